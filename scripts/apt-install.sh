@@ -9,10 +9,13 @@ if ! command -v apt-get >/dev/null; then
 	exit 1
 fi
 
+installed=$(dpkg-query -W -f '<${db:Status-Status} ${Package}>' "$@" 2>/dev/null) || true
 missing=
 for package in "$@"; do
-	dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
-		missing="$missing $package"
+	case $installed in
+	*"<installed $package>"*) ;;
+	*) missing="$missing $package" ;;
+	esac
 done
 [ -n "$missing" ] || exit 0
 

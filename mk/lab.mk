@@ -1,0 +1,44 @@
+# SPDX-License-Identifier: GPL-2.0
+# Real kernels under QEMU. See docs/lab.md.
+
+LAB := python3 -m runners.lab
+
+# MACHINE and KERNEL are common names in an environment, so only the command line counts.
+lab_argument = $(if $(filter command line,$(origin $(1))),$($(1)))
+lab_globs = $(foreach glob,$(call lab_argument,$(1)),'$(glob)')
+lab_option = $(if $(call lab_argument,$(2)),$(1) '$($(2))')
+
+.PHONY: lab lab-update lab-shell faults module lab-python
+
+lab-python:
+	@scripts/apt-install.sh python3
+
+lab: lab-python ## boot real kernels under QEMU, and compare with results/ [MACHINE= KERNEL= REPEAT=]
+	@$(LAB) run $(call lab_option,--kernel,KERNEL) $(call lab_option,--repeat,REPEAT) \
+		$(call lab_globs,MACHINE)
+
+lab-update: lab-python ## regenerate results/ and fixtures/snapshots/ [MACHINE=]
+	@$(LAB) update $(call lab_globs,MACHINE)
+
+lab-shell: lab-python ## get a prompt in a lab machine: MACHINE= [KERNEL= FAULT=]
+	@$(LAB) shell $(call lab_option,--kernel,KERNEL) $(call lab_option,--fault,FAULT) \
+		'$(MACHINE)'
+
+faults: lab-python ## boot each kernel fault, and expect the named rule to fail [FAULT=]
+	@$(LAB) faults $(call lab_globs,FAULT)
+
+# Kbuild writes beside the source, so it gets a copy.
+MODULE_BUILD = $(abspath $(or $(O),build))/module
+MODULE_KDIR = $(or $(KDIR),/lib/modules/$(shell uname -r)/build)
+
+module: ## build the arm64 PMCEID module against a built kernel [KDIR= CROSS_COMPILE=]
+	@grep -qsx CONFIG_ARM64=y '$(MODULE_KDIR)/.config' || { \
+		echo "$(MODULE_KDIR) is not a configured arm64 kernel tree; set KDIR=" >&2; exit 2; }
+	@mkdir -p '$(MODULE_BUILD)'
+	@cp -p module/Kbuild module/*.c '$(MODULE_BUILD)'
+	@prefix='$(CROSS_COMPILE)'; \
+	if [ -z "$$prefix" ] && [ "$$(uname -m)" != aarch64 ]; then \
+		scripts/apt-install.sh gcc-aarch64-linux-gnu || exit; prefix=aarch64-linux-gnu-; \
+	fi; \
+	MAKEFLAGS= make -C '$(MODULE_KDIR)' ARCH=arm64 CROSS_COMPILE="$$prefix" \
+		M='$(MODULE_BUILD)' modules

@@ -1,0 +1,109 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The lab's command line."""
+
+import argparse
+import shlex
+import sys
+from pathlib import Path
+
+from . import batch, fault, faulty, healthy, kernel, machine, toolchain
+from .arch import ARCHES
+from .guest import LOGS, Guest
+from .host import LabError, say
+
+
+def _run(options: argparse.Namespace) -> int:
+    globs = options.globs or [kernel.default_machine(options.kernel) if options.kernel else "*"]
+    machines = machine.matching(globs)
+    return batch.run(healthy.jobs(machines, image=options.kernel, repeat=options.repeat))
+
+
+def _update(options: argparse.Namespace) -> int:
+    return batch.run(healthy.jobs(machine.matching(options.globs or ["*"]), update=True))
+
+
+def _faults(options: argparse.Namespace) -> int:
+    return batch.run(faulty.jobs(fault.matching(options.globs or ["*"])))
+
+
+def _guest(options: argparse.Namespace) -> Guest:
+    return Guest(machine.load(options.machine), fault=options.fault, image=options.kernel,
+                 bare=options.bare)
+
+
+def _exec(options: argparse.Namespace) -> int:
+    log = LOGS / f"{options.machine}.exec.log"
+    files = {f"/tmp/{path.name}": path for path in options.file}
+    outcome = _guest(options).run(options.commands, files=files, timeout=options.timeout, log=log)
+    print(outcome.output, end="")
+    if outcome.status is None:
+        raise LabError(f"{outcome.trouble}; see {log}")
+    return outcome.status
+
+
+def _shell(options: argparse.Namespace) -> int:
+    return _guest(options).shell()
+
+
+def _list(options: argparse.Namespace) -> int:
+    for each in machine.matching(["*"]):
+        print(f"{each.name:26} {each.arch.name:8} {each.kernel:7} {each.description}")
+    return 0
+
+
+def _toolchain(options: argparse.Namespace) -> int:
+    print(shlex.join(toolchain.make_variables(ARCHES[options.arch])))
+    return 0
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a positive number")
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="python3 -m runners.lab")
+    commands = parser.add_subparsers(required=True)
+
+    def add(name: str, action: object, text: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=text, description=text)
+        command.set_defaults(action=action)
+        return command
+
+    run = add("run", _run, "boot machines, and compare their verdicts with results/")
+    update = add("update", _update, "boot machines, and record their verdicts and snapshots")
+    faults = add("faults", _faults, "boot faults, and expect the named rules to fail")
+    execute = add("exec", _exec, "run shell commands in a machine")
+    shell = add("shell", _shell, "get a prompt in a machine")
+    add("list", _list, "list the machines")
+    tools = add("toolchain", _toolchain, "get cross tools, and print make variables that use them")
+
+    for command in (run, update, faults):
+        command.add_argument("globs", nargs="*", metavar="GLOB", help="names (default: all)")
+    for command in (run, execute, shell):
+        command.add_argument("--kernel", type=Path, help="boot this image instead")
+    for command in (execute, shell):
+        command.add_argument("machine")
+        command.add_argument("--fault", help="switch this fault on")
+        command.add_argument("--bare", action="store_true", help="busybox alone, no pmucheck")
+    run.add_argument("--repeat", type=_positive, default=1, help="boots of each machine")
+    execute.add_argument("--file", type=Path, action="append", default=[],
+                         help="copy this file to the guest's /tmp")
+    execute.add_argument("--timeout", type=_positive, help="in seconds")
+    execute.add_argument("commands")
+    tools.add_argument("arch", choices=ARCHES)
+    return parser
+
+
+def main() -> int:
+    options = _parser().parse_args()
+    try:
+        return int(options.action(options))
+    except (LabError, OSError) as error:
+        say(str(error))
+        return 2
+
+
+if __name__ == "__main__":
+    sys.exit(main())

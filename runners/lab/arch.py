@@ -1,0 +1,31 @@
+# SPDX-License-Identifier: GPL-2.0
+"""What each architecture is called by Debian, the compiler, Linux and QEMU."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Arch:
+    name: str
+    debian: str
+    triplet: str
+    flavour: str  # of Debian's kernel packages
+    qemu: str
+    qemu_package: str
+    console: str
+    kbuild: str = ""  # ARCH= and the image, where the lab builds a kernel
+    image: str = ""
+    release: str = "bookworm"
+
+
+ARCHES = {arch.name: arch for arch in (
+    Arch("arm64", "arm64", "aarch64-linux-gnu", "arm64", "aarch64", "arm", "ttyAMA0",
+         kbuild="arm64", image="arch/arm64/boot/Image"),
+    Arch("ppc64le", "ppc64el", "powerpc64le-linux-gnu", "powerpc64le", "ppc64", "ppc", "hvc0",
+         kbuild="powerpc", image="vmlinux"),
+    Arch("x86_64", "amd64", "x86_64-linux-gnu", "cloud-amd64", "x86_64", "x86", "ttyS0"),
+    Arch("armhf", "armhf", "arm-linux-gnueabihf", "armmp", "arm", "arm", "ttyAMA0"),
+    Arch("s390x", "s390x", "s390x-linux-gnu", "s390x", "s390x", "s390x", "ttysclp0"),
+    Arch("riscv64", "riscv64", "riscv64-linux-gnu", "riscv64", "riscv64", "riscv", "ttyS0",
+         release="trixie"),
+)}

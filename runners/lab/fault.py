@@ -1,0 +1,69 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Kernel faults, as fixtures/faults/ describes them."""
+
+import re
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cache as memoize
+from pathlib import Path
+
+from . import edits, machine, table
+from .arch import Arch
+from .host import FIXTURES, LabError
+
+FOLDER = FIXTURES / "faults"
+VERDICTS = ("fail", "error", "warn")
+_REQUIRED = ("name", "description", "machine", "result", "diagnostic")
+_KINDS = dict.fromkeys((*_REQUIRED, "verdict"), str) | {"edit": list}
+
+
+@dataclass(frozen=True)
+class Fault:
+    name: str
+    description: str
+    machine: machine.Machine
+    result: str
+    diagnostic: str
+    edits: list[edits.Edit]
+    verdict: str = "fail"
+
+
+def _parse(values: table.Table, path: Path) -> Fault:
+    where = f"{path}: fault '{values.get('name', '')}'"
+    table.check(values, where, _KINDS, *_REQUIRED, "edit")
+    if not re.fullmatch(r"[a-z0-9_-]{1,63}", values["name"]):
+        raise LabError(f"{where}: a name is up to 63 of a-z, 0-9, '-' and '_'")
+    if values.get("verdict", "fail") not in VERDICTS:
+        raise LabError(f"{where}: 'verdict' must be one of {', '.join(VERDICTS)}")
+    host = machine.load(values.pop("machine"))
+    if host.kernel != "source":
+        raise LabError(f"{where}: {host.name} does not run the source kernel")
+    changes = [edits.parse(edit, where, path.parent) for edit in values.pop("edit")]
+    texts = "".join(f"{edit.before}{edit.instead}{edit.after}{edit.append}{edit.content}"
+                    for edit in changes)
+    if set(re.findall(r'pmucheck_fault\("(.*?)"\)', texts)) != {values["name"]}:
+        raise LabError(f'{where}: its edits must be guarded by pmucheck_fault("{values["name"]}")')
+    return Fault(machine=host, edits=changes, **values)
+
+
+@memoize
+def load_all(folder: Path = FOLDER) -> list[Fault]:
+    faults: dict[str, Fault] = {}
+    for path in sorted(folder.glob("*.toml")):
+        content = table.load(path)
+        table.check(content, str(path), {"fault": list}, "fault")
+        for fault in (_parse(values, path) for values in content["fault"]):
+            if faults.setdefault(fault.name, fault) is not fault:
+                raise LabError(f"{path}: there is already a fault called '{fault.name}'")
+    return list(faults.values())
+
+
+def matching(globs: list[str]) -> list[Fault]:
+    for glob in globs:
+        if not any(fnmatchcase(fault.name, glob) for fault in load_all()):
+            raise LabError(f"no fault in {FOLDER} matches '{glob}'")
+    return [fault for fault in load_all() if any(fnmatchcase(fault.name, glob) for glob in globs)]
+
+
+def edits_for(arch: Arch) -> list[edits.Edit]:
+    return [edit for fault in load_all() if fault.machine.arch == arch for edit in fault.edits]

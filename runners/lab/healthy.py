@@ -1,0 +1,86 @@
+# SPDX-License-Identifier: GPL-2.0
+"""make lab, make lab-update: a healthy machine gives its recorded verdicts."""
+
+import shlex
+import subprocess
+from collections import Counter
+from functools import partial
+from pathlib import Path
+
+from . import bundle, recorded, tap
+from .batch import Job, Report
+from .guest import LOGS, Guest
+from .host import FIXTURES, ROOT
+from .machine import Machine
+
+_DIVIDER = "pmucheck-lab: run"
+_GENERIC_PMUS = ("breakpoint", "kprobe", "tracepoint", "uprobe")
+
+
+def run_arguments(machine: Machine) -> list[str]:
+    """The paths hold both in the guest and at the top of the checkout."""
+    known = [word for name in machine.known for word in ("--known", f"results/known/{name}")]
+    return ["run", "--emulated", "--disruptive", *machine.args, *known]
+
+
+def offline_problems(live: tap.Run, offline: tap.Run) -> list[str]:
+    checked = {name: verdict for name, verdict in offline.verdicts.items() if verdict != "skip"}
+    if not checked:
+        return ["the snapshot gives no verdict"]
+    verdicts = live.verdicts
+    return [f"{name}: {verdicts.get(name, 'absent')} live, but {verdict} on the snapshot"
+            for name, verdict in checked.items() if verdicts.get(name) != verdict]
+
+
+def _replay(machine: Machine, snapshot: Path, live: tap.Run) -> list[str]:
+    done = subprocess.run([bundle.for_host(), *run_arguments(machine), "--snapshot", snapshot],
+                          cwd=ROOT, capture_output=True, text=True, errors="replace")
+    offline = tap.parse(done.stdout)
+    defects = [f"on the snapshot, {defect}\n{done.stderr}".rstrip()
+               for defect in offline.defects(done.returncode)]
+    return defects or offline_problems(live, offline)
+
+
+def lost_results(before: dict[str, str], seen: dict[str, str]) -> list[str]:
+    """Another kernel may differ from ours, but must still drive the machine's hardware."""
+    return [difference for name, difference in recorded.differences(before, seen).items()
+            if name not in seen and name.split(".")[1] not in _GENERIC_PMUS]
+
+
+def _check(guest: Guest, log: Path, update: bool, own_kernel: bool) -> Report:
+    machine = guest.machine
+    outcome = guest.run(f"pmucheck snapshot || exit\necho {_DIVIDER}\n"
+                        f"pmucheck {shlex.join(run_arguments(machine))}", log=log)
+    if outcome.trouble:
+        return Report([outcome.trouble, *outcome.output.splitlines()[-3:]])
+    snapshot, _, output = outcome.output.partition(f"{_DIVIDER}\n")
+    log.with_suffix(".snapshot").write_text(snapshot)
+    run = tap.parse(output)
+    problems = run.defects(outcome.status) or _replay(machine, log.with_suffix(".snapshot"), run)
+    problems += [result.describe() for result in run.results if result.verdict in tap.FAILING]
+    summary = ", ".join(f"{count} {verdict}"
+                        for verdict, count in sorted(Counter(run.verdicts.values()).items()))
+    if update and problems:
+        problems.append("nothing was recorded")
+    elif update:
+        recorded.write(machine.name, run.verdicts)
+        (FIXTURES / "snapshots").mkdir(exist_ok=True)
+        (FIXTURES / "snapshots" / f"{machine.name}.snapshot").write_text(snapshot)
+    elif own_kernel:
+        problems += lost_results(recorded.read(machine.name), run.verdicts)
+    elif not problems:
+        problems += recorded.differences(recorded.read(machine.name), run.verdicts).values()
+    return Report(problems, summary)
+
+
+def jobs(machines: list[Machine], *, update: bool = False, image: Path | None = None,
+         repeat: int = 1) -> list[Job]:
+    bundle.for_host()
+    guests = [Guest(machine, image=image) for machine in machines]
+    found = []
+    for turn in range(1, repeat + 1):
+        for guest in guests:
+            name = guest.machine.name + (f".{turn}" if repeat > 1 else "")
+            log = LOGS / f"{name}.log"
+            found.append(Job(name, log, partial(_check, guest, log, update, bool(image))))
+    return found

@@ -1,0 +1,26 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# A guest's first process. guest.py reads the "pmucheck-lab:" lines, and stops QEMU at the last.
+export PATH=/pmucheck:/bin HOME=/
+
+/bin/busybox --install -s /bin
+mkdir -p /dev /proc /sys /tmp
+chmod 1777 /tmp
+mount -t devtmpfs dev /dev
+mount -t proc proc /proc
+mount -t sysfs sys /sys
+exec </dev/console >/dev/console 2>&1
+
+if sh -e /lab/setup; then
+	if [ ! -e /lab/commands ]; then
+		echo "pmucheck is on the PATH. Leave with 'exit'."
+		setsid cttyhack sh
+		poweroff -f
+	fi
+	printf '\npmucheck-lab: begin\n'
+	sh /lab/commands </dev/null
+	printf '\npmucheck-lab: status %d\n' $?
+fi
+dmesg
+echo "pmucheck-lab: end"
+sleep 3600

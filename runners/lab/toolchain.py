@@ -1,0 +1,28 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Compilers and static libraries for a target architecture."""
+
+from .arch import Arch
+from .debian import Archive, host_architecture
+from .host import install
+
+LIBRARIES = ("libcap-dev", "libjansson-dev")
+
+
+def cross_compile(arch: Arch) -> str:
+    """Installs the compiler and C library, and returns the tools' prefix."""
+    if arch.debian == host_architecture():
+        install("gcc", "libc6-dev")
+    else:
+        install(f"gcc-{arch.triplet.replace('_', '-')}", f"libc6-dev-{arch.debian}-cross")
+    return f"{arch.triplet}-"
+
+
+def make_variables(arch: Arch) -> list[str]:
+    """What the Makefile needs to link small static programs."""
+    prefix = cross_compile(arch)
+    roots = [Archive(arch.release, arch.debian).unpack(package) for package in LIBRARIES]
+    includes = " ".join(f"-isystem {root}/usr/include" for root in roots)
+    folders = " ".join(f"-L{root}/usr/lib/{arch.triplet}" for root in roots)
+    return [f"CROSS_COMPILE={prefix}",
+            f"CPPFLAGS={includes} -ffunction-sections -fdata-sections",
+            f"LDFLAGS={folders} -static -s -Wl,--gc-sections"]
