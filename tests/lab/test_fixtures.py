@@ -1,0 +1,61 @@
+# SPDX-License-Identifier: GPL-2.0
+import tempfile
+import unittest
+from pathlib import Path
+
+from runners.lab import fault, machine
+from runners.lab.host import FIXTURES, RESULTS, LabError
+
+BASE = """description = "d"
+arch = "arm64"
+kernel = "6.1"
+board = "virt"
+cpu = "max"
+boot = ["a"]
+"""
+FAULT = """[[fault]]
+name = "one"
+description = "d"
+machine = "%s"
+result = "r"
+diagnostic = "d"
+edit = [{ file = "x.c", anchor = "a", before = 'pmucheck_fault("%s")' }]
+"""
+
+
+class Fixtures(unittest.TestCase):
+    def folder(self, **files):
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        for name, text in files.items():
+            (folder / f"{name}.toml").write_text(f"version = 1\n{text}")
+        return folder
+
+    def test_extending_grows_lists_and_replaces_the_rest(self):
+        folder = self.folder(base=BASE, child='extends = "base"\nkernel = "6.12"\nboot = ["b"]')
+        child = machine.load("child", folder)
+        self.assertEqual((child.kernel, child.cpu, child.boot), ("6.12", "max", ["a", "b"]))
+
+    def test_a_bad_machine_names_its_file_and_cause(self):
+        for text, cause in ((BASE + "bot = []", "unknown key 'bot'"),
+                            (BASE + "smp = 2", "'smp' must be a string"),
+                            (BASE.replace("6.1", "7"), "'kernel' must be one of"),
+                            ('extends = "bad"', "extends itself"),
+                            ("", "'description' is missing"),
+                            ("=", "line 2")):
+            with self.subTest(cause), self.assertRaisesRegex(LabError, f"bad.toml: .*{cause}"):
+                machine.load("bad", self.folder(bad=text))
+
+    def test_a_bad_fault_is_refused(self):
+        for text, cause in ((FAULT % ("max-source", "other"), "must be guarded"),
+                            (FAULT % ("max", "one"), "does not run the source kernel"),
+                            (FAULT % ("max-source", "one") * 2, "already a fault")):
+            with self.subTest(cause), self.assertRaisesRegex(LabError, cause):
+                fault.load_all(self.folder(bad=text))
+
+    def test_the_shipped_fixtures_load_and_name_files_that_exist(self):
+        self.assertTrue(fault.load_all())
+        for each in machine.matching(["*"]):
+            for folder, names in ((FIXTURES / "acpi", each.acpi), (RESULTS / "known", each.known),
+                                  (FIXTURES / "devicetree", each.devicetree)):
+                for name in names:
+                    self.assertTrue((folder / name).is_file(), f"{each.name}: {name}")

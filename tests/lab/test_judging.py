@@ -1,0 +1,98 @@
+# SPDX-License-Identifier: GPL-2.0
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+from runners.lab import console, faulty, healthy, machine, recorded, tap
+from runners.lab.fault import Fault
+from runners.lab.host import LabError
+
+TAP = """TAP version 13
+1..3
+ok 1 a.pmu.good
+# RUN a.pmu.bad
+# verdict: fail
+# seen: it opened
+not ok 2 a.pmu.bad
+# verdict: skip
+# cause: needs root
+ok 3 a.pmu.unchecked # SKIP
+"""
+
+
+def run_of(**verdicts):
+    return tap.Run(len(verdicts), [tap.Result(*item) for item in verdicts.items()])
+
+
+class Runs(unittest.TestCase):
+    def test_verdicts(self):
+        self.assertEqual(tap.parse(TAP).verdicts,
+                         {"a.pmu.good": "pass", "a.pmu.bad": "fail", "a.pmu.unchecked": "skip"})
+
+    def test_not_ok_fails_whatever_precedes_it(self):
+        self.assertEqual(tap.parse("# verdict: pass\nnot ok 1 a").verdicts, {"a": "fail"})
+
+    def test_the_exit_status_must_match_the_verdicts(self):
+        for verdict, due in (("pass", 0), ("known", 0), ("error", 1), ("skip", 4)):
+            accepted = [status for status in range(5) if not run_of(a=verdict).defects(status)]
+            self.assertEqual(accepted, [due])
+
+    def test_a_short_or_missing_plan_is_a_defect(self):
+        self.assertIn("the plan is 4", tap.parse(TAP.replace("1..3", "1..4")).defects(1)[0])
+        self.assertIn("no TAP plan", tap.parse("").defects(0)[0])
+
+    def test_a_snapshot_must_agree_where_it_does_not_skip(self):
+        live = run_of(a="pass", b="pass")
+        self.assertEqual(healthy.offline_problems(live, run_of(a="pass", b="skip")), [])
+        self.assertEqual(healthy.offline_problems(live, run_of(a="warn", b="skip")),
+                         ["a: pass live, but warn on the snapshot"])
+        self.assertTrue(healthy.offline_problems(live, run_of(a="skip")))
+
+    def test_another_kernel_may_lack_only_generic_pmus(self):
+        before = {"a.kprobe.b": "pass", "a.cpu.b": "pass", "a.cpu.c": "pass"}
+        self.assertEqual(healthy.lost_results(before, {"a.cpu.c": "skip", "a.new.b": "pass"}),
+                         ["a.cpu.b: recorded pass, now absent"])
+
+
+class Recorded(unittest.TestCase):
+    def test_changed_lost_and_new_results_all_differ(self):
+        found = recorded.differences({"same": "pass", "changed": "pass", "lost": "skip"},
+                                     {"same": "pass", "changed": "skip", "new": "pass"})
+        self.assertEqual(list(found), ["changed", "lost", "new"])
+
+    def test_a_failure_cannot_be_expected(self):
+        with tempfile.TemporaryDirectory() as folder:
+            recorded.write("m", {"a": "warn"}, Path(folder))
+            self.assertEqual(recorded.read("m", Path(folder)), {"a": "warn"})
+            recorded.write("m", {"a": "fail"}, Path(folder))
+            with self.assertRaisesRegex(LabError, "m.txt:2"):
+                recorded.read("m", Path(folder))
+
+
+class Faults(unittest.TestCase):
+    def caught(self, result="a.*.bad", diagnostic="opened", without="pass"):
+        fault = Fault("f", "d", machine.load("max-source"), result, diagnostic, [])
+        return not faulty.judge(fault, tap.parse(TAP), {"a.pmu.bad": without}).problems
+
+    def test_only_the_named_failure_for_the_named_reason_counts(self):
+        self.assertTrue(self.caught())
+        self.assertFalse(self.caught(result="a.pmu.good"))
+        self.assertFalse(self.caught(diagnostic="needs root"))
+        self.assertFalse(self.caught(without="known"))
+
+
+class Console(unittest.TestCase):
+    def test_output_is_cut_from_the_console(self):
+        outcome = console.parse(
+            b"boot\r\npmucheck-lab: begin\r\nhi\r\n\r\npmucheck-lab: status 3\r\nlog\r\n")
+        self.assertEqual((outcome.output, outcome.status, outcome.trouble), ("hi\n", 3, ""))
+
+    def test_a_panic_keeps_the_output_so_far(self):
+        outcome = console.parse(b"\npmucheck-lab: begin\n# RUN a\nKernel panic - not syncing: x\n")
+        self.assertTrue(outcome.panicked)
+        self.assertIn("# RUN a", outcome.output)
+
+    def test_a_hung_guest_is_stopped(self):
+        outcome = console.capture([sys.executable, "-c", "import time; time.sleep(600)"], 0.1)
+        self.assertEqual(outcome.trouble, "the guest timed out")
