@@ -5,6 +5,7 @@ import fcntl
 import hashlib
 import os
 import shutil
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,11 +24,12 @@ def locked(path: Path) -> Iterator[None]:
     """Keeps other threads and processes away from a path."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with open(f"{path}.lock", "w") as lock:
+        notice = threading.Timer(3, say, [f"waiting for another job to finish with {path}"])
+        notice.start()
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            say(f"waiting for another job to finish with {path}")
             fcntl.flock(lock, fcntl.LOCK_EX)
+        finally:
+            notice.cancel()
         yield
 
 
