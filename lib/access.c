@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "access.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <linux/perf_event.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+int paranoid_level(void)
+{
+	FILE *file = fopen(PARANOID_PATH, "re");
+	char text[16];
+	int level;
+
+	if (!file)
+		return INT_MIN;
+	level = fgets(text, sizeof(text), file) ? (int)strtol(text, NULL, 10) : INT_MIN;
+	fclose(file);
+	return level;
+}
+
+bool has_capability(cap_value_t capability)
+{
+	cap_flag_value_t value = CAP_CLEAR;
+	cap_t held = cap_get_proc();
+
+	cap_get_flag(held, capability, CAP_EFFECTIVE, &value);
+	cap_free(held);
+	return value == CAP_SET;
+}
+
+bool keep_only_capabilities(uint64_t kept)
+{
+	cap_t wanted = cap_init();
+	bool done;
+
+	for (cap_value_t capability = 0; capability < 64; capability++) {
+		if (kept & CAPABILITY(capability)) {
+			cap_set_flag(wanted, CAP_PERMITTED, 1, &capability, CAP_SET);
+			cap_set_flag(wanted, CAP_EFFECTIVE, 1, &capability, CAP_SET);
+		}
+	}
+	done = cap_set_proc(wanted) == 0;
+	cap_free(wanted);
+	return done;
+}
+
+static int try_open(enum access access)
+{
+	struct perf_event_attr attr = {
+		.type = PERF_TYPE_SOFTWARE,
+		.size = sizeof(attr),
+		.config = PERF_COUNT_SW_CPU_CLOCK,
+		.disabled = 1,
+		.exclude_kernel = access == ACCESS_OWN_TASK,
+	};
+	bool cpu_wide = access == ACCESS_CPU_WIDE;
+	long fd = syscall(SYS_perf_event_open, &attr, cpu_wide ? -1 : 0,
+			  cpu_wide ? sched_getcpu() : -1, -1, 0UL);
+
+	if (fd < 0)
+		return errno;
+	close((int)fd);
+	return 0;
+}
+
+/* A seccomp filter may kill the caller, so a child goes first. */
+static bool seccomp_blocks(void)
+{
+	int status = 0;
+	pid_t pid;
+
+	if (prctl(PR_GET_SECCOMP) <= 0)
+		return false;
+	pid = fork();
+	if (pid == 0) {
+		prctl(PR_SET_DUMPABLE, 0);
+		_exit(try_open(ACCESS_OWN_TASK));
+	}
+	waitpid(pid, &status, 0);
+	return WIFSIGNALED(status) || WEXITSTATUS(status) == EPERM || WEXITSTATUS(status) == ENOSYS;
+}
+
+static char *explain_refusal(enum access access, int error)
+{
+	static const struct {
+		const char *what;
+		int highest_level;
+	} accesses[] = {
+		[ACCESS_OWN_TASK] = { "perf_event_open", 2 },
+		[ACCESS_KERNEL] = { "counting in the kernel", 1 },
+		[ACCESS_CPU_WIDE] = { "a CPU-wide event", 0 },
+	};
+	int level = paranoid_level();
+	bool capable = has_capability(CAP_SYS_ADMIN) || (level < 3 && has_capability(CAP_PERFMON));
+
+	if (error == ENOSYS)
+		return xstrdup("there is no perf_event_open: the kernel lacks CONFIG_PERF_EVENTS, "
+			       "or this is a user-mode emulator or a sandbox");
+	if (error == EMFILE || error == ENFILE)
+		return xstrdup(OUT_OF_DESCRIPTORS);
+	if ((error != EACCES && error != EPERM) || level <= accesses[access].highest_level)
+		return xasprintf("%s is refused (%s), though not by perf_event_paranoid; "
+				 "look at the security module's policy",
+				 accesses[access].what, strerror(error));
+	return xasprintf("perf_event_paranoid is %d, which forbids %s%s; run as root or with %s, "
+			 "or set kernel.perf_event_paranoid=%d",
+			 level, accesses[access].what,
+			 capable ? " (capabilities held in a user namespace do not count)" : "",
+			 level >= 3 ? "CAP_SYS_ADMIN (CAP_PERFMON is not enough)" : "CAP_PERFMON",
+			 accesses[access].highest_level);
+}
+
+const char *access_denied(enum access access)
+{
+	static const char *causes[NR_ACCESSES];
+	static bool tried[NR_ACCESSES];
+	int error;
+
+	if (tried[access])
+		return causes[access];
+	tried[access] = true;
+	if (access != ACCESS_OWN_TASK)
+		causes[access] = access_denied(ACCESS_OWN_TASK);
+	else if (seccomp_blocks())
+		causes[access] = "a seccomp filter blocks perf_event_open; allow that call in the "
+				 "container's profile, or give the container CAP_PERFMON";
+	error = causes[access] ? 0 : try_open(access);
+	if (error)
+		causes[access] = explain_refusal(access, error);
+	return causes[access];
+}

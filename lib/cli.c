@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "cli.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+
+#define MAX_OPTIONS 40
+#define OPERAND 1
+#define FIRST_ID 256
+
+static NORETURN void print_help(const char *usage, const struct cli_option *const *specs, int count)
+{
+	printf("%s\n\nOptions:\n", usage);
+	for_each(spec, specs, count) {
+		int width;
+
+		if (!(*spec)->help)
+			continue;
+		width = printf("  --%s %s", (*spec)->name, (*spec)->flag ? "" : (*spec)->argument);
+		printf("%*s%s\n", width < 26 ? 26 - width : 1, "", (*spec)->help);
+	}
+	printf("  %-24s%s\n", "--help", "show this text");
+	exit(EXIT_PASSED);
+}
+
+static void store(const struct cli_option *spec, const char *argument)
+{
+	if (spec->flag)
+		*spec->flag = true;
+	else if (spec->values)
+		strings_add(spec->values, argument);
+	else if (*spec->value)
+		die("--%s is given twice", spec->name);
+	else
+		*spec->value = argument;
+}
+
+struct strings cli_parse(int argc, char **argv, const char *usage,
+			 const struct cli_option *const *tables)
+{
+	struct option known[MAX_OPTIONS + 2] = { 0 };
+	const struct cli_option *specs[MAX_OPTIONS];
+	struct strings operands = { 0 };
+	int count = 0, id;
+
+	for (; *tables; tables++) {
+		for (const struct cli_option *spec = *tables; spec->name; spec++, count++) {
+			specs[count] = spec;
+			known[count] =
+				(struct option){ spec->name, !spec->flag, NULL, FIRST_ID + count };
+		}
+	}
+	known[count] = (struct option){ "help", no_argument, NULL, 'h' };
+	while ((id = getopt_long(argc, argv, "-:h", known, NULL)) != -1) {
+		if (id == 'h')
+			print_help(usage, specs, count);
+		else if (id == OPERAND)
+			strings_add(&operands, optarg);
+		else if (id >= FIRST_ID && id < FIRST_ID + count)
+			store(specs[id - FIRST_ID], optarg);
+		else if (id == ':')
+			die("%s needs a value; see --help", argv[optind - 1]);
+		else if (optopt && optopt < FIRST_ID)
+			die("unknown option -%c; see --help", optopt);
+		else
+			die("unknown option %s; see --help", argv[optind - 1]);
+	}
+	while (optind < argc)
+		strings_add(&operands, argv[optind++]);
+	return operands;
+}
+
+void cli_parse_options(int argc, char **argv, const char *usage,
+		       const struct cli_option *const *tables)
+{
+	struct strings operands = cli_parse(argc, argv, usage, tables);
+
+	if (operands.count)
+		die("unexpected argument %s; see --help", operands.items[0]);
+}
+
+void cli_repeat(const struct cli_option *table, struct strings *words)
+{
+	for (const struct cli_option *spec = table; spec->name; spec++) {
+		if (spec->flag && *spec->flag)
+			strings_add(words, xasprintf("--%s", spec->name));
+		if (spec->value && *spec->value)
+			strings_add(words, xasprintf("--%s=%s", spec->name, *spec->value));
+		for (size_t i = 0; spec->values && i < spec->values->count; i++)
+			strings_add(words,
+				    xasprintf("--%s=%s", spec->name, spec->values->items[i]));
+	}
+}

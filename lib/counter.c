@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "counter.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+bool counter_try_read(int fd, struct reading *reading)
+{
+	ssize_t size = read(fd, reading, sizeof(*reading));
+
+	if (size < 0) {
+		rule_fail("read()", "a count and two times", outcome_text(errno));
+		rule_end();
+	}
+	return size == sizeof(*reading);
+}
+
+struct reading counter_read(int fd)
+{
+	struct reading reading;
+
+	if (!counter_try_read(fd, &reading)) {
+		rule_fail("read()", "a count and two times",
+			  "end of file: the event is in the error state");
+		rule_end();
+	}
+	return reading;
+}
+
+static void steer(int fd, unsigned long request, const char *name)
+{
+	if (ioctl(fd, request, 0)) {
+		rule_fail(name, "it succeeds", outcome_text(errno));
+		rule_end();
+	}
+}
+
+void counter_enable(int fd)
+{
+	steer(fd, PERF_EVENT_IOC_ENABLE, "PERF_EVENT_IOC_ENABLE");
+}
+
+void counter_disable(int fd)
+{
+	steer(fd, PERF_EVENT_IOC_DISABLE, "PERF_EVENT_IOC_DISABLE");
+}
+
+void counter_reset(int fd)
+{
+	steer(fd, PERF_EVENT_IOC_RESET, "PERF_EVENT_IOC_RESET");
+}

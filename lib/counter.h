@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Reads and steers an open event. For use inside a check; a call that fails ends the rule. */
+#ifndef PMUCHECK_COUNTER_H
+#define PMUCHECK_COUNTER_H
+
+#include "probe.h"
+
+/* What every probe asks read() for. */
+struct reading {
+	uint64_t count, time_enabled, time_running;
+};
+
+/* Returns false if the event is in the error state, as a pinned one is when it finds no counter. */
+bool counter_try_read(int fd, struct reading *reading);
+struct reading counter_read(int fd);
+/* Each acts on one event; on a leader, enable and disable start and stop the group. */
+void counter_enable(int fd);
+void counter_disable(int fd);
+void counter_reset(int fd);
+
+#endif

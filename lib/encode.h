@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* From the text in format/ and events/ to the bits of perf_event_attr, as perf does it. */
+#ifndef PMUCHECK_ENCODE_H
+#define PMUCHECK_ENCODE_H
+
+#include <limits.h>
+
+#include "pmu.h"
+
+/* One of the comma-separated parts of an event. */
+struct term {
+	char name[NAME_MAX + 1];
+	uint64_t value; /* 1 if none is given */
+	bool is_parameter; /* "name=?": the user supplies the value */
+	bool malformed;
+};
+
+struct encoding {
+	uint64_t config[NR_CONFIG_WORDS];
+	bool has_parameters; /* which are left at zero */
+};
+
+/* Returns NULL, or what is wrong with @text, in which case the mask is 0. */
+const char *parse_format(const char *text, struct field *field);
+/* Reads the term at *@cursor and moves on; false when none is left. "" is one malformed term. */
+bool next_term(const char **cursor, struct term *term);
+/*
+ * Finds where a term goes: a format, or a word that perf knows by itself. Returns false if the
+ * name is unknown. The mask is 0 for "period" and the like, and for a malformed format.
+ */
+bool term_field(const struct pmu *pmu, const char *name, struct field *field);
+bool field_holds(struct field field, uint64_t value);
+/* Spreads @value over the field's bits, lowest first. */
+uint64_t field_pack(struct field field, uint64_t value);
+uint64_t field_unpack(struct field field, uint64_t word);
+/* Adds @terms to @encoding. Returns false if a term is malformed, unknown or too large. */
+bool encode_terms(const struct pmu *pmu, const char *terms, struct encoding *encoding);
+
+#endif

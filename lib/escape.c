@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "escape.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "util.h"
+
+static bool is_printable(char byte)
+{
+	return byte >= ' ' && byte <= '~';
+}
+
+static void put_byte(FILE *out, char byte, bool plain)
+{
+	if (plain)
+		putc_unlocked(byte, out);
+	else
+		fprintf(out, "\\x%02x", (unsigned char)byte);
+}
+
+void put_printable(FILE *out, const char *text)
+{
+	for (; *text; text++)
+		put_byte(out, *text, is_printable(*text));
+}
+
+char *printable_copy(const char *text)
+{
+	char *copy = NULL;
+	size_t size;
+	FILE *out = allocated(open_memstream(&copy, &size));
+
+	put_printable(out, text);
+	fclose(out);
+	return allocated(copy);
+}
+
+void put_escaped(FILE *out, const char *text, size_t length, const char *special)
+{
+	for (size_t i = 0; i < length; i++) {
+		char byte = text[i];
+		bool outer_space = byte == ' ' && (i == 0 || i == length - 1);
+
+		put_byte(out, byte,
+			 is_printable(byte) && byte != '\\' && !strchr(special, byte) &&
+				 !outer_space);
+	}
+}
+
+void unescape(char *text)
+{
+	char *out = text;
+
+	while (*text) {
+		if (text[0] == '\\' && text[1] == 'x' && isxdigit((unsigned char)text[2]) &&
+		    isxdigit((unsigned char)text[3])) {
+			char digits[] = { text[2], text[3], '\0' };
+
+			*out++ = (char)strtoul(digits, NULL, 16);
+			text += 4;
+		} else {
+			*out++ = *text++;
+		}
+	}
+	*out = '\0';
+}

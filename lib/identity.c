@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "identity.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "cpuinfo.h"
+
+#define DEVICETREE "/sys/firmware/devicetree/base"
+#define DMI "/sys/class/dmi/id"
+
+static const struct {
+	const char *name, *uname_glob;
+} architectures[] = {
+	[ARCH_UNKNOWN] = { "unknown", "" },	[ARCH_X86] = { "x86", "[xi]*86*" },
+	[ARCH_ARM] = { "arm", "armv[4-7]*" },	[ARCH_ARM64] = { "arm64", "aarch64*" },
+	[ARCH_POWERPC] = { "powerpc", "ppc*" }, [ARCH_S390] = { "s390", "s390*" },
+	[ARCH_RISCV] = { "riscv", "riscv*" },
+};
+
+/* The first match wins. QEMU's board names are the same under KVM, so they prove no emulation. */
+static const struct {
+	const char *path, *glob, *hypervisor;
+	bool emulated;
+} guest_signs[] = {
+	{ HYPERVISOR_SIGNATURE, "TCGTCG*", "QEMU", true },
+	{ HYPERVISOR_SIGNATURE, "KVM*", "KVM", false },
+	{ HYPERVISOR_SIGNATURE, "Microsoft Hv", "Hyper-V", false },
+	{ HYPERVISOR_SIGNATURE, "VMware*", "VMware", false },
+	{ HYPERVISOR_SIGNATURE, "VBox*", "VirtualBox", false },
+	{ HYPERVISOR_SIGNATURE, "Xen*", "Xen", false },
+	{ "/sys/hypervisor/type", "xen", "Xen", false },
+	{ DEVICETREE "/hypervisor/compatible", "linux,kvm*", "KVM", false },
+	{ DEVICETREE "/compatible", "qemu,pseries*", "QEMU", true },
+	{ DEVICETREE "/compatible", "qemu,powernv*", "QEMU", true },
+	{ DEVICETREE "/compatible", "linux,dummy-virt*", "QEMU or KVM", false },
+	{ DMI "/product_name", "KVM*", "KVM", false },
+	{ DMI "/product_name", "QEMU Virtual Machine", "QEMU", true },
+	{ DMI "/product_name", "Virtual Machine", "Hyper-V", false },
+	{ DMI "/sys_vendor", "QEMU", "QEMU or KVM", false },
+	{ "/proc/cpuinfo", "*emulated by qemu*", "QEMU or KVM", false },
+};
+
+const char *arch_name(enum arch arch)
+{
+	return architectures[arch].name;
+}
+
+static void read_release(struct identity *identity, const struct capture *capture)
+{
+	const char *release = capture_get(capture, "/proc/sys/kernel/osrelease");
+	const char *banner = capture_get(capture, "/proc/version");
+	uint64_t major, minor;
+
+	if (!release && banner)
+		release = after_prefix(banner, "Linux version ");
+	if (!release)
+		return;
+	snprintf(identity->release, sizeof(identity->release), "%.*s", (int)strcspn(release, " \n"),
+		 release);
+	if (scan_digits(&release, 10, &major) && *release++ == '.' &&
+	    scan_digits(&release, 10, &minor) && major < 1000 && minor < 1000) {
+		identity->major = (int)major;
+		identity->minor = (int)minor;
+	}
+}
+
+void identity_read(struct identity *identity, const struct capture *capture)
+{
+	const char *cpuinfo = capture_get(capture, "/proc/cpuinfo");
+	const char *uname = capture_get(capture, "/proc/sys/kernel/arch");
+	const char *board = capture_get(capture, DEVICETREE "/model");
+
+	*identity = (struct identity){ 0 };
+	if (cpuinfo)
+		cpuinfo_parse(identity, cpuinfo);
+	for (size_t arch = ARCH_UNKNOWN + 1; uname && arch < COUNT_OF(architectures); arch++)
+		if (glob_matches(architectures[arch].uname_glob, uname))
+			identity->arch = arch;
+	if (!board)
+		board = capture_get(capture, DMI "/product_name");
+	if (board)
+		snprintf(identity->board, sizeof(identity->board), "%s", board);
+	for_each(sign, guest_signs, COUNT_OF(guest_signs)) {
+		const char *value = capture_get(capture, "%s", sign->path);
+
+		if (value && glob_matches(sign->glob, value)) {
+			identity->hypervisor = sign->hypervisor;
+			identity->emulated |= sign->emulated;
+			break;
+		}
+	}
+	read_release(identity, capture);
+}
+
+bool release_since(const struct identity *identity, int major, int minor)
+{
+	return identity->major > major || (identity->major == major && identity->minor >= minor);
+}
+
+bool release_before(const struct identity *identity, int major, int minor)
+{
+	return identity->major && !release_since(identity, major, minor);
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a machine is, judged without a look at its PMUs. */
+#ifndef PMUCHECK_IDENTITY_H
+#define PMUCHECK_IDENTITY_H
+
+#include "capture.h"
+
+enum arch { ARCH_UNKNOWN, ARCH_X86, ARCH_ARM, ARCH_ARM64, ARCH_POWERPC, ARCH_S390, ARCH_RISCV };
+
+/* What a capture does not tell is zero or empty. */
+struct identity {
+	enum arch arch;
+	char cpu[256];
+	char board[128];
+	char release[72];
+	int major, minor;
+	const char *hypervisor;
+	bool emulated;
+	bool heterogeneous; /* of a family that has more than one kind of core */
+	bool is_intel;
+	bool has_sve;
+	uint32_t pvr;
+	char power_platform[32]; /* "pSeries", "PowerNV" */
+};
+
+void identity_read(struct identity *identity, const struct capture *capture);
+const char *arch_name(enum arch arch);
+/* Both are false when the release is unknown. */
+bool release_before(const struct identity *identity, int major, int minor);
+bool release_since(const struct identity *identity, int major, int minor);
+
+#endif

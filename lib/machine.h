@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The model of one machine: all that decides which rules apply, and what they expect. */
+#ifndef PMUCHECK_MACHINE_H
+#define PMUCHECK_MACHINE_H
+
+#include "identity.h"
+#include "pmu.h"
+
+struct machine {
+	struct capture capture;
+	struct identity identity;
+	struct topology topology;
+	struct pmu *pmus; /* in natural order of their names */
+	size_t nr_pmus;
+	struct pmu whole; /* stands in for a PMU in rules that belong to none; opens as software */
+};
+
+#define for_each_pmu(pmu, machine) for_each(pmu, (machine)->pmus, (machine)->nr_pmus)
+
+/* Builds the model from machine->capture. */
+void machine_build(struct machine *machine, bool emulated);
+void machine_free(struct machine *machine);
+bool is_live(const struct machine *machine);
+const struct pmu *find_pmu_named(const struct machine *machine, const char *name);
+/* The first core PMU that covers @cpu, or any core PMU if @cpu is -1; NULL if there is none. */
+const struct pmu *find_core_pmu(const struct machine *machine, int cpu);
+/* The likely reason why there is no core PMU, and the next step. A heap string. */
+char *why_no_core_pmu(const struct machine *machine);
+/* Whether @name can stand in a result's name as it is. */
+bool is_plain_label(const char *name);
+
+#endif

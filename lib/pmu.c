@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "pmu.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "encode.h"
+#include "machine.h"
+
+const char *file_name(const struct attribute *file)
+{
+	return strrchr(file->path, '/') + 1;
+}
+
+const char *pmu_file(const struct pmu *pmu, const char *path)
+{
+	return capture_get(&pmu->machine->capture, "%s/%s", pmu->name, path);
+}
+
+struct attributes pmu_folder(const struct pmu *pmu, const char *folder)
+{
+	char *prefix = xasprintf("%s/%s", pmu->name, folder);
+	struct attributes files = attributes_under(pmu->files, prefix);
+
+	free(prefix);
+	return files;
+}
+
+/* Formats and events both start with their name. */
+static int by_name(const void *name, const void *item)
+{
+	return strcmp(name, *(const char *const *)item);
+}
+
+const struct format *pmu_format(const struct pmu *pmu, const char *name)
+{
+	if (!pmu->formats)
+		return NULL;
+	return bsearch(name, pmu->formats, pmu->nr_formats, sizeof(struct format), by_name);
+}
+
+const struct event *pmu_event(const struct pmu *pmu, const char *name)
+{
+	if (!pmu->events)
+		return NULL;
+	return bsearch(name, pmu->events, pmu->nr_events, sizeof(struct event), by_name);
+}
+
+struct cpuset pmu_cpu_list(const struct pmu *pmu, const char *file)
+{
+	const char *list = pmu_file(pmu, file);
+	struct cpuset cpus;
+
+	cpuset_parse(&cpus, list ? list : "");
+	return cpus;
+}
+
+struct cpuset pmu_cpus(const struct pmu *pmu)
+{
+	const struct cpuset *online = &pmu->machine->topology.online;
+	const char *file = pmu_file(pmu, "cpumask") ? "cpumask" : "cpus";
+	struct cpuset listed = pmu_cpu_list(pmu, file);
+
+	if (!pmu_file(pmu, file))
+		return *online;
+	return cpuset_first(online) < 0 ? listed : cpuset_and(&listed, online);
+}
+
+int pmu_node(const struct pmu *pmu)
+{
+	return has_quirk(pmu, NODE_IN_NAME) ? parse_decimal(strrchr(pmu->name, '_') + 1) : -1;
+}
+
+static void classify(struct pmu *pmu)
+{
+	const struct identity *identity = &pmu->machine->identity;
+	const struct driver *known = find_driver(pmu->name);
+
+	if (known)
+		pmu->driver = *known;
+	else if (pmu_file(pmu, "cpus"))
+		pmu->driver.kind = PMU_CORE;
+	else if (pmu_file(pmu, "cpumask"))
+		pmu->driver.kind = PMU_SYSTEM;
+	pmu->kind = pmu->driver.kind;
+
+	/* Only Intel's drivers go by dies: AMD's "power" is per package, and others just share a
+	 * prefix. */
+	if (pmu->driver.domain == DOMAIN_DIE && !identity->is_intel && identity->arch)
+		pmu->driver.domain = identity->arch == ARCH_X86 && strcmp(pmu->name, "power") == 0 ?
+					     DOMAIN_PACKAGE :
+					     DOMAIN_UNKNOWN;
+	/* An emulator's cache tables say nothing of the clusters that a driver finds. */
+	if (pmu->driver.domain == DOMAIN_L2 && identity->emulated)
+		pmu->driver.domain = DOMAIN_UNKNOWN;
+}
+
+void pmu_read(struct pmu *pmu, const struct machine *machine, struct attributes files)
+{
+	const char *path = files.items->path;
+	struct attributes formats, events;
+	size_t stem;
+
+	*pmu = (struct pmu){ .machine = machine, .files = files };
+	pmu->name = allocated(strndup(path, strcspn(path, "/")));
+	pmu->type = parse_decimal(pmu_file(pmu, "type"));
+	classify(pmu);
+
+	stem = strlen(pmu->name) + strlen("/format/");
+	formats = pmu_folder(pmu, "format/");
+	for_each(file, formats.items, formats.count) {
+		struct format *format = APPEND(pmu->formats, pmu->nr_formats);
+
+		*format = (struct format){ .name = file->path + stem, .text = file->value };
+		parse_format(format->text, &format->field);
+	}
+	stem = strlen(pmu->name) + strlen("/events/");
+	events = pmu_folder(pmu, "events/");
+	for_each(file, events.items, events.count)
+		if (!is_companion(file->path + stem))
+			*APPEND(pmu->events, pmu->nr_events) =
+				(struct event){ file->path + stem, file->value };
+}
+
+const char *pmu_kind_name(const struct pmu *pmu)
+{
+	static const char *const names[] = {
+		[PMU_OTHER] = "other",
+		[PMU_SOFTWARE] = "software",
+		[PMU_CORE] = "core",
+		[PMU_SYSTEM] = "system",
+	};
+
+	return names[pmu->kind];
+}
+
+bool has_quirk(const struct pmu *pmu, enum quirk quirk)
+{
+	return pmu->driver.quirks & quirk;
+}
+
+bool is_core_pmu(const struct pmu *pmu)
+{
+	return pmu->kind == PMU_CORE;
+}
+
+bool is_system_pmu(const struct pmu *pmu)
+{
+	return pmu->kind == PMU_SYSTEM;
+}
+
+bool is_hardware_pmu(const struct pmu *pmu)
+{
+	return is_core_pmu(pmu) || is_system_pmu(pmu);
+}
+
+bool is_software_pmu(const struct pmu *pmu)
+{
+	return strcmp(pmu->name, "software") == 0;
+}
+
+bool has_events(const struct pmu *pmu)
+{
+	return pmu->nr_events;
+}

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Probes and their outcomes, in words. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "probe.h"
+
+const char *errno_name(int error)
+{
+#define NAMED(constant) [constant] = #constant
+	/* Not strerrorname_np(), which only recent glibc has. */
+	static const char *const names[] = {
+		NAMED(EPERM),  NAMED(ENOENT), NAMED(ESRCH),	NAMED(EIO),	   NAMED(ENXIO),
+		NAMED(E2BIG),  NAMED(EBADF),  NAMED(EAGAIN),	NAMED(ENOMEM),	   NAMED(EACCES),
+		NAMED(EBUSY),  NAMED(ENODEV), NAMED(EINVAL),	NAMED(ENOSPC),	   NAMED(ENOSYS),
+		NAMED(ERANGE), NAMED(EROFS),  NAMED(EOVERFLOW), NAMED(EOPNOTSUPP),
+	};
+#undef NAMED
+
+	return (size_t)error < COUNT_OF(names) && names[error] ? names[error] :
+								 str("errno %d", error);
+}
+
+const char *outcome_text(int error)
+{
+	return error ? str("refused with %s", errno_name(error)) : "it opened";
+}
+
+static const char *attributes_text(const struct probe *probe)
+{
+	const struct perf_event_attr *attr = &probe->attr;
+	const struct {
+		const char *name;
+		uint64_t value;
+		bool hex;
+	} fields[] = {
+		{ "config1", attr->config1, true },
+		{ "config2", attr->config2, true },
+		{ "config3", probe->words[16], true },
+		{ attr->freq ? "sample_freq" : "sample_period", attr->sample_period, false },
+		{ "sample_regs_intr", attr->sample_regs_intr, true },
+		{ "sample_regs_user", attr->sample_regs_user, true },
+		{ "branch_sample_type", attr->branch_sample_type, true },
+		{ "precise_ip", attr->precise_ip, false },
+		{ "pinned", attr->pinned, false },
+		{ "exclude_user", attr->exclude_user, false },
+		{ "exclude_kernel", attr->exclude_kernel, false },
+		{ "exclude_hv", attr->exclude_hv, false },
+		{ "exclude_idle", attr->exclude_idle, false },
+		{ "exclude_host", attr->exclude_host, false },
+		{ "exclude_guest", attr->exclude_guest, false },
+	};
+	const char *text = str("config=0x%" PRIx64, (uint64_t)attr->config);
+
+	if ((int)attr->type != probe->pmu->type || probe->pmu == &probe->pmu->machine->whole)
+		text = str("type=%u, %s", attr->type, text);
+	for_each(field, fields, COUNT_OF(fields))
+		if (field->value)
+			text = str(field->hex ? "%s, %s=0x%" PRIx64 : "%s, %s=%" PRIu64, text,
+				   field->name, field->value);
+	return text;
+}
+
+const char *probe_text(const struct probe *probe)
+{
+	return str("{%s}%s%s%s", attributes_text(probe), probe->pid < 0 ? "" : " for a task",
+		   probe->cpu < 0 ? "" : str(" on CPU %d", probe->cpu),
+		   probe->group < 0 ? "" : " in a group");
+}

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The outcome of one rule on one PMU. All its text is printable ASCII, on the heap. */
+#ifndef PMUCHECK_RESULT_H
+#define PMUCHECK_RESULT_H
+
+#include "util.h"
+
+#define RESULT_NAME_BYTES "abcdefghijklmnopqrstuvwxyz0123456789_-."
+
+enum verdict {
+	VERDICT_PASS,
+	VERDICT_FAIL,
+	VERDICT_WARN,
+	VERDICT_SKIP,
+	VERDICT_KNOWN,
+	VERDICT_ERROR,
+	NR_VERDICTS
+};
+
+struct finding {
+	char *offender, *expected, *seen;
+};
+
+struct result {
+	char *name;
+	enum verdict verdict;
+	char *says; /* the rule that was broken; else NULL */
+	char *cause; /* why it is a skip, an error or a known failure; else NULL */
+	struct finding *findings;
+	size_t nr_findings;
+	struct strings notes;
+};
+
+struct results {
+	struct result *items;
+	size_t count;
+};
+
+#define for_each_result(result, results) for_each(result, (results)->items, (results)->count)
+#define for_each_finding(finding, result) \
+	for_each(finding, (result)->findings, (result)->nr_findings)
+
+const char *verdict_name(enum verdict verdict);
+/* NR_VERDICTS if @name is none. */
+enum verdict verdict_named(const char *name);
+bool is_failure(enum verdict verdict);
+
+/* These copy their text, and make it printable. @cause may be NULL. */
+struct result result_new(const char *name, enum verdict verdict, const char *cause);
+void result_set_text(char **field, const char *text);
+void result_add_finding(struct result *result, const char *offender, const char *expected,
+			const char *seen);
+void result_free(struct result *result);
+
+size_t results_count(const struct results *results, enum verdict verdict);
+int results_exit_code(const struct results *results);
+void results_free(struct results *results);
+
+#endif

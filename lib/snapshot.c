@@ -1,0 +1,265 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "snapshot.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "escape.h"
+#include "sysroot.h"
+
+#define VERSION 1
+#define VERSION_LINE "# pmucheck snapshot "
+#define END_LINE "# end of pmucheck snapshot"
+/* What --embed-snapshot puts before each line of a log. */
+#define EMBEDDED "# snapshot: "
+
+struct parser {
+	struct capture *capture;
+	struct textfile *file;
+	unsigned int version_line, end_line;
+};
+
+void snapshot_write(const struct capture *capture, FILE *out, const char *prefix)
+{
+	fprintf(out, "%s" VERSION_LINE "%d\n", prefix, VERSION);
+	for_each(file, capture->files.items, capture->files.count) {
+		const char *line = file->value;
+
+		do {
+			size_t length = strcspn(line, "\n");
+
+			fprintf(out, "%s%s", prefix, file->path[0] == '/' ? "" : PMU_ROOT "/");
+			put_escaped(out, file->path, strlen(file->path), ": ");
+			fputc(':', out);
+			put_escaped(out, line, length, "");
+			fputc('\n', out);
+			line += length;
+		} while (*line++);
+	}
+	fprintf(out, "%s" END_LINE "\n", prefix);
+}
+
+/* If @path, inside a PMU's folder, is a file that a capture holds: the colon after it. */
+static char *pmu_file_end(char *path)
+{
+	size_t length = strcspn(path, "/: ");
+
+	if (after_prefix(path, "events/") || after_prefix(path, "format/") ||
+	    after_prefix(path, "caps/")) {
+		path += length + 1;
+		length = strcspn(path, "/:");
+		if (!length)
+			return NULL;
+	}
+	return path[length] == ':' && !after_prefix(path, "uevent:") ? path + length : NULL;
+}
+
+/* Whether a file of this name shows that its folder is a PMU's, wherever that folder is. */
+static bool is_telling(const char *path)
+{
+	static const char *const names[] = {
+		"type:",
+		"cpumask:",
+		"cpus:",
+		"associated_cpus:",
+		"identifier:",
+		"format/",
+		"events/",
+		"caps/",
+		"perf_event_mux_interval_ms:",
+	};
+
+	for_each(name, names, COUNT_OF(names))
+		if (after_prefix(path, *name))
+			return true;
+	return false;
+}
+
+/* Where the PMU's name starts in a line, or NULL if the line is not about a PMU's file. */
+static char *find_pmu(char *line)
+{
+	char *word_end = line + strcspn(line, " ");
+	char *root = memmem(line, word_end - line, "event_source/devices/", 21);
+	bool relative = line[0] != '/';
+	char *name = line;
+
+	if (root)
+		return root + 21 + strspn(root + 21, "/");
+	if (!relative && !after_prefix(line, "/sys/devices/"))
+		return NULL;
+	if (after_prefix(line, "/sys/devices/system/"))
+		return NULL;
+	/* The name is the part of the path before a telling file; the parents may hold colons. */
+	for (char *slash; (slash = memchr(name, '/', word_end - name)); name = slash + 1) {
+		if (slash > name && is_telling(slash + 1))
+			return name;
+		if (name == line + strlen("/sys/devices/") && !relative &&
+		    pmu_file_end(slash + 1) && !strchr(slash + 1, '/'))
+			return name;
+		if (relative && !after_prefix(name, "./"))
+			break;
+	}
+	return NULL;
+}
+
+static void add_line(struct parser *parser, char *path, char *colon)
+{
+	if (strlen(colon + 1) > 4 * (size_t)MAX_VALUE_BYTES || colon - path > 2048)
+		textfile_reject(parser->file, "the path or its value is past the limit of length");
+	*colon = '\0';
+	capture_add(parser->capture, path, colon + 1);
+}
+
+static void parse_marker(struct parser *parser, const char *line)
+{
+	const char *version = after_prefix(line, VERSION_LINE);
+
+	if (strcmp(line, END_LINE) == 0)
+		parser->end_line = parser->file->line_number;
+	/* "# pmucheck snapshot > file" is a root prompt. */
+	if (!version || parse_decimal(version) < 0)
+		return;
+	if (parse_decimal(version) != VERSION)
+		textfile_reject(parser->file, "snapshot version %s; this pmucheck reads version %d",
+				version, VERSION);
+	if (parser->version_line)
+		textfile_reject(parser->file, "a second snapshot; the first starts at line %u",
+				parser->version_line);
+	parser->version_line = parser->file->line_number;
+}
+
+static void parse_system_line(struct parser *parser, char *line)
+{
+	char *colon = strchr(line, ':');
+
+	if (!colon)
+		return;
+	*colon = '\0';
+	if (is_system_file(line))
+		add_line(parser, line, colon);
+}
+
+static void parse_line(struct parser *parser, char *line)
+{
+	char *embedded = line[0] == '/' ? NULL : strstr(line, EMBEDDED), *pmu, *slash, *colon;
+
+	if (embedded)
+		line = embedded + strlen(EMBEDDED);
+	if (line[0] == '#') {
+		parse_marker(parser, line);
+		return;
+	}
+	pmu = find_pmu(line);
+	if (!pmu) {
+		parse_system_line(parser, line);
+		return;
+	}
+	if (line[0] == '/' && !strpbrk(line, ": *"))
+		textfile_reject(parser->file, "a path with no value: the line was cut or wrapped, "
+					      "or is not from `grep -r .`");
+	slash = pmu + strcspn(pmu, "/ *");
+	if (*slash != '/')
+		return;
+	/* `grep -r . devices/x/` doubles the slash on some systems. */
+	if (slash[1] == '/') {
+		memmove(pmu + 1, pmu, slash++ - pmu);
+		pmu++;
+	}
+	colon = pmu_file_end(slash + 1);
+	if (colon)
+		add_line(parser, pmu, colon);
+}
+
+static unsigned int line_of(const struct textfile *file, const struct strings *starts,
+			    const char *at)
+{
+	unsigned int line = 0;
+
+	while (line < file->line_number && starts->items[line] <= at)
+		line++;
+	return line;
+}
+
+static const char *join_values(struct capture *capture, struct attributes lines)
+{
+	char *text = NULL;
+	size_t size;
+	FILE *out = allocated(open_memstream(&text, &size));
+
+	for_each(line, lines.items, lines.count)
+		fprintf(out, "%s%s", line == lines.items ? "" : "\n", line->value);
+	fclose(out);
+	strings_add(&capture->blocks, allocated(text));
+	return text;
+}
+
+/*
+ * A path that repeats is a file of several lines. In grep output it may also be a dump pasted
+ * twice, which does no harm, or two machines in one file, which cannot be told apart.
+ */
+static void merge_repeats(struct parser *parser, const struct strings *starts)
+{
+	struct attributes *files = &parser->capture->files;
+	size_t kept = 0;
+
+	for (size_t first = 0, next; first < files->count; first = next) {
+		struct attribute *file = &files->items[first], *other = NULL;
+		bool in_pmu = file->path[0] != '/';
+
+		for (next = first + 1;
+		     next < files->count && strcmp(file->path, files->items[next].path) == 0;
+		     next++)
+			if (!other && strcmp(file->value, files->items[next].value) != 0)
+				other = &files->items[next];
+		if (other && !parser->version_line && in_pmu &&
+		    is_telling(strchr(file->path, '/') + 1))
+			die("%s:%u: %s differs from line %u; are two dumps in one file?",
+			    parser->file->path, line_of(parser->file, starts, other->path),
+			    file->path, line_of(parser->file, starts, file->path));
+		if (other || (parser->version_line && next > first + 1))
+			file->value = join_values(parser->capture,
+						  (struct attributes){ file, next - first });
+		files->items[kept++] = *file;
+	}
+	files->count = kept;
+}
+
+void snapshot_parse(struct capture *capture, struct textfile *file)
+{
+	struct parser parser = { .capture = capture, .file = file };
+	struct strings starts = { 0 };
+	char *line;
+
+	capture->origin = file->path;
+	strings_add(&capture->blocks, file->data);
+	while ((line = textfile_next(file))) {
+		strings_add(&starts, line);
+		parse_line(&parser, line);
+	}
+	if (!file->size)
+		die("%s: the file is empty", file->path);
+	if (parser.version_line && !parser.end_line)
+		textfile_reject(file,
+				"the snapshot is cut short: its last line, \"%s\", is missing",
+				END_LINE);
+	if (parser.end_line && !parser.version_line)
+		die("%s:%u: the snapshot ends here, but its start is missing", file->path,
+		    parser.end_line);
+	if (parser.version_line) {
+		for_each(entry, capture->files.items, capture->files.count) {
+			unescape((char *)entry->path);
+			unescape((char *)entry->value);
+		}
+	}
+	capture_finish(capture);
+	merge_repeats(&parser, &starts);
+	free(starts.items);
+}
+
+void snapshot_read(struct capture *capture, const char *path)
+{
+	struct textfile file;
+
+	textfile_load(&file, path);
+	snapshot_parse(capture, &file);
+}

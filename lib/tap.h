@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Writes TAP 13 to standard output, in the form that docs/formats.md describes. */
+#ifndef PMUCHECK_TAP_H
+#define PMUCHECK_TAP_H
+
+#include "result.h"
+
+#define TAP_FORMAT_VERSION 1
+#define TAP_RUN_PREFIX "# RUN "
+
+/* Prints the header and the plan. */
+void tap_begin(size_t planned, bool color);
+/* One comment line, whatever bytes the arguments hold. */
+PRINTF_LIKE(1) void tap_comment(const char *format, ...);
+/* Names the live rule about to run, and returns once that would survive a kernel panic. */
+void tap_announce(const char *name);
+void tap_result(const struct result *result);
+/* Totals, each failure, and the skips by cause. */
+void tap_summary(const struct results *results);
+/* Flushes. Returns 0, or the errno of the first write that failed. */
+int tap_flush(void);
+
+#endif

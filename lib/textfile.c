@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "textfile.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define CHUNK (1 << 16)
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define NO_BREAK_SPACE "\xc2\xa0"
+
+void textfile_load(struct textfile *file, const char *path)
+{
+	int fd = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+	size_t capacity = 0;
+	ssize_t got;
+
+	*file = (struct textfile){ .path = path };
+	if (fd < 0)
+		die("%s: %s", path, strerror(errno));
+	do {
+		if (file->size + CHUNK >= capacity) {
+			capacity = 2 * (capacity + CHUNK);
+			file->data = allocated(realloc(file->data, capacity));
+		}
+		got = read(fd, file->data + file->size, CHUNK);
+		if (got < 0)
+			die("%s: %s", path, strerror(errno));
+		if (memchr(file->data + file->size, '\0', got))
+			die("%s: holds NUL bytes, so it is binary or UTF-16; save it as UTF-8 text",
+			    path);
+		file->size += got;
+		if (file->size > MAX_TEXT_BYTES)
+			die("%s: larger than the limit of %d MiB", path, MAX_TEXT_BYTES >> 20);
+	} while (got);
+	close(fd);
+	file->data[file->size] = '\0';
+	file->next = file->data;
+}
+
+static void remove_colours(char *line)
+{
+	char *out = strstr(line, "\033[");
+
+	if (!out)
+		return;
+	for (const char *in = out; *in;) {
+		if (after_prefix(in, "\033[")) {
+			in += 2 + strspn(in + 2, "0123456789;?");
+			in += *in != '\0';
+		} else {
+			*out++ = *in++;
+		}
+	}
+	*out = '\0';
+}
+
+static char *trim(char *line)
+{
+	char *end = line + strlen(line);
+
+	for (;;) {
+		line += strspn(line, " \t>|");
+		if (after_prefix(line, BYTE_ORDER_MARK))
+			line += strlen(BYTE_ORDER_MARK);
+		else if (after_prefix(line, NO_BREAK_SPACE))
+			line += strlen(NO_BREAK_SPACE);
+		else
+			break;
+	}
+	for (;;) {
+		if (end > line && (end[-1] == ' ' || end[-1] == '\t'))
+			end--;
+		else if (end - line >= 2 && after_prefix(end - 2, NO_BREAK_SPACE))
+			end -= 2;
+		else
+			break;
+	}
+	*end = '\0';
+	return line;
+}
+
+char *textfile_next(struct textfile *file)
+{
+	char *line = file->next, *end = line + strcspn(line, "\r\n");
+	size_t returns = strspn(end, "\r");
+
+	if (!*line)
+		return NULL;
+	if (++file->line_number > MAX_TEXT_LINES)
+		textfile_reject(file, "more than the limit of %d lines", MAX_TEXT_LINES);
+	/* A serial console may end a line with CR CR LF, and an old Mac with CR alone. */
+	file->next = end[returns] == '\n' ? end + returns + 1 : end + returns;
+	*end = '\0';
+	remove_colours(line);
+	return trim(line);
+}
+
+void textfile_reject(const struct textfile *file, const char *format, ...)
+{
+	char cause[512];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(cause, sizeof(cause), format, args);
+	va_end(args);
+	die("%s:%u: %s", file->path, file->line_number, cause);
+}

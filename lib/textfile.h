@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Reads a text file that a person saved or pasted, line by line. */
+#ifndef PMUCHECK_TEXTFILE_H
+#define PMUCHECK_TEXTFILE_H
+
+#include "util.h"
+
+#define MAX_TEXT_BYTES (96 << 20)
+#define MAX_TEXT_LINES 2500000
+
+struct textfile {
+	const char *path;
+	char *data; /* on the heap; lines point into it */
+	char *next;
+	size_t size;
+	unsigned int line_number;
+};
+
+/* Reads all of @path ("-" is standard input). Dies if it is unreadable, binary or too large. */
+void textfile_load(struct textfile *file, const char *path);
+/* The next line, less its byte-order mark, colours, indentation and mail quoting; else NULL. */
+char *textfile_next(struct textfile *file);
+/* Dies, naming the file and the line last read. */
+NORETURN PRINTF_LIKE(2) void textfile_reject(const struct textfile *file, const char *format, ...);
+
+#endif

@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "escape.h"
+
+int fatal_exit_code = EXIT_USAGE;
+
+void die(const char *format, ...)
+{
+	char message[2 * PATH_MAX];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(message, sizeof(message), format, args);
+	va_end(args);
+	fflush(stdout);
+	fputs("pmucheck: ", stderr);
+	put_printable(stderr, message);
+	fputc('\n', stderr);
+	exit(fatal_exit_code);
+}
+
+void *allocated(void *memory)
+{
+	if (!memory)
+		die("out of memory");
+	return memory;
+}
+
+void *grow_array(void *array, size_t count, size_t size)
+{
+	/* The capacity is the next power of two, so it need not be stored. */
+	if (!(count & (count - 1)))
+		array = allocated(realloc(array, (count ? 2 * count : 1) * size));
+	memset((char *)array + count * size, 0, size);
+	return array;
+}
+
+char *xstrdup(const char *text)
+{
+	return allocated(strdup(text));
+}
+
+char *xasprintf(const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	if (vasprintf(&text, format, args) < 0)
+		text = NULL;
+	va_end(args);
+	return allocated(text);
+}
+
+void strings_add(struct strings *list, const char *text)
+{
+	*APPEND(list->items, list->count) = text;
+}
+
+void strings_free(struct strings *list)
+{
+	for_each(item, list->items, list->count)
+		free((void *)*item);
+	free(list->items);
+	*list = (struct strings){ 0 };
+}
+
+const char *after_prefix(const char *text, const char *prefix)
+{
+	size_t length = strlen(prefix);
+
+	return strncmp(text, prefix, length) == 0 ? text + length : NULL;
+}
+
+bool ends_with(const char *text, const char *suffix)
+{
+	size_t length = strlen(text), tail = strlen(suffix);
+
+	return length >= tail && strcmp(text + length - tail, suffix) == 0;
+}
+
+bool glob_matches(const char *glob, const char *text)
+{
+	return fnmatch(glob, text, 0) == 0;
+}
+
+bool scan_digits(const char **cursor, unsigned int base, uint64_t *value)
+{
+	const char *start = *cursor;
+
+	for (*value = 0; isxdigit((unsigned char)**cursor); ++*cursor) {
+		int letter = tolower((unsigned char)**cursor);
+		unsigned int digit = isdigit(letter) ? letter - '0' : letter - 'a' + 10;
+
+		if (digit >= base)
+			break;
+		if (__builtin_mul_overflow(*value, base, value) ||
+		    __builtin_add_overflow(*value, digit, value))
+			return false;
+	}
+	return *cursor != start;
+}
+
+bool scan_number(const char **cursor, uint64_t *value)
+{
+	if (!after_prefix(*cursor, "0x"))
+		return scan_digits(cursor, 10, value);
+	*cursor += 2;
+	return scan_digits(cursor, 16, value);
+}
+
+int parse_decimal(const char *text)
+{
+	uint64_t value;
+
+	if (!text || !scan_digits(&text, 10, &value) || *text || value > INT_MAX)
+		return -1;
+	return (int)value;
+}
+
+uint64_t monotonic_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000000000ULL + now.tv_nsec;
+}

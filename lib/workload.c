@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "workload.h"
+
+#include <time.h>
+
+#define ROUNDS_PER_LOOK 20000
+
+#if defined(__x86_64__) || defined(__i386__)
+#define LOOP "1: dec %0; jnz 1b"
+#elif defined(__aarch64__)
+#define LOOP "1: subs %0, %0, #1; b.ne 1b"
+#elif defined(__arm__)
+#define LOOP "1: subs %0, %0, #1; bne 1b"
+#elif defined(__powerpc__)
+#define LOOP "1: addic. %0, %0, -1; bne 1b"
+#elif defined(__riscv)
+#define LOOP "1: addi %0, %0, -1; bnez %0, 1b"
+#endif
+
+#ifdef LOOP
+const unsigned int spin_instructions = 2;
+#else
+const unsigned int spin_instructions;
+#define LOOP_IN_C
+#endif
+
+/* The linker marks the bounds of a section whose name is an identifier. */
+extern const char spin_start[] __asm__("__start_pmucheck_spin");
+extern const char spin_end[] __asm__("__stop_pmucheck_spin");
+
+__attribute__((noinline, section("pmucheck_spin"))) void spin(unsigned long rounds)
+{
+#ifdef LOOP_IN_C
+	while (--rounds)
+		__asm__ volatile("" : "+r"(rounds));
+#elif defined(__powerpc__)
+	__asm__ volatile(LOOP : "+r"(rounds) : : "cr0", "xer");
+#else
+	__asm__ volatile(LOOP : "+r"(rounds) : : "cc");
+#endif
+}
+
+bool is_inside_spin(uint64_t address)
+{
+	return address >= (uintptr_t)spin_start && address < (uintptr_t)spin_end;
+}
+
+static uint64_t thread_time_us(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+	return now.tv_sec * 1000000ULL + now.tv_nsec / 1000;
+}
+
+void spin_for_us(unsigned int microseconds)
+{
+	uint64_t end = thread_time_us() + microseconds;
+
+	do
+		spin(ROUNDS_PER_LOOK);
+	while (thread_time_us() < end);
+}
+
+void sleep_us(unsigned int microseconds)
+{
+	struct timespec left = { microseconds / 1000000, microseconds % 1000000 * 1000L };
+
+	while (nanosleep(&left, &left))
+		continue;
+}
