@@ -1,0 +1,79 @@
+# SPDX-License-Identifier: GPL-2.0
+
+O ?= build
+# In the order in which they run: what cannot harm the machine comes first.
+SUITE_ORDER := sysfs powerpc pmceid thunderx2 qcom_l2 events uncore regs groups counting sampling \
+	privileges hotplug
+SUITE_FILES := $(basename $(notdir $(wildcard suites/*.c)))
+SUITES := $(filter $(SUITE_FILES),$(SUITE_ORDER)) $(filter-out $(SUITE_ORDER),$(SUITE_FILES))
+PROGRAMS := pmucheck $(SUITES:%=pmucheck-%)
+
+ifeq ($(origin CC),default)
+CC := $(CROSS_COMPILE)gcc
+endif
+ifeq ($(origin AR),default)
+AR := $(CROSS_COMPILE)ar
+endif
+CFLAGS ?= -O2 -g
+KDIR ?= $(if $(wildcard ../kselftest.h),../../../..)
+
+ALL_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Ilib -isystem $(O)/include \
+	'-DSUITES=$(foreach suite,$(SUITES),SUITE($(suite)))' $(CPPFLAGS)
+ALL_CFLAGS = -std=gnu11 -Wall -Wextra -ffunction-sections -fdata-sections $(CFLAGS)
+ALL_LDFLAGS = -Wl,--gc-sections -Wl,--as-needed $(LDFLAGS)
+objects = $(patsubst %.c,$(O)/obj/%.o,$(wildcard $(1)))
+LIBRARY := $(O)/obj/libpmucheck.a
+KSELFTEST_H := $(O)/include/kselftest.h
+
+BUILD_PACKAGES := gcc make libc6-dev libcap-dev libjansson-dev xz-utils
+HEADER_PACKAGE := $(if $(KDIR)$(wildcard /usr/src/linux-source-*.tar.xz),,linux-source)
+
+.PHONY: all setup run_tests clean help FORCE
+.DELETE_ON_ERROR:
+.SECONDARY:
+.SECONDEXPANSION:
+
+all: $(PROGRAMS:%=$(O)/%) ## build pmucheck and its suites: [O=] [ARCH=] [CROSS_COMPILE=] [KDIR=]
+
+setup: ## install what all, run_tests and check need
+	@scripts/apt-install.sh $(BUILD_PACKAGES) $(HEADER_PACKAGE) $(CHECK_PACKAGES)
+
+run_tests: all ## check this machine: [ARGS=]
+	@$(O)/pmucheck run $(ARGS)
+
+clean: ## remove the build folder
+	rm -rf '$(O)'
+
+help: ## list these targets
+	@sed -n 's/^\([a-z_-]*\):.*## \(.*\)/\1\t\2/p' Makefile mk/*.mk | expand -t 14
+
+# With `make -j setup all`, nothing is compiled before its packages are in.
+$(KSELFTEST_H): | $(filter setup,$(MAKECMDGOALS))
+	@scripts/kselftest-headers.sh $(@D) '$(KDIR)' >&2
+
+# Everything is rebuilt when the compiler, a flag or the list of suites changes.
+$(O)/obj/flags: export FLAGS = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(ALL_LDFLAGS)
+$(O)/obj/flags: FORCE
+	@mkdir -p $(@D)
+	@echo "$$FLAGS" | cmp -s - $@ || echo "$$FLAGS" > $@
+
+# Progress goes to stderr, so that `make -s run_tests` and `make run_tests` both print clean TAP.
+quietly = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,echo '  $(1) $@' >&2;))
+
+$(O)/obj/%.o: %.c $(O)/obj/flags | $(KSELFTEST_H)
+	@mkdir -p $(@D)
+	$(call quietly,CC)$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+
+$(LIBRARY): $(call objects,lib/*.c)
+	@rm -f $@
+	$(call quietly,AR)$(AR) rcs $@ $^
+
+$(O)/pmucheck: $(call objects,runners/pmucheck/*.c) $(LIBRARY)
+	$(call quietly,LD)$(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) -o $@ $^ -lcap -ljansson
+
+# A suite is suites/NAME.c, with whatever suites/NAME/ holds.
+$(O)/pmucheck-%: $(O)/obj/suites/%.o $$(call objects,suites/$$*/*.c) $(LIBRARY)
+	$(call quietly,LD)$(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) -o $@ $^ -lcap
+
+include $(wildcard mk/*.mk)
+-include $(wildcard $(O)/obj/*/*.d $(O)/obj/*/*/*.d)

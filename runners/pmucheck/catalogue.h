@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The rules, as the suites themselves describe them. */
+#ifndef PMUCHECK_CATALOGUE_H
+#define PMUCHECK_CATALOGUE_H
+
+#include "suites.h"
+
+struct rule_text {
+	const struct suite_program *suite;
+	const char *id, *level, *scope, *needs, *says, *source, *fix;
+};
+
+struct catalogue {
+	struct rule_text *rules;
+	size_t count;
+};
+
+/* Asks every suite, once. Dies if one does not answer. */
+const struct catalogue *catalogue_load(void);
+/* Whether @name is @rule's: "suite", "suite.rule", or "suite.pmu.rule" with any PMU. */
+bool names_rule(const char *name, const struct rule_text *rule);
+
+#endif

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "facts.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "escape.h"
+
+void facts_add(struct facts *facts, const char *key, const char *value)
+{
+	if (value && *value)
+		*APPEND(facts->items, facts->count) =
+			(struct fact){ printable_copy(key), printable_copy(value) };
+}
+
+static void add_and_free(struct facts *facts, const char *key, char *value)
+{
+	facts_add(facts, key, value);
+	free(value);
+}
+
+const char *facts_get(const struct facts *facts, const char *key)
+{
+	for_each_fact(fact, facts)
+		if (strcmp(fact->key, key) == 0)
+			return fact->value;
+	return NULL;
+}
+
+void facts_describe(struct facts *facts, const struct machine *machine)
+{
+	static const struct {
+		const char *key, *path;
+	} files[] = {
+		{ "kernel-build", "/proc/sys/kernel/version" },
+		{ "kernel-cmdline", "/proc/cmdline" },
+		{ "kernel-taint", "/proc/sys/kernel/tainted" },
+		{ "firmware", "/sys/class/dmi/id/bios_version" },
+		{ "paranoid", "/proc/sys/kernel/perf_event_paranoid" },
+		{ "nmi-watchdog", "/proc/sys/kernel/nmi_watchdog" },
+	};
+	const struct identity *identity = &machine->identity;
+
+	add_and_free(facts, "source",
+		     is_live(machine) ? xstrdup("live") :
+					xasprintf("capture %s", machine->capture.origin));
+	facts_add(facts, "arch", arch_name(identity->arch));
+	facts_add(facts, "cpu", *identity->cpu ? identity->cpu : "unknown");
+	add_and_free(facts, "online", cpuset_format(&machine->topology.online));
+	facts_add(facts, "board", identity->board);
+	facts_add(facts, "hypervisor", identity->hypervisor);
+	facts_add(facts, "emulated", identity->emulated ? "yes" : NULL);
+	facts_add(facts, "heterogeneous", identity->heterogeneous ? "yes" : NULL);
+	facts_add(facts, "kernel", *identity->release ? identity->release : "unknown");
+	for_each(file, files, COUNT_OF(files))
+		facts_add(facts, file->key, capture_get(&machine->capture, "%s", file->path));
+	if (!find_core_pmu(machine, -1))
+		add_and_free(facts, NO_CORE_PMU_FACT, why_no_core_pmu(machine));
+}
+
+void facts_free(struct facts *facts)
+{
+	for_each_fact(fact, facts) {
+		free(fact->key);
+		free(fact->value);
+	}
+	free(facts->items);
+	*facts = (struct facts){ 0 };
+}

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a run was made on, as the "key: value" lines that head its output. */
+#ifndef PMUCHECK_FACTS_H
+#define PMUCHECK_FACTS_H
+
+#include "machine.h"
+
+#define NO_CORE_PMU_FACT "no core PMU"
+
+struct fact {
+	char *key, *value;
+};
+
+struct facts {
+	struct fact *items;
+	size_t count;
+};
+
+#define for_each_fact(fact, facts) for_each(fact, (facts)->items, (facts)->count)
+
+/* Copies @value and makes it printable. An empty or NULL value adds nothing. */
+void facts_add(struct facts *facts, const char *key, const char *value);
+const char *facts_get(const struct facts *facts, const char *key);
+void facts_describe(struct facts *facts, const struct machine *machine);
+void facts_free(struct facts *facts);
+
+#endif

@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "filter.h"
+#include "options.h"
+#include "result.h"
+
+/* The suites answer without the filters, so that we can tell a glob that matches nothing. */
+static struct strings unfiltered_arguments(const char *machine_argument)
+{
+	struct options given = options;
+	struct strings arguments = { 0 };
+
+	options.only.count = options.skip.count = 0;
+	strings_add(&arguments, xstrdup(machine_argument));
+	cli_repeat(check_options, &arguments);
+	options = given;
+	return arguments;
+}
+
+static void distrust_strange_names(struct suite_program *suite)
+{
+	for_each(name, suite->lines.items, suite->lines.count) {
+		const char *rest = after_prefix(*name, suite->name);
+
+		if (!rest || *rest != '.' || rest[strspn(rest, RESULT_NAME_BYTES)]) {
+			suite->failure = xasprintf(
+				"the suite's plan holds \"%s\", which is no result name", *name);
+			strings_free(&suite->lines);
+			return;
+		}
+	}
+}
+
+static void keep_selected(struct suite_program *suite)
+{
+	size_t kept = 0;
+
+	suite->has_work = suite->lines.count || suite->failure;
+	for_each(name, suite->lines.items, suite->lines.count) {
+		if (filter_selects(*name))
+			suite->lines.items[kept++] = *name;
+		else
+			free((void *)*name);
+	}
+	suite->lines.count = kept;
+	if (suite->failure)
+		strings_add(&suite->lines, xasprintf("%s.system.starts", suite->name));
+}
+
+void plan_make(struct plan *plan, const struct machine *machine)
+{
+	char *machine_argument = xasprintf("--machine-fd=%d", capture_share(&machine->capture));
+	struct strings arguments = unfiltered_arguments(machine_argument), offered = { 0 };
+	bool all_answered = true;
+
+	validate_options(machine);
+	for_each_suite(suite) {
+		if (!filter_may_select_suite(suite->name))
+			continue;
+		suite_ask(suite, &arguments, "--list");
+		distrust_strange_names(suite);
+		all_answered &= !suite->failure;
+		for_each(name, suite->lines.items, suite->lines.count)
+			strings_add(&offered, *name);
+	}
+	if (all_answered)
+		filter_must_match(&offered);
+	for_each_suite(suite) {
+		keep_selected(suite);
+		plan->total += suite->lines.count;
+	}
+	if (!plan->total && options.skip.count)
+		die("--skip leaves no result to check");
+	strings_add(&plan->arguments, machine_argument);
+	cli_repeat(check_options, &plan->arguments);
+	strings_free(&arguments);
+	free(offered.items);
+}
+
+char *why_left_out(const struct suite_program *suite)
+{
+	return suite->runs_on && !suite->has_work ? xasprintf("it needs %s", suite->runs_on) : NULL;
+}

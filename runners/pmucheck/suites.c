@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "suites.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+#include "escape.h"
+#include "options.h"
+#include "stop.h"
+#include "worker.h"
+
+#define SUITE(suite_name) { .name = #suite_name },
+
+/* The Makefile lists them. */
+struct suite_program suite_programs[] = { SUITES };
+const size_t nr_suite_programs = COUNT_OF(suite_programs);
+
+/* We often run as root, so a suite comes from our own folder, never from PATH or the current one.
+ */
+static char *suite_path(const struct suite_program *suite)
+{
+	char self[PATH_MAX];
+
+	/* Without /proc there is still the name that the kernel itself started us by. */
+	if (!realpath("/proc/self/exe", self) &&
+	    !realpath((const char *)getauxval(AT_EXECFN), self))
+		die("cannot find my own folder, where the suites are: %s", strerror(errno));
+	*strrchr(self, '/') = '\0';
+	return xasprintf("%s/pmucheck-%s", self, suite->name);
+}
+
+static void start(const struct suite_program *suite, const struct strings *arguments,
+		  const char *question, struct child *child)
+{
+	struct strings argv = { 0 };
+
+	if (!child_fork(child))
+		return;
+	strings_add(&argv, suite_path(suite));
+	for_each(argument, arguments->items, arguments->count)
+		strings_add(&argv, *argument);
+	strings_add(&argv, question);
+	strings_add(&argv, NULL);
+	execv(argv.items[0], (char **)argv.items);
+	fprintf(stderr, "%s: %s\n", argv.items[0], strerror(errno));
+	_exit(127);
+}
+
+void suite_start(const struct suite_program *suite, const struct strings *arguments,
+		 struct child *child)
+{
+	start(suite, arguments, NULL, child);
+}
+
+static void record_failure(struct suite_program *suite, enum child_event event, int status)
+{
+	const struct strings *lines = &suite->lines;
+	char *ending = describe_status(status);
+
+	if (event == CHILD_STOP_REQUESTED)
+		suite->failure = xstrdup(stop_cause());
+	else if (event == CHILD_TIMED_OUT)
+		suite->failure = xstrdup("the suite timed out before it gave its plan");
+	else
+		suite->failure = xasprintf("the suite %s and gave no plan%s%s", ending,
+					   lines->count ? ", saying: " : "",
+					   lines->count ? lines->items[lines->count - 1] : "");
+	free(ending);
+	strings_free(&suite->lines);
+}
+
+void suite_ask(struct suite_program *suite, const struct strings *arguments, const char *question)
+{
+	uint64_t deadline = deadline_after(timeout_ms() + WORKER_PATIENCE_MS);
+	enum child_event event;
+	struct child child;
+	const char *line;
+	int status;
+
+	start(suite, arguments, question, &child);
+	if (child.pid < 0) {
+		suite->failure = xasprintf("the suite cannot be started: %s; see ulimit -n and -u",
+					   strerror(errno));
+		return;
+	}
+	while ((event = child_read_line(&child, deadline, &line)) == CHILD_LINE) {
+		if (!suite->runs_on && !suite->lines.count && after_prefix(line, "# "))
+			suite->runs_on = printable_copy(line + 2);
+		else
+			strings_add(&suite->lines, xstrdup(line));
+	}
+	status = child_end(&child, event == CHILD_CLOSED, WORKER_PATIENCE_MS);
+	if (event != CHILD_CLOSED || status || !suite->runs_on)
+		record_failure(suite, event, status);
+}
