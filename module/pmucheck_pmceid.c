@@ -4,12 +4,12 @@
  * read, as /sys/devices/system/cpu/cpuN/pmucheck_pmceid. It shares no code
  * with the PMU driver, whose event list it is there to judge.
  */
+#include <asm/sysreg.h>
 #include <linux/bitfield.h>
 #include <linux/cpu.h>
 #include <linux/device.h>
 #include <linux/module.h>
 #include <linux/percpu.h>
-#include <asm/sysreg.h>
 
 #define PMU_VERSION GENMASK_ULL(11, 8)
 #define PMU_ABSENT 0x0

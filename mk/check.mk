@@ -1,0 +1,50 @@
+# SPDX-License-Identifier: GPL-2.0
+# pmucheck's own tests and linters.
+
+CHECK_PACKAGES := python3 perl valgrind clang-format clang-tidy shellcheck flake8 mypy \
+	util-linux linux-perf strace
+
+C_SOURCES = $(wildcard lib/*.c suites/*.c suites/*/*.c runners/pmucheck/*.c)
+C_TESTS = $(wildcard tests/*/*.c)
+C_FILES = $(C_SOURCES) $(C_TESTS) $(wildcard lib/*.h suites/*/*.h runners/pmucheck/*.h \
+	tests/*/*.h module/*.c)
+SHELL_FILES = $(wildcard .ci/run scripts/*.sh runners/*/*.sh tests/*/*.sh)
+UNIT_TESTS = $(patsubst tests/unit/%.c,$(O)/tests/%,$(wildcard tests/unit/*.c))
+TEST_TOOLS = $(patsubst tests/tools/%.c,$(O)/tests/%,$(wildcard tests/tools/*.c))
+
+.PHONY: check check-all test test-programs lint format
+
+check: lint test ## run pmucheck's own tests and linters
+
+check-all: ## check, lab and faults
+	@$(MAKE) --no-print-directory check
+	@$(MAKE) --no-print-directory lab
+	@$(MAKE) --no-print-directory faults
+
+$(UNIT_TESTS): $(O)/tests/%: $(O)/obj/tests/unit/%.o $(LIBRARY)
+$(TEST_TOOLS): $(O)/tests/%: $(O)/obj/tests/tools/%.o $(LIBRARY)
+$(UNIT_TESTS) $(TEST_TOOLS):
+	@mkdir -p $(@D)
+	$(call quietly,LD)$(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) -o $@ $^ -lcap
+
+test-programs: all $(UNIT_TESTS) $(TEST_TOOLS)
+
+test: test-programs ## the tests alone: [TESTS=pattern]
+	@PMUCHECK_BUILD='$(O)' python3 -m tests $(TESTS)
+
+# A stamp for each file, so that only what changed is looked at again.
+$(O)/lint/%.tidy: $(O)/obj/%.o .clang-tidy
+	@mkdir -p $(@D)
+	$(call quietly,TIDY)clang-tidy --quiet $*.c -- $(ALL_CPPFLAGS) -std=gnu11 2> $@.log || \
+		{ cat $@.log; exit 1; }
+	@$(if $(filter $*.c,$(C_SOURCES)),$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -Werror -S -o $@ $*.c,touch $@)
+
+lint: $(patsubst %.c,$(O)/lint/%.tidy,$(C_SOURCES) $(C_TESTS)) ## the linters alone
+	@clang-format --dry-run -Werror $(C_FILES)
+	@shellcheck $(SHELL_FILES)
+	@flake8 --max-line-length 100 runners tests
+	@mypy --strict --no-error-summary --cache-dir '$(O)/lint/mypy' --namespace-packages \
+		--explicit-package-bases $(wildcard runners/*/*.py)
+
+format: ## reformat the C sources
+	@clang-format -i $(C_FILES)
