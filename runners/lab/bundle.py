@@ -19,6 +19,6 @@ def for_guest(arch: Arch) -> Path:
 
 @memoize
 def for_host() -> Path:
-    run("make", "setup")
+    run("make", "setup", "CHECK_PACKAGES=")
     run("make", f"-j{JOBS}", "O=build")
     return BUILD / "pmucheck"

@@ -23,6 +23,5 @@ def make_variables(arch: Arch) -> list[str]:
     roots = [Archive(arch.release, arch.debian).unpack(package) for package in LIBRARIES]
     includes = " ".join(f"-isystem {root}/usr/include" for root in roots)
     folders = " ".join(f"-L{root}/usr/lib/{arch.triplet}" for root in roots)
-    return [f"CROSS_COMPILE={prefix}",
-            f"CPPFLAGS={includes} -ffunction-sections -fdata-sections",
-            f"LDFLAGS={folders} -static -s -Wl,--gc-sections"]
+    return [f"CROSS_COMPILE={prefix}", f"CC={prefix}gcc", f"AR={prefix}ar",
+            f"CPPFLAGS={includes}", f"LDFLAGS={folders} -static -s"]
