@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "registers.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define PARAMETER "pmucheck.registers="
+
+struct mapping {
+	void *start;
+	size_t length;
+};
+
+/* The text after "PMU@", or NULL. The parameter may be given more than once. */
+static const char *find_declaration(const struct pmu *pmu)
+{
+	const char *cursor = capture_get(&pmu->machine->capture, "/proc/cmdline");
+
+	for (; cursor && *cursor; cursor += strcspn(cursor, " "), cursor += strspn(cursor, " ")) {
+		const char *entry = after_prefix(cursor, PARAMETER);
+
+		while (entry) {
+			const char *rest = after_prefix(entry, pmu->name);
+
+			if (rest && *rest == '@')
+				return rest + 1;
+			entry = after_prefix(entry + strcspn(entry, ", "), ",");
+		}
+	}
+	return NULL;
+}
+
+bool has_ram_registers(const struct pmu *pmu)
+{
+	return find_declaration(pmu);
+}
+
+static void unmap(void *argument)
+{
+	struct mapping *mapping = argument;
+
+	munmap(mapping->start, mapping->length);
+}
+
+struct registers map_registers(const struct pmu *pmu)
+{
+	const char *cursor = find_declaration(pmu);
+	struct mapping *mapping = rule_alloc(sizeof(*mapping));
+	uint64_t address, size, slack;
+	int fd, error;
+
+	if (!cursor || !scan_number(&cursor, &address) || *cursor++ != '+' ||
+	    !scan_number(&cursor, &size) || !strchr(", ", *cursor) || address % sizeof(uint32_t) ||
+	    size > INT32_MAX)
+		rule_skip("the PMU's registers are not properly declared; boot with " PARAMETER
+			  "PMU@0xADDRESS+0xSIZE if they are RAM");
+	fd = open("/dev/mem", O_RDWR | O_SYNC | O_CLOEXEC);
+	if (fd < 0)
+		rule_skip("/dev/mem cannot be opened (%s); run as root, with CONFIG_DEVMEM",
+			  strerror(errno));
+	slack = address % sysconf(_SC_PAGESIZE);
+	mapping->length = slack + size;
+	mapping->start = mmap(NULL, mapping->length, PROT_READ | PROT_WRITE, MAP_SHARED, fd,
+			      (off_t)(address - slack));
+	error = errno;
+	close(fd);
+	if (mapping->start == MAP_FAILED)
+		rule_skip("the PMU's registers cannot be mapped (%s); boot with iomem=relaxed",
+			  strerror(error));
+	rule_defer(unmap, mapping);
+	return (struct registers){ (char *)mapping->start + slack, size };
+}
+
+static volatile uint32_t *register_at(struct registers registers, size_t offset)
+{
+	if (offset + sizeof(uint32_t) > registers.size)
+		rule_skip("register %#zx is outside what " PARAMETER " declares; raise the size",
+			  offset);
+	return (volatile uint32_t *)(registers.base + offset);
+}
+
+uint32_t register_read(struct registers registers, size_t offset)
+{
+	return *register_at(registers, offset);
+}
+
+void register_write(struct registers registers, size_t offset, uint32_t value)
+{
+	*register_at(registers, offset) = value;
+}
