@@ -100,6 +100,39 @@ char *textfile_next(struct textfile *file)
 	return trim(line);
 }
 
+char *textfile_split(char *line)
+{
+	char *end = line, *rest;
+
+	while (*end && *end != ' ' && *end != '\t' && !after_prefix(end, NO_BREAK_SPACE))
+		end++;
+	for (rest = end; *rest == ' ' || *rest == '\t' || after_prefix(rest, NO_BREAK_SPACE);)
+		rest += *rest == ' ' || *rest == '\t' ? 1 : strlen(NO_BREAK_SPACE);
+	*end = '\0';
+	return rest;
+}
+
+void textfile_expect_version(struct textfile *file, const char *kind, int version)
+{
+	char *line;
+
+	while ((line = textfile_next(file)) && (!*line || *line == '#')) {
+		char *program = textfile_split(line), *what = textfile_split(program);
+		const char *number = textfile_split(what);
+
+		if (strcmp(program, "pmucheck") != 0 || strcmp(what, kind) != 0 ||
+		    parse_decimal(number) < 0)
+			continue;
+		if (parse_decimal(number) == version)
+			return;
+		textfile_reject(file, "%s version %s; this pmucheck reads version %d", kind, number,
+				version);
+	}
+	file->line_number += !file->line_number;
+	textfile_reject(file, "%sexpected \"# pmucheck %s %d\" as the first line",
+			file->size ? "" : "the file is empty; ", kind, version);
+}
+
 void textfile_reject(const struct textfile *file, const char *format, ...)
 {
 	char cause[512];

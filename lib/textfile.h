@@ -20,6 +20,10 @@ struct textfile {
 void textfile_load(struct textfile *file, const char *path);
 /* The next line, less its byte-order mark, colours, indentation and mail quoting; else NULL. */
 char *textfile_next(struct textfile *file);
+/* Reads up to the line "# pmucheck @kind @version". Dies if anything but comments comes first. */
+void textfile_expect_version(struct textfile *file, const char *kind, int version);
+/* Ends @line after its first word, and returns the rest. */
+char *textfile_split(char *line);
 /* Dies, naming the file and the line last read. */
 NORETURN PRINTF_LIKE(2) void textfile_reject(const struct textfile *file, const char *format, ...);
 

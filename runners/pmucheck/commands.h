@@ -4,6 +4,7 @@
 #define PMUCHECK_COMMANDS_H
 
 int command_run(int argc, char **argv);
+int command_bisect(int argc, char **argv);
 int command_platform(int argc, char **argv);
 int command_list(int argc, char **argv);
 int command_explain(int argc, char **argv);

@@ -15,6 +15,7 @@ static const struct command {
 	{ "list", "list the rules", command_list },
 	{ "explain", "give a result's reason, source and usual fix", command_explain },
 	{ "snapshot", "print the machine as one text file", command_snapshot },
+	{ "bisect", "check one rule, for `git bisect run`", command_bisect },
 };
 
 static void print_usage(FILE *out)

@@ -67,13 +67,13 @@ void plan_make(struct plan *plan, const struct machine *machine)
 		for_each(name, suite->lines.items, suite->lines.count)
 			strings_add(&offered, *name);
 	}
-	if (all_answered)
+	if (all_answered && !plan->may_be_empty)
 		filter_must_match(&offered);
 	for_each_suite(suite) {
 		keep_selected(suite);
 		plan->total += suite->lines.count;
 	}
-	if (!plan->total && options.skip.count)
+	if (!plan->total && options.skip.count && !plan->may_be_empty)
 		die("--skip leaves no result to check");
 	strings_add(&plan->arguments, machine_argument);
 	cli_repeat(check_options, &plan->arguments);

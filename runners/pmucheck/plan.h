@@ -9,6 +9,7 @@
 struct plan {
 	struct strings arguments; /* what each suite is started with */
 	size_t total;
+	bool may_be_empty; /* set by the caller: a filter need not match */
 };
 
 /*

@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmucheck run: one flat TAP document from all the suites. */
+#include "run.h"
+
 #include <stdlib.h>
 
 #include "commands.h"
 #include "facts.h"
+#include "known.h"
 #include "options.h"
 #include "plan.h"
 #include "relay.h"
@@ -15,11 +18,34 @@
 #define SUITE_GRACE_MS (3 * WORKER_PATIENCE_MS + 1000)
 
 static bool color;
+static struct strings known_paths;
+static struct known known;
 
 static const struct cli_option run_options[] = {
 	{ "color", NULL, "colour the results", .flag = &color },
+	{ "known", "FILE", "waive the failures that FILE lists; may be repeated",
+	  .values = &known_paths },
 	{ 0 },
 };
+
+const struct cli_option *const run_option_tables[] = { source_options, check_options, run_options,
+						       NULL };
+
+static void read_known(void)
+{
+	for_each(path, known_paths.items, known_paths.count) {
+		struct textfile file;
+
+		textfile_load(&file, *path);
+		known_parse(&known, &file);
+		free(file.data);
+	}
+}
+
+static void waive(struct result *result)
+{
+	known_apply(&known, result);
+}
 
 static void run_suite(const struct suite_program *suite, const struct plan *plan,
 		      struct results *results)
@@ -29,6 +55,7 @@ static void run_suite(const struct suite_program *suite, const struct plan *plan
 		.plan = &suite->lines,
 		.timeout_ms = timeout_ms() + SUITE_GRACE_MS,
 		.patience_ms = SUITE_GRACE_MS,
+		.adjust = waive,
 		.results = results,
 	};
 	struct result lost;
@@ -71,6 +98,7 @@ static void print_head(const struct facts *facts)
 static void print_summary(const struct facts *facts, const struct results *results)
 {
 	tap_summary(results);
+	known_print_stale(&known, results, options.only.count || options.skip.count);
 	if (facts_get(facts, NO_CORE_PMU_FACT))
 		tap_comment("There is no core PMU: %s", facts_get(facts, NO_CORE_PMU_FACT));
 	for_each_result(result, results) {
@@ -83,30 +111,36 @@ static void print_summary(const struct facts *facts, const struct results *resul
 	}
 }
 
-int command_run(int argc, char **argv)
+const struct results *run_checks(struct machine *machine, bool may_be_empty)
 {
-	static const struct cli_option *const tables[] = { source_options, check_options,
-							   run_options, NULL };
-	static struct machine machine;
 	static struct results results;
 	static struct facts facts;
 	static struct plan plan;
 
-	cli_parse_options(
-		argc, argv,
-		"Usage: pmucheck run [options]\n\n"
-		"Runs the suites that this machine needs, and prints TAP.\n"
-		"Exit status: 0 passed, 1 failed, 2 bad usage or input, 4 nothing checked.",
-		tables);
-	load_machine(&machine, false);
-	facts_describe(&facts, &machine);
+	read_known();
+	load_machine(machine, false);
+	facts_describe(&facts, machine);
 	stop_watch();
-	plan_make(&plan, &machine);
+	plan.may_be_empty = may_be_empty;
+	plan_make(&plan, machine);
 	tap_begin(plan.total, color);
 	print_head(&facts);
 	for_each_suite(suite)
 		if (suite->lines.count)
 			run_suite(suite, &plan, &results);
 	print_summary(&facts, &results);
-	return stop_exit_code(results_exit_code(&results));
+	return &results;
+}
+
+int command_run(int argc, char **argv)
+{
+	static struct machine machine;
+
+	cli_parse_options(
+		argc, argv,
+		"Usage: pmucheck run [options]\n\n"
+		"Runs the suites that this machine needs, and prints TAP.\n"
+		"Exit status: 0 passed, 1 failed, 2 bad usage or input, 4 nothing checked.",
+		run_option_tables);
+	return stop_exit_code(results_exit_code(run_checks(&machine, false)));
 }

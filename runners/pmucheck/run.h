@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* One run, for the commands that make one. */
+#ifndef PMUCHECK_RUN_H
+#define PMUCHECK_RUN_H
+
+#include "cli.h"
+#include "machine.h"
+#include "result.h"
+
+extern const struct cli_option *const run_option_tables[];
+
+/* Does what the parsed options ask. @may_be_empty: a filter need not match anything. */
+const struct results *run_checks(struct machine *machine, bool may_be_empty);
+
+#endif
