@@ -12,7 +12,7 @@ from .host import FIXTURES, LabError
 FOLDER = FIXTURES / "machines"
 KERNELS = ("6.1", "6.12", "source")
 _REQUIRED = ("description", "arch", "kernel", "board", "cpu")
-_LISTS = ("qemu", "boot", "acpi", "devicetree", "modules", "setup", "args", "known")
+_LISTS = ("qemu", "boot", "acpi", "devicetree", "registers", "modules", "setup", "args", "known")
 _KINDS = (dict.fromkeys((*_REQUIRED, "smp", "memory"), str) | dict.fromkeys(_LISTS, list)
           | {"timeout": int})
 
@@ -32,10 +32,20 @@ class Machine:
     boot: list[str] = field(default_factory=list)
     acpi: list[str] = field(default_factory=list)
     devicetree: list[str] = field(default_factory=list)
+    registers: list[list[int]] = field(default_factory=list)
     modules: list[str] = field(default_factory=list)
     setup: list[str] = field(default_factory=list)
     args: list[str] = field(default_factory=list)
     known: list[str] = field(default_factory=list)
+
+
+def _check_registers(rows: list[object], path: Path) -> None:
+    for number, row in enumerate(rows, 1):
+        if not (isinstance(row, list) and len(row) > 1
+                and all(type(word) is int and word >= 0 for word in row)
+                and row[0] % 4 == 0 and max(row[1:]) < 1 << 32):
+            raise LabError(f"{path}: row {number} of 'registers' must be an address that is a "
+                           "multiple of 4, then 32-bit values")
 
 
 def _read(folder: Path, name: str, children: tuple[str, ...] = ()) -> table.Table:
@@ -46,6 +56,7 @@ def _read(folder: Path, name: str, children: tuple[str, ...] = ()) -> table.Tabl
     own = table.load(path)
     parents = own.pop("extends", [])
     table.check(own, str(path), _KINDS)
+    _check_registers(own.get("registers", []), path)
     layers = [_read(folder, parent, (*children, name))
               for parent in ([parents] if isinstance(parents, str) else parents)]
     merged: table.Table = {}

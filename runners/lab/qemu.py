@@ -21,8 +21,14 @@ def _program(arch: Arch) -> tuple[str, ...]:
     return tuple(words)
 
 
+def _presets(machine: Machine) -> list[str]:
+    return [word for address, *values in machine.registers for index, value in enumerate(values)
+            for word in ("-device",
+                         f"loader,addr={address + 4 * index:#x},data={value:#x},data-len=4")]
+
+
 def command(machine: Machine) -> list[str]:
     """The machine's hardware, with no network, disk or display."""
     return [*_program(machine.arch), "-nodefaults", "-no-user-config", "-no-reboot",
             "-display", "none", "-nic", "none", "-M", machine.board, "-cpu", machine.cpu,
-            "-smp", machine.smp, "-m", machine.memory, *machine.qemu]
+            "-smp", machine.smp, "-m", machine.memory, *machine.qemu, *_presets(machine)]

@@ -39,6 +39,9 @@ class Fixtures(unittest.TestCase):
         for text, cause in ((BASE + "bot = []", "unknown key 'bot'"),
                             (BASE + "smp = 2", "'smp' must be a string"),
                             (BASE.replace("6.1", "7"), "'kernel' must be one of"),
+                            (BASE + "registers = [[4, 1], [8]]", "row 2 of 'registers'"),
+                            (BASE + "registers = [[2, 1]]", "row 1 of 'registers'"),
+                            (BASE + "registers = [[4, 0x100000000]]", "32-bit values"),
                             ('extends = "bad"', "extends itself"),
                             ("", "'description' is missing"),
                             ("=", "line 2")):
