@@ -2,12 +2,12 @@
 #include "child.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -24,14 +24,25 @@ uint64_t deadline_after(int milliseconds)
 	return monotonic_ns() + (uint64_t)milliseconds * NS_PER_MS;
 }
 
+static void close_pipe(const int ends[2])
+{
+	close(ends[0]);
+	close(ends[1]);
+}
+
+/* Pipes, because a small kernel may have no sockets. */
 bool child_fork(struct child *child)
 {
 	int ends[2];
 
-	*child = (struct child){ .pid = -1, .socket = -1 };
+	*child = (struct child){ .pid = -1, .output = -1 };
 	tap_flush();
-	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+	if (pipe2(child->input, O_CLOEXEC))
 		return false;
+	if (pipe2(ends, O_CLOEXEC)) {
+		close_pipe(child->input);
+		return false;
+	}
 	child->pid = fork();
 	if (child->pid == 0) {
 		/* In a group of its own, Ctrl-C reaches only the parent, which ends things in
@@ -40,8 +51,12 @@ bool child_fork(struct child *child)
 		prctl(PR_SET_PDEATHSIG, SIGTERM);
 		stop_unwatch();
 		close(ends[0]);
-		for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-			dup2(ends[1], fd);
+		close(child->input[1]);
+		dup2(child->input[0], STDIN_FILENO);
+		dup2(ends[1], STDOUT_FILENO);
+		dup2(ends[1], STDERR_FILENO);
+		if (child->input[0] > STDERR_FILENO)
+			close(child->input[0]);
 		if (ends[1] > STDERR_FILENO)
 			close(ends[1]);
 		return true;
@@ -49,9 +64,10 @@ bool child_fork(struct child *child)
 	close(ends[1]);
 	if (child->pid < 0) {
 		close(ends[0]);
+		close_pipe(child->input);
 		return false;
 	}
-	child->socket = ends[0];
+	child->output = ends[0];
 	child->buffer = allocated(malloc(BUFFER_SIZE + 1));
 	return false;
 }
@@ -86,14 +102,14 @@ enum child_event child_read_line(struct child *child, uint64_t deadline_ns, cons
 		/* What has already arrived is read first, but a babbling child cannot hold us for
 		 * ever. */
 		if (left_ms < -KILL_PATIENCE_MS ||
-		    !stop_poll(child->socket, stopping || left_ms < 0 ? 0 : (int)left_ms + 1)) {
+		    !stop_poll(child->output, stopping || left_ms < 0 ? 0 : (int)left_ms + 1)) {
 			if (stopping)
 				return CHILD_STOP_REQUESTED;
 			if (left_ms <= 0)
 				return CHILD_TIMED_OUT;
 			continue;
 		}
-		got = read(child->socket, child->buffer + child->end, BUFFER_SIZE - child->end);
+		got = read(child->output, child->buffer + child->end, BUFFER_SIZE - child->end);
 		if (got <= 0)
 			return CHILD_CLOSED;
 		child->end += got;
@@ -132,7 +148,8 @@ int child_end(struct child *child, bool expect_exit, int patience_ms)
 		signal_group(child->pid, SIGTERM);
 		signal_group(child->pid, SIGCONT);
 	}
-	close(child->socket);
+	close(child->output);
+	close_pipe(child->input);
 	free(child->buffer);
 	if (!reap(child->pid, patience_ms, &status)) {
 		signal_group(child->pid, SIGKILL);

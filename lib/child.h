@@ -9,7 +9,8 @@
 
 struct child {
 	pid_t pid;
-	int socket; /* its stdin, stdout and stderr */
+	int output; /* its stdout and stderr */
+	int input[2]; /* its stdin; we keep both ends, so that writing never raises SIGPIPE */
 	char *buffer;
 	size_t start, end;
 };

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -55,8 +54,8 @@ static enum child_event await_result(const struct relay *relay, struct child *ch
 		if (after_prefix(line, TAP_RUN_PREFIX) && !announced) {
 			announced = true;
 			announce_rule(relay->plan->items[relay->done], relay->supervised);
-			if (!stop_cause())
-				send(child->socket, "", 1, MSG_NOSIGNAL);
+			if (!stop_cause() && write(child->input[1], "", 1) != 1)
+				die("cannot write to a child: %s", strerror(errno));
 			/* A slow console is no fault of the rule. */
 			deadline = deadline_after(relay->timeout_ms);
 		} else if (line[0] != '#' && !after_prefix(line, "TAP ") &&
