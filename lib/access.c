@@ -5,7 +5,6 @@
 #include <limits.h>
 #include <linux/perf_event.h>
 #include <sched.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -13,17 +12,23 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "changes.h"
+
+int highest_paranoid_level(enum access access)
+{
+	static const int levels[] = {
+		[ACCESS_OWN_TASK] = 2, [ACCESS_KERNEL] = 1, [ACCESS_CPU_WIDE] = 0
+	};
+
+	return levels[access];
+}
+
 int paranoid_level(void)
 {
-	FILE *file = fopen(PARANOID_PATH, "re");
 	char text[16];
-	int level;
 
-	if (!file)
-		return INT_MIN;
-	level = fgets(text, sizeof(text), file) ? (int)strtol(text, NULL, 10) : INT_MIN;
-	fclose(file);
-	return level;
+	return read_setting(PARANOID_PATH, text, sizeof(text)) ? INT_MIN :
+								 (int)strtol(text, NULL, 10);
 }
 
 bool has_capability(cap_value_t capability)
@@ -90,13 +95,10 @@ static bool seccomp_blocks(void)
 
 static char *explain_refusal(enum access access, int error)
 {
-	static const struct {
-		const char *what;
-		int highest_level;
-	} accesses[] = {
-		[ACCESS_OWN_TASK] = { "perf_event_open", 2 },
-		[ACCESS_KERNEL] = { "counting in the kernel", 1 },
-		[ACCESS_CPU_WIDE] = { "a CPU-wide event", 0 },
+	static const char *const names[] = {
+		[ACCESS_OWN_TASK] = "perf_event_open",
+		[ACCESS_KERNEL] = "counting in the kernel",
+		[ACCESS_CPU_WIDE] = "a CPU-wide event",
 	};
 	int level = paranoid_level();
 	bool capable = has_capability(CAP_SYS_ADMIN) || (level < 3 && has_capability(CAP_PERFMON));
@@ -106,16 +108,16 @@ static char *explain_refusal(enum access access, int error)
 			       "or this is a user-mode emulator or a sandbox");
 	if (error == EMFILE || error == ENFILE)
 		return xstrdup(OUT_OF_DESCRIPTORS);
-	if ((error != EACCES && error != EPERM) || level <= accesses[access].highest_level)
+	if ((error != EACCES && error != EPERM) || level <= highest_paranoid_level(access))
 		return xasprintf("%s is refused (%s), though not by perf_event_paranoid; "
 				 "look at the security module's policy",
-				 accesses[access].what, strerror(error));
+				 names[access], strerror(error));
 	return xasprintf("perf_event_paranoid is %d, which forbids %s%s; run as root or with %s, "
 			 "or set kernel.perf_event_paranoid=%d",
-			 level, accesses[access].what,
+			 level, names[access],
 			 capable ? " (capabilities held in a user namespace do not count)" : "",
 			 level >= 3 ? "CAP_SYS_ADMIN (CAP_PERFMON is not enough)" : "CAP_PERFMON",
-			 accesses[access].highest_level);
+			 highest_paranoid_level(access));
 }
 
 const char *access_denied(enum access access)

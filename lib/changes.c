@@ -27,6 +27,19 @@ void changes_init(void)
 		die("mmap: %s", strerror(errno));
 }
 
+int read_setting(const char *path, char *value, size_t size)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC), error;
+
+	memset(value, 0, size);
+	if (fd < 0)
+		return errno;
+	error = read(fd, value, size - 1) < 0 ? errno : 0;
+	close(fd);
+	value[strcspn(value, "\n")] = '\0';
+	return error;
+}
+
 static int write_setting(const char *path, const char *value)
 {
 	int fd = open(path, O_WRONLY | O_CLOEXEC), error;
@@ -41,12 +54,8 @@ static int write_setting(const char *path, const char *value)
 int change_setting(const char *path, const char *value)
 {
 	struct change change = { 0 };
-	int fd = open(path, O_RDONLY | O_CLOEXEC), error;
+	int error = read_setting(path, change.old_value, sizeof(change.old_value));
 
-	if (fd < 0)
-		return errno;
-	error = read(fd, change.old_value, sizeof(change.old_value) - 1) < 0 ? errno : 0;
-	close(fd);
 	if (error || record->count == COUNT_OF(record->items))
 		return error ? error : ENOSPC;
 	snprintf(change.path, sizeof(change.path), "%s", path);

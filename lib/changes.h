@@ -9,6 +9,8 @@
 #include "util.h"
 
 void changes_init(void);
+/* Reads the first line of a sysctl or sysfs file as it is now. Returns 0 or an errno. */
+int read_setting(const char *path, char *value, size_t size);
 /* Writes @value to @path, remembering what was there. Returns 0 or an errno. */
 int change_setting(const char *path, const char *value);
 bool changes_pending(void);

@@ -183,17 +183,23 @@ static void close_all(void *unused)
 	opened.deferred = false;
 }
 
-int probe_open(const struct probe *probe)
+int probe_syscall(const struct probe *probe)
 {
 	/* The kernel writes its own size back when it refuses ours. */
 	struct probe copy = *probe;
+
+	return (int)syscall(SYS_perf_event_open, &copy.attr, probe->pid, probe->cpu, probe->group,
+			    0UL);
+}
+
+int probe_open(const struct probe *probe)
+{
 	int fd;
 
 	if (has_quirk(probe->pmu, OPEN_DISTURBS) && !options.disruptive)
 		rule_skip("opening this PMU resets other users' counters; allow that with "
 			  "--disruptive");
-	fd = (int)syscall(SYS_perf_event_open, &copy.attr, probe->pid, probe->cpu, probe->group,
-			  0UL);
+	fd = probe_syscall(probe);
 	if (fd < 0 && (errno == EMFILE || errno == ENFILE))
 		rule_skip(OUT_OF_DESCRIPTORS);
 	if (fd < 0)

@@ -43,6 +43,8 @@ void probe_set_encoding(struct probe *probe, const struct encoding *encoding);
 /* "{config=0xd, sample_period=1000} on CPU 0" */
 const char *probe_text(const struct probe *probe);
 
+/* The bare call, for a child process: a descriptor, or -1 and errno. */
+int probe_syscall(const struct probe *probe);
 /* A descriptor, closed when the check ends, or -errno. Skips the rule if resources run out. */
 int probe_open(const struct probe *probe);
 void probe_close(int fd);

@@ -1,0 +1,549 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Counts and times are right. No verdict here rests on how fast or how idle the machine is. */
+#include <inttypes.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "affinity.h"
+#include "capacity.h"
+#include "workload.h"
+
+#define MAN_PAGE "perf_event_open(2)"
+#define SHORT_US 200
+/* Long enough for a clock that moves only with the tick. */
+#define PATIENCE_MS 100
+#define MAX_CPUS_TRIED 16
+#define ATTEMPTS 8
+#define FAULTED_PAGES 64
+
+static bool is_countable(const struct pmu *pmu)
+{
+	if (has_quirk(pmu, NEEDS_SAMPLING))
+		return false;
+	return is_hardware_pmu(pmu) || is_software_pmu(pmu) || strcmp(pmu->name, "msr") == 0;
+}
+
+/* A system PMU may rightly see nothing of what we do. */
+static bool counts_our_work(const struct pmu *pmu)
+{
+	return is_core_pmu(pmu) || is_software_pmu(pmu);
+}
+
+static bool only_rises(const struct pmu *pmu)
+{
+	return is_countable(pmu) && !has_quirk(pmu, MAY_DECREASE);
+}
+
+/* Works until the event has run, and counted if it must, since @before; or until patience ends. */
+static struct reading work_on(const struct probe *probe, int fd, struct reading before)
+{
+	struct reading now;
+	int waited_ms = 0;
+
+	do {
+		spin_for_us(waited_ms ? 1000 : SHORT_US);
+		now = pinned_read(probe, fd);
+	} while (waited_ms++ < PATIENCE_MS &&
+		 (now.time_running == before.time_running ||
+		  (counts_our_work(probe->pmu) && now.count == before.count)));
+	return now;
+}
+
+static int start(const struct probe *probe, struct reading *after_work)
+{
+	int fd = open_or_skip(probe);
+
+	counter_enable(fd);
+	*after_work = work_on(probe, fd, (struct reading){ 0 });
+	return fd;
+}
+
+static const char *change_text(uint64_t from, uint64_t to)
+{
+	return str("from %" PRIu64 " to %" PRIu64, from, to);
+}
+
+static bool find_instructions(const struct pmu *pmu, struct probe *probe)
+{
+	const struct event *event = pmu_event(pmu, "instructions");
+
+	if (!event)
+		event = pmu_event(pmu, "inst_retired");
+	if (event)
+		*probe = terms_probe(pmu, event->terms);
+	probe->attr.pinned = 1;
+	return event;
+}
+
+static void expect_counts(struct probe probe, const char *what, int cpu)
+{
+	/* A task's event may be tied to the CPU, or follow the task there. */
+	for (int tied = 0; tied <= 1; tied++) {
+		struct reading reading;
+
+		probe.cpu = tied ? cpu : -1;
+		if (probe.cpu < 0 && (int)probe.attr.type != probe.pmu->type)
+			continue;
+		probe_close(start(&probe, &reading));
+		if (!reading.count)
+			rule_fail(str("%s of a task on CPU %d%s", what, cpu,
+				      tied ? ", tied to it" : ""),
+				  "a count above 0 for a busy loop",
+				  str("0, after running for %" PRIu64 " of %" PRIu64 " ns",
+				      reading.time_running, reading.time_enabled));
+	}
+}
+
+static void counts(const struct pmu *pmu)
+{
+	struct probe control = pinned_probe(pmu), instructions = control;
+	bool has_instructions = find_instructions(pmu, &instructions);
+	struct cpuset cpus = pmu_cpus(pmu);
+	int stride, index = 0;
+
+	cpus = cpuset_and(&cpus, allowed_cpus());
+	stride = 1 + (cpuset_count(&cpus) - 1) / MAX_CPUS_TRIED;
+	for_each_cpu(cpu, &cpus) {
+		if (index++ % stride)
+			continue;
+		pin_to_cpu(cpu);
+		expect_counts(control, is_core_pmu(pmu) ? "cycles" : "cpu-clock", cpu);
+		if (has_instructions)
+			expect_counts(instructions, "instructions", cpu);
+	}
+}
+
+static void expect_frozen(const struct probe *probe, int fd, struct reading before,
+			  const char *what)
+{
+	struct reading after;
+
+	spin_for_us(SHORT_US);
+	after = pinned_read(probe, fd);
+	if (after.count != before.count)
+		rule_fail(what, "its count stands still", change_text(before.count, after.count));
+	else if (after.time_enabled != before.time_enabled ||
+		 after.time_running != before.time_running)
+		rule_fail(
+			what, "its times stand still",
+			str("enabled %s ns", change_text(before.time_enabled, after.time_enabled)));
+}
+
+static void expect_progress(const struct probe *probe, struct reading before, struct reading after,
+			    const char *what)
+{
+	if (after.time_running <= before.time_running)
+		rule_fail(what, "it runs", "its time running stands still");
+	else if (counts_our_work(probe->pmu) ? after.count <= before.count :
+					       only_rises(probe->pmu) && after.count < before.count)
+		rule_fail(what, "its count goes on rising", change_text(before.count, after.count));
+}
+
+static void enable_disable(const struct pmu *pmu)
+{
+	struct probe probe = pinned_probe(pmu);
+	struct reading stopped = { 0 }, running;
+	int fd = open_or_skip(&probe);
+
+	expect_frozen(&probe, fd, stopped, "an event opened disabled");
+	for (int round = 0; round < 2; round++) {
+		counter_enable(fd);
+		/* The second start is read at once, so that a lost count cannot be made up. */
+		running = pinned_read(&probe, fd);
+		if (only_rises(pmu) && running.count < stopped.count)
+			rule_fail("an event enabled again", "it keeps its count",
+				  change_text(stopped.count, running.count));
+		expect_progress(&probe, running, work_on(&probe, fd, running),
+				round ? "an event enabled again" : "an enabled event");
+		counter_disable(fd);
+		stopped = pinned_read(&probe, fd);
+		expect_frozen(&probe, fd, stopped, "a disabled event");
+	}
+}
+
+static void stop_keeps_count(const struct pmu *pmu)
+{
+	struct probe probe = pinned_probe(pmu);
+	int fd = open_or_skip(&probe);
+	struct reading reading = { 0 };
+
+	/* No read while it runs: the count can only come from the driver's stop(). */
+	for (int waited_ms = 0; waited_ms < PATIENCE_MS && !reading.count; waited_ms++) {
+		counter_enable(fd);
+		spin_for_us(waited_ms ? 1000 : SHORT_US);
+		counter_disable(fd);
+		reading = pinned_read(&probe, fd);
+	}
+	if (!reading.count)
+		rule_fail("an event read only after it was disabled", "a count above 0", "0");
+}
+
+static void reset(const struct pmu *pmu)
+{
+	struct probe probe = pinned_probe(pmu);
+	struct reading counted, cleared;
+	int fd = start(&probe, &counted);
+
+	counter_disable(fd);
+	counted = pinned_read(&probe, fd);
+	if (!counted.count)
+		rule_skip("the event counted nothing, so a reset cannot be seen; it needs traffic "
+			  "for this PMU");
+	counter_reset(fd);
+	cleared = pinned_read(&probe, fd);
+	if (cleared.count)
+		rule_fail("a disabled event after a reset", "a count of 0",
+			  str("%" PRIu64, cleared.count));
+	if (cleared.time_enabled != counted.time_enabled)
+		rule_fail("a disabled event after a reset", "its times are kept",
+			  change_text(counted.time_enabled, cleared.time_enabled));
+	counter_enable(fd);
+	expect_progress(&probe, cleared, work_on(&probe, fd, cleared),
+			"an event enabled after a reset");
+}
+
+static void never_backwards(const struct pmu *pmu)
+{
+	struct probe probe = pinned_probe(pmu);
+	struct reading last, now;
+	int fd = start(&probe, &last);
+	/* Per nanosecond: far beyond any clock, or any link's bytes. */
+	uint64_t top_rate = counts_our_work(pmu) ? 100 : 1000000;
+
+	/* Ever shorter work, so that a driver that reports only the latest difference is seen. */
+	for (unsigned long rounds = 1 << 16; rounds; rounds /= 2, last = now) {
+		spin(rounds);
+		now = pinned_read(&probe, fd);
+		if (now.count < last.count) {
+			rule_fail("two reads in a row", "the count never falls",
+				  change_text(last.count, now.count));
+			return;
+		}
+	}
+	if (last.count / top_rate > last.time_enabled + 10000000)
+		rule_fail("the count", "no more than the hardware could have counted",
+			  str("%" PRIu64 " in %" PRIu64 " ns", last.count, last.time_enabled));
+}
+
+static void times(const struct pmu *pmu)
+{
+	struct probe probe = pinned_probe(pmu);
+	uint64_t began = monotonic_ns(), elapsed, enabled, running;
+	struct reading first, second;
+	int fd = start(&probe, &first);
+
+	second = work_on(&probe, fd, first);
+	elapsed = monotonic_ns() - began;
+	enabled = second.time_enabled - first.time_enabled;
+	running = second.time_running - first.time_running;
+	if (second.time_running > second.time_enabled)
+		rule_fail("time_running", "at most time_enabled",
+			  str("%" PRIu64 " of %" PRIu64 " ns", second.time_running,
+			      second.time_enabled));
+	else if (!enabled || running < enabled - enabled / 100)
+		rule_fail("time_running",
+			  "it advances with time_enabled, since the event is pinned",
+			  str("%" PRIu64 " of %" PRIu64 " ns", running, enabled));
+	/* The two clocks may differ in rate, and perf's may move only with the tick. */
+	if (second.time_enabled > elapsed + elapsed / 4 + 20000000)
+		rule_fail("time_enabled",
+			  str("at most the %" PRIu64 " ns that have passed", elapsed),
+			  str("%" PRIu64 " ns", second.time_enabled));
+}
+
+static bool may_multiplex(const struct pmu *pmu)
+{
+	return is_hardware_pmu(pmu) && !has_quirk(pmu, UNLIMITED_COUNTERS | SOFTWARE_CONTEXT);
+}
+
+/* Returns the index of an event that has not had its turn, or -1. */
+static int find_starved(const struct pmu *pmu, const int *fds, int count, bool *shared)
+{
+	for (int i = 0; i < count; i++) {
+		struct reading reading = counter_read(fds[i]);
+
+		*shared |= reading.time_running < reading.time_enabled;
+		if (!reading.time_running || (is_core_pmu(pmu) && !reading.count))
+			return i;
+	}
+	return -1;
+}
+
+static void multiplexing(const struct pmu *pmu)
+{
+	struct probe probe = pinned_probe(pmu);
+	int usable = usable_counters(&probe), fds[MAX_EVENTS_AT_ONCE], starved = 0;
+	int interval_ms = parse_decimal(pmu_file(pmu, MUX_INTERVAL));
+	bool shared = false;
+
+	if (!usable || usable == MAX_EVENTS_AT_ONCE)
+		rule_skip(
+			usable ? "the PMU schedules any number of events, so it never multiplexes" :
+				 "no counter is free; stop other users of the PMU");
+	if (interval_ms > 20)
+		rule_skip(MUX_INTERVAL " is too long to wait for; set it to 20 or less");
+	probe.attr.pinned = probe.attr.disabled = 0;
+	for (int i = 0; i <= usable; i++)
+		fds[i] = open_or_skip(&probe);
+	for (int waited_ms = 0; waited_ms < 2000 && (starved >= 0 || !shared); waited_ms++) {
+		spin_for_us(1000);
+		starved = find_starved(pmu, fds, usable + 1, &shared);
+	}
+	if (starved < 0 && shared)
+		return;
+	if (possible_holder(pmu))
+		rule_skip("the free counters changed during the check; %s may use them",
+			  possible_holder(pmu));
+	rule_fail("one event more than there are counters", "they take turns, and the times say so",
+		  starved < 0 ? "each claims to have run all the time" :
+				str("event %d of %d had no turn in 2 s", starved + 1, usable + 1));
+}
+
+static void independent(const struct pmu *pmu)
+{
+	struct probe probe = pinned_probe(pmu), neighbour = probe;
+	struct reading before, after;
+	int fd = start(&probe, &before), other;
+
+	neighbour.attr.pinned = 0;
+	other = open_or_skip(&neighbour);
+	counter_enable(other);
+	counter_reset(other);
+	counter_disable(other);
+	probe_close(other);
+	after = pinned_read(&probe, fd);
+	if (after.count < before.count)
+		rule_fail("an event while another starts and stops", "its count never falls",
+			  change_text(before.count, after.count));
+	expect_progress(&probe, after, work_on(&probe, fd, after),
+			"an event after another is closed");
+}
+
+/* Faults pages in: from user mode by a store, from the kernel by a system call's result. */
+static void fault_pages(bool in_kernel)
+{
+	size_t page_size = sysconf(_SC_PAGESIZE), size = FAULTED_PAGES * page_size;
+	char *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	if (pages == MAP_FAILED)
+		rule_skip("out of memory");
+	madvise(pages, size, MADV_NOHUGEPAGE);
+	for (size_t at = 0; at < size; at += page_size) {
+		if (in_kernel)
+			clock_gettime(CLOCK_THREAD_CPUTIME_ID, (struct timespec *)(pages + at));
+		else
+			*(volatile char *)(pages + at) = 1;
+	}
+	munmap(pages, size);
+}
+
+static uint64_t count_in_mode(struct probe probe, bool kernel_work, bool count_kernel)
+{
+	struct reading reading;
+	int fd;
+
+	probe.attr.exclude_user = count_kernel;
+	probe.attr.exclude_kernel = probe.attr.exclude_hv = !count_kernel;
+	fd = open_or_skip(&probe);
+	counter_enable(fd);
+	if (kernel_work || is_software_pmu(probe.pmu))
+		fault_pages(kernel_work);
+	else
+		spin(2000000);
+	counter_disable(fd);
+	reading = pinned_read(&probe, fd);
+	probe_close(fd);
+	return reading.count;
+}
+
+static void exclude_bits(const struct pmu *pmu)
+{
+	const struct identity *identity = &pmu->machine->identity;
+	struct probe probe = pinned_probe(pmu);
+
+	if (is_software_pmu(pmu))
+		probe.attr.config = PERF_COUNT_SW_PAGE_FAULTS;
+	else if (identity->emulated && identity->arch == ARCH_POWERPC)
+		rule_skip(
+			"QEMU's POWER counters ignore the privilege level; it needs real hardware");
+	for (int kernel_work = 0; kernel_work <= 1; kernel_work++) {
+		uint64_t inside = 0, outside = UINT64_MAX;
+
+		/* Interrupts and a busy host only ever add, so the least count is the truest. */
+		for (int attempt = 0; attempt < ATTEMPTS && (attempt < 2 || outside >= inside / 2);
+		     attempt++) {
+			uint64_t in = count_in_mode(probe, kernel_work, kernel_work);
+			uint64_t out = count_in_mode(probe, kernel_work, !kernel_work);
+
+			inside = !attempt || in < inside ? in : inside;
+			outside = out < outside ? out : outside;
+		}
+		if (outside >= inside / 2)
+			rule_fail(kernel_work ? "exclude_kernel" : "exclude_user",
+				  str("work in %s mode is mostly left out",
+				      kernel_work ? "kernel" : "user"),
+				  str("%" PRIu64 " with that mode excluded, %" PRIu64
+				      " with the other",
+				      outside, inside));
+	}
+}
+
+static bool offers_instructions(const struct pmu *pmu)
+{
+	return is_core_pmu(pmu) &&
+	       (pmu_event(pmu, "instructions") || pmu_event(pmu, "inst_retired"));
+}
+
+struct spread {
+	uint64_t least, most;
+};
+
+static void count_rounds(const struct probe *probe, int fd, unsigned long rounds,
+			 struct spread *spread)
+{
+	uint64_t count;
+
+	counter_reset(fd);
+	counter_enable(fd);
+	spin(rounds);
+	counter_disable(fd);
+	count = pinned_read(probe, fd).count;
+	spread->least = count < spread->least ? count : spread->least;
+	spread->most = count > spread->most ? count : spread->most;
+}
+
+static void instructions_exact(const struct pmu *pmu)
+{
+	const unsigned long rounds = 20000;
+	uint64_t expected = rounds * spin_instructions, seen = 0;
+	struct spread small = { UINT64_MAX, 0 }, large = small;
+	struct probe probe = pinned_probe(pmu);
+	bool deterministic = true;
+	int fd;
+
+	if (!spin_instructions)
+		rule_skip("there is no loop of a known length for this architecture");
+	find_instructions(pmu, &probe);
+	probe.attr.exclude_kernel = probe.attr.exclude_hv = 1;
+	fd = open_or_skip(&probe);
+	/* The difference of two loops leaves out the cost of starting and stopping. */
+	for (int attempt = 1; attempt <= 20 * ATTEMPTS; attempt++) {
+		uint64_t slack;
+
+		count_rounds(&probe, fd, 1, &small);
+		count_rounds(&probe, fd, 1 + rounds, &large);
+		seen = large.least - small.least;
+		deterministic = small.least == small.most && large.least == large.most;
+		slack = deterministic ? 0 : expected / 100;
+		if (attempt >= ATTEMPTS && seen >= expected - slack && seen <= expected + slack)
+			return;
+	}
+	rule_fail("instructions in a loop",
+		  str("%" PRIu64 ", %s", expected,
+		      deterministic ? "exactly, since every run agrees" : "within 1%"),
+		  str("%" PRId64, (int64_t)seen));
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "counts",
+		.says = "Cycles, and instructions if advertised, count a busy task on the PMU's "
+			"CPUs.",
+		.source = "commit 61d038627343 (arm_pmu: fix event CPU filtering)",
+		.fix = "Check the filter, the per-CPU enable, and that firmware leaves the "
+		       "counters on.",
+		.applies = counts_our_work,
+		.needs = LIVE_KERNEL,
+		.check = counts,
+	},
+	{
+		.id = "enable-disable",
+		.says = "An event counts only while it is enabled, and keeps its count in between.",
+		.source = MAN_PAGE ": PERF_EVENT_IOC_ENABLE",
+		.fix = "Take a new baseline in start(), and leave event->count alone.",
+		.applies = is_countable,
+		.needs = LIVE_KERNEL,
+		.check = enable_disable,
+	},
+	{
+		.id = "stop-keeps-count",
+		.says = "What was counted since the last read is kept when the event stops.",
+		.source = "include/linux/perf_event.h: PERF_EF_UPDATE",
+		.fix = "Update the count in del(), by calling stop() with PERF_EF_UPDATE.",
+		.applies = counts_our_work,
+		.needs = LIVE_KERNEL,
+		.check = stop_keeps_count,
+	},
+	{
+		.id = "reset",
+		.says = "A reset clears the count and nothing else.",
+		.source = MAN_PAGE ": PERF_EVENT_IOC_RESET",
+		.fix = "Add differences to event->count; never set it from the hardware.",
+		.applies = is_countable,
+		.needs = LIVE_KERNEL,
+		.check = reset,
+	},
+	{
+		.id = "never-backwards",
+		.says = "A count never falls, and never leaps beyond what the hardware could "
+			"count.",
+		.source = "commit b4ac18eead28 (hv-24x7: inconsistent values)",
+		.fix = "Mask the difference to the counter's width, and add it to event->count.",
+		.applies = only_rises,
+		.needs = LIVE_KERNEL,
+		.check = never_backwards,
+	},
+	{
+		.id = "times",
+		.says = "Time enabled follows the clock, and a pinned event runs for all of it.",
+		.source = MAN_PAGE ": PERF_FORMAT_TOTAL_TIME_RUNNING",
+		.fix = "Tools scale counts by these times; look at the core's accounting, and at "
+		       "add().",
+		.applies = is_countable,
+		.needs = LIVE_KERNEL,
+		.check = times,
+	},
+	{
+		.id = "multiplexing",
+		.says = "With more events than counters, each gets a turn.",
+		.source = "kernel/events/core.c: perf_rotate_context",
+		.fix = "Return -EAGAIN from add() when full, and free the counter in del().",
+		.applies = may_multiplex,
+		.needs = LIVE_KERNEL,
+		.check = multiplexing,
+	},
+	{
+		.id = "independent",
+		.says = "Starting, resetting and closing one event does not disturb another.",
+		.source = MAN_PAGE,
+		.fix = "Start and stop only the event's own counter, not a register that all "
+		       "share.",
+		.applies = only_rises,
+		.needs = LIVE_KERNEL,
+		.check = independent,
+	},
+	{
+		.id = "exclude-bits",
+		.says = "exclude_user and exclude_kernel leave out that mode's work.",
+		.source = MAN_PAGE ": exclude_user, exclude_kernel",
+		.fix = "Program the privilege filter, or refuse the bits with "
+		       "PERF_PMU_CAP_NO_EXCLUDE.",
+		.applies = counts_our_work,
+		.needs = KERNEL_ACCESS,
+		.check = exclude_bits,
+	},
+	{
+		.id = "instructions",
+		.says = "A known loop counts its instructions: exactly if runs agree, else within "
+			"1%.",
+		.source = "include/uapi/linux/perf_event.h: PERF_COUNT_HW_INSTRUCTIONS",
+		.fix = "Check the event's number, and the arithmetic of the driver's update.",
+		.applies = offers_instructions,
+		.needs = LIVE_KERNEL,
+		.check = instructions_exact,
+	},
+};
+
+SUITE_MAIN("counting", "a PMU that counts", rules)

@@ -1,0 +1,400 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A group is scheduled whole or not at all, so a driver must refuse at open what can never run. */
+#include "access.h"
+#include "capacity.h"
+#include "workload.h"
+
+#define MAN_PAGE "perf_event_open(2): group_fd"
+#define MAX_PARTNERS 4
+/* Another user may come and go while we count the counters. */
+#define ATTEMPTS 3
+
+struct group {
+	struct probe member; /* what would join it next */
+	int leader;
+	int fds[MAX_EVENTS_AT_ONCE];
+	int size; /* in hardware events */
+	int refusal; /* the errno that stopped its growth, or 0 */
+};
+
+enum leader { HARDWARE_LEADER, SOFTWARE_LEADER };
+
+/* Everything is opened enabled, because drivers leave disabled events out of their sums. */
+static struct group grow_group(const struct probe *probe, enum leader kind, int limit)
+{
+	struct group group = { .member = *probe };
+	struct probe leader;
+
+	group.member.attr.disabled = 0;
+	leader = kind == SOFTWARE_LEADER ? software_beside(&group.member, PERF_COUNT_SW_CPU_CLOCK) :
+					   group.member;
+	leader.attr.pinned = 1;
+	group.leader = open_or_skip(&leader);
+	if (kind == HARDWARE_LEADER)
+		group.fds[group.size++] = group.leader;
+	group.member.attr.pinned = 0;
+	group.member.group = group.leader;
+	while (group.size < limit && !group.refusal) {
+		int fd = probe_open(&group.member);
+
+		if (fd < 0)
+			group.refusal = -fd;
+		else
+			group.fds[group.size++] = fd;
+	}
+	return group;
+}
+
+static void close_group(struct group *group)
+{
+	while (group->size)
+		probe_close(group->fds[--group->size]);
+	probe_close(group->leader);
+}
+
+static int largest_group(const struct probe *probe, enum leader kind)
+{
+	struct group group = grow_group(probe, kind, MAX_EVENTS_AT_ONCE);
+	int size = group.size;
+
+	close_group(&group);
+	return size;
+}
+
+static bool group_runs(const struct probe *probe, enum leader kind, int size)
+{
+	struct group group = grow_group(probe, kind, size);
+	bool runs = group.size == size && is_scheduled(group.leader);
+
+	close_group(&group);
+	return runs;
+}
+
+static const char *group_text(int size, enum leader kind)
+{
+	return str("a group of %d%s", size,
+		   kind == SOFTWARE_LEADER ? " under a software leader" : "");
+}
+
+static bool has_groups(const struct pmu *pmu)
+{
+	return is_hardware_pmu(pmu) && !has_quirk(pmu, SOFTWARE_CONTEXT);
+}
+
+static bool has_limited_counters(const struct pmu *pmu)
+{
+	return has_groups(pmu) && !has_quirk(pmu, UNLIMITED_COUNTERS);
+}
+
+static void capacity(const struct pmu *pmu)
+{
+	struct probe probe = pinned_probe(pmu);
+	int known = pmu->driver.counters, usable = known ? known : usable_counters(&probe);
+	struct group group = grow_group(&probe, HARDWARE_LEADER, MAX_EVENTS_AT_ONCE);
+
+	if (!known && group.size == 1 && usable > 1 && is_system_pmu(pmu))
+		rule_note("the driver allows one hardware event in a group, which is its right");
+	else if (group.size < usable)
+		rule_fail(group_text(group.size + 1, HARDWARE_LEADER),
+			  str("it opens, since %d such events can count at once", usable),
+			  outcome_text(group.refusal));
+	else if (known && group.size > known)
+		rule_fail(group_text(known + 1, HARDWARE_LEADER),
+			  str("refused, since the PMU has %d counters", known), "it opened");
+	if (group.refusal == ENOENT || group.refusal == EPERM)
+		rule_warn("the first member too many",
+			  "refused with EINVAL or ENOSPC, so that perf splits the group",
+			  outcome_text(group.refusal));
+}
+
+static void expect_largest_runs(const struct probe *probe, enum leader kind)
+{
+	int size = largest_group(probe, kind), usable = 0;
+	const char *holder = NULL;
+
+	for (int attempt = 0; attempt < ATTEMPTS && !holder; attempt++) {
+		if (!size || group_runs(probe, kind, size))
+			return;
+		usable = usable_counters(probe);
+		holder = possible_holder(probe->pmu);
+		sleep_us(1000);
+	}
+	/* No holder explains a driver that accepts any number. */
+	if (!holder || (usable && size == MAX_EVENTS_AT_ONCE)) {
+		rule_fail(kind == SOFTWARE_LEADER ? "the largest group under a software leader" :
+						    "the largest group",
+			  "refused at open, or scheduled",
+			  str("%s opened but is never scheduled; %d such events can count at once",
+			      group_text(size, kind), usable));
+		return;
+	}
+	if (!usable || !group_runs(probe, kind, usable < size ? usable : size))
+		rule_skip("too few counters are free; %s may hold them", holder);
+	rule_note("%d of %d counters are usable, and a group of those runs; %s may hold the rest",
+		  usable, size, holder);
+}
+
+static void can_run(const struct pmu *pmu)
+{
+	struct probe probe = pinned_probe(pmu);
+
+	expect_largest_runs(&probe, HARDWARE_LEADER);
+}
+
+static bool has_events_to_run(const struct pmu *pmu)
+{
+	return has_groups(pmu) && has_events(pmu) && !has_quirk(pmu, FIRMWARE_DECIDES);
+}
+
+/* 1 if it runs, 0 if it opens but does not, -1 if it does not open. */
+static int runs_alone(const struct probe *probe)
+{
+	int fd = probe_open(probe), runs = fd < 0 ? -1 : is_scheduled(fd);
+
+	probe_close(fd);
+	return runs;
+}
+
+static void events_run(const struct pmu *pmu)
+{
+	struct probe probe = pinned_probe(pmu);
+	size_t ran = 0, stuck = 0;
+
+	probe.attr.type = pmu->type;
+	probe.attr.disabled = 0;
+	for_each_event(event, pmu) {
+		struct encoding encoding = { 0 };
+		int runs = 0;
+
+		if (!encode_terms(pmu, event->terms, &encoding) || encoding.has_parameters)
+			continue;
+		probe_set_encoding(&probe, &encoding);
+		for (int attempt = 0; attempt < ATTEMPTS && !runs; attempt++)
+			runs = runs_alone(&probe);
+		ran += runs > 0;
+		if (runs)
+			continue;
+		if (!stuck++ && possible_holder(pmu))
+			rule_skip("an event found no free counter; %s may hold it",
+				  possible_holder(pmu));
+		rule_fail(str("events/%s", event->name), "alone, it gets a counter",
+			  "it opened, but cannot be scheduled");
+	}
+	if (!ran && !stuck)
+		rule_skip("no advertised event opens by itself; see the events suite");
+}
+
+static void software_leader(const struct pmu *pmu)
+{
+	struct probe probe = pinned_probe(pmu);
+	int plain = largest_group(&probe, HARDWARE_LEADER);
+	struct group led = grow_group(&probe, SOFTWARE_LEADER, MAX_EVENTS_AT_ONCE);
+	int size = led.size;
+
+	close_group(&led);
+	if (size < plain)
+		rule_fail(group_text(size + 1, SOFTWARE_LEADER),
+			  str("it opens: the leader needs no counter, and a group of %d opens",
+			      plain),
+			  outcome_text(led.refusal));
+	/* Whether the plain group can run is another rule's business. */
+	if (size > plain || group_runs(&probe, HARDWARE_LEADER, plain))
+		expect_largest_runs(&probe, SOFTWARE_LEADER);
+}
+
+static void software_siblings(const struct pmu *pmu)
+{
+	struct probe probe = pinned_probe(pmu), software;
+	int size = largest_group(&probe, HARDWARE_LEADER);
+	struct group group = grow_group(&probe, HARDWARE_LEADER, 1);
+
+	/* One before the hardware members, which the driver then sees, and one after. */
+	software = software_beside(&group.member, PERF_COUNT_SW_CPU_CLOCK);
+	software.group = group.leader;
+	expect_opens(&software);
+	for (int members = 2; members <= size; members++) {
+		int fd = probe_open(&group.member);
+
+		if (fd < 0) {
+			rule_fail(str("%s and a software sibling",
+				      group_text(members, HARDWARE_LEADER)),
+				  str("it opens: the sibling needs no counter, and a group of %d "
+				      "opens",
+				      size),
+				  outcome_text(-fd));
+			return;
+		}
+	}
+	expect_opens(&software);
+}
+
+static void survives_refusal(const struct pmu *pmu)
+{
+	struct probe probe = pinned_probe(pmu), intruder;
+	int usable = usable_counters(&probe);
+	struct group group = grow_group(&probe, HARDWARE_LEADER, usable);
+	struct reading before = pinned_read(&probe, group.leader), after;
+
+	intruder = group.member;
+	if (!probe_errno(&intruder)) {
+		/* The driver had room, so the core must refuse instead: only a leader may be
+		 * pinned. */
+		close_group(&group);
+		group = grow_group(&probe, HARDWARE_LEADER, 1);
+		before = pinned_read(&probe, group.leader);
+		intruder = group.member;
+		intruder.attr.pinned = 1;
+		expect_refused(&intruder, EINVAL);
+	}
+	/* Starting again makes the driver find its counters anew. */
+	counter_disable(group.leader);
+	counter_enable(group.leader);
+	for (int waited_ms = 0; waited_ms < 100; waited_ms++) {
+		spin_for_us(waited_ms ? 1000 : 100);
+		after = pinned_read(&probe, group.leader);
+		if (after.time_running > before.time_running &&
+		    (!is_core_pmu(pmu) || after.count > before.count))
+			return;
+	}
+	rule_fail("a group that refused a member", "it goes on counting", "it stopped");
+}
+
+static bool has_partner(const struct pmu *pmu)
+{
+	for_each_pmu(other, pmu->machine)
+		if (other != pmu && has_groups(other))
+			return has_groups(pmu);
+	return false;
+}
+
+/* A driver may move an event to its own CPU, and then a refusal would prove nothing. */
+static bool stays_in_place(const struct probe *probe)
+{
+	struct probe leader = software_beside(probe, PERF_COUNT_SW_CPU_CLOCK), member = *probe;
+	bool stays;
+
+	member.group = open_or_skip(&leader);
+	stays = !probe_errno(&member);
+	probe_close(member.group);
+	return stays;
+}
+
+static bool place_together(struct probe *own, struct probe *other)
+{
+	struct cpuset shared = pmu_cpus(own->pmu), theirs = pmu_cpus(other->pmu);
+	bool both_core = is_core_pmu(own->pmu) && is_core_pmu(other->pmu);
+
+	shared = cpuset_and(&shared, &theirs);
+	own->pid = other->pid = both_core ? 0 : -1;
+	own->cpu = other->cpu = both_core ? -1 : cpuset_first(&shared);
+	own->attr.disabled = other->attr.disabled = 0;
+	return (both_core || own->cpu >= 0) && stays_in_place(own) && stays_in_place(other);
+}
+
+static void expect_mix_refused(const struct probe *own, struct probe other, enum leader kind)
+{
+	struct group group = grow_group(own, kind, 1);
+	int error;
+
+	other.group = group.leader;
+	error = probe_errno(&other);
+	if (error != EINVAL && error != EOPNOTSUPP)
+		rule_fail(str("an event of %s in %s", other.pmu->name, group_text(1, kind)),
+			  "refused with EINVAL", outcome_text(error));
+	close_group(&group);
+}
+
+static void refuses_mixed(const struct pmu *pmu)
+{
+	const struct machine *machine = pmu->machine;
+	struct probe own = working_probe(pmu), other;
+	int partners = 0;
+
+	/* The next PMUs by name are usually of the same driver, which is the likeliest to be let
+	 * in. */
+	for (size_t step = 1; step < machine->nr_pmus && partners < MAX_PARTNERS; step++) {
+		const struct pmu *partner =
+			&machine->pmus[(pmu - machine->pmus + step) % machine->nr_pmus];
+
+		if (!has_groups(partner) || !find_working_probe(partner, &other) ||
+		    !place_together(&own, &other))
+			continue;
+		partners++;
+		expect_mix_refused(&own, other, HARDWARE_LEADER);
+		expect_mix_refused(&own, other, SOFTWARE_LEADER);
+	}
+	if (!partners)
+		rule_skip("no other hardware PMU opens on the same CPU, so a refusal would prove "
+			  "nothing");
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "capacity",
+		.says = "A group of as many events as the PMU has counters opens, and where that "
+			"number is known, no more.",
+		.source = MAN_PAGE,
+		.fix = "Count the leader, each hardware sibling and the new event once.",
+		.applies = has_limited_counters,
+		.needs = LIVE_KERNEL,
+		.check = capacity,
+	},
+	{
+		.id = "can-run",
+		.says = "The largest group that opens can be scheduled.",
+		.source = "commit edda9051e267 (amd/uncore: add group validation)",
+		.fix = "In event_init(), refuse a group that needs more counters than exist.",
+		.applies = has_groups,
+		.needs = LIVE_KERNEL,
+		.check = can_run,
+	},
+	{
+		.id = "events-run",
+		.says = "Each advertised event that opens can be scheduled by itself.",
+		.source = "commit e5c23779f93d (arm_pmu: validate single events)",
+		.fix = "Refuse in event_init() what add() would never accept.",
+		.applies = has_events_to_run,
+		.needs = LIVE_KERNEL,
+		.check = events_run,
+	},
+	{
+		.id = "software-leader",
+		.says = "A software leader is accepted, takes no counter, and hides no excess.",
+		.source = "kernel/events/core.c: move_group",
+		.fix = "Pass over is_software_event() leaders when counting, but still walk their "
+		       "siblings.",
+		.applies = has_groups,
+		.needs = LIVE_KERNEL,
+		.check = software_leader,
+	},
+	{
+		.id = "software-siblings",
+		.says = "Software siblings are accepted, and take no counter.",
+		.source = "kernel/events/core.c: is_software_event",
+		.fix = "Pass over is_software_event() siblings when counting.",
+		.applies = has_groups,
+		.needs = LIVE_KERNEL,
+		.check = software_siblings,
+	},
+	{
+		.id = "survives-refusal",
+		.says = "A refused member leaves its group working.",
+		.source = MAN_PAGE,
+		.fix = "Validate on a copy of the PMU's state; event_init() must not touch the "
+		       "real one.",
+		.applies = has_groups,
+		.needs = LIVE_KERNEL,
+		.check = survives_refusal,
+	},
+	{
+		.id = "refuses-mixed",
+		.says = "A group across two hardware PMUs is refused.",
+		.source = "kernel/events/core.c: perf_event_open",
+		.fix = "Refuse a leader or sibling that is neither software nor of this very PMU.",
+		.applies = has_partner,
+		.needs = CPU_WIDE_ACCESS,
+		.check = refuses_mixed,
+	},
+};
+
+SUITE_MAIN("groups", "a hardware PMU", rules)

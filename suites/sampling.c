@@ -1,0 +1,290 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Overflows arrive, at the right distance, in records that tell the truth. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "capacity.h"
+#include "ring.h"
+#include "workload.h"
+
+#define MAN_PAGE "perf_event_open(2)"
+#define WANTED_SAMPLES 12
+#define MAX_SAMPLES 256
+/* A multiple of 16, and large, because some PMUs refuse small or odd periods. */
+#define FIRST_PERIOD (1 << 18)
+/* A late interrupt matters less at each attempt, which doubles the period. */
+#define ATTEMPTS 7
+#define GIVE_UP_NS 3000000000ULL
+
+#define SAMPLE_TYPE                                                                               \
+	(PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID | PERF_SAMPLE_CPU | \
+	 PERF_SAMPLE_PERIOD | PERF_SAMPLE_READ)
+
+struct sample {
+	struct perf_event_header header;
+	uint64_t ip;
+	uint32_t pid, tid;
+	uint64_t time, id;
+	uint32_t cpu, reserved;
+	uint64_t period;
+	struct reading reading;
+};
+
+struct profile {
+	struct probe probe;
+	uint64_t id, count;
+	const struct sample *samples[MAX_SAMPLES];
+	size_t nr_samples;
+};
+
+static bool samples_our_work(const struct pmu *pmu)
+{
+	return (is_core_pmu(pmu) && !has_quirk(pmu, SOFTWARE_CONTEXT)) || is_software_pmu(pmu);
+}
+
+static int open_sampler(struct probe *probe, uint64_t period)
+{
+	int fd;
+
+	probe->attr.sample_period = period;
+	probe->attr.sample_type = SAMPLE_TYPE;
+	fd = probe_open(probe);
+	if (fd == -EOPNOTSUPP)
+		rule_skip("the PMU refuses to sample, as one with no interrupt should; describe "
+			  "its interrupt in firmware");
+	if (fd < 0 && (fd = expect_opens(probe)) < 0)
+		rule_end();
+	return fd;
+}
+
+static void collect(struct profile *profile, struct ring *ring)
+{
+	const struct perf_event_header *record;
+
+	while (profile->nr_samples < MAX_SAMPLES && (record = ring_next(ring))) {
+		if (record->type != PERF_RECORD_SAMPLE)
+			continue;
+		if (record->size != sizeof(struct sample)) {
+			rule_fail("a sample's size", str("%zu bytes", sizeof(struct sample)),
+				  str("%u", record->size));
+			rule_end();
+		}
+		profile->samples[profile->nr_samples++] = (const struct sample *)record;
+	}
+}
+
+/* Spins until there are enough samples, or the count is far past where they were due. */
+static struct profile *take_profile(const struct pmu *pmu, int attempt)
+{
+	struct profile *profile = rule_alloc(sizeof(*profile));
+	uint64_t period = (uint64_t)FIRST_PERIOD << attempt, end = monotonic_ns() + GIVE_UP_NS;
+	struct ring *ring;
+	int fd;
+
+	profile->probe = pinned_probe(pmu);
+	fd = open_sampler(&profile->probe, period);
+	ring = ring_map(fd);
+	ioctl(fd, PERF_EVENT_IOC_ID, &profile->id);
+	counter_enable(fd);
+	do {
+		spin(period);
+		collect(profile, ring);
+		profile->count = pinned_read(&profile->probe, fd).count;
+	} while (profile->nr_samples < WANTED_SAMPLES &&
+		 profile->count < 8 * WANTED_SAMPLES * period && monotonic_ns() < end);
+	counter_disable(fd);
+	collect(profile, ring);
+	profile->count = pinned_read(&profile->probe, fd).count;
+	return profile;
+}
+
+static uint64_t period_of(const struct profile *profile)
+{
+	return profile->probe.attr.sample_period;
+}
+
+/* Hands each attempt's profile to @judge, until it finds no fault. Returns the last fault. */
+static const char *judge_profiles(const struct pmu *pmu, int attempts,
+				  const char *(*judge)(const struct profile *))
+{
+	const char *fault = "";
+
+	for (int attempt = 0; attempt < attempts && fault; attempt++)
+		fault = judge(take_profile(pmu, attempt));
+	return fault;
+}
+
+static const char *lacks_samples(const struct profile *profile)
+{
+	if (profile->nr_samples >= 2)
+		return NULL;
+	if (profile->count < 2 * period_of(profile))
+		rule_skip("the counter does not reach its period; see the counting suite");
+	return str("the counter passed its period %" PRIu64 " times and %s came; "
+		   "the overflow interrupt does not arrive%s",
+		   profile->count / period_of(profile),
+		   profile->nr_samples ? "only one sample" : "no sample",
+		   profile->nr_samples ? " again" : "");
+}
+
+static void overflows(const struct pmu *pmu)
+{
+	const char *fault = judge_profiles(pmu, 4, lacks_samples);
+
+	if (fault)
+		rule_fail("a sampling event on a busy task", "a sample at each period", fault);
+}
+
+static void need_samples(const struct pmu *pmu)
+{
+	if (judge_profiles(pmu, 4, lacks_samples))
+		rule_skip("no samples arrive; see the overflows rule");
+}
+
+static int by_value(const void *a, const void *b)
+{
+	return (*(const uint64_t *)a > *(const uint64_t *)b) -
+	       (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+/* The median, because a late interrupt, or a host that is busy elsewhere, stretches single gaps. */
+static const char *misses_period(const struct profile *profile)
+{
+	uint64_t gaps[MAX_SAMPLES], period = period_of(profile), median;
+	size_t count = 0;
+
+	if (profile->nr_samples < WANTED_SAMPLES / 2 ||
+	    profile->nr_samples > profile->count / period + 2)
+		return str("%zu samples in %" PRIu64 " periods", profile->nr_samples,
+			   profile->count / period);
+	for (size_t i = 1; i < profile->nr_samples; i++)
+		gaps[count++] =
+			profile->samples[i]->reading.count - profile->samples[i - 1]->reading.count;
+	qsort(gaps, count, sizeof(*gaps), by_value);
+	median = gaps[count / 2];
+	if (median < period - period / 4 || median > period + period / 4)
+		return str("samples are %" PRIu64 " counts apart, at a period of %" PRIu64, median,
+			   period);
+	return NULL;
+}
+
+static void period(const struct pmu *pmu)
+{
+	const char *fault;
+
+	need_samples(pmu);
+	fault = judge_profiles(pmu, ATTEMPTS, misses_period);
+	if (fault)
+		rule_fail("the number of samples", "one for each period", fault);
+}
+
+static void expect_field(const char *field, uint64_t expected, uint64_t seen)
+{
+	if (expected == seen)
+		return;
+	rule_fail(str("a sample's %s", field), str("%" PRIu64, expected), str("%" PRIu64, seen));
+	rule_end();
+}
+
+static const char *check_records(const struct profile *profile)
+{
+	for (size_t i = 0; i < profile->nr_samples; i++) {
+		const struct sample *sample = profile->samples[i],
+				    *earlier = profile->samples[i ? i - 1 : 0];
+
+		expect_field("pid", getpid(), sample->pid);
+		expect_field("tid", getpid(), sample->tid);
+		expect_field("id", profile->id, sample->id);
+		expect_field("CPU", profile->probe.cpu, sample->cpu);
+		expect_field("period", period_of(profile), sample->period);
+		if (sample->time < earlier->time || !sample->time)
+			rule_fail("a sample's time", "it rises from sample to sample",
+				  str("%" PRIu64 " after %" PRIu64, sample->time, earlier->time));
+		if (sample->reading.count < earlier->reading.count ||
+		    sample->reading.count > profile->count)
+			rule_fail("a sample's count",
+				  "between the last sample's and the final count",
+				  str("%" PRIu64, sample->reading.count));
+	}
+	return lacks_samples(profile);
+}
+
+static void records(const struct pmu *pmu)
+{
+	if (judge_profiles(pmu, 4, check_records))
+		rule_skip("no samples arrive; see the overflows rule");
+}
+
+static const char *misplaces_samples(const struct profile *profile)
+{
+	size_t inside = 0;
+	uint64_t stray = 0;
+
+	for_each(sample, profile->samples, profile->nr_samples) {
+		if (is_inside_spin((*sample)->ip))
+			inside++;
+		else
+			stray = (*sample)->ip;
+	}
+	if (inside * 2 > profile->nr_samples)
+		return NULL;
+	return str("%zu of %zu; another is at 0x%" PRIx64, inside, profile->nr_samples, stray);
+}
+
+static void instruction_pointer(const struct pmu *pmu)
+{
+	const char *fault;
+
+	need_samples(pmu);
+	fault = judge_profiles(pmu, ATTEMPTS, misplaces_samples);
+	if (fault)
+		rule_fail("the samples' addresses", "most are in the loop that did the work",
+			  fault);
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "overflows",
+		.says = "A counter that passes its period gives a sample, and does so again.",
+		.source = MAN_PAGE ": overflow handling",
+		.fix = "Check the PMU's interrupt in the firmware tables, and that the hypervisor "
+		       "delivers it.",
+		.applies = samples_our_work,
+		.needs = LIVE_KERNEL,
+		.check = overflows,
+	},
+	{
+		.id = "period",
+		.says = "Samples come one period apart.",
+		.source = MAN_PAGE ": sample_period",
+		.fix = "Check how the handler reloads the counter from period_left.",
+		.applies = samples_our_work,
+		.needs = LIVE_KERNEL,
+		.check = period,
+	},
+	{
+		.id = "records",
+		.says = "A sample has the size, task, CPU, id, period, time and count that it "
+			"should.",
+		.source = "include/uapi/linux/perf_event.h: PERF_RECORD_SAMPLE",
+		.fix = "Give perf_sample_data_init() the event's last_period; the core fills in "
+		       "the rest.",
+		.applies = samples_our_work,
+		.needs = LIVE_KERNEL,
+		.check = records,
+	},
+	{
+		.id = "address",
+		.says = "Most samples point into the code that was running.",
+		.source = MAN_PAGE ": PERF_SAMPLE_IP",
+		.fix = "Pass the interrupted registers to perf_event_overflow().",
+		.applies = samples_our_work,
+		.needs = LIVE_KERNEL,
+		.check = instruction_pointer,
+	},
+};
+
+SUITE_MAIN("sampling", "a core PMU or the software clock", rules)
