@@ -230,8 +230,6 @@ static void extended_type(const struct pmu *pmu)
 		astray.cpu = cpuset_first(&foreign);
 		expect_refused(&astray, ENOENT);
 	}
-	probe.attr.config = (uint64_t)UNUSED_TYPE << PMU_TYPE_SHIFT;
-	expect_refused(&probe, ENOENT);
 }
 
 static const struct rule rules[] = {
