@@ -4,7 +4,7 @@
 CHECK_PACKAGES := python3 perl valgrind clang-format clang-tidy shellcheck flake8 mypy \
 	util-linux linux-perf strace
 
-C_SOURCES = $(wildcard lib/*.c suites/*.c suites/*/*.c runners/pmucheck/*.c)
+C_SOURCES = $(wildcard lib/*.c suites/*.c suites/*/*.c runners/*/*.c)
 C_TESTS = $(wildcard tests/*/*.c)
 C_FILES = $(C_SOURCES) $(C_TESTS) $(wildcard lib/*.h suites/*/*.h runners/pmucheck/*.h \
 	tests/*/*.h module/*.c)

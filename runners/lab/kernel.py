@@ -10,11 +10,14 @@ from .arch import Arch
 from .debian import Archive
 from .host import LabError
 
+_DEFAULT_SERIES = {"bookworm": "6.1", "trixie": "6.12"}
+
 # Offset and bytes that mark a bootable image, and the machine that boots it by default.
 _SIGNATURES = (
     (0x38, b"ARM\x64", "max-source"),
     (0x10, b"\x02\x00\x15\x00", "power10-source"),
     (0x10, b"\x03\x00\x15\x00", "power10-source"),
+    (0x38, b"RSC\x05", "riscv64"),
     (0x202, b"HdrS", "x86_64"),
     (0x24, b"\x18\x28\x6f\x01", "armhf"),
     (0x10008, b"S390EP", "s390x"),
@@ -43,7 +46,8 @@ class Kernel:
 def stock(arch: Arch, series: str) -> Kernel:
     """Whichever point release Debian's meta-package leads to today."""
     archive = Archive(arch.release, arch.debian)
-    meta = f"linux-image-{'' if series == '6.1' else series + '-'}{arch.flavour}"
+    infix = "" if series == _DEFAULT_SERIES[arch.release] else f"{series}-"
+    meta = f"linux-image-{infix}{arch.flavour}"
     modules = ["*/drivers/perf/*"] if arch.name == "arm64" else []
     folder = archive.unpack(archive.depends(meta)[0], "./boot/*", *modules)
     return Kernel(next(folder.glob("boot/vmlinu*")), folder)

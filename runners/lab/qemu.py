@@ -18,6 +18,9 @@ def _program(arch: Arch) -> tuple[str, ...]:
              "-L", f"{backports.unpack('qemu-system-data')}/usr/share/qemu"]
     if arch.name == "x86_64":
         words += ["-L", f"{Archive('bookworm', arch.debian).unpack('seabios')}/usr/share/seabios"]
+    if arch.name == "riscv64":
+        opensbi = Archive(arch.release, arch.debian).unpack("opensbi")
+        words += ["-bios", str(next(opensbi.rglob("generic/fw_dynamic.bin")))]
     return tuple(words)
 
 
