@@ -8,11 +8,16 @@
 
 #define MIN_SIZE (64 << 10)
 
-static void unmap(void *argument)
+void ring_unmap(struct ring *ring)
 {
-	struct ring *ring = argument;
+	if (ring->page)
+		munmap(ring->page, ring->data + ring->size - (const char *)ring->page);
+	ring->page = NULL;
+}
 
-	munmap(ring->page, ring->data + ring->size - (const char *)ring->page);
+static void unmap(void *ring)
+{
+	ring_unmap(ring);
 }
 
 struct ring *ring_map(int fd)

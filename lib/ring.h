@@ -18,6 +18,8 @@ struct ring {
  * fills once and never wraps. Skips the rule if locked memory has run out.
  */
 struct ring *ring_map(int fd);
+/* Unmaps it early. A buffer keeps its event alive, and counts against locked memory. */
+void ring_unmap(struct ring *ring);
 /* The next record, or NULL. A record with an impossible size fails and ends the rule. */
 const struct perf_event_header *ring_next(struct ring *ring);
 /* The body of the next PERF_RECORD_SAMPLE and its length in words, or NULL. */

@@ -45,7 +45,7 @@ bool is_inside_spin(uint64_t address)
 	return address >= (uintptr_t)spin_start && address < (uintptr_t)spin_end;
 }
 
-static uint64_t thread_time_us(void)
+uint64_t thread_time_us(void)
 {
 	struct timespec now;
 

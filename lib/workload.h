@@ -11,6 +11,7 @@ extern const unsigned int spin_instructions;
 /* A tight loop in user mode, with no memory access. @rounds must not be 0. */
 void spin(unsigned long rounds);
 bool is_inside_spin(uint64_t address);
+uint64_t thread_time_us(void);
 /* Spins until this thread has had that much CPU time, however busy the machine is. */
 void spin_for_us(unsigned int microseconds);
 void sleep_us(unsigned int microseconds);
