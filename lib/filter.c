@@ -32,9 +32,14 @@ static bool any_matches(const struct strings *globs, const char *name)
 	return false;
 }
 
+bool filter_skips(const char *name)
+{
+	return any_matches(&options.skip, name);
+}
+
 bool filter_selects(const char *name)
 {
-	if (any_matches(&options.skip, name))
+	if (filter_skips(name))
 		return false;
 	return !options.only.count || any_matches(&options.only, name) ||
 	       strcmp(name, CORE_PMU_RESULT) == 0;

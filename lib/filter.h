@@ -10,6 +10,7 @@
 
 /* Whether @glob matches the result @name, or its leading parts ("uncore", "sysfs.cpu"). */
 bool name_matches(const char *glob, const char *name);
+bool filter_skips(const char *name);
 bool filter_selects(const char *name);
 /* False only if no result of that suite, or of that PMU, can be selected. */
 bool filter_may_select_suite(const char *suite);

@@ -54,6 +54,18 @@ void result_add_finding(struct result *result, const char *offender, const char 
 				  printable_copy(seen) };
 }
 
+struct result result_copy(const struct result *original)
+{
+	struct result copy = result_new(original->name, original->verdict, original->cause);
+
+	result_set_text(&copy.says, original->says);
+	for_each_finding(finding, original)
+		result_add_finding(&copy, finding->offender, finding->expected, finding->seen);
+	for_each(note, original->notes.items, original->notes.count)
+		strings_add(&copy.notes, xstrdup(*note));
+	return copy;
+}
+
 void result_free(struct result *result)
 {
 	for_each_finding(finding, result) {

@@ -47,6 +47,7 @@ bool is_failure(enum verdict verdict);
 
 /* These copy their text, and make it printable. @cause may be NULL. */
 struct result result_new(const char *name, enum verdict verdict, const char *cause);
+struct result result_copy(const struct result *original);
 void result_set_text(char **field, const char *text);
 void result_add_finding(struct result *result, const char *offender, const char *expected,
 			const char *seen);

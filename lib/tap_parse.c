@@ -20,9 +20,13 @@ static void parse_diagnostic(struct result *pending, const char *line)
 		pending->findings ? &pending->findings[pending->nr_findings - 1] : NULL;
 	const char *value;
 
-	if (value_of(line, "verdict"))
+	if (value_of(line, "verdict")) {
+		/* It opens a result's diagnostics; any before it belong to a lost line. */
+		result_free(pending);
 		pending->verdict = verdict_named(value_of(line, "verdict"));
-	else if (value_of(line, "offender"))
+		return;
+	}
+	if (value_of(line, "offender"))
 		result_add_finding(pending, value_of(line, "offender"), "", "");
 	else if (value_of(line, "expected") && last)
 		result_set_text(&last->expected, value_of(line, "expected"));
@@ -37,16 +41,16 @@ static void parse_diagnostic(struct result *pending, const char *line)
 		result_set_text(&pending->says, value);
 }
 
-/* The result line is the authority; a diagnostic only tells error from fail, and warn from pass. */
+/* Where a damaged line and its diagnostic disagree, the less green of the two holds. */
 static enum verdict settle(bool ok, const char *directive, enum verdict stated)
 {
-	if (!ok)
+	if (!ok || is_failure(stated))
 		return stated == VERDICT_ERROR ? VERDICT_ERROR : VERDICT_FAIL;
 	if (after_prefix(directive, " # SKIP"))
 		return VERDICT_SKIP;
 	if (after_prefix(directive, " # XFAIL"))
 		return VERDICT_KNOWN;
-	return stated == VERDICT_WARN ? VERDICT_WARN : VERDICT_PASS;
+	return stated == NR_VERDICTS ? VERDICT_PASS : stated;
 }
 
 bool tap_parse_line(struct tap_parser *parser, const char *line, struct result *result)
@@ -61,8 +65,12 @@ bool tap_parse_line(struct tap_parser *parser, const char *line, struct result *
 	if (!name || !scan_digits(&name, 10, &number) || *name++ != ' ')
 		return false;
 	length = strspn(name, RESULT_NAME_BYTES);
-	if (!length || (name[length] && name[length] != ' '))
+	if (!length || (name[length] && !after_prefix(name + length, " # ")))
 		return false;
+	/* After a gap, diagnostics before a plain pass are those of a result that was lost. */
+	if (number > parser->number + 1 && parser->lossy && !failed && !name[length])
+		result_free(&parser->pending);
+	parser->number = number;
 	*result = parser->pending;
 	parser->pending = (struct result){ 0 };
 	result->name = allocated(strndup(name, length));

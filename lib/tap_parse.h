@@ -8,6 +8,8 @@
 /* Starts zeroed. Holds the diagnostics seen since the last result. */
 struct tap_parser {
 	struct result pending;
+	uint64_t number; /* of the last result */
+	bool lossy; /* set by the caller: lines may be missing */
 };
 
 /* Returns true, and hands over *@result, if @line completes one. Ignores lines that are not ours.

@@ -13,10 +13,20 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define NO_BREAK_SPACE "\xc2\xa0"
 
-void textfile_load(struct textfile *file, const char *path)
+static size_t drop_nuls(char *bytes, size_t size)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < size; i++)
+		if (bytes[i])
+			bytes[kept++] = bytes[i];
+	return kept;
+}
+
+static void load(struct textfile *file, const char *path, bool console)
 {
 	int fd = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-	size_t capacity = 0;
+	size_t capacity = 0, total = 0;
 	ssize_t got;
 
 	*file = (struct textfile){ .path = path };
@@ -30,16 +40,27 @@ void textfile_load(struct textfile *file, const char *path)
 		got = read(fd, file->data + file->size, CHUNK);
 		if (got < 0)
 			die("%s: %s", path, strerror(errno));
-		if (memchr(file->data + file->size, '\0', got))
+		if (!console && memchr(file->data + file->size, '\0', got))
 			die("%s: holds NUL bytes, so it is binary or UTF-16; save it as UTF-8 text",
 			    path);
-		file->size += got;
-		if (file->size > MAX_TEXT_BYTES)
+		file->size += console ? drop_nuls(file->data + file->size, got) : (size_t)got;
+		total += got;
+		if (total > MAX_TEXT_BYTES)
 			die("%s: larger than the limit of %d MiB", path, MAX_TEXT_BYTES >> 20);
 	} while (got);
 	close(fd);
 	file->data[file->size] = '\0';
 	file->next = file->data;
+}
+
+void textfile_load(struct textfile *file, const char *path)
+{
+	load(file, path, false);
+}
+
+void textfile_load_console(struct textfile *file, const char *path)
+{
+	load(file, path, true);
 }
 
 static void remove_colours(char *line)
@@ -59,7 +80,7 @@ static void remove_colours(char *line)
 	*out = '\0';
 }
 
-static char *trim(char *line)
+char *textfile_trim(char *line)
 {
 	char *end = line + strlen(line);
 
@@ -84,7 +105,7 @@ static char *trim(char *line)
 	return line;
 }
 
-char *textfile_next(struct textfile *file)
+char *textfile_next_raw(struct textfile *file)
 {
 	char *line = file->next, *end = line + strcspn(line, "\r\n");
 	size_t returns = strspn(end, "\r");
@@ -95,9 +116,17 @@ char *textfile_next(struct textfile *file)
 		textfile_reject(file, "more than the limit of %d lines", MAX_TEXT_LINES);
 	/* A serial console may end a line with CR CR LF, and an old Mac with CR alone. */
 	file->next = end[returns] == '\n' ? end + returns + 1 : end + returns;
+	file->ends_mid_line = !*end;
 	*end = '\0';
 	remove_colours(line);
-	return trim(line);
+	return line;
+}
+
+char *textfile_next(struct textfile *file)
+{
+	char *line = textfile_next_raw(file);
+
+	return line ? textfile_trim(line) : NULL;
 }
 
 char *textfile_split(char *line)

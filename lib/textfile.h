@@ -14,12 +14,18 @@ struct textfile {
 	char *next;
 	size_t size;
 	unsigned int line_number;
+	bool ends_mid_line; /* the line last read had no line end */
 };
 
 /* Reads all of @path ("-" is standard input). Dies if it is unreadable, binary or too large. */
 void textfile_load(struct textfile *file, const char *path);
+/* The same, but drops NUL bytes, which a serial line and a crashed file system both leave. */
+void textfile_load_console(struct textfile *file, const char *path);
 /* The next line, less its byte-order mark, colours, indentation and mail quoting; else NULL. */
 char *textfile_next(struct textfile *file);
+/* Its two halves: the next line less its colours, and the trimming. */
+char *textfile_next_raw(struct textfile *file);
+char *textfile_trim(char *line);
 /* Reads up to the line "# pmucheck @kind @version". Dies if anything but comments comes first. */
 void textfile_expect_version(struct textfile *file, const char *kind, int version);
 /* Ends @line after its first word, and returns the rest. */

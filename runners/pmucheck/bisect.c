@@ -16,7 +16,7 @@ enum { BISECT_GOOD = 0, BISECT_BAD = 1, BISECT_UNTESTABLE = 125, BISECT_ABORT = 
 /* A mistyped name must not pass for an absent PMU, so it is checked against the rules. */
 static char *glob_for(const char *name)
 {
-	const struct catalogue *catalogue = catalogue_load();
+	const struct catalogue *catalogue = catalogue_load(true);
 	const char *dot = strchr(name, '.');
 
 	if (name[strspn(name, RESULT_NAME_BYTES "*?[]")] || strstr(name, ".."))
@@ -60,10 +60,9 @@ static int conclude(int code, const char *why)
 
 int command_bisect(int argc, char **argv)
 {
-	static struct machine machine;
 	static struct strings names;
 	static char *glob, *label;
-	const struct results *results;
+	const struct record *record;
 	size_t named = 0, checked = 0;
 	bool require_pmu;
 
@@ -83,8 +82,8 @@ int command_bisect(int argc, char **argv)
 	/* Where a PMU is named, that is the one required, be it a core PMU or not. */
 	require_pmu = options.require_pmu;
 	options.require_pmu &= strcmp(label, "*") == 0 || strcmp(label, "system") == 0;
-	results = run_checks(&machine, true);
-	for_each_result(result, results) {
+	record = run_checks(argc, argv, true);
+	for_each_result(result, &record->results) {
 		if (is_failure(result->verdict))
 			return conclude(BISECT_BAD, result->name);
 		named += name_matches(glob, result->name);
@@ -93,7 +92,7 @@ int command_bisect(int argc, char **argv)
 	if (named)
 		return checked ? conclude(BISECT_GOOD, glob) :
 				 conclude(BISECT_UNTESTABLE, "it was skipped");
-	if (has_pmu(&machine, label) && strcmp(label, "*") != 0)
+	if (has_pmu(record->machine, label) && strcmp(label, "*") != 0)
 		return conclude(BISECT_UNTESTABLE, "the rule does not apply here");
 	return conclude(require_pmu ? BISECT_BAD : BISECT_UNTESTABLE, "its PMU is absent");
 }

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "qualify.h"
+
 static void add_rule(struct catalogue *catalogue, const struct suite_program *suite, char *line)
 {
 	struct rule_text *rule = APPEND(catalogue->rules, catalogue->count);
@@ -17,7 +19,7 @@ static void add_rule(struct catalogue *catalogue, const struct suite_program *su
 		    suite->name);
 }
 
-const struct catalogue *catalogue_load(void)
+const struct catalogue *catalogue_load(bool with_own)
 {
 	static const struct strings no_arguments;
 	static struct catalogue catalogue;
@@ -36,6 +38,8 @@ const struct catalogue *catalogue_load(void)
 		for_each(line, suite->lines.items, suite->lines.count)
 			add_rule(&catalogue, suite, (char *)*line);
 	}
+	if (with_own)
+		qualify_describe(&catalogue);
 	return &catalogue;
 }
 

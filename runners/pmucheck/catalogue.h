@@ -15,8 +15,8 @@ struct catalogue {
 	size_t count;
 };
 
-/* Asks every suite, once. Dies if one does not answer. */
-const struct catalogue *catalogue_load(void);
+/* Asks every suite, once. Dies if one does not answer. @with_own adds the runner's own rules. */
+const struct catalogue *catalogue_load(bool with_own);
 /* Whether @name is @rule's: "suite", "suite.rule", or "suite.pmu.rule" with any PMU. */
 bool names_rule(const char *name, const struct rule_text *rule);
 

@@ -5,6 +5,9 @@
 
 int command_run(int argc, char **argv);
 int command_bisect(int argc, char **argv);
+int command_profile(int argc, char **argv);
+int command_diff(int argc, char **argv);
+int command_report(int argc, char **argv);
 int command_platform(int argc, char **argv);
 int command_list(int argc, char **argv);
 int command_explain(int argc, char **argv);

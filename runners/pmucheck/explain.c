@@ -43,7 +43,7 @@ int command_list(int argc, char **argv)
 
 	cli_parse_options(argc, argv, "Usage: pmucheck list [options]\n\nLists every rule.",
 			  tables);
-	(markdown ? print_markdown : print_table)(catalogue_load());
+	(markdown ? print_markdown : print_table)(catalogue_load(false));
 	return EXIT_PASSED;
 }
 
@@ -72,7 +72,7 @@ int command_explain(int argc, char **argv)
 		tables);
 	if (names.count != 1)
 		die("explain takes one name, such as uncore.uncore_l3c_0.refuses-sampling");
-	catalogue = catalogue_load();
+	catalogue = catalogue_load(true);
 	for_each(rule, catalogue->rules, catalogue->count) {
 		if (!names_rule(names.items[0], rule))
 			continue;

@@ -6,7 +6,6 @@
 
 #include "escape.h"
 #include "filter.h"
-#include "tap.h"
 
 #define VERSION 1
 #define GLOB_BYTES RESULT_NAME_BYTES "*?[]!^"
@@ -15,18 +14,20 @@
 
 static void add_waiver(struct known *known, const struct textfile *file, char *line)
 {
-	char *reason = textfile_split(line);
+	char *reason = textfile_split(line), *path;
 
 	if (line[strspn(line, GLOB_BYTES)])
 		textfile_reject(file, "\"%s\" is no result name or glob; expected \"GLOB reason\"",
 				line);
 	if (!*reason)
 		textfile_reject(file, "%s has no reason; expected \"GLOB reason\"", line);
+	path = printable_copy(file->path);
 	*APPEND(known->items, known->count) = (struct waiver){
 		.glob = xstrdup(line),
 		.reason = printable_copy(reason),
-		.place = xasprintf("%s:%u", file->path, file->line_number),
+		.place = xasprintf("%s:%u", path, file->line_number),
 	};
+	free(path);
 }
 
 void known_parse(struct known *known, struct textfile *file)
@@ -61,8 +62,7 @@ static bool is_offender(const char *listed, const struct finding *finding)
 static const struct waiver *find_waiver(const struct known *known, const char *name,
 					const struct finding *finding)
 {
-	for_each_waiver(waiver, known)
-	{
+	for_each_waiver(waiver, known) {
 		if (!name_matches(waiver->glob, name))
 			continue;
 		if (!waiver->offenders.count)
@@ -119,10 +119,11 @@ static bool still_needed(const char *glob, const char *listed, const struct resu
 	return false;
 }
 
-void known_print_stale(const struct known *known, const struct results *results, bool filtered)
+struct strings known_stale(const struct known *known, const struct results *results, bool filtered)
 {
-	for_each_waiver(waiver, known)
-	{
+	struct strings stale = { 0 };
+
+	for_each_waiver(waiver, known) {
 		bool matched = false, exact = false;
 
 		for_each_result(result, results) {
@@ -132,21 +133,22 @@ void known_print_stale(const struct known *known, const struct results *results,
 		if (filtered && !exact)
 			continue;
 		if (!still_needed(waiver->glob, NULL, results)) {
-			tap_comment("Stale %s: %s %s", waiver->place, waiver->glob,
-				    matched ? "passes" : "matches no result");
+			strings_add(&stale, xasprintf("%s: %s %s", waiver->place, waiver->glob,
+						      matched ? "passes" : "matches no result"));
 			continue;
 		}
 		for_each(listed, waiver->offenders.items, waiver->offenders.count)
 			if (!still_needed(waiver->glob, *listed, results))
-				tap_comment("Stale %s: %s no longer has the offender %s",
-					    waiver->place, waiver->glob, *listed);
+				strings_add(&stale,
+					    xasprintf("%s: %s no longer has the offender %s",
+						      waiver->place, waiver->glob, *listed));
 	}
+	return stale;
 }
 
 void known_free(struct known *known)
 {
-	for_each_waiver(waiver, known)
-	{
+	for_each_waiver(waiver, known) {
 		free(waiver->glob);
 		free(waiver->reason);
 		free(waiver->place);

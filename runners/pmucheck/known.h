@@ -20,8 +20,8 @@ struct known {
 void known_parse(struct known *known, struct textfile *file);
 /* Turns a failure into a known one, if every offender of it is listed. */
 void known_apply(const struct known *known, struct result *result);
-/* Prints the entries that waive nothing. @filtered: --only or --skip left results out. */
-void known_print_stale(const struct known *known, const struct results *results, bool filtered);
+/* Describes the entries that waive nothing. @filtered: --only or --skip left results out. */
+struct strings known_stale(const struct known *known, const struct results *results, bool filtered);
 void known_free(struct known *known);
 
 #endif

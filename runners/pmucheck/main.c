@@ -15,6 +15,9 @@ static const struct command {
 	{ "list", "list the rules", command_list },
 	{ "explain", "give a result's reason, source and usual fix", command_explain },
 	{ "snapshot", "print the machine as one text file", command_snapshot },
+	{ "profile", "print what a board like this must have and pass", command_profile },
+	{ "diff", "compare two runs, and fail on a regression", command_diff },
+	{ "report", "make a web page for one board, or a fleet", command_report },
 	{ "bisect", "check one rule, for `git bisect run`", command_bisect },
 };
 

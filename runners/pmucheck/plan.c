@@ -51,6 +51,19 @@ static void keep_selected(struct suite_program *suite)
 		strings_add(&suite->lines, xasprintf("%s.system.starts", suite->name));
 }
 
+static void drop_skipped(struct strings *names)
+{
+	size_t kept = 0;
+
+	for_each(name, names->items, names->count) {
+		if (filter_skips(*name))
+			free((void *)*name);
+		else
+			names->items[kept++] = *name;
+	}
+	names->count = kept;
+}
+
 void plan_make(struct plan *plan, const struct machine *machine)
 {
 	char *machine_argument = xasprintf("--machine-fd=%d", capture_share(&machine->capture));
@@ -67,12 +80,18 @@ void plan_make(struct plan *plan, const struct machine *machine)
 		for_each(name, suite->lines.items, suite->lines.count)
 			strings_add(&offered, *name);
 	}
+	for_each(name, plan->own.items, plan->own.count)
+		strings_add(&offered, *name);
+	for_each(name, plan->required.items, plan->required.count)
+		strings_add(&offered, *name);
 	if (all_answered && !plan->may_be_empty)
 		filter_must_match(&offered);
 	for_each_suite(suite) {
 		keep_selected(suite);
 		plan->total += suite->lines.count;
 	}
+	drop_skipped(&plan->own);
+	plan->total += plan->own.count;
 	if (!plan->total && options.skip.count && !plan->may_be_empty)
 		die("--skip leaves no result to check");
 	strings_add(&plan->arguments, machine_argument);

@@ -9,7 +9,10 @@
 struct plan {
 	struct strings arguments; /* what each suite is started with */
 	size_t total;
-	bool may_be_empty; /* set by the caller: a filter need not match */
+	/* Set by the caller: */
+	bool may_be_empty; /* a filter need not match */
+	struct strings own; /* results that the runner gives itself; only --skip removes them */
+	struct strings required; /* results that a filter may name even if they are absent */
 };
 
 /*

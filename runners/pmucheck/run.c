@@ -3,13 +3,18 @@
 #include "run.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <time.h>
 
 #include "commands.h"
-#include "facts.h"
+#include "formats.h"
 #include "known.h"
 #include "options.h"
-#include "plan.h"
-#include "relay.h"
+#include "outputs.h"
+#include "profile.h"
+#include "qualify.h"
+#include "resume.h"
+#include "snapshot.h"
 #include "stop.h"
 #include "tap.h"
 #include "worker.h"
@@ -17,34 +22,70 @@
 /* A suite needs time to end a stuck worker and undo its changes, before we give up on it. */
 #define SUITE_GRACE_MS (3 * WORKER_PATIENCE_MS + 1000)
 
-static bool color;
+static bool color, embed_snapshot;
 static struct strings known_paths;
+static const char *profile_path;
+
 static struct known known;
+static json_t *profile, *passed_over;
 
 static const struct cli_option run_options[] = {
 	{ "color", NULL, "colour the results", .flag = &color },
 	{ "known", "FILE", "waive the failures that FILE lists; may be repeated",
 	  .values = &known_paths },
+	{ "profile", "FILE", "fail on a lost PMU, event or result, or a new skip",
+	  .value = &profile_path },
+	{ "embed-snapshot", NULL, "put the machine into the output, for diff, profile and report",
+	  .flag = &embed_snapshot },
 	{ 0 },
 };
 
-const struct cli_option *const run_option_tables[] = { source_options, check_options, run_options,
-						       NULL };
+const struct cli_option *const run_option_tables[] = { source_options, check_options,  run_options,
+						       resume_options, output_options, NULL };
 
-static void read_known(void)
+/* Returns whether the run needs the whole machine, whatever --only says. */
+static bool open_files(void)
 {
-	for_each(path, known_paths.items, known_paths.count) {
-		struct textfile file;
+	struct strings inputs = { 0 };
+	struct textfile file;
+	bool has_outputs;
 
+	for_each(path, known_paths.items, known_paths.count) {
 		textfile_load(&file, *path);
 		known_parse(&known, &file);
 		free(file.data);
+		strings_add(&inputs, *path);
 	}
+	if (profile_path) {
+		textfile_load(&file, profile_path);
+		profile = profile_parse(&file);
+		free(file.data);
+	}
+	strings_add(&inputs, profile_path);
+	strings_add(&inputs, options.snapshot);
+	has_outputs = outputs_check(&inputs, 1);
+	free(inputs.items);
+	return has_outputs || profile || embed_snapshot;
 }
 
 static void waive(struct result *result)
 {
 	known_apply(&known, result);
+}
+
+static void start_suite(const struct suite_program *suite, const struct plan *plan, size_t done,
+			struct child *child)
+{
+	struct strings arguments = { 0 };
+
+	for_each(argument, plan->arguments.items, plan->arguments.count)
+		strings_add(&arguments, *argument);
+	if (done) {
+		strings_add(&arguments, "--after");
+		strings_add(&arguments, suite->lines.items[done - 1]);
+	}
+	suite_start(suite, &arguments, child);
+	free(arguments.items);
 }
 
 static void run_suite(const struct suite_program *suite, const struct plan *plan,
@@ -62,6 +103,9 @@ static void run_suite(const struct suite_program *suite, const struct plan *plan
 	struct child child;
 	char *cause;
 
+	resume_replay(&relay);
+	if (relay.done == suite->lines.count)
+		return;
 	if (suite->failure) {
 		relay_abandon(&relay, VERDICT_ERROR, suite->failure);
 		return;
@@ -71,7 +115,7 @@ static void run_suite(const struct suite_program *suite, const struct plan *plan
 		relay_abandon(&relay, VERDICT_SKIP, stop_cause());
 		return;
 	}
-	suite_start(suite, &plan->arguments, &child);
+	start_suite(suite, plan, relay.done, &child);
 	cause = relay_child(&relay, &child);
 	if (!cause)
 		return;
@@ -81,66 +125,113 @@ static void run_suite(const struct suite_program *suite, const struct plan *plan
 	free(cause);
 }
 
-static void print_head(const struct facts *facts)
+static void hold_to_profile(const struct plan *plan, struct record *record)
 {
-	tap_comment("pmucheck-version: " PMUCHECK_VERSION);
-	for_each_fact(fact, facts)
+	struct relay relay = { .plan = &plan->own, .adjust = waive, .results = &record->results };
+
+	for_each(name, plan->own.items, plan->own.count) {
+		struct result result = qualify_judge(profile, *name, record, passed_over);
+
+		relay_deliver(&relay, &result);
+	}
+}
+
+/* When and how: left out for a capture, so that checking one always gives the same text. */
+static void describe_occasion(struct facts *facts, int argc, char **argv)
+{
+	char *command = NULL, started[32];
+	time_t now = time(NULL);
+	size_t size;
+	FILE *out = allocated(open_memstream(&command, &size));
+
+	fputs("pmucheck", out);
+	for_each(word, argv, argc)
+		fprintf(out, strpbrk(*word, " *?[") ? " '%s'" : " %s", *word);
+	fclose(out);
+	facts_add(facts, "command", command);
+	strftime(started, sizeof(started), "%FT%TZ", gmtime(&now));
+	facts_add(facts, "started", started);
+	free(command);
+}
+
+static void print_head(struct record *record)
+{
+	for_each_fact(fact, &record->facts)
 		tap_comment("%s: %s", fact->key, fact->value);
 	for_each_suite(suite) {
 		char *why = why_left_out(suite);
 
-		if (why)
+		if (why) {
+			strings_add(&record->left_out, xasprintf("%s: %s", suite->name, why));
 			tap_comment("left out: %s: %s", suite->name, why);
+		}
 		free(why);
 	}
+	/* Before any rule, so that it survives a panic. */
+	if (embed_snapshot)
+		snapshot_write(&record->machine->capture, stdout, SNAPSHOT_PREFIX);
 }
 
-static void print_summary(const struct facts *facts, const struct results *results)
+static void print_summary(const struct record *record)
 {
-	tap_summary(results);
-	known_print_stale(&known, results, options.only.count || options.skip.count);
-	if (facts_get(facts, NO_CORE_PMU_FACT))
-		tap_comment("There is no core PMU: %s", facts_get(facts, NO_CORE_PMU_FACT));
-	for_each_result(result, results) {
-		if (result->verdict == VERDICT_FAIL) {
+	const char *no_core_pmu = facts_get(&record->facts, NO_CORE_PMU_FACT);
+
+	tap_summary(&record->results);
+	for_each(entry, record->stale.items, record->stale.count)
+		tap_comment("Stale %s", *entry);
+	if (no_core_pmu)
+		tap_comment("There is no core PMU: %s", no_core_pmu);
+	for_each_result(result, &record->results) {
+		if (result->verdict != VERDICT_FAIL)
+			continue;
+		if (after_prefix(result->name, "profile."))
+			tap_comment("Next: `pmucheck explain %s`", result->name);
+		else
 			tap_comment(
 				"Next: `pmucheck explain %s`; add `--only %s` to repeat it alone",
 				result->name, result->name);
-			break;
-		}
+		break;
 	}
+	tap_flush();
 }
 
-const struct results *run_checks(struct machine *machine, bool may_be_empty)
+const struct record *run_checks(int argc, char **argv, bool may_be_empty)
 {
-	static struct results results;
-	static struct facts facts;
+	static struct machine machine;
+	static struct record record = { .machine = &machine };
 	static struct plan plan;
 
-	read_known();
-	load_machine(machine, false);
-	facts_describe(&facts, machine);
+	load_machine(&machine, open_files());
+	facts_add(&record.facts, "pmucheck-version", PMUCHECK_VERSION);
+	facts_describe(&record.facts, &machine);
+	if (is_live(&machine))
+		describe_occasion(&record.facts, argc, argv);
+	resume_load(&record.facts);
 	stop_watch();
 	plan.may_be_empty = may_be_empty;
-	plan_make(&plan, machine);
+	qualify_plan(profile, &plan.own, &plan.required);
+	plan_make(&plan, &machine);
+	passed_over = resume_fit(&plan);
+	record.planned = plan.total;
 	tap_begin(plan.total, color);
-	print_head(&facts);
+	print_head(&record);
 	for_each_suite(suite)
-		if (suite->lines.count)
-			run_suite(suite, &plan, &results);
-	print_summary(&facts, &results);
-	return &results;
+		run_suite(suite, &plan, &record.results);
+	hold_to_profile(&plan, &record);
+	record.stale = known_stale(&known, &record.results,
+				   options.only.count || options.skip.count || passed_over);
+	print_summary(&record);
+	outputs_write(&record, 1);
+	return &record;
 }
 
 int command_run(int argc, char **argv)
 {
-	static struct machine machine;
-
 	cli_parse_options(
 		argc, argv,
 		"Usage: pmucheck run [options]\n\n"
 		"Runs the suites that this machine needs, and prints TAP.\n"
 		"Exit status: 0 passed, 1 failed, 2 bad usage or input, 4 nothing checked.",
 		run_option_tables);
-	return stop_exit_code(results_exit_code(run_checks(&machine, false)));
+	return stop_exit_code(results_exit_code(&run_checks(argc, argv, false)->results));
 }

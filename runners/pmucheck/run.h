@@ -4,12 +4,11 @@
 #define PMUCHECK_RUN_H
 
 #include "cli.h"
-#include "machine.h"
-#include "result.h"
+#include "record.h"
 
 extern const struct cli_option *const run_option_tables[];
 
 /* Does what the parsed options ask. @may_be_empty: a filter need not match anything. */
-const struct results *run_checks(struct machine *machine, bool may_be_empty);
+const struct record *run_checks(int argc, char **argv, bool may_be_empty);
 
 #endif

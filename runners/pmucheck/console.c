@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "console.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define DIGITS "0123456789"
+/* A line that is still in pieces at this length is none of ours. */
+#define MAX_JOINED_BYTES (1 << 20)
+#define MAX_PIECES 64
+
+static bool starts_tap(const char *text)
+{
+	const char *number;
+
+	if (!strchr("#no1T", *text))
+		return false;
+	number = after_prefix(text, "ok ")	       ?:
+			 after_prefix(text, "not ok ") ?:
+							 after_prefix(text, "1..");
+	if (number)
+		return isdigit((unsigned char)*number);
+	if (after_prefix(text, "# "))
+		return !after_prefix(text, "# SKIP") && !after_prefix(text, "# XFAIL");
+	return after_prefix(text, "TAP version ");
+}
+
+/* The first place wins, so that text inside a comment can never pose as a result. */
+static char *find_tap(char *line)
+{
+	for (; *line; line++)
+		if (starts_tap(line))
+			return line;
+	return NULL;
+}
+
+/* Where a kernel message starts: "[   12.345678]", perhaps after a level such as "<6>". */
+static char *find_stamp(char *line)
+{
+	for (char *at = line; (at = strchr(at, '[')); at++) {
+		const char *dot = at + 1 + strspn(at + 1, " " DIGITS);
+
+		if (*dot != '.' || strspn(dot + 1, DIGITS) != 6 || dot[7] != ']')
+			continue;
+		return at - line >= 3 && at[-3] == '<' && at[-1] == '>' ? at - 3 : at;
+	}
+	return NULL;
+}
+
+/* Skips a prefix like the plan's: the same but for its digits. */
+static char *skip_margin(const struct console *console, char *line)
+{
+	for (size_t i = 0; i < console->margin_length; i++) {
+		char ours = console->margin[i], theirs = line[i];
+
+		if (!theirs)
+			return line + i;
+		if (ours != theirs && !(strchr(" " DIGITS, ours) && strchr(" " DIGITS, theirs)))
+			return line;
+	}
+	return line + console->margin_length;
+}
+
+static char *next_line(struct console *console)
+{
+	static const char *const signs[] = { "Kernel panic - ",
+					     "Unable to handle kernel ",
+					     "Internal error: ",
+					     "kernel BUG at ",
+					     "BUG: ",
+					     "Oops: " };
+	char *line = console->held ?: textfile_next_raw(console->file);
+
+	console->held = NULL;
+	for_each(sign, signs, COUNT_OF(signs))
+		if (line && !console->crash)
+			console->crash = strstr(line, *sign);
+	return line;
+}
+
+/* The kernel writes whenever it likes. The rest of the line that it cut follows its own lines. */
+static char *rejoin(struct console *console, const char *start, const char *stamp)
+{
+	char *text = allocated(strndup(start, stamp - start)), *line, *longer;
+
+	for (int pieces = 1; stamp && pieces < MAX_PIECES && strlen(text) < MAX_JOINED_BYTES;
+	     pieces++) {
+		do {
+			line = next_line(console);
+			start = line ? skip_margin(console, line) : "";
+			stamp = find_stamp((char *)start);
+		} while (stamp == start && !find_tap(line));
+		if (!line || stamp == start ||
+		    (starts_tap(start) && find_tap(text) && strcmp(text, "# ") != 0)) {
+			console->held = line;
+			break;
+		}
+		longer = xasprintf("%s%.*s", text,
+				   (int)(stamp ? (size_t)(stamp - start) : strlen(start)), start);
+		free(text);
+		text = longer;
+	}
+	return text;
+}
+
+const char *console_next(struct console *console)
+{
+	for (;;) {
+		char *line, *body, *stamp, *tap;
+
+		free(console->joined);
+		console->joined = NULL;
+		line = next_line(console);
+		if (!line)
+			return NULL;
+		body = skip_margin(console, line);
+		tap = find_tap(line);
+		stamp = find_stamp(tap && tap < body ? tap : body);
+		/* Before a stamp stands either a piece of our line, or a logger's prefix. */
+		if (tap && stamp && stamp < tap)
+			stamp = find_stamp(tap);
+		if (stamp && stamp > body) {
+			console->joined = rejoin(console, tap && tap < body ? tap : body, stamp);
+			tap = find_tap(console->joined);
+		} else if (tap && (after_prefix(tap, "1..") || after_prefix(tap, "# 1.."))) {
+			console->margin = line;
+			console->margin_length = tap - line;
+		}
+		if (!tap)
+			continue;
+		while (after_prefix(tap, "# ") && starts_tap(tap + 2))
+			tap += 2;
+		return textfile_trim(tap);
+	}
+}

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Picks TAP lines out of a serial console's noise. */
+#ifndef PMUCHECK_CONSOLE_H
+#define PMUCHECK_CONSOLE_H
+
+#include "textfile.h"
+
+/* Starts zeroed, but for .file. */
+struct console {
+	struct textfile *file;
+	const char *crash; /* the first line about a kernel crash, since the caller cleared it */
+	const char *margin; /* what a logger put before the plan */
+	size_t margin_length;
+	char *held; /* a line that was read too early */
+	char *joined;
+};
+
+/* The next TAP line, without prefix or nesting, valid until the next call; else NULL. */
+const char *console_next(struct console *console);
+
+#endif

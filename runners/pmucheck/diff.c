@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: GPL-2.0
+/* pmucheck diff: what changed between two runs, and whether any of it is a regression. */
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+#include "commands.h"
+#include "encode.h"
+#include "escape.h"
+#include "record.h"
+
+static struct strings regressions, changes;
+
+static PRINTF_LIKE(2) void say(struct strings *list, const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	if (vasprintf(&text, format, args) < 0)
+		text = NULL;
+	va_end(args);
+	strings_add(list, allocated(text));
+}
+
+static void compare_offenders(const struct result *old, const struct result *new)
+{
+	json_t *before = allocated(json_object());
+
+	for_each_finding(finding, old)
+		member(before, finding->offender, json_true);
+	for_each_finding(finding, new)
+		if (!json_object_get(before, finding->offender))
+			say(is_failure(new->verdict) ? &regressions : &changes,
+			    "new offender: %s: %s: %s", new->name, finding->offender,
+			    finding->seen);
+	json_decref(before);
+}
+
+/* @old may be NULL. */
+static void compare_result(const struct result *old, const struct result *new)
+{
+	const char *was = old ? verdict_name(old->verdict) : "absent",
+		   *now = verdict_name(new->verdict);
+	struct strings *list = is_failure(new->verdict) ? &regressions : &changes;
+	const char *kind = is_failure(new->verdict) ? "new failure" : "verdict";
+
+	/* What a log has lost may be anything, whatever the other one lost. */
+	if (old && old->verdict == new->verdict &&strcmp(new->name, COMPLETE_RESULT) != 0)
+		compare_offenders(old, new);
+	else if (new->cause)
+		say(list, "%s: %s: %s -> %s: %s", kind, new->name, was, now, new->cause);
+	else if (new->findings)
+		say(list, "%s: %s: %s -> %s: %s: %s%s", kind, new->name, was, now,
+		    new->findings->offender, new->findings->seen,
+		    new->nr_findings > 1 ? " (and more)" : "");
+	else
+		say(list, "%s: %s: %s -> %s", kind, new->name, was, now);
+}
+
+/* A field that only grew at the top still encodes every old value as before. */
+static bool extends(struct field old, struct field new)
+{
+	return old.word == new.word &&field_pack(new, field_unpack(old, old.mask)) ==
+	       old.mask &&field_holds(new, field_unpack(old, old.mask));
+}
+
+static void compare_formats(const struct pmu *old, const struct pmu *new)
+{
+	for_each_format(before, old) {
+		const struct format *now = pmu_format(new, before->name);
+		bool broken = before->field.mask && (!now || !extends(before->field, now->field));
+
+		if (!now || strcmp(before->text, now->text) != 0)
+			say(broken ? &regressions : &changes, "%s: %s/format/%s: %s -> %s",
+			    broken ? "changed encoding" : "format", old->name, before->name,
+			    before->text, now ? now->text : "absent");
+	}
+}
+
+static void compare_events(const struct pmu *old, const struct pmu *new)
+{
+	for_each_event(before, old) {
+		const struct event *now = pmu_event(new, before->name);
+		struct encoding was = { 0 }, is = { 0 };
+
+		if (!now)
+			say(&regressions, "lost event: %s/%s", old->name, before->name);
+		else if (encode_terms(old, before->terms, &was) &&
+			 (!encode_terms(new, now->terms, &is) ||
+			  was.has_parameters != is.has_parameters ||
+			  memcmp(was.config, is.config, sizeof(is.config)) != 0))
+			say(&regressions, "changed encoding: %s/%s: %s -> %s", old->name,
+			    before->name, before->terms,
+			    strcmp(before->terms, now->terms) ? now->terms :
+								"the same terms in other bits");
+		else if (strcmp(before->terms, now->terms) != 0)
+			say(&changes, "event: %s/%s: %s -> %s", old->name, before->name,
+			    before->terms, now->terms);
+	}
+	for_each_event(event, new)
+		if (!pmu_event(old, event->name))
+			say(&changes, "new event: %s/%s", new->name, event->name);
+}
+
+static void compare(struct record *old, struct record *new)
+{
+	json_t *had = record_pmus(old), *has = record_pmus(new);
+
+	for_each_key(label, had) {
+		if (!json_object_get(has, label)) {
+			say(&regressions, "lost PMU: %s", label);
+		} else if (old->machine && new->machine) {
+			const struct pmu *before = find_pmu_labelled(old->machine, label);
+			const struct pmu *now = find_pmu_labelled(new->machine, label);
+
+			compare_formats(before, now);
+			compare_events(before, now);
+		}
+	}
+	for_each_key(label, has)
+		if (!json_object_get(had, label))
+			say(&changes, "new PMU: %s", label);
+	for_each_result(result, &new->results)
+		compare_result(record_find(old, result->name), result);
+	for_each_result(result, &old->results) {
+		const char *label = name_part(result->name, NAME_PMU);
+		bool with_its_pmu = json_object_get(had, label) && !json_object_get(has, label);
+
+		if (!record_find(new, result->name) && !with_its_pmu &&
+		    strcmp(result->name, COMPLETE_RESULT) != 0)
+			say(&regressions, "lost result: %s", result->name);
+	}
+	json_decref(had);
+	json_decref(has);
+}
+
+static void print_list(const char *title, const struct strings *list)
+{
+	printf("\n%s: %zu\n", title, list->count);
+	for_each(line, list->items, list->count) {
+		fputs("  ", stdout);
+		put_printable(stdout, *line);
+		putchar('\n');
+	}
+}
+
+int command_diff(int argc, char **argv)
+{
+	static const struct cli_option *const tables[] = { NULL };
+	static struct record records[2];
+	static struct strings paths;
+
+	paths = cli_parse(
+		argc, argv,
+		"Usage: pmucheck diff OLD NEW\n\n"
+		"Compares two runs, each a --json file or a console log.\n"
+		"Exit status: 1 on a new failure or offender, a lost PMU, event or result, or\n"
+		"a change to an encoding that was valid; 2 on bad usage or input; else 0.",
+		tables);
+	if (paths.count != 2)
+		die("diff takes two results, OLD and NEW");
+	record_read(&records[0], paths.items[0]);
+	record_read(&records[1], paths.items[1]);
+	for_each(record, records, 2) {
+		fputs(record == records ? "Old: " : "New: ", stdout);
+		put_printable(stdout, record->path);
+		printf(": kernel %s, %zu results, %s\n",
+		       facts_get(&record->facts, "kernel") ?: "unknown", record->results.count,
+		       record_verdict(record));
+		if (!record->machine)
+			puts("     It has no snapshot (--embed-snapshot), so events and encodings "
+			     "are not compared.");
+	}
+	compare(&records[0], &records[1]);
+	print_list("Regressions", &regressions);
+	print_list("Other changes", &changes);
+	return regressions.count ? EXIT_FAILED : EXIT_PASSED;
+}

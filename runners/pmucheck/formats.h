@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The forms that a record is read from and written in: see docs/formats.md. */
+#ifndef PMUCHECK_FORMATS_H
+#define PMUCHECK_FORMATS_H
+
+#include <stdio.h>
+
+#include "record.h"
+
+/* What starts each line of a snapshot inside a log. */
+#define SNAPSHOT_PREFIX "# snapshot: "
+
+void log_parse(struct record *record, struct textfile *file);
+void result_json_parse(struct record *record, struct textfile *file);
+
+void result_json_write(FILE *out, const struct record *record);
+void junit_write(FILE *out, const struct record *record);
+void board_page_write(FILE *out, const struct record *record);
+void fleet_page_write(FILE *out, const struct record *records, size_t count);
+
+#endif

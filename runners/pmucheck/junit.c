@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A record as JUnit XML, in the strict form of Ant's report. */
+#include <string.h>
+#include <time.h>
+
+#include "formats.h"
+#include "markup.h"
+
+static void put_details(FILE *out, const struct result *result)
+{
+	for_each_finding(finding, result)
+		markup(out, "offender: %s\nexpected: %s\nseen: %s\n", finding->offender,
+		       finding->expected, finding->seen);
+	for_each(note, result->notes.items, result->notes.count)
+		markup(out, "note: %s\n", *note);
+}
+
+static void put_case(FILE *out, const struct result *result)
+{
+	const char *message = result->cause ?: result->says ?: "";
+
+	markup(out, "  <testcase classname=\"%s.%s\" name=\"%s\" time=\"0\">",
+	       name_part(result->name, NAME_SUITE), name_part(result->name, NAME_PMU),
+	       result->name);
+	if (is_failure(result->verdict)) {
+		const char *tag = result->verdict == VERDICT_FAIL ? "failure" : "error";
+
+		markup(out, "<%s type=\"%s\" message=\"%s\">", tag, verdict_name(result->verdict),
+		       message);
+		put_details(out, result);
+		markup(out, "</%s>", tag);
+	} else if (result->verdict == VERDICT_SKIP || result->verdict == VERDICT_KNOWN) {
+		markup(out, "<skipped message=\"%s%s\"/>",
+		       result->verdict == VERDICT_KNOWN ? "known failure: " : "", message);
+	}
+	fputs("</testcase>\n", out);
+}
+
+static void put_suite(FILE *out, const struct record *record, const struct results *results,
+		      size_t id)
+{
+	const char *suite = name_part(results->items->name, NAME_SUITE);
+	const char *started = facts_get(&record->facts, "started");
+	time_t now = time(NULL);
+	char stamp[sizeof("2000-01-01T00:00:00")];
+
+	/* The schema wants a time, and no zone after it. */
+	if (started)
+		snprintf(stamp, sizeof(stamp), "%s", started);
+	else
+		strftime(stamp, sizeof(stamp), "%FT%T", gmtime(&now));
+	markup(out,
+	       " <testsuite package=\"pmucheck\" id=\"%zu\" name=\"%s\" timestamp=\"%s\" "
+	       "hostname=\"localhost\" "
+	       "tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" time=\"0\">\n  "
+	       "<properties>\n",
+	       id, suite, stamp, results->count, results_count(results, VERDICT_FAIL),
+	       results_count(results, VERDICT_ERROR),
+	       results_count(results, VERDICT_SKIP) + results_count(results, VERDICT_KNOWN));
+	for_each_fact(fact, &record->facts)
+		markup(out, "   <property name=\"%s\" value=\"%s\"/>\n", fact->key, fact->value);
+	fputs("  </properties>\n", out);
+	for_each_result(result, results)
+		put_case(out, result);
+	fputs("  <system-out>", out);
+	for_each_result(result, results) {
+		if (result->verdict != VERDICT_WARN && result->verdict != VERDICT_KNOWN)
+			continue;
+		markup(out, "%s %s: %s\n", verdict_name(result->verdict), result->name,
+		       result->says ?: "");
+		put_details(out, result);
+	}
+	fputs("</system-out>\n  <system-err/>\n </testsuite>\n", out);
+}
+
+void junit_write(FILE *out, const struct record *record)
+{
+	const struct results *all = &record->results;
+
+	fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n", out);
+	for (size_t first = 0, next = 0, id = 0; first < all->count; first = next) {
+		const char *name = all->items[first].name;
+
+		while (next < all->count &&
+		       strncmp(name, all->items[next].name, strcspn(name, ".") + 1) == 0)
+			next++;
+		put_suite(out, record, &(struct results){ all->items + first, next - first }, id++);
+	}
+	fputs("</testsuites>\n", out);
+}

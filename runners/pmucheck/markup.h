@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Writing HTML and XML so that text stays text. */
+#ifndef PMUCHECK_MARKUP_H
+#define PMUCHECK_MARKUP_H
+
+#include <stdio.h>
+
+#include "util.h"
+
+/* Like fprintf() with only %s, %zu and %%, but each %s is escaped, for content or an attribute. */
+PRINTF_LIKE(2) void markup(FILE *out, const char *format, ...);
+
+#endif

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* --json, --junit and --html: files that appear whole, or not at all. */
+#ifndef PMUCHECK_OUTPUTS_H
+#define PMUCHECK_OUTPUTS_H
+
+#include "cli.h"
+#include "record.h"
+
+extern const struct cli_option output_options[];
+
+/* Returns whether any is asked for. Dies if one cannot be written, or would replace an input. */
+bool outputs_check(const struct strings *inputs, size_t nr_records);
+/* Writes all that it can, and then dies if one failed. */
+void outputs_write(const struct record *records, size_t count);
+
+#endif

@@ -1,0 +1,249 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A record as JSON, and back. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "escape.h"
+#include "formats.h"
+#include "snapshot.h"
+
+#define FORMAT "pmucheck-result"
+#define VERSION 1
+
+static const char *const fact_groups[] = { "run", "machine", "kernel" };
+
+static json_t *pack_strings(const struct strings *list)
+{
+	json_t *array = json_array();
+
+	for_each(text, list->items, list->count)
+		json_array_append_new(array, json_string(*text));
+	return array;
+}
+
+static json_t *pack_result(const struct result *result)
+{
+	json_t *findings = result->nr_findings ? json_array() : NULL;
+
+	for_each_finding(finding, result)
+		json_array_append_new(findings, json_pack("{ssssss}", "offender", finding->offender,
+							  "expected", finding->expected, "seen",
+							  finding->seen));
+	return allocated(json_pack("{ssssss*ss*so*so*}", "name", result->name, "verdict",
+				   verdict_name(result->verdict), "rule", result->says, "cause",
+				   result->cause, "findings", findings, "notes",
+				   result->notes.count ? pack_strings(&result->notes) : NULL));
+}
+
+static json_t *pack_snapshot(const struct machine *machine)
+{
+	json_t *lines = json_array();
+	char *text = NULL, *rest, *line;
+	size_t size;
+	FILE *out = allocated(open_memstream(&text, &size));
+
+	snapshot_write(&machine->capture, out, "");
+	fclose(out);
+	for (rest = allocated(text); *(line = strsep(&rest, "\n"));)
+		json_array_append_new(lines, json_string(line));
+	free(text);
+	return lines;
+}
+
+void result_json_write(FILE *out, const struct record *record)
+{
+	json_t *root = allocated(json_pack("{sssisssI}", "format", FORMAT, "version", VERSION,
+					   "verdict", record_verdict(record), "planned",
+					   (json_int_t)record->planned));
+
+	for (enum verdict verdict = VERDICT_PASS; verdict < NR_VERDICTS; verdict++)
+		json_object_set_new(member(root, "totals", json_object), verdict_name(verdict),
+				    json_integer(results_count(&record->results, verdict)));
+	for_each(group, fact_groups, COUNT_OF(fact_groups))
+		member(root, *group, json_object);
+	for_each_fact(fact, &record->facts)
+		json_object_set_new(json_object_get(root, fact_group(fact)),
+				    strcmp(fact->key, "kernel") == 0   ? "release" :
+				    after_prefix(fact->key, "kernel-") ?:
+									 fact->key,
+				    json_string(fact->value));
+	json_object_set_new(root, "left_out", pack_strings(&record->left_out));
+	json_object_set_new(root, "stale", pack_strings(&record->stale));
+	member(root, "results", json_array);
+	for_each_result(result, &record->results)
+		json_array_append_new(json_object_get(root, "results"), pack_result(result));
+	if (record->machine)
+		json_object_set_new(root, "snapshot", pack_snapshot(record->machine));
+	json_dumpf(root, out, JSON_INDENT(1));
+	fputc('\n', out);
+	json_decref(root);
+}
+
+struct reader {
+	const char *path, *text;
+	const char *near; /* a string at the place being read */
+};
+
+/* Jansson keeps no line numbers, so the place is looked up by its text. */
+static unsigned int line_near(const struct reader *reader)
+{
+	char *quoted = xasprintf("\"%s\"", reader->near);
+	const char *found = strstr(reader->text, quoted);
+	unsigned int line = 1;
+
+	for (const char *at = reader->text; found && at < found; at++)
+		line += *at == '\n';
+	free(quoted);
+	return line;
+}
+
+static void require(const struct reader *reader, bool holds, const char *cause)
+{
+	if (!holds)
+		die("%s:%u: %s: %s", reader->path, line_near(reader), reader->near, cause);
+}
+
+static const char *text_of(const struct reader *reader, json_t *value)
+{
+	require(reader, json_is_string(value), "expected only strings here");
+	return json_string_value(value);
+}
+
+/* An absent list is an empty one. */
+static json_t *list_of(const struct reader *reader, json_t *value)
+{
+	require(reader, !value || json_is_array(value), "expected a list here");
+	return value;
+}
+
+static void unpack_strings(const struct reader *reader, json_t *array, struct strings *list)
+{
+	for (size_t i = 0; i < json_array_size(list_of(reader, array)); i++)
+		strings_add(list, printable_copy(text_of(reader, json_array_get(array, i))));
+}
+
+static json_t *section(struct reader *reader, json_t *root, const char *key)
+{
+	reader->near = key;
+	return json_object_get(root, key);
+}
+
+static void unpack_result(struct reader *reader, json_t *object, struct record *record)
+{
+	const char *name, *verdict, *says = NULL, *cause = NULL, *offender, *expected, *seen;
+	json_t *findings = NULL, *notes = NULL;
+	struct result *result;
+	json_error_t error;
+
+	reader->near = json_string_value(json_object_get(object, "name")) ?: "results";
+	require(reader,
+		!json_unpack_ex(object, &error, 0, "{sssss?ss?ss?os?o}", "name", &name, "verdict",
+				&verdict, "rule", &says, "cause", &cause, "findings", &findings,
+				"notes", &notes),
+		error.text);
+	require(reader, is_result_name(name), "a result's name is suite.pmu.rule");
+	require(reader, !record_find(record, name), "two results have this name");
+	require(reader, verdict_named(verdict) != NR_VERDICTS,
+		"its verdict is none of pass, fail, warn, skip, known and error");
+	result = APPEND(record->results.items, record->results.count);
+	*result = result_new(name, verdict_named(verdict), cause);
+	result_set_text(&result->says, says);
+	unpack_strings(reader, notes, &result->notes);
+	for (size_t i = 0; i < json_array_size(list_of(reader, findings)); i++) {
+		require(reader,
+			!json_unpack_ex(json_array_get(findings, i), &error, 0, "{ssssss}",
+					"offender", &offender, "expected", &expected, "seen",
+					&seen),
+			error.text);
+		result_add_finding(result, offender, expected, seen);
+	}
+}
+
+static void unpack_facts(struct reader *reader, json_t *root, const char *group,
+			 struct facts *facts)
+{
+	json_t *object = section(reader, root, group);
+
+	require(reader, json_is_object(object), "this object is missing");
+	for_each_key(key, object) {
+		char *name = strcmp(group, "kernel") != 0 ? xstrdup(key) :
+			     strcmp(key, "release") == 0  ? xstrdup(group) :
+							    xasprintf("kernel-%s", key);
+
+		facts_add(facts, name, text_of(reader, json_object_get(object, key)));
+		free(name);
+	}
+}
+
+static void unpack_snapshot(struct reader *reader, json_t *root, struct record *record)
+{
+	json_t *lines = list_of(reader, section(reader, root, "snapshot"));
+	char *text = NULL;
+	size_t size;
+	FILE *out;
+
+	if (!lines)
+		return;
+	require(reader, json_array_size(lines), "it is empty");
+	out = allocated(open_memstream(&text, &size));
+	/* Each line keeps the number that we wrote it at, for the snapshot parser's messages. */
+	for (unsigned int line = line_near(reader); line; line--)
+		fputc('\n', out);
+	for (size_t i = 0; i < json_array_size(lines); i++)
+		fprintf(out, "%s\n", text_of(reader, json_array_get(lines, i)));
+	fclose(out);
+	record_take_snapshot(record, allocated(text));
+}
+
+static void unpack(struct reader *reader, json_t *root, struct record *record)
+{
+	json_t *value = section(reader, root, "format");
+	char *cause;
+
+	require(reader, strcmp(json_string_value(value) ?: "", FORMAT) == 0,
+		"expected \"" FORMAT "\", as `pmucheck run --json` writes");
+	value = section(reader, root, "version");
+	require(reader, json_is_integer(value), "expected a whole number");
+	if (json_integer_value(value) != VERSION)
+		die("%s:%u: result version %lld; this pmucheck reads version %d", reader->path,
+		    line_near(reader), json_integer_value(value), VERSION);
+	for_each(group, fact_groups, COUNT_OF(fact_groups))
+		unpack_facts(reader, root, *group, &record->facts);
+	unpack_strings(reader, section(reader, root, "left_out"), &record->left_out);
+	unpack_strings(reader, section(reader, root, "stale"), &record->stale);
+	value = section(reader, root, "results");
+	require(reader, json_is_array(value), "this list is missing");
+	for (size_t i = 0; i < json_array_size(value); i++)
+		unpack_result(reader, json_array_get(value, i), record);
+	value = section(reader, root, "planned");
+	require(reader, json_is_integer(value) && json_integer_value(value) >= 0,
+		"expected a whole number");
+	record->planned = json_integer_value(value);
+	if (record->results.count < record->planned && !record_find(record, COMPLETE_RESULT)) {
+		cause = xasprintf("the file has only %zu of the %zu planned results",
+				  record->results.count, record->planned);
+		*APPEND(record->results.items, record->results.count) =
+			result_new(COMPLETE_RESULT, VERDICT_ERROR, cause);
+		free(cause);
+	}
+	unpack_snapshot(reader, root, record);
+}
+
+void result_json_parse(struct record *record, struct textfile *file)
+{
+	char *text = NULL, *line;
+	size_t size;
+	FILE *out = allocated(open_memstream(&text, &size));
+	json_error_t error;
+	json_t *root;
+
+	while ((line = textfile_next(file)))
+		fprintf(out, "%s%s", file->line_number > 1 ? "\n" : "", line);
+	fclose(out);
+	root = json_loads(allocated(text), JSON_REJECT_DUPLICATES, &error);
+	if (!root)
+		die("%s:%d: not valid JSON: %s", file->path, error.line, error.text);
+	unpack(&(struct reader){ file->path, text, "" }, root, record);
+	json_decref(root);
+	free(text);
+}

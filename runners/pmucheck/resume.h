@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* --resume and --after: going on past the rule that brought the kernel down. */
+#ifndef PMUCHECK_RESUME_H
+#define PMUCHECK_RESUME_H
+
+#include "cli.h"
+#include "plan.h"
+#include "record.h"
+#include "relay.h"
+
+extern const struct cli_option resume_options[];
+
+/* Reads the journal, and dies if it is another kernel's. Adds to @facts how this run starts. */
+void resume_load(struct facts *facts);
+/*
+ * Dies unless the journal is of this plan. For --after, takes the earlier results off the plan,
+ * and returns their names as keys.
+ */
+json_t *resume_fit(struct plan *plan);
+/* Delivers the results, from the start of the relay's plan, that are not to be checked again. */
+void resume_replay(struct relay *relay);
+
+#endif
