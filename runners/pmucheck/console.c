@@ -79,6 +79,13 @@ static char *next_line(struct console *console)
 	return line;
 }
 
+/* Whether @next stands alone, as when a logger merged two streams, and is no part of @piece. */
+static bool is_new_line(char *piece, const char *next)
+{
+	return starts_tap(next) && find_tap(piece) && !ends_with(piece, "# ") &&
+	       !ends_with(piece, "# snapshot: ");
+}
+
 /* The kernel writes whenever it likes. The rest of the line that it cut follows its own lines. */
 static char *rejoin(struct console *console, const char *start, const char *stamp)
 {
@@ -92,7 +99,7 @@ static char *rejoin(struct console *console, const char *start, const char *stam
 			stamp = find_stamp((char *)start);
 		} while (stamp == start && !find_tap(line));
 		if (!line || stamp == start ||
-		    (starts_tap(start) && find_tap(text) && strcmp(text, "# ") != 0)) {
+		    is_new_line(text, start)) {
 			console->held = line;
 			break;
 		}

@@ -115,6 +115,8 @@ static void end_run(struct reader *reader)
 		if (kept->first_line && !resumed)
 			fprintf(stderr, "pmucheck: %s:%u: this run replaces the one at line %u\n",
 				reader->console.file->path, run->first_line, kept->first_line);
+		if (related && resumed && !run->snapshot && kept->snapshot)
+			run->snapshot = xstrdup(kept->snapshot);
 		run_free(kept);
 		*kept = *run;
 		*run = (struct run){ 0 };

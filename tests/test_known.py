@@ -1,0 +1,77 @@
+# SPDX-License-Identifier: GPL-2.0
+"""--known, and pmucheck bisect."""
+
+from .boards import FIT, TOO_WIDE, BoardCase
+from .support import pmucheck
+
+HEAD = "# pmucheck known 1\n"
+
+
+class Known(BoardCase):
+    def waived(self, text, *arguments):
+        return self.check("--known", self.file(HEAD + text, "k"), *arguments, changes=TOO_WIDE)
+
+    def test_a_listed_failure_is_known_and_keeps_its_offenders(self):
+        self.assertEqual(self.check(changes=TOO_WIDE).code, 1)
+        outcome = self.waived("# why\n\nsysfs.*.terms-fit\tan erratum, #12\n")
+        self.assertEqual((outcome.code, outcome.named("known")), (0, [FIT]))
+        self.assertEqual(outcome.results[FIT].values("cause"), ["an erratum, #12"])
+        self.assertEqual(outcome.results[FIT].values("offender"), ["events/a", "events/b"])
+        self.assertNotIn("Stale", outcome.out)
+
+    def test_an_unlisted_offender_still_fails_and_comes_first(self):
+        outcome = self.waived(f"{FIT} old\n  offender: events/a\n")
+        self.assertEqual((outcome.code, outcome.verdicts[FIT]), (1, "fail"))
+        self.assertEqual(outcome.results[FIT].values("offender"), ["events/b", "events/a"])
+
+    def test_offenders_add_up_over_files(self):
+        second = self.file(f"{HEAD}{FIT} newer\noffender: */b\n")
+        self.assertEqual(self.waived(f"{FIT} old\noffender: events/a\n", "--known", second).code, 0)
+
+    def test_an_error_is_never_waived(self):
+        outcome = self.waived("* everything\n", "--after", FIT)
+        self.assertEqual((outcome.code, outcome.verdicts[FIT]), (1, "error"))
+
+    def test_stale_entries_are_reported_with_their_line(self):
+        out = self.waived(f"sysfs.demo.type a\nsysfs.gone b\n{FIT} c\noffender: events/*\n"
+                          "offender: events/z\nevents.demo.opens skipped here\n").out
+        self.assertEqual([line.split("/k:")[1] for line in out.splitlines() if "Stale" in line], [
+            "2: sysfs.demo.type passes", "3: sysfs.gone matches no result",
+            f"4: {FIT} no longer has the offender events/z"])
+
+    def test_what_a_filter_left_out_is_not_stale(self):
+        for option in (("--only", "sysfs.software"), ("--skip", FIT)):
+            self.assertNotIn("Stale", self.waived(f"{FIT} a\nsysfs.*.t* b\n", *option).out)
+
+    def test_malformed_lists_are_refused(self):
+        for text, *words in (
+                ("", ":1:", "empty"),
+                ("sysfs.a.b why\n", ":1:", "# pmucheck known 1"),
+                ("# pmucheck known 2\n", ":1:", "version 2"),
+                (HEAD + "\nsysfs.a.b\n", ":3:", "no reason"),
+                (HEAD + "offender: x\n", ":2:", "before it"),
+                (HEAD + "a.b why\noffender:\n", ":3:", "its text"),
+                (HEAD + "sysfs.a.b: why\n", ":2:", "no result name")):
+            with self.subTest(text):
+                path = self.file(text)
+                self.assert_refused(self.check("--known", path), path, *words)
+
+
+class Bisect(BoardCase):
+    def test_exit_codes(self):
+        snapshot = self.snapshot({**TOO_WIDE, "demo/events/Loud": "event=1"})
+        known = self.file(f"{HEAD}{FIT} why\n")
+        for code, *arguments in (
+                (0, "sysfs.demo.type"), (0, "sysfs.type"), (0, "sysfs.demo.event-name-case"),
+                (0, FIT, "--known", known), (0, "sysfs.demo.type", "--require-pmu"),
+                (1, FIT), (1, "sysfs"), (1, "sysfs.terms-fit"), (1, FIT, "--after", FIT),
+                (1, "sysfs.demo.event-name-case", "--strict"),
+                (1, "sysfs.gone.type", "--require-pmu"),
+                (125, "sysfs.gone.type"), (125, "events.demo.opens"),
+                (125, "events.demo.opens", "--require-pmu"),
+                (125, "sysfs.software.terms-fit", "--require-pmu"),
+                (128, "sysfs.demo.typo"), (128, "nothing.demo.type"), (128, "sysfs.DEMO.type"),
+                (128,), (128, FIT, FIT), (128, FIT, "--nonsense"), (128, FIT, "--only", FIT),
+                (128, FIT, "--timeout", "x"), (128, FIT, "--known", "/nonexistent")):
+            with self.subTest(arguments):
+                self.assertEqual(pmucheck("bisect", "--snapshot", snapshot, *arguments).code, code)

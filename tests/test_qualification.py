@@ -1,0 +1,121 @@
+# SPDX-License-Identifier: GPL-2.0
+"""pmucheck profile, --profile and pmucheck diff."""
+
+from .boards import FIT, TOO_WIDE, BoardCase
+from .support import pmucheck
+
+HEAD, END = "# pmucheck profile 1\n", "# end of pmucheck profile\n"
+
+
+class Profile(BoardCase):
+    def setUp(self):
+        self.text = pmucheck("profile", self.stored()).out
+        self.profile = ("--profile", self.file(self.text))
+
+    def failures(self, *arguments, **edits):
+        outcome = self.check(*self.profile, *arguments, **edits)
+        found = {name: outcome.results[name].values("offender") for name in outcome.named("fail")}
+        self.assertEqual(outcome.code, int(bool(found)))
+        for name in found:
+            self.assertIn("Fix:", pmucheck("explain", name).out)
+        return found
+
+    def test_the_same_board_or_a_richer_one_passes(self):
+        self.assertEqual(self.failures(), {})
+        self.assertEqual(self.failures(changes={"demo/events/c": "event=3"}), {})
+
+    def test_a_lost_pmu_is_one_failure_even_under_only(self):
+        for arguments in ((), ("--only", "sysfs.demo")):
+            self.assertEqual(self.failures(*arguments, remove=["demo/*"]),
+                             {"profile.demo.present": ["demo"]})
+
+    def test_a_lost_event_fails_and_can_be_waived(self):
+        self.assertEqual(self.failures(remove=["demo/events/b"]),
+                         {"profile.demo.events": ["events/b"]})
+        known = self.file("# pmucheck known 1\nprofile.demo.events fused off\n")
+        self.assertEqual(self.failures("--known", known, remove=["demo/events/b"]), {})
+
+    def test_a_lost_result_fails_unless_it_was_left_out(self):
+        self.assertIn(FIT, self.failures(remove=["demo/events/*"])["profile.demo.results"])
+        self.assertEqual(self.failures("--skip", FIT), {})
+
+    def test_a_new_skip_fails(self):
+        text = self.text.replace("may-skip events.demo.opens", "pass events.demo.opens")
+        self.profile = ("--profile", self.file(text))
+        self.assertEqual(self.failures(), {"profile.demo.no-new-skip": ["events.demo.opens"]})
+
+    def test_odd_names_survive(self):
+        odd = {"demo/events/a #b\\x41": "event=3", "Odd.1/type": "20",
+               "Odd.1/perf_event_mux_interval_ms": "4"}
+        known = self.file("# pmucheck known 1\n* odd\n")
+        stored = self.stored("--known", known, changes=odd)
+        self.profile = ("--profile", self.file(pmucheck("profile", stored).out))
+        self.assertEqual(self.check(*self.profile, changes=odd).verdicts["profile.demo.events"],
+                         "pass")
+        self.assertEqual(self.failures(), {"profile.demo.events": ["events/a #b\\x41"],
+                                           "profile.odd_1.present": ["odd_1"]})
+
+    def test_a_log_gives_the_same_profile_or_says_what_it_lacks(self):
+        self.assertEqual(pmucheck("profile", self.file(self.check("--embed-snapshot").out)).out,
+                         self.text)
+        bare = pmucheck("profile", self.file(self.check().out))
+        self.assertIn("--embed-snapshot", bare.err)
+        self.assertIn("\npmu demo\n", bare.out)
+
+    def test_a_bad_run_makes_no_profile(self):
+        self.assert_refused(pmucheck("profile", self.stored(changes=TOO_WIDE)), FIT, "--known")
+        self.assert_refused(pmucheck("profile", self.stored("--only", "events.demo")), "nothing")
+
+    def test_malformed_profiles_are_refused(self):
+        for text, *words in (
+                ("pmu a\n", ":1:", HEAD.strip()),
+                ("# pmucheck profile 7\n", ":1:", "version 7"),
+                (HEAD + "pmu a\n", ":2:", "cut short"),
+                (HEAD + END, ":2:", "requires nothing"),
+                (HEAD + "pnu a\n" + END, ":2:", "pnu"),
+                (HEAD + "event a\n" + END, ":2:", "event PMU EVENT"),
+                (HEAD + "pmu a b\n" + END, ":2:", "pmu NAME"),
+                (HEAD + "pmu A.b\n" + END, ":2:", "A.b"),
+                (HEAD + "\npass a.b\n" + END, ":3:", "suite.pmu.rule")):
+            with self.subTest(text):
+                path = self.file(text)
+                self.assert_refused(self.check("--profile", path), path, *words)
+
+
+class Diff(BoardCase):
+    def test_each_condition(self):
+        one_wide = {"demo/events/a": "event=0x100"}
+        for code, text, old, new, *removed in (
+                (0, "Other changes: 0", {}, {}),
+                (0, "Other changes: 0", TOO_WIDE, TOO_WIDE),
+                (0, "Other changes: 0", {}, {"demo/type": "10"}),
+                (0, "fail -> pass", TOO_WIDE, {}),
+                (0, "pass -> warn", {}, {"demo/events/Loud": "event=3"}),
+                (0, "new event: demo/c", {}, {"demo/events/c": "event=3"}),
+                (0, "event=0x1 -> event=1", {}, {"demo/events/a": "event=1"}),
+                (0, "config:0-7 -> config:0-15", {}, {"demo/format/event": "config:0-15"}),
+                (0, "config:9-1 -> config1", {"demo/format/filter": "config:9-1"}, {}),
+                (1, f"new failure: {FIT}", {}, one_wide),
+                (1, f"new offender: {FIT}: events/b", one_wide, TOO_WIDE),
+                (1, "changed encoding: demo/a", {}, {"demo/events/a": "event=3"}),
+                (1, "changed encoding: demo/a", {}, {"demo/format/event": "config:8-15"}),
+                (1, "changed encoding: demo/format/event", {}, {"demo/format/event": "config:0-3"}),
+                (1, "changed encoding: demo/format/filter", {}, {}, "demo/format/filter"),
+                (1, "lost event: demo/b", {}, {}, "demo/events/b"),
+                (1, f"lost result: {FIT}", {}, {}, "demo/events/*"),
+                (1, "lost PMU: demo", {}, {}, "demo/*")):
+            with self.subTest(text):
+                outcome = pmucheck("diff", self.stored(changes=old),
+                                   self.stored(changes=new, remove=removed))
+                self.assertEqual(outcome.code, code, outcome.out)
+                self.assertIn(text, outcome.out)
+
+    def test_a_log_without_a_snapshot_still_shows_a_lost_pmu(self):
+        outcome = pmucheck("diff", self.stored(), self.file(self.check(remove=["demo/*"]).out))
+        self.assertEqual(outcome.code, 1)
+        self.assertIn("lost PMU: demo", outcome.out)
+        self.assertIn("not compared", outcome.out)
+
+    def test_two_cut_logs_do_not_agree(self):
+        cut = self.file(self.check().out.split("ok 3 ")[0])
+        self.assertEqual(pmucheck("diff", cut, cut).code, 1)
