@@ -31,7 +31,8 @@ void snapshot_write(const struct capture *capture, FILE *out, const char *prefix
 			fprintf(out, "%s%s", prefix, file->path[0] == '/' ? "" : PMU_ROOT "/");
 			put_escaped(out, file->path, strlen(file->path), ": ");
 			fputc(':', out);
-			put_escaped(out, line, length, "");
+			/* A bracket could pass for the start of a kernel message. */
+			put_escaped(out, line, length, "[");
 			fputc('\n', out);
 			line += length;
 		} while (*line++);
@@ -145,6 +146,10 @@ static void parse_line(struct parser *parser, char *line)
 
 	if (embedded)
 		line = embedded + strlen(EMBEDDED);
+	if ((embedded || line[0] == '/') && find_kernel_stamp(line))
+		textfile_reject(parser->file, "a kernel message cuts this line; %s",
+				embedded ? "`pmucheck snapshot LOG` puts it together again" :
+					   "capture it again after `dmesg -n 1`");
 	if (line[0] == '#') {
 		parse_marker(parser, line);
 		return;

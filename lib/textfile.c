@@ -11,6 +11,8 @@
 
 #define CHUNK (1 << 16)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define DIGITS "0123456789"
+#define MARGIN " \t>|"
 #define NO_BREAK_SPACE "\xc2\xa0"
 
 static size_t drop_nuls(char *bytes, size_t size)
@@ -63,9 +65,10 @@ void textfile_load_console(struct textfile *file, const char *path)
 	load(file, path, true);
 }
 
-static void remove_colours(char *line)
+/* Undoes what a terminal or a web page does to text: colours, and no-break spaces. */
+static void make_plain(char *line)
 {
-	char *out = strstr(line, "\033[");
+	char *out = strpbrk(line, "\033\xc2");
 
 	if (!out)
 		return;
@@ -73,6 +76,9 @@ static void remove_colours(char *line)
 		if (after_prefix(in, "\033[")) {
 			in += 2 + strspn(in + 2, "0123456789;?");
 			in += *in != '\0';
+		} else if (after_prefix(in, NO_BREAK_SPACE)) {
+			in += strlen(NO_BREAK_SPACE);
+			*out++ = ' ';
 		} else {
 			*out++ = *in++;
 		}
@@ -84,23 +90,11 @@ char *textfile_trim(char *line)
 {
 	char *end = line + strlen(line);
 
-	for (;;) {
-		line += strspn(line, " \t>|");
-		if (after_prefix(line, BYTE_ORDER_MARK))
-			line += strlen(BYTE_ORDER_MARK);
-		else if (after_prefix(line, NO_BREAK_SPACE))
-			line += strlen(NO_BREAK_SPACE);
-		else
-			break;
-	}
-	for (;;) {
-		if (end > line && (end[-1] == ' ' || end[-1] == '\t'))
-			end--;
-		else if (end - line >= 2 && after_prefix(end - 2, NO_BREAK_SPACE))
-			end -= 2;
-		else
-			break;
-	}
+	for (line += strspn(line, MARGIN); after_prefix(line, BYTE_ORDER_MARK);
+	     line += strspn(line, MARGIN))
+		line += strlen(BYTE_ORDER_MARK);
+	while (end > line && (end[-1] == ' ' || end[-1] == '\t'))
+		end--;
 	*end = '\0';
 	return line;
 }
@@ -115,10 +109,10 @@ char *textfile_next_raw(struct textfile *file)
 	if (++file->line_number > MAX_TEXT_LINES)
 		textfile_reject(file, "more than the limit of %d lines", MAX_TEXT_LINES);
 	/* A serial console may end a line with CR CR LF, and an old Mac with CR alone. */
-	file->next = end[returns] == '\n' ? end + returns + 1 : end + returns;
+	file->next = end[returns] == '\n' ? end + returns + 1 : end + (returns > 0);
 	file->ends_mid_line = !*end;
 	*end = '\0';
-	remove_colours(line);
+	make_plain(line);
 	return line;
 }
 
@@ -131,14 +125,22 @@ char *textfile_next(struct textfile *file)
 
 char *textfile_split(char *line)
 {
-	char *end = line, *rest;
+	char *end = line + strcspn(line, " \t"), *rest = end + strspn(end, " \t");
 
-	while (*end && *end != ' ' && *end != '\t' && !after_prefix(end, NO_BREAK_SPACE))
-		end++;
-	for (rest = end; *rest == ' ' || *rest == '\t' || after_prefix(rest, NO_BREAK_SPACE);)
-		rest += *rest == ' ' || *rest == '\t' ? 1 : strlen(NO_BREAK_SPACE);
 	*end = '\0';
 	return rest;
+}
+
+char *find_kernel_stamp(char *line)
+{
+	for (char *at = line; (at = strchr(at, '[')); at++) {
+		const char *dot = at + 1 + strspn(at + 1, " " DIGITS);
+
+		if (*dot != '.' || strspn(dot + 1, DIGITS) != 6 || dot[7] != ']')
+			continue;
+		return at - line >= 3 && at[-3] == '<' && at[-1] == '>' ? at - 3 : at;
+	}
+	return NULL;
 }
 
 void textfile_expect_version(struct textfile *file, const char *kind, int version)

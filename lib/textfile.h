@@ -30,6 +30,8 @@ char *textfile_trim(char *line);
 void textfile_expect_version(struct textfile *file, const char *kind, int version);
 /* Ends @line after its first word, and returns the rest. */
 char *textfile_split(char *line);
+/* Where a kernel message starts: "[   12.345678]", perhaps after a level such as "<6>". */
+char *find_kernel_stamp(char *line);
 /* Dies, naming the file and the line last read. */
 NORETURN PRINTF_LIKE(2) void textfile_reject(const struct textfile *file, const char *format, ...);
 
