@@ -2,7 +2,7 @@
 # pmucheck's own tests and linters.
 
 CHECK_PACKAGES := python3 perl valgrind clang-format clang-tidy shellcheck flake8 mypy \
-	util-linux linux-perf strace
+	util-linux linux-perf strace libxml2-utils
 
 C_SOURCES = $(wildcard lib/*.c suites/*.c suites/*/*.c runners/*/*.c)
 C_TESTS = $(wildcard tests/*/*.c)

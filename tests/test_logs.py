@@ -43,6 +43,8 @@ class Logs(BoardCase):
                 "clean": log,
                 "boot": f"{{\xff\0\x1b[2J\n{NOISE}1..3\nok 1 kunit\n/ # {log}/ # \0\0",
                 "crlf": log.replace("\n", "\r\r\n"),
+                "cr": glued(log, 0).replace("\n", "\r"),
+                "web page": log.replace(" ", "\xa0"),
                 "nul": log.replace("o", "o\0"),
                 "utf-16": log.encode("utf-16"),
                 "colours": each_line("\x1b[32m{line}\x1b[0m\n", log),
@@ -64,6 +66,12 @@ class Logs(BoardCase):
         start, end = log.index("# pmucheck-version"), log.rindex("\nok ")
         for size in random.Random(1).sample(range(start, end), 40):
             self.assertEqual(verdicts(self.read(log[:size])).get(COMPLETE), "error", log[:size])
+
+    def test_a_panic_is_charged_to_the_rule_that_was_running(self):
+        for end in (f"\n{NOISE}{PANIC}", PANIC):
+            stored = self.read(self.log[:self.log.index("ok 2 ")] + f"# RUN a.b.c{end}{NOISE}")
+            self.assertEqual(verdicts(stored)["a.b.c"], "error")
+            self.assertIn("not syncing: Oops", stored["results"][1]["findings"][0]["seen"])
 
     def test_a_lost_line_is_an_error_and_taints_no_neighbour(self):
         found = verdicts(self.read(re.sub(f"not ok \\d+ {FIT}\n", "", self.log)))

@@ -23,7 +23,7 @@ SAMPLES = FIXTURES / "formats"
 class Mixed(BoardCase):
     def every_verdict(self, *arguments):
         outcome = self.check(
-            "--known", self.file(f"# pmucheck known 1\n{FIT} why\nsysfs.gone old\n"),
+            "--known", self.file(f"# pmucheck known 1\n{FIT} why\nsysfs.software.type old\n"),
             "--after", "sysfs.demo.type", "--embed-snapshot", *arguments,
             changes={**TOO_WIDE, "demo/events/Loud": "event=1", "demo/events/x": HOSTILE + "\x01é"})
         self.counts = Counter(outcome.verdicts.values())
@@ -40,7 +40,7 @@ class Files(Mixed):
         self.assertEqual((verdicts(stored), stored["totals"]), (outcome.verdicts, self.counts))
         self.assertEqual((stored["kernel"]["release"], stored["machine"]["online"]),
                          ("6.12.0", "0-1"))
-        self.assertIn("sysfs.gone", stored["stale"][0])
+        self.assertIn("sysfs.software.type passes", stored["stale"][0])
         self.assertEqual(self.read(path), stored)
         self.assertEqual(self.read(outcome.out), stored)
 
@@ -168,8 +168,10 @@ class VersionOne(BoardCase):
         self.assertEqual((running["name"], running["verdict"], lost["name"]),
                          ("uncore.uncore_l3c_0.refuses-task", "error", "run.system.complete"))
         self.assertIn("sysrq triggered crash", running["findings"][0]["seen"])
-        self.assertEqual(stored["snapshot"], (SAMPLES / "machine-1.snapshot").read_text().split(
-            "\n")[:-1])
+        self.assertEqual(pmucheck("snapshot", SAMPLES / "console-1.log").out,
+                         (SAMPLES / "machine-1.snapshot").read_text())
+        self.assert_refused(pmucheck("run", "--snapshot", SAMPLES / "console-1.log"),
+                            "a kernel message cuts this line")
 
     def test_snapshot(self):
         path = SAMPLES / "machine-1.snapshot"

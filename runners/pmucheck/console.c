@@ -35,19 +35,6 @@ static char *find_tap(char *line)
 	return NULL;
 }
 
-/* Where a kernel message starts: "[   12.345678]", perhaps after a level such as "<6>". */
-static char *find_stamp(char *line)
-{
-	for (char *at = line; (at = strchr(at, '[')); at++) {
-		const char *dot = at + 1 + strspn(at + 1, " " DIGITS);
-
-		if (*dot != '.' || strspn(dot + 1, DIGITS) != 6 || dot[7] != ']')
-			continue;
-		return at - line >= 3 && at[-3] == '<' && at[-1] == '>' ? at - 3 : at;
-	}
-	return NULL;
-}
-
 /* Skips a prefix like the plan's: the same but for its digits. */
 static char *skip_margin(const struct console *console, char *line)
 {
@@ -96,10 +83,9 @@ static char *rejoin(struct console *console, const char *start, const char *stam
 		do {
 			line = next_line(console);
 			start = line ? skip_margin(console, line) : "";
-			stamp = find_stamp((char *)start);
+			stamp = find_kernel_stamp((char *)start);
 		} while (stamp == start && !find_tap(line));
-		if (!line || stamp == start ||
-		    is_new_line(text, start)) {
+		if (!line || stamp == start || is_new_line(text, start)) {
 			console->held = line;
 			break;
 		}
@@ -123,10 +109,10 @@ const char *console_next(struct console *console)
 			return NULL;
 		body = skip_margin(console, line);
 		tap = find_tap(line);
-		stamp = find_stamp(tap && tap < body ? tap : body);
+		stamp = find_kernel_stamp(tap && tap < body ? tap : body);
 		/* Before a stamp stands either a piece of our line, or a logger's prefix. */
 		if (tap && stamp && stamp < tap)
-			stamp = find_stamp(tap);
+			stamp = find_kernel_stamp(tap);
 		if (stamp && stamp > body) {
 			console->joined = rejoin(console, tap && tap < body ? tap : body, stamp);
 			tap = find_tap(console->joined);

@@ -104,8 +104,8 @@ static void end_run(struct reader *reader)
 	tap_parser_free(&reader->parser);
 	if (!run->first_line)
 		return;
-	if (run->running)
-		result_set_text(&run->crash, reader->console.crash);
+	if (run->running && reader->console.crash)
+		result_set_text(&run->crash, textfile_trim(reader->console.crash));
 	if (related && resumed && !run->summed_up && !run->running &&
 	    run->record.results.count <= kept->record.results.count) {
 		/* It was cut short while it repeated the earlier results. */
@@ -136,6 +136,7 @@ static void begin_run(struct reader *reader, const char *version)
 			file, "this run's plan (1..N) is missing, damaged or past the limit of %d",
 			MAX_PLAN);
 	end_run(reader);
+	reader->console.crash = NULL;
 	reader->current.first_line = file->line_number;
 	reader->current.record.planned = reader->plan;
 	reader->plan = -1;
@@ -197,7 +198,6 @@ static void read_comment(struct reader *reader, const char *line)
 		return;
 	} else if ((rest = after_prefix(line, TAP_RUN_PREFIX)) && is_result_name(rest)) {
 		result_set_text(&run->running, rest);
-		reader->console.crash = NULL;
 		run->past_head = true;
 	} else if ((rest = after_prefix(line, "# Totals: pass:")) &&
 		   scan_digits(&rest, 10, &passed)) {
@@ -234,6 +234,7 @@ static bool take_result(struct reader *reader, const struct result *result)
 	if (number <= run->last_number || number > run->record.planned)
 		textfile_reject(file, "%s is out of order, or beyond the plan of %zu", result->name,
 				run->record.planned);
+	reader->console.crash = NULL;
 	run->last_number = number;
 	run->past_head = true;
 	result_set_text(&run->running, NULL);
