@@ -1,0 +1,194 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The code behind each named event, and the codes that a chip's errata rule out. */
+#include <inttypes.h>
+
+#include "checks.h"
+#include "generic_events.h"
+
+#define P8 POWER_8
+#define P9 POWER_9
+#define P10 POWER_10
+#define DD1 POWER_10_DD1
+#define DD2 POWER_10_DD2
+#define ISA POWER_FALLBACK
+
+#define NO_EVENTS "the driver lists no events; POWER8's does from Linux 4.6 on"
+#define PVR_SCALE_UP 0x2000
+#define PVR_REVISION 0x0f0f
+
+/* clang-format off */
+static const struct power_event {
+	const char *name;
+	uint64_t families;
+	uint64_t code;
+	int since;
+} events[] = {
+	{ "cpu-cycles",			P8 | P9,		0x1e, 0 },
+	{ "cpu-cycles",			P10 | ISA,		0x600f4, 0 },
+	{ "instructions",		P8 | P9,		0x2, 0 },
+	{ "instructions",		P10 | ISA,		0x500fa, 0 },
+	{ "stalled-cycles-frontend",	P8 | P9 | ISA,		0x100f8, 0 },
+	{ "stalled-cycles-backend",	P8,			0x4000a, 0 },
+	{ "stalled-cycles-backend",	P9,			0x1e054, 0 },
+	{ "branch-instructions",	P8,			0x10068, 0 },
+	{ "branch-instructions",	P9 | DD1,		0x4d05e, 0 },
+	{ "branch-instructions",	DD2,			0x2f04a, 0 },
+	{ "branch-misses",		P8 | P9 | DD1 | ISA,	0x400f6, 0 },
+	{ "branch-misses",		DD2,			0x3e098, 0 },
+	{ "cache-references",		P8,			0x100ee, 0 },
+	{ "cache-references",		P9 | P10,		0x100fc, 0 },
+	{ "cache-misses",		P8 | DD1,		0x3e054, 0 },
+	{ "cache-misses",		P9,			0x2c04e, 0 },
+	{ "cache-misses",		DD2 | ISA,		0x400f0, 0 },
+	{ "mem_access",			P8,			0x10401e0, RELEASE(4, 14) },
+	{ "mem-loads",			P9,			0x34340401e0, RELEASE(5, 2) },
+	{ "mem-loads",			P10,			0x35340401e0, 0 },
+	{ "mem-stores",			P9,			0x343c0401e0, RELEASE(5, 2) },
+	{ "mem-stores",			P10,			0x353c0401e0, 0 },
+	{ "L1-dcache-loads",		P8,			0x100ee, 0 },
+	{ "L1-dcache-loads",		P9 | P10,		0x100fc, 0 },
+	{ "L1-dcache-load-misses",	P8 | P10,		0x3e054, 0 },
+	{ "L1-dcache-load-misses",	P9,			0x2c04e, 0 },
+	{ "L1-dcache-load-misses",	ISA,			0x400f0, 0 },
+	{ "L1-dcache-store-misses",	P8 | P9 | P10 | ISA,	0x300f0, 0 },
+	{ "L1-dcache-prefetches",	P8,			0xd8b8, 0 },
+	{ "L1-dcache-prefetches",	P9,			0x20054, 0 },
+	{ "L1-dcache-prefetches",	P10,			0x1002c, 0 },
+	{ "L1-icache-loads",		P8 | P9 | P10,		0x4080, 0 },
+	{ "L1-icache-load-misses",	P8 | P9,		0x200fd, 0 },
+	{ "L1-icache-load-misses",	P10 | ISA,		0x200fc, 0 },
+	{ "L1-icache-prefetches",	P8,			0x408e, 0 },
+	{ "L1-icache-prefetches",	P9,			0x488c, 0 },
+	{ "L1-icache-prefetches",	P10,			0x40a0, 0 },
+	{ "LLC-loads",			P8 | P9,		0x4c042, 0 },
+	{ "LLC-loads",			P10,			0x1340000001c040, 0 },
+	{ "LLC-load-misses",		P8 | P9 | P10 | ISA,	0x300fe, 0 },
+	{ "LLC-stores",			P8,			0x17080, 0 },
+	{ "LLC-stores",			DD2,			0x10000046080, RELEASE(5, 11) },
+	{ "LLC-store-misses",		P8,			0x17082, 0 },
+	{ "LLC-store-misses",		DD2,			0x26880, RELEASE(5, 11) },
+	{ "LLC-prefetches",		P8 | P9,		0x4e052, 0 },
+	{ "LLC-prefetches",		DD2,			0x100000016080, RELEASE(5, 11) },
+	{ "branch-loads",		P8,			0x10068, 0 },
+	{ "branch-loads",		P9 | P10,		0x4d05e, 0 },
+	{ "branch-load-misses",		P8 | P9 | P10 | ISA,	0x400f6, 0 },
+	{ "dTLB-load-misses",		P8 | P9 | P10 | ISA,	0x300fc, 0 },
+	{ "iTLB-load-misses",		P8 | P9 | P10 | ISA,	0x400fc, 0 },
+};
+
+/* Events that miscount on scale-out POWER9 chips of one revision. */
+static const struct erratum {
+	uint32_t code;
+	bool on_dd21, on_dd22;
+} errata[] = {
+	{ 0x100f4, true, false }, { 0x10134, true, false }, { 0x1f056, true, false },
+	{ 0x20112, true, false }, { 0x2d024, true, false }, { 0x3006c, true, false },
+	{ 0x3405e, true, false }, { 0x3e15c, true, false }, { 0x3f056, true, false },
+	{ 0x4e014, true, false }, { 0x4003c, true, true },
+	{ 0x1c058, false, true }, { 0x1c05a, false, true }, { 0x1c05c, false, true },
+	{ 0x1d15c, false, true }, { 0x2c056, false, true }, { 0x2c05a, false, true },
+	{ 0x2d152, false, true }, { 0x2d156, false, true }, { 0x2d15e, false, true },
+	{ 0x3c056, false, true }, { 0x3d152, false, true }, { 0x3d156, false, true },
+	{ 0x4c056, false, true }, { 0x4c05a, false, true }, { 0x4c15e, false, true },
+};
+/* clang-format on */
+
+/* The release that gave the driver the bulk of its list. */
+static int listed_since(enum power_family family)
+{
+	if (family == POWER_FALLBACK)
+		return RELEASE(5, 14);
+	return family == POWER_8 ? RELEASE(4, 6) : 0;
+}
+
+/* The first fallback driver had cycles and instructions on the programmable counters. */
+static bool is_early_fallback_code(const struct pmu *pmu, uint64_t expected, uint64_t seen)
+{
+	return power_uses_fallback(pmu) && !has_release(pmu->machine, RELEASE(5, 14)) &&
+	       ((expected == 0x600f4 && seen == 0x1e) || (expected == 0x500fa && seen == 0x2));
+}
+
+static bool has_code(const struct pmu *pmu, const struct event *event, uint64_t code)
+{
+	struct encoding encoding = { 0 };
+
+	return encode_terms(pmu, event->terms, &encoding) && !encoding.config[1] &&
+	       (encoding.config[0] == code ||
+		is_early_fallback_code(pmu, code, encoding.config[0]));
+}
+
+void check_event_codes(const struct pmu *pmu)
+{
+	enum power_family family = power_family(pmu);
+	size_t checked = 0;
+
+	for_each(event, events, COUNT_OF(events)) {
+		const struct event *found = pmu_event(pmu, event->name);
+		bool required = has_release(pmu->machine, listed_since(family)) &&
+				has_release(pmu->machine, event->since);
+
+		if (!(event->families & family))
+			continue;
+		checked += found != NULL;
+		if (found ? !has_code(pmu, found, event->code) : required)
+			rule_fail(str("events/%s", event->name),
+				  str("\"event=0x%02" PRIx64 "\"", event->code),
+				  quoted(found ? found->terms : NULL));
+	}
+	if (!checked)
+		rule_skip(NO_EVENTS);
+	if (checked < pmu->nr_events)
+		rule_note("not checked: %zu events that are not in this generation's table",
+			  pmu->nr_events - checked);
+}
+
+static void expect_refused_unless_listed(const struct pmu *pmu, uint32_t type, uint64_t config)
+{
+	struct probe probe = generic_probe(pmu, type, config);
+	struct generic_event listed;
+
+	for_each_event(event, pmu)
+		if (generic_event_named(event->name, &listed) && listed.type == type &&
+		    listed.config == config)
+			return;
+	expect_refused(&probe, EOPNOTSUPP, EINVAL, ENOENT);
+}
+
+void check_unlisted_generic(const struct pmu *pmu)
+{
+	/* The one event that the native drivers map and do not list. */
+	uint64_t icache_fills = CACHE_CONFIG(PERF_COUNT_HW_CACHE_L1I, PERF_COUNT_HW_CACHE_OP_WRITE,
+					     PERF_COUNT_HW_CACHE_RESULT_ACCESS);
+
+	working_probe(pmu);
+	if (!has_events(pmu))
+		rule_skip(NO_EVENTS);
+	for (uint64_t id = 0; id < PERF_COUNT_HW_MAX; id++)
+		expect_refused_unless_listed(pmu, PERF_TYPE_HARDWARE, id);
+	for (uint64_t cache = 0; cache < PERF_COUNT_HW_CACHE_MAX; cache++) {
+		for (uint64_t i = 0; i < 2ULL * PERF_COUNT_HW_CACHE_OP_MAX; i++) {
+			uint64_t config = CACHE_CONFIG(cache, i / 2, i % 2);
+
+			if (config != icache_fills)
+				expect_refused_unless_listed(pmu, PERF_TYPE_HW_CACHE, config);
+		}
+	}
+}
+
+void check_errata_events(const struct pmu *pmu)
+{
+	uint32_t revision = pmu->machine->identity.pvr & (PVR_SCALE_UP | PVR_REVISION);
+	struct probe probe = generic_probe(pmu, PERF_TYPE_RAW, 0x1e);
+
+	open_or_skip(&probe);
+	if (!has_release(pmu->machine, RELEASE(4, 17)))
+		rule_skip("the driver knows the errata from Linux 4.17 on");
+	for_each(erratum, errata, COUNT_OF(errata)) {
+		probe.attr.config = erratum->code;
+		if ((revision == 0x0201 && erratum->on_dd21) ||
+		    (revision == 0x0202 && erratum->on_dd22))
+			expect_refused(&probe, EINVAL);
+		else
+			probe_close(expect_opens(&probe));
+	}
+}

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The fields of each generation's event code: in sysfs, and as event_init takes them. */
+#include "checks.h"
+
+/* Cycles on PMC4, where POWER9 wants an event of the L2 and L3 units. */
+#define CARRIER 0x4001e
+/* The bits above are Linux's own, for event-based branches. */
+#define HARDWARE_BITS 60
+
+/* clang-format off */
+static const struct power_format {
+	uint64_t families;
+	const char *name, *bits;
+	uint64_t legal; /* a value to try, if any */
+	int since;
+} formats[] = {
+	{ POWER_FALLBACK,		 "event",	 "config:0-19",  0, 0 },
+	{ POWER_8,			 "event",	 "config:0-49",  0, 0 },
+	{ POWER_9,			 "event",	 "config:0-51",  0, 0 },
+	{ POWER_10,			 "event",	 "config:0-59",  0, 0 },
+	{ POWER_8_9_10 | POWER_FALLBACK, "pmcxsel",	 "config:0-7",   0xfe, 0 },
+	{ POWER_8_9_10,			 "mark",	 "config:8",     1, 0 },
+	{ POWER_10,			 "radix_scope",	 "config:9",     1, RELEASE(5, 11) },
+	{ POWER_8,			 "combine",	 "config:11",    1, 0 },
+	{ POWER_9_10,			 "combine",	 "config:10-11", 3, 0 },
+	{ POWER_8_9_10,			 "unit",	 "config:12-15", 0xf, 0 },
+	{ POWER_8_9_10 | POWER_FALLBACK, "pmc",		 "config:16-19", 3, 0 },
+	{ POWER_8 | POWER_9,		 "cache_sel",	 "config:20-23", 0xf, 0 },
+	{ POWER_10,			 "cache_sel",	 "config:20-21", 3, 0 },
+	{ POWER_10,			 "sdar_mode",	 "config:22-23", 3, 0 },
+	{ POWER_8_9_10,			 "sample_mode",	 "config:24-28", 0x1c, 0 },
+	{ POWER_8_9_10,			 "thresh_sel",	 "config:29-31", 7, 0 },
+	{ POWER_8_9_10,			 "thresh_stop",	 "config:32-35", 0xe, 0 },
+	{ POWER_8_9_10,			 "thresh_start", "config:36-39", 0xe, 0 },
+	{ POWER_8 | POWER_9,		 "thresh_cmp",	 "config:40-49", 0x3ff, 0 },
+	{ POWER_9,			 "sdar_mode",	 "config:50-51", 3, RELEASE(4, 10) },
+	{ POWER_10,			 "l2l3_sel",	 "config:40-44", 0x1f, 0 },
+	{ POWER_10,			 "src_sel",	 "config:45-46", 3, 0 },
+	{ POWER_10,			 "invert_bit",	 "config:47",    1, 0 },
+	{ POWER_10,			 "src_mask",	 "config:48-53", 0x3f, 0 },
+	{ POWER_10,			 "src_match",	 "config:54-59", 0x3f, 0 },
+	{ POWER_10,			 "thresh_cmp",	 "config1:0-17", 0x3ffff, RELEASE(5, 12) },
+};
+/* clang-format on */
+
+static struct field field_of(const struct power_format *format)
+{
+	struct field field;
+
+	parse_format(format->bits, &field);
+	return field;
+}
+
+static bool is_expected(const struct pmu *pmu, const struct power_format *format)
+{
+	return (format->families & power_family(pmu)) &&
+	       (has_release(pmu->machine, format->since) || pmu_format(pmu, format->name));
+}
+
+void check_formats(const struct pmu *pmu)
+{
+	for_each(format, formats, COUNT_OF(formats)) {
+		const struct format *found = pmu_format(pmu, format->name);
+		struct field field = field_of(format);
+
+		if (is_expected(pmu, format) &&
+		    (!found || found->field.word != field.word || found->field.mask != field.mask))
+			rule_fail(str("format/%s", format->name), quoted(format->bits),
+				  quoted(found ? found->text : NULL));
+	}
+}
+
+void check_fields_open(const struct pmu *pmu)
+{
+	struct probe probe = generic_probe(pmu, PERF_TYPE_RAW, CARRIER);
+
+	open_or_skip(&probe);
+	for_each(format, formats, COUNT_OF(formats)) {
+		struct encoding encoding = { .config = { CARRIER } };
+		struct field field = field_of(format);
+		int error;
+
+		if (!format->legal || !is_expected(pmu, format))
+			continue;
+		encoding.config[field.word] &= ~field.mask;
+		encoding.config[field.word] |= field_pack(field, format->legal);
+		probe_set_encoding(&probe, &encoding);
+		error = probe_errno(&probe);
+		if (error)
+			rule_fail(str("format/%s", format->name),
+				  str("%s opens", probe_text(&probe)), outcome_text(error));
+	}
+}
+
+void check_reserved_bits(const struct pmu *pmu)
+{
+	struct probe probe = generic_probe(pmu, PERF_TYPE_RAW, CARRIER);
+	uint64_t defined = 0;
+
+	open_or_skip(&probe);
+	for_each(format, formats, COUNT_OF(formats))
+		if (format->legal && (format->families & power_family(pmu)))
+			defined |= field_of(format).mask;
+	for (int bit = 0; bit < HARDWARE_BITS; bit++) {
+		probe.attr.config = CARRIER | 1ULL << bit;
+		if (!(defined >> bit & 1))
+			expect_refused(&probe, EINVAL);
+	}
+}
