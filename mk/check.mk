@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # pmucheck's own tests and linters.
 
-CHECK_PACKAGES := python3 perl valgrind clang-format clang-tidy shellcheck flake8 mypy \
+CHECK_PACKAGES := python3 perl valgrind clang clang-format clang-tidy shellcheck flake8 mypy \
 	util-linux linux-perf strace libxml2-utils
 
 C_SOURCES = $(wildcard lib/*.c suites/*.c suites/*/*.c runners/*/*.c)

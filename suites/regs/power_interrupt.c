@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What a POWER PMU interrupt leaves in the registers. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "checks.h"
+#include "hold.h"
+#include "power_sample.h"
+
+#define MSR_PR 0x4000
+#define PERFMON_VECTOR 0xf00
+#define TRAP_FLAGS 0x1f
+#define MMCR0_FC56 0x10
+#define MMCR0_PMAO 0x80
+#define MMCR0_C56RUN 0x100
+#define MMCR0_PMCJCE 0x4000
+#define MMCR0_PMC1CE 0x8000
+#define PMC_OVERFLOWED 0x80000000
+#define ADDRESS_SAMPLES 32
+#define BUFFER_BYTES (8 << 20)
+
+void check_interrupt_state(const struct pmu *pmu)
+{
+	uint64_t mask = REG(PPC_MSR) | REGS(PPC_TRAP, PPC_MMCRA);
+	struct sample sample;
+
+	if (!power_sample(sampling_probe(pmu), NULL, mask, &sample))
+		skip_for_lack_of_samples();
+	expect_value("MSR[PR]", MSR_PR, sample.regs[PPC_MSR] & MSR_PR);
+	expect_value("TRAP", PERFMON_VECTOR, sample.regs[PPC_TRAP] & ~(uint64_t)TRAP_FLAGS);
+	expect_value("SIER", sample.regs[PPC_DAR], sample.regs[PPC_SIER]);
+	expect_value("MMCRA", sample.regs[PPC_DSISR], sample.regs[PPC_MMCRA]);
+}
+
+/* clang-format off */
+static const struct trial {
+	const char *name;
+	uint64_t type, config;
+	uint64_t counters; /* that it may be on: another user may hold the first choice */
+	bool is_cycles;
+} trials[] = {
+	{ "cycles on PMC1",	  PERF_TYPE_RAW, 0x1001e, REG(1), true },
+	{ "instructions on PMC2", PERF_TYPE_RAW, 0x20002, REG(2), false },
+	{ "cycles on PMC3",	  PERF_TYPE_RAW, 0x3001e, REG(3), true },
+	{ "cycles on PMC4",	  PERF_TYPE_RAW, 0x4001e, REG(4), true },
+	{ "instructions on PMC5", PERF_TYPE_RAW, FIXED_INSTRUCTIONS, REGS(1, 5), false },
+	{ "cycles on PMC6",	  PERF_TYPE_RAW, FIXED_CYCLES, REGS(1, 4) | REG(6), true },
+	{ "generic cycles", PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES, REGS(1, 4) | REG(6), true },
+	{ "generic instructions", PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS, REGS(1, 5), false },
+};
+/* clang-format on */
+
+static bool counts(const struct trial *trial, uint64_t mmcr1, int pmc)
+{
+	uint64_t selector = trial->is_cycles ? CYCLES_SELECTOR : INSTRUCTIONS_SELECTOR;
+	uint64_t while_running = trial->is_cycles ? 0x200f4 : 0x400fa;
+
+	return pmc > NR_PROGRAMMABLE || is_programmed(mmcr1, pmc, selector) ||
+	       (pmc == pmc_of(while_running) && is_programmed(mmcr1, pmc, while_running));
+}
+
+/* The counter that has the trial's event and has overflowed, or 0. */
+static int overflowed_pmc(const struct trial *trial, const struct sample *sample)
+{
+	for (int pmc = 1; pmc <= 6; pmc++)
+		if ((trial->counters & REG(pmc)) && counts(trial, sample->regs[PPC_MMCR1], pmc) &&
+		    (sample->regs[PPC_PMC1 + pmc - 1] & ~REGS(0, 30)) == PMC_OVERFLOWED)
+			return pmc;
+	return 0;
+}
+
+static const char *counters_text(const struct sample *sample)
+{
+	const char *text = str("MMCR1=0x%" PRIx64, sample->regs[PPC_MMCR1]);
+
+	for (int pmc = 1; pmc <= 6; pmc++)
+		text = str("%s PMC%d=0x%" PRIx64, text, pmc, sample->regs[PPC_PMC1 + pmc - 1]);
+	return text;
+}
+
+static void judge_overflow(const struct pmu *pmu, const struct trial *trial,
+			   const struct sample *sample)
+{
+	int pmc = overflowed_pmc(trial, sample);
+	uint64_t set = MMCR0_PMAO | (pmc == 1 ? MMCR0_PMC1CE : MMCR0_PMCJCE), clear = 0;
+
+	if (!pmc) {
+		rule_fail(trial->name, "its counter selects it in MMCR1, and has bit 31 set",
+			  counters_text(sample));
+		return;
+	}
+	if (pmc > NR_PROGRAMMABLE) {
+		clear = MMCR0_FC56;
+		/* Without it, POWER10's cycles and instructions stop while the CPU idles. */
+		if ((power_family(pmu) & POWER_10) && has_release(pmu->machine, RELEASE(5, 15)))
+			set |= MMCR0_C56RUN;
+	}
+	if ((sample->regs[PPC_MMCR0] & (set | clear)) != set)
+		rule_fail(trial->name,
+			  str("MMCR0 with 0x%" PRIx64 " set and 0x%" PRIx64 " clear", set, clear),
+			  str("MMCR0=0x%" PRIx64, sample->regs[PPC_MMCR0]));
+}
+
+void check_overflow_state(const struct pmu *pmu)
+{
+	uint64_t mask = REGS(PPC_MMCR0, PPC_MMCR1) | REGS(PPC_PMC1, PPC_PMC6);
+	struct probe probe = sampling_probe(pmu);
+	struct sample sample;
+
+	probe.event = NULL;
+	for_each(trial, trials, COUNT_OF(trials)) {
+		probe.attr.type = trial->type;
+		probe.attr.config = trial->config;
+		if (!power_sample(probe, NULL, mask, &sample))
+			skip_for_lack_of_samples();
+		judge_overflow(pmu, trial, &sample);
+	}
+}
+
+/* The hardware samples now and then, so any one sample may hold an older address. */
+static void expect_address(const struct pmu *pmu, int number, const char *name,
+			   void (*workload)(void), bool (*is_workloads)(uint64_t address))
+{
+	struct probe probe = sampling_probe(pmu);
+	struct sampler sampler;
+	struct sample sample;
+
+	probe.attr.exclude_kernel = 1;
+	ask_for_registers(&probe, INTR_REGS, REG(number));
+	sampler = sampler_open(&probe, workload);
+	for (int taken = 0; taken < ADDRESS_SAMPLES; taken++) {
+		if (!sampler_next(&sampler, &sample))
+			skip_for_lack_of_samples();
+		if (is_workloads(sample.regs[number]))
+			return;
+	}
+	rule_fail(name, str("an address of the workload's in one of %d samples", ADDRESS_SAMPLES),
+		  str("none; the last was 0x%" PRIx64, sample.regs[number]));
+}
+
+void check_siar(const struct pmu *pmu)
+{
+	expect_address(pmu, PPC_SIAR, "SIAR", hold_registers, is_inside_hold);
+}
+
+static volatile char *buffer;
+
+/* SDAR follows loads that miss the cache, so stride too far for the prefetcher. */
+static void miss_the_cache(void)
+{
+	for (size_t step = 0; step < 20000; step++)
+		(void)buffer[step * 66944 % BUFFER_BYTES];
+}
+
+static bool is_inside_buffer(uint64_t address)
+{
+	return address - (uintptr_t)buffer < BUFFER_BYTES;
+}
+
+void check_sdar(const struct pmu *pmu)
+{
+	/* Untouched pages would all be the one zero page. */
+	buffer = memset(rule_alloc(BUFFER_BYTES), 1, BUFFER_BYTES);
+	expect_address(pmu, PPC_SDAR, "SDAR", miss_the_cache, is_inside_buffer);
+}

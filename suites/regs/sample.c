@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "sample.h"
+
+#include <inttypes.h>
+
+#include "affinity.h"
+#include "counter.h"
+#include "workload.h"
+
+#define CLOCK_PERIOD_NS 200000
+/* Long enough for an emulated CPU to leave the interrupt handler before the next overflow. */
+#define CYCLES_PERIOD 0x100000
+#define PATIENCE_US 100000
+#define PATIENCE_CALLS 2000
+
+struct probe sampling_probe(const struct pmu *pmu)
+{
+	struct probe probe = is_core_pmu(pmu) ? working_probe(pmu) : probe_for(pmu);
+
+	probe.attr.sample_period = is_core_pmu(pmu) ? CYCLES_PERIOD : CLOCK_PERIOD_NS;
+	probe_close(open_or_skip(&probe));
+	return probe;
+}
+
+void ask_for_registers(struct probe *probe, enum register_set set, uint64_t mask)
+{
+	probe->attr.sample_type &= ~(uint64_t)(PERF_SAMPLE_REGS_INTR | PERF_SAMPLE_REGS_USER);
+	probe->attr.sample_type |= set == INTR_REGS ? PERF_SAMPLE_REGS_INTR : PERF_SAMPLE_REGS_USER;
+	probe->attr.sample_regs_intr = set == INTR_REGS ? mask : 0;
+	probe->attr.sample_regs_user = set == USER_REGS ? mask : 0;
+}
+
+const char *register_set_name(enum register_set set)
+{
+	return set == INTR_REGS ? "sample_regs_intr" : "sample_regs_user";
+}
+
+struct sampler sampler_open(const struct probe *probe, void (*workload)(void))
+{
+	struct sampler sampler = {
+		.mask = probe->attr.sample_regs_intr | probe->attr.sample_regs_user,
+		.has_ip = probe->attr.sample_type & PERF_SAMPLE_IP,
+		.workload = workload,
+	};
+
+	pin_to_cpu(probe->cpu);
+	sampler.fd = probe_open(probe);
+	if (sampler.fd < 0) {
+		skip_if_excused(probe, -sampler.fd);
+		rule_skip("the registers 0x%" PRIx64 " cannot be sampled (%s); see the mask rules",
+			  sampler.mask, errno_name(-sampler.fd));
+	}
+	sampler.ring = ring_map(sampler.fd);
+	sampler.deadline_us = thread_time_us() + PATIENCE_US;
+	return sampler;
+}
+
+bool sampler_read(struct sampler *sampler, struct sample *sample)
+{
+	size_t nr_words, needed = 1 + __builtin_popcountll(sampler->mask);
+	const uint64_t *words;
+
+	/* User registers may be withheld, which leaves just the ABI word, at zero. */
+	do {
+		words = ring_next_sample(sampler->ring, &nr_words);
+		if (!words)
+			return false;
+	} while (nr_words == sampler->has_ip + 1U && !words[nr_words - 1]);
+	if (nr_words < sampler->has_ip + needed) {
+		rule_fail("sample", str("an ABI word and %zu registers", needed - 1),
+			  str("%zu words in all", nr_words));
+		rule_end();
+	}
+	*sample = (struct sample){ .ip = sampler->has_ip ? words[0] : 0 };
+	/* The registers come last, after a branch stack of any length. */
+	words += nr_words - needed;
+	sample->abi = *words++;
+	for (int number = 0; number < 64; number++)
+		if (sampler->mask & REG(number))
+			sample->regs[number] = *words++;
+	return true;
+}
+
+/* Time alone would run out in a guest whose host is busy; work alone, on a coarse timer. */
+static bool has_patience(const struct sampler *sampler)
+{
+	return sampler->calls < PATIENCE_CALLS || thread_time_us() < sampler->deadline_us;
+}
+
+bool sampler_next(struct sampler *sampler, struct sample *sample)
+{
+	bool found = sampler_read(sampler, sample);
+
+	if (found)
+		return true;
+	counter_enable(sampler->fd);
+	while (!found && has_patience(sampler)) {
+		sampler->workload();
+		sampler->calls++;
+		found = sampler_read(sampler, sample);
+	}
+	counter_disable(sampler->fd);
+	return found;
+}
+
+void sampler_close(struct sampler *sampler)
+{
+	ring_unmap(sampler->ring);
+	probe_close(sampler->fd);
+}
+
+void skip_for_lack_of_samples(void)
+{
+	rule_skip("no sample came from the workload; stop other profilers, and see the sampling "
+		  "suite");
+}
+
+void expect_value(const char *offender, uint64_t expected, uint64_t seen)
+{
+	if (seen != expected)
+		rule_fail(offender, str("0x%" PRIx64, expected), str("0x%" PRIx64, seen));
+}

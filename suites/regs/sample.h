@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Takes samples of this task's registers. */
+#ifndef PMUCHECK_REGS_SAMPLE_H
+#define PMUCHECK_REGS_SAMPLE_H
+
+#include "numbers.h"
+#include "probe.h"
+#include "ring.h"
+
+enum register_set { INTR_REGS, USER_REGS };
+
+struct sample {
+	uint64_t ip; /* if the event asks for it */
+	uint64_t abi;
+	uint64_t regs[64];
+};
+
+struct sampler {
+	struct ring *ring;
+	int fd;
+	uint64_t mask;
+	bool has_ip;
+	void (*workload)(void);
+	unsigned int calls;
+	uint64_t deadline_us; /* of this thread's CPU time */
+};
+
+/* An event of @pmu that was seen to open with a period: cycles, or cpu-clock. */
+struct probe sampling_probe(const struct pmu *pmu);
+void ask_for_registers(struct probe *probe, enum register_set set, uint64_t mask);
+const char *register_set_name(enum register_set set);
+/* Opens @probe, disabled, and moves to its CPU. Skips the rule if its mask is refused. */
+struct sampler sampler_open(const struct probe *probe, void (*workload)(void));
+/* Reads a sample that is already there. A record of the wrong size fails and ends the rule. */
+bool sampler_read(struct sampler *sampler, struct sample *sample);
+/* Runs the workload until there is a sample. Returns false once the sampler's time is up. */
+bool sampler_next(struct sampler *sampler, struct sample *sample);
+void sampler_close(struct sampler *sampler);
+NORETURN void skip_for_lack_of_samples(void);
+/* Fails the rule unless the two are equal. */
+void expect_value(const char *offender, uint64_t expected, uint64_t seen);
+
+#endif

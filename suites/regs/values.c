@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Samples of a loop whose registers are known. */
+#include <inttypes.h>
+
+#include "checks.h"
+#include "hold.h"
+#include "sample.h"
+#include "workload.h"
+
+/* With skid, the IP may be in the loop and the registers from just after it. */
+#define MAX_ATTEMPTS 4
+#define STACK_DEPTH (64 << 10)
+#define NATIVE_ABI (sizeof(long) == 8 ? PERF_SAMPLE_REGS_ABI_64 : PERF_SAMPLE_REGS_ABI_32)
+
+static const char *register_name(enum register_set set, int number)
+{
+	return str("%s bit %d", register_set_name(set), number);
+}
+
+static void compare(enum register_set set, const struct sample *sample)
+{
+	uint64_t pc = sample->regs[hold_layout.pc], counter = sample->regs[hold_layout.counter];
+
+	expect_value(str("%s ABI", register_set_name(set)), NATIVE_ABI, sample->abi);
+	if (!is_inside_hold(pc))
+		rule_fail(register_name(set, hold_layout.pc),
+			  str("an address in the loop at 0x%" PRIx64, sample->ip),
+			  str("0x%" PRIx64, pc));
+	if (counter > HOLD_ROUNDS)
+		rule_fail(register_name(set, hold_layout.counter),
+			  str("the loop's counter, at most %d", HOLD_ROUNDS),
+			  str("0x%" PRIx64, counter));
+	for (int number = 0; number < 64; number++)
+		if (hold_layout.known & REG(number))
+			expect_value(register_name(set, number), held_value(number),
+				     sample->regs[number]);
+}
+
+static void check_set(struct probe probe, enum register_set set)
+{
+	struct sample sample, chosen;
+	struct sampler sampler;
+	int attempts = 0;
+
+	probe.attr.sample_type = PERF_SAMPLE_IP;
+	ask_for_registers(&probe, set,
+			  hold_layout.known | REG(hold_layout.pc) | REG(hold_layout.counter));
+	sampler = sampler_open(&probe, hold_registers);
+	while (attempts < MAX_ATTEMPTS && sampler_next(&sampler, &sample)) {
+		if (!is_inside_hold(sample.ip))
+			continue;
+		chosen = sample;
+		attempts =
+			is_inside_hold(sample.regs[hold_layout.pc]) ? MAX_ATTEMPTS : attempts + 1;
+	}
+	sampler_close(&sampler);
+	if (attempts < MAX_ATTEMPTS)
+		skip_for_lack_of_samples();
+	compare(set, &chosen);
+}
+
+static struct probe probe_if_loop_exists(const struct pmu *pmu)
+{
+	if (!hold_layout.known)
+		rule_skip("pmucheck has no loop for this architecture; add one to "
+			  "suites/regs/hold.c");
+	return sampling_probe(pmu);
+}
+
+void check_values(const struct pmu *pmu)
+{
+	struct probe probe = probe_if_loop_exists(pmu);
+
+	check_set(probe, INTR_REGS);
+	check_set(probe, USER_REGS);
+}
+
+static void stay_in_kernel(void)
+{
+	for (int call = 0; call < 20; call++)
+		thread_time_us();
+}
+
+void check_user_from_kernel(const struct pmu *pmu)
+{
+	uint64_t frame = (uintptr_t)__builtin_frame_address(0), sp;
+	struct probe probe = probe_if_loop_exists(pmu);
+	struct sampler sampler;
+	struct sample sample;
+
+	probe.attr.exclude_user = 1;
+	ask_for_registers(&probe, USER_REGS, REG(hold_layout.sp));
+	sampler = sampler_open(&probe, stay_in_kernel);
+	if (!sampler_next(&sampler, &sample))
+		skip_for_lack_of_samples();
+	expect_value("sample_regs_user ABI", NATIVE_ABI, sample.abi);
+	sp = sample.regs[hold_layout.sp];
+	if (frame - sp > STACK_DEPTH)
+		rule_fail(register_name(USER_REGS, hold_layout.sp),
+			  str("this task's stack pointer, just below 0x%" PRIx64, frame),
+			  str("0x%" PRIx64, sp));
+}
