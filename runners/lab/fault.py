@@ -2,6 +2,7 @@
 """Kernel faults, as fixtures/faults/ describes them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache as memoize
@@ -14,7 +15,7 @@ from .host import FIXTURES, LabError
 FOLDER = FIXTURES / "faults"
 VERDICTS = ("fail", "error", "warn")
 _REQUIRED = ("name", "description", "machine", "result", "diagnostic")
-_KINDS = dict.fromkeys((*_REQUIRED, "verdict"), str) | {"edit": list}
+_KINDS = dict.fromkeys((*_REQUIRED, "verdict"), str) | {"edit": list, "args": list}
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Fault:
     diagnostic: str
     edits: list[edits.Edit]
     verdict: str = "fail"
+    args: Sequence[str] = ()
 
 
 def _parse(values: table.Table, path: Path) -> Fault:

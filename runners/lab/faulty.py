@@ -31,7 +31,7 @@ def judge(fault: Fault, run: tap.Run, healthy: Mapping[str, str]) -> Report:
 
 def _check(guest: Guest, fault: Fault, log: Path) -> Report:
     healthy = recorded.read(fault.machine.name)
-    command = ["pmucheck", *run_arguments(fault.machine), "--only", fault.result]
+    command = ["pmucheck", *run_arguments(fault.machine), *fault.args, "--only", fault.result]
     outcome = guest.run(shlex.join(command), log=log)
     run = tap.parse(outcome.output)
     defects = [outcome.trouble] if outcome.trouble else run.defects(outcome.status)
