@@ -48,10 +48,6 @@ void load_machine(struct machine *machine, bool whole)
 		sysroot_read(&machine->capture, options.sysroot,
 			     whole ? NULL : filter_may_select_pmu);
 	machine_build(machine, options.emulated);
-	if (options.snapshot && !machine->nr_pmus && !machine->identity.major)
-		die("%s: no PMU files in it; make it with `pmucheck snapshot` or `grep -r "
-		    ". " PMU_ROOT "/*/`",
-		    options.snapshot);
 }
 
 int timeout_ms(void)

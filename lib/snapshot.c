@@ -7,6 +7,7 @@
 #include "escape.h"
 #include "sysroot.h"
 
+#define DEVICES "/sys/devices/"
 #define VERSION 1
 #define VERSION_LINE "# pmucheck snapshot "
 #define END_LINE "# end of pmucheck snapshot"
@@ -15,6 +16,7 @@
 
 struct parser {
 	struct capture *capture;
+	struct capture nested; /* files deep in /sys/devices, which may belong to any device */
 	struct textfile *file;
 	unsigned int version_line, end_line;
 };
@@ -29,7 +31,7 @@ void snapshot_write(const struct capture *capture, FILE *out, const char *prefix
 			size_t length = strcspn(line, "\n");
 
 			fprintf(out, "%s%s", prefix, file->path[0] == '/' ? "" : PMU_ROOT "/");
-			put_escaped(out, file->path, strlen(file->path), ": ");
+			put_escaped(out, file->path, strlen(file->path), ": *[");
 			fputc(':', out);
 			/* A bracket could pass for the start of a kernel message. */
 			put_escaped(out, line, length, "[");
@@ -40,13 +42,18 @@ void snapshot_write(const struct capture *capture, FILE *out, const char *prefix
 	fprintf(out, "%s" END_LINE "\n", prefix);
 }
 
+static bool is_in_group(const char *path)
+{
+	return after_prefix(path, "events/") || after_prefix(path, "format/") ||
+	       after_prefix(path, "caps/");
+}
+
 /* If @path, inside a PMU's folder, is a file that a capture holds: the colon after it. */
 static char *pmu_file_end(char *path)
 {
 	size_t length = strcspn(path, "/: ");
 
-	if (after_prefix(path, "events/") || after_prefix(path, "format/") ||
-	    after_prefix(path, "caps/")) {
+	if (is_in_group(path)) {
 		path += length + 1;
 		length = strcspn(path, "/:");
 		if (!length)
@@ -55,25 +62,16 @@ static char *pmu_file_end(char *path)
 	return path[length] == ':' && !after_prefix(path, "uevent:") ? path + length : NULL;
 }
 
-/* Whether a file of this name shows that its folder is a PMU's, wherever that folder is. */
+/* Whether a file of this name suggests that its folder is a PMU's. */
 static bool is_telling(const char *path)
 {
-	static const char *const names[] = {
-		"type:",
-		"cpumask:",
-		"cpus:",
-		"associated_cpus:",
-		"identifier:",
-		"format/",
-		"events/",
-		"caps/",
-		"perf_event_mux_interval_ms:",
-	};
+	static const char *const names[] = { "type",	   "cpumask",	"cpus", "associated_cpus",
+					     "identifier", MUX_INTERVAL };
 
 	for_each(name, names, COUNT_OF(names))
-		if (after_prefix(path, *name))
+		if (after_prefix(path, *name) && strchr(":", path[strlen(*name)]))
 			return true;
-	return false;
+	return is_in_group(path);
 }
 
 /* Where the PMU's name starts in a line, or NULL if the line is not about a PMU's file. */
@@ -86,16 +84,16 @@ static char *find_pmu(char *line)
 
 	if (root)
 		return root + 21 + strspn(root + 21, "/");
-	if (!relative && !after_prefix(line, "/sys/devices/"))
+	if (!relative && !after_prefix(line, DEVICES))
 		return NULL;
-	if (after_prefix(line, "/sys/devices/system/"))
+	if (after_prefix(line, DEVICES "system/"))
 		return NULL;
 	/* The name is the part of the path before a telling file; the parents may hold colons. */
 	for (char *slash; (slash = memchr(name, '/', word_end - name)); name = slash + 1) {
 		if (slash > name && is_telling(slash + 1))
 			return name;
-		if (name == line + strlen("/sys/devices/") && !relative &&
-		    pmu_file_end(slash + 1) && !strchr(slash + 1, '/'))
+		if (name == line + strlen(DEVICES) && !relative && pmu_file_end(slash + 1) &&
+		    !strchr(slash + 1, '/'))
 			return name;
 		if (relative && !after_prefix(name, "./"))
 			break;
@@ -103,12 +101,12 @@ static char *find_pmu(char *line)
 	return NULL;
 }
 
-static void add_line(struct parser *parser, char *path, char *colon)
+static void add_line(const struct parser *parser, struct capture *capture, char *path, char *colon)
 {
 	if (strlen(colon + 1) > 4 * (size_t)MAX_VALUE_BYTES || colon - path > 2048)
 		textfile_reject(parser->file, "the path or its value is past the limit of length");
 	*colon = '\0';
-	capture_add(parser->capture, path, colon + 1);
+	capture_add(capture, path, colon + 1);
 }
 
 static void parse_marker(struct parser *parser, const char *line)
@@ -137,7 +135,7 @@ static void parse_system_line(struct parser *parser, char *line)
 		return;
 	*colon = '\0';
 	if (is_system_file(line))
-		add_line(parser, line, colon);
+		add_line(parser, parser->capture, line, colon);
 }
 
 static void parse_line(struct parser *parser, char *line)
@@ -171,8 +169,24 @@ static void parse_line(struct parser *parser, char *line)
 		pmu++;
 	}
 	colon = pmu_file_end(slash + 1);
-	if (colon)
-		add_line(parser, pmu, colon);
+	if (colon && after_prefix(line, DEVICES) && pmu > line + strlen(DEVICES) + 1)
+		add_line(parser, &parser->nested, line, colon);
+	else if (colon)
+		add_line(parser, parser->capture, pmu, colon);
+}
+
+/* Many devices have a "type"; only a PMU has a mux interval beside it. */
+static void adopt_nested(struct parser *parser)
+{
+	capture_finish(&parser->nested);
+	for_each(file, parser->nested.files.items, parser->nested.files.count) {
+		const char *pmu = find_pmu((char *)file->path);
+
+		if (pmu && capture_get(&parser->nested, "%.*s/" MUX_INTERVAL,
+				       (int)(strchrnul(pmu, '/') - file->path), file->path))
+			capture_add(parser->capture, pmu, file->value);
+	}
+	capture_free(&parser->nested);
 }
 
 static unsigned int line_of(const struct textfile *file, const struct strings *starts,
@@ -231,8 +245,9 @@ static void merge_repeats(struct parser *parser, const struct strings *starts)
 
 void snapshot_parse(struct capture *capture, struct textfile *file)
 {
-	struct parser parser = { .capture = capture, .file = file };
+	struct parser parser = { .capture = capture, .nested.origin = file->path, .file = file };
 	struct strings starts = { 0 };
+	struct attributes rest;
 	char *line;
 
 	capture->origin = file->path;
@@ -241,6 +256,7 @@ void snapshot_parse(struct capture *capture, struct textfile *file)
 		strings_add(&starts, line);
 		parse_line(&parser, line);
 	}
+	adopt_nested(&parser);
 	if (!file->size)
 		die("%s: the file is empty", file->path);
 	if (parser.version_line && !parser.end_line)
@@ -257,6 +273,10 @@ void snapshot_parse(struct capture *capture, struct textfile *file)
 		}
 	}
 	capture_finish(capture);
+	rest = capture->files;
+	if (!parser.version_line && !attributes_take_pmu(&rest).count)
+		die("%s: no PMU files in it; make it with `pmucheck snapshot` or `grep -r . %s/*/`",
+		    file->path, PMU_ROOT);
 	merge_repeats(&parser, &starts);
 	free(starts.items);
 }

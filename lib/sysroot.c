@@ -300,6 +300,8 @@ void sysroot_read(struct capture *capture, const char *root, bool (*wants_events
 	list_pmus(&reader, wants_events);
 	for_each(glob, system_files, COUNT_OF(system_files))
 		list_system_files(&reader, *glob);
+	if (root && !capture->files.count && !kind_of(&reader, PMU_ROOT))
+		die("%s: no PMU folder and no CPU file in it; it should hold %s", root, PMU_ROOT);
 	if (!root)
 		add_live_facts(capture);
 	capture_finish(capture);
