@@ -79,10 +79,14 @@ static enum child_event await_close(const struct relay *relay, struct child *chi
 	return event;
 }
 
-static bool ended_well(int status)
+static bool ended_well(int status, bool reported_failure)
 {
-	return status != -1 && WIFEXITED(status) &&
-	       (WEXITSTATUS(status) <= EXIT_FAILED || WEXITSTATUS(status) == EXIT_NOTHING_CHECKED);
+	if (status == -1 || !WIFEXITED(status))
+		return false;
+	return WEXITSTATUS(status) == EXIT_FAILED ?
+		       reported_failure :
+		       WEXITSTATUS(status) == EXIT_PASSED ||
+			       WEXITSTATUS(status) == EXIT_NOTHING_CHECKED;
 }
 
 static char *explain_loss(const struct relay *relay, enum child_event event, int status,
@@ -110,7 +114,7 @@ char *relay_child(struct relay *relay, struct child *child)
 	char *noise = NULL, *cause = NULL;
 	struct result result = { 0 };
 	enum child_event event;
-	bool complete = false;
+	bool complete = false, failed = false;
 	int status;
 
 	if (child->pid < 0)
@@ -118,6 +122,7 @@ char *relay_child(struct relay *relay, struct child *child)
 				 strerror(errno));
 	while ((event = await_result(relay, child, &result, &noise)) == CHILD_LINE &&
 	       strcmp(result.name, relay->plan->items[relay->done]) == 0) {
+		failed |= is_failure(result.verdict);
 		/* The last result waits for the exit status, so that a late crash is not a pass. */
 		complete = relay->done + 1 == relay->plan->count;
 		if (complete) {
@@ -128,8 +133,8 @@ char *relay_child(struct relay *relay, struct child *child)
 		result = (struct result){ 0 };
 	}
 	status = child_end(child, event == CHILD_CLOSED, relay->patience_ms);
-	if (complete &&
-	    (event == CHILD_STOP_REQUESTED || (event == CHILD_CLOSED && ended_well(status)))) {
+	if (complete && (event == CHILD_STOP_REQUESTED ||
+			 (event == CHILD_CLOSED && ended_well(status, failed)))) {
 		relay_deliver(relay, &result);
 	} else {
 		result_free(&result);

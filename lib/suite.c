@@ -107,6 +107,7 @@ int suite_main(const struct suite *suite, int argc, char **argv)
 		"Exit status: 0 passed, 1 failed, 2 bad usage or input, 4 nothing checked.",
 		suite->name, suite->name, suite->runs_on);
 
+	reserve_standard_descriptors();
 	cli_parse_options(argc, argv, usage, tables);
 	free(usage);
 	if (list_rules || list_results)

@@ -2,6 +2,7 @@
 #include "util.h"
 
 #include <ctype.h>
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <limits.h>
 #include <stdarg.h>
@@ -9,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "escape.h"
 
@@ -126,6 +128,13 @@ int parse_decimal(const char *text)
 	if (!text || !scan_digits(&text, 10, &value) || *text || value > INT_MAX)
 		return -1;
 	return (int)value;
+}
+
+void reserve_standard_descriptors(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/", O_PATH);
 }
 
 uint64_t monotonic_ns(void)

@@ -55,6 +55,8 @@ bool scan_number(const char **cursor, uint64_t *value);
 /* The whole of @text as a decimal number up to INT_MAX; -1 if it is anything else, or NULL. */
 int parse_decimal(const char *text);
 
+/* Fills any of descriptors 0 to 2 that is closed, so that nothing of ours lands there. */
+void reserve_standard_descriptors(void);
 uint64_t monotonic_ns(void);
 
 #endif

@@ -54,6 +54,7 @@ int main(int argc, char **argv)
 {
 	int code;
 
+	reserve_standard_descriptors();
 	if (argc < 2) {
 		fputs("pmucheck: a command is missing\n", stderr);
 		print_usage(stderr);

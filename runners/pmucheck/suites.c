@@ -14,6 +14,7 @@
 #include "stop.h"
 #include "worker.h"
 
+#define MAX_ANSWER_LINES (100 * (size_t)MAX_PMUS)
 #define SUITE(suite_name) { .name = #suite_name },
 
 /* The Makefile lists them. */
@@ -64,6 +65,8 @@ static void record_failure(struct suite_program *suite, enum child_event event, 
 
 	if (event == CHILD_STOP_REQUESTED)
 		suite->failure = xstrdup(stop_cause());
+	else if (event == CHILD_LINE)
+		suite->failure = xstrdup("the suite gave too many lines for a plan");
 	else if (event == CHILD_TIMED_OUT)
 		suite->failure = xstrdup("the suite timed out before it gave its plan");
 	else
@@ -88,7 +91,8 @@ void suite_ask(struct suite_program *suite, const struct strings *arguments, con
 					   strerror(errno));
 		return;
 	}
-	while ((event = child_read_line(&child, deadline, &line)) == CHILD_LINE) {
+	while ((event = child_read_line(&child, deadline, &line)) == CHILD_LINE &&
+	       suite->lines.count < MAX_ANSWER_LINES) {
 		if (!suite->runs_on && !suite->lines.count && after_prefix(line, "# "))
 			suite->runs_on = printable_copy(line + 2);
 		else
