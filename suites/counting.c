@@ -36,7 +36,7 @@ static bool only_rises(const struct pmu *pmu)
 	return is_countable(pmu) && !has_quirk(pmu, MAY_DECREASE);
 }
 
-/* Works until the event has run, and counted if it must, since @before; or until patience ends. */
+/* Works until the event has run since @before, or until patience ends. */
 static struct reading work_on(const struct probe *probe, int fd, struct reading before)
 {
 	struct reading now;
@@ -45,9 +45,7 @@ static struct reading work_on(const struct probe *probe, int fd, struct reading 
 	do {
 		spin_for_us(waited_ms ? 1000 : SHORT_US);
 		now = pinned_read(probe, fd);
-	} while (waited_ms++ < PATIENCE_MS &&
-		 (now.time_running == before.time_running ||
-		  (counts_our_work(probe->pmu) && now.count == before.count)));
+	} while (waited_ms++ < PATIENCE_MS && now.time_running == before.time_running);
 	return now;
 }
 
@@ -131,7 +129,7 @@ static void expect_frozen(const struct probe *probe, int fd, struct reading befo
 			str("enabled %s ns", change_text(before.time_enabled, after.time_enabled)));
 }
 
-static void expect_progress(const struct probe *probe, struct reading before, struct reading after,
+static bool expect_progress(const struct probe *probe, struct reading before, struct reading after,
 			    const char *what)
 {
 	if (after.time_running <= before.time_running)
@@ -139,6 +137,9 @@ static void expect_progress(const struct probe *probe, struct reading before, st
 	else if (counts_our_work(probe->pmu) ? after.count <= before.count :
 					       only_rises(probe->pmu) && after.count < before.count)
 		rule_fail(what, "its count goes on rising", change_text(before.count, after.count));
+	else
+		return true;
+	return false;
 }
 
 static void enable_disable(const struct pmu *pmu)
@@ -305,20 +306,27 @@ static void independent(const struct pmu *pmu)
 {
 	struct probe probe = pinned_probe(pmu), neighbour = probe;
 	struct reading before, after;
-	int fd = start(&probe, &before), other;
+	int fd = start(&probe, &before);
 
 	neighbour.attr.pinned = 0;
-	other = open_or_skip(&neighbour);
-	counter_enable(other);
-	counter_reset(other);
-	counter_disable(other);
-	probe_close(other);
-	after = pinned_read(&probe, fd);
-	if (after.count < before.count)
-		rule_fail("an event while another starts and stops", "its count never falls",
-			  change_text(before.count, after.count));
-	expect_progress(&probe, after, work_on(&probe, fd, after),
-			"an event after another is closed");
+	/* Several times, because a context switch restarts every counter and hides the harm. */
+	for (int round = 0; round < 3; round++) {
+		int other = open_or_skip(&neighbour);
+
+		counter_enable(other);
+		counter_reset(other);
+		counter_disable(other);
+		after = pinned_read(&probe, fd);
+		if (after.count < before.count) {
+			rule_fail("an event while another starts and stops",
+				  "its count never falls", change_text(before.count, after.count));
+			return;
+		}
+		before = work_on(&probe, fd, after);
+		if (!expect_progress(&probe, after, before, "an event after another is stopped"))
+			return;
+		probe_close(other);
+	}
 }
 
 /* Faults pages in: from user mode by a store, from the kernel by a system call's result. */
@@ -351,7 +359,7 @@ static uint64_t count_in_mode(struct probe probe, bool kernel_work, bool count_k
 	if (kernel_work || is_software_pmu(probe.pmu))
 		fault_pages(kernel_work);
 	else
-		spin(2000000);
+		spin(500000);
 	counter_disable(fd);
 	reading = pinned_read(&probe, fd);
 	probe_close(fd);
@@ -372,7 +380,9 @@ static void exclude_bits(const struct pmu *pmu)
 		uint64_t inside = 0, outside = UINT64_MAX;
 
 		/* Interrupts and a busy host only ever add, so the least count is the truest. */
-		for (int attempt = 0; attempt < ATTEMPTS && (attempt < 2 || outside >= inside / 2);
+		for (int attempt = 0;
+		     attempt < 4 * ATTEMPTS &&
+		     (attempt < (is_core_pmu(pmu) ? ATTEMPTS : 1) || outside >= inside / 2);
 		     attempt++) {
 			uint64_t in = count_in_mode(probe, kernel_work, kernel_work);
 			uint64_t out = count_in_mode(probe, kernel_work, !kernel_work);

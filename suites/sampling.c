@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Overflows arrive, at the right distance, in records that tell the truth. */
 #include <inttypes.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "capacity.h"
@@ -16,7 +14,9 @@
 /* A multiple of 16, and large, because some PMUs refuse small or odd periods. */
 #define FIRST_PERIOD (1 << 18)
 /* A late interrupt matters less at each attempt, which doubles the period. */
-#define ATTEMPTS 7
+#define ATTEMPTS 10
+#define ATTEMPTS_FOR_ANY_SAMPLE 7
+#define NO_SAMPLES "no samples arrive; see the overflows rule"
 #define GIVE_UP_NS 3000000000ULL
 
 #define SAMPLE_TYPE                                                                               \
@@ -90,7 +90,7 @@ static struct profile *take_profile(const struct pmu *pmu, int attempt)
 	ioctl(fd, PERF_EVENT_IOC_ID, &profile->id);
 	counter_enable(fd);
 	do {
-		spin(period);
+		spin(FIRST_PERIOD);
 		collect(profile, ring);
 		profile->count = pinned_read(&profile->probe, fd).count;
 	} while (profile->nr_samples < WANTED_SAMPLES &&
@@ -132,51 +132,48 @@ static const char *lacks_samples(const struct profile *profile)
 
 static void overflows(const struct pmu *pmu)
 {
-	const char *fault = judge_profiles(pmu, 4, lacks_samples);
+	const char *fault = judge_profiles(pmu, ATTEMPTS_FOR_ANY_SAMPLE, lacks_samples);
 
 	if (fault)
 		rule_fail("a sampling event on a busy task", "a sample at each period", fault);
 }
 
-static void need_samples(const struct pmu *pmu)
+static void need_samples(const struct profile *profile)
 {
-	if (judge_profiles(pmu, 4, lacks_samples))
-		rule_skip("no samples arrive; see the overflows rule");
+	if (profile->nr_samples < 2 && period_of(profile) == FIRST_PERIOD &&
+	    judge_profiles(profile->probe.pmu, ATTEMPTS_FOR_ANY_SAMPLE, lacks_samples))
+		rule_skip(NO_SAMPLES);
 }
 
-static int by_value(const void *a, const void *b)
-{
-	return (*(const uint64_t *)a > *(const uint64_t *)b) -
-	       (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
-/* The median, because a late interrupt, or a host that is busy elsewhere, stretches single gaps. */
+/*
+ * A busy host or a masked interrupt only ever makes a sample late. So one early sample proves the
+ * period too short, while one punctual sample, well into the run, proves it not too long.
+ */
 static const char *misses_period(const struct profile *profile)
 {
-	uint64_t gaps[MAX_SAMPLES], period = period_of(profile), median;
-	size_t count = 0;
+	const char *fault = str("only %zu samples", profile->nr_samples);
+	bool punctual = false;
 
-	if (profile->nr_samples < WANTED_SAMPLES / 2 ||
-	    profile->nr_samples > profile->count / period + 2)
-		return str("%zu samples in %" PRIu64 " periods", profile->nr_samples,
-			   profile->count / period);
-	for (size_t i = 1; i < profile->nr_samples; i++)
-		gaps[count++] =
-			profile->samples[i]->reading.count - profile->samples[i - 1]->reading.count;
-	qsort(gaps, count, sizeof(*gaps), by_value);
-	median = gaps[count / 2];
-	if (median < period - period / 4 || median > period + period / 4)
-		return str("samples are %" PRIu64 " counts apart, at a period of %" PRIu64, median,
-			   period);
-	return NULL;
+	need_samples(profile);
+	for (size_t number = 1; number <= profile->nr_samples; number++) {
+		uint64_t count = profile->samples[number - 1]->reading.count;
+		uint64_t due = number * period_of(profile);
+
+		fault = str("sample %zu came at a count of %" PRIu64 ", and was due at %" PRIu64,
+			    number, count, due);
+		if (count < due - due / 4) {
+			rule_fail("the number of samples", "at most one for each period", fault);
+			rule_end();
+		}
+		punctual |= number > WANTED_SAMPLES / 2 && count <= due + due / 4;
+	}
+	return punctual ? NULL : fault;
 }
 
 static void period(const struct pmu *pmu)
 {
-	const char *fault;
+	const char *fault = judge_profiles(pmu, ATTEMPTS, misses_period);
 
-	need_samples(pmu);
-	fault = judge_profiles(pmu, ATTEMPTS, misses_period);
 	if (fault)
 		rule_fail("the number of samples", "one for each period", fault);
 }
@@ -214,8 +211,8 @@ static const char *check_records(const struct profile *profile)
 
 static void records(const struct pmu *pmu)
 {
-	if (judge_profiles(pmu, 4, check_records))
-		rule_skip("no samples arrive; see the overflows rule");
+	if (judge_profiles(pmu, ATTEMPTS_FOR_ANY_SAMPLE, check_records))
+		rule_skip(NO_SAMPLES);
 }
 
 static const char *misplaces_samples(const struct profile *profile)
@@ -223,6 +220,7 @@ static const char *misplaces_samples(const struct profile *profile)
 	size_t inside = 0;
 	uint64_t stray = 0;
 
+	need_samples(profile);
 	for_each(sample, profile->samples, profile->nr_samples) {
 		if (is_inside_spin((*sample)->ip))
 			inside++;
@@ -236,10 +234,8 @@ static const char *misplaces_samples(const struct profile *profile)
 
 static void instruction_pointer(const struct pmu *pmu)
 {
-	const char *fault;
+	const char *fault = judge_profiles(pmu, ATTEMPTS, misplaces_samples);
 
-	need_samples(pmu);
-	fault = judge_profiles(pmu, ATTEMPTS, misplaces_samples);
 	if (fault)
 		rule_fail("the samples' addresses", "most are in the loop that did the work",
 			  fault);
