@@ -12,7 +12,7 @@ SHELL_FILES = $(wildcard .ci/run scripts/*.sh runners/*/*.sh tests/*/*.sh)
 UNIT_TESTS = $(patsubst tests/unit/%.c,$(O)/tests/%,$(wildcard tests/unit/*.c))
 TEST_TOOLS = $(patsubst tests/tools/%.c,$(O)/tests/%,$(wildcard tests/tools/*.c))
 
-.PHONY: check check-all test test-programs lint format
+.PHONY: check check-all test test-programs lint docs format
 
 check: lint test ## run pmucheck's own tests and linters
 
@@ -45,6 +45,9 @@ lint: $(patsubst %.c,$(O)/lint/%.tidy,$(C_SOURCES) $(C_TESTS)) ## the linters al
 	@flake8 --max-line-length 100 runners tests
 	@mypy --strict --no-error-summary --cache-dir '$(O)/lint/mypy' --namespace-packages \
 		--explicit-package-bases $(wildcard runners/*/*.py)
+
+docs: all ## regenerate the rule catalogue
+	$(O)/pmucheck list --markdown > docs/rules.md
 
 format: ## reformat the C sources
 	@clang-format -i $(C_FILES)

@@ -1,0 +1,171 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The running kernel: as it is, with made-up PMUs bound over its sysfs, and from a sandbox."""
+
+import os
+import shutil
+import unittest
+from pathlib import Path
+
+from tests import support
+from tests.support import BUILD, PMU_ROOT, pmucheck
+
+PARANOID = Path("/proc/sys/kernel/perf_event_paranoid")
+LEVEL = int(PARANOID.read_text())
+IS_ROOT = os.geteuid() == 0
+UNSHARE = ["unshare", "--mount"] if IS_ROOT else ["unshare", "--mount", "--map-root-user"]
+AS_NOBODY = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"] if IS_ROOT else []
+SOFTWARE = {"software/type": "1", "software/perf_event_mux_interval_ms": "1"}
+
+
+def passes(name):
+    return pmucheck("run", "--only", name).code == 0
+
+
+needs_events = unittest.skipUnless(passes("counting.software.counts"),
+                                   "perf_event_open is not allowed here")
+needs_cpu_wide = unittest.skipUnless(IS_ROOT and passes("privileges.software.cap-sys-admin"),
+                                     "CPU-wide events need root")
+needs_namespace = unittest.skipUnless(support.run(*UNSHARE, "true").code == 0,
+                                      "no mount namespace is allowed here")
+
+
+def live_results(outcome):
+    offline = pmucheck("run", "--snapshot", "-", input=pmucheck("snapshot").out).results
+    return [outcome.results[name] for name, result in offline.items()
+            if "needs a live kernel" in result.text]
+
+
+class ThisMachine(support.TestCase):
+    @needs_events
+    def test_live_rules_really_run(self):
+        outcome = pmucheck("run", "--only", "*.software.*", "--only", "*.system.*")
+        self.assertEqual(outcome.named("fail", "error"), [])
+        for name in ("events.system.unused-type", "counting.software.counts",
+                     "sampling.software.period"):
+            self.assertIn(f"# RUN {name}\nok ", outcome.out)
+            self.assertEqual(outcome.verdicts[name], "pass")
+
+    def test_a_default_run_writes_to_no_file(self):
+        log = self.folder() / "trace"
+        support.run("strace", "-f", "-qq", "-o", log, "-e", "trace=%file", BUILD / "pmucheck",
+                    "run")
+        calls = log.read_text()
+        self.assertIn(PMU_ROOT, calls)
+        self.assertNotRegex(calls, r"O_WRONLY|O_RDWR|O_CREAT|mkdir|unlink|rename")
+
+    def test_seccomp_is_the_one_cause(self):
+        for action in ("eperm", "enosys", "kill"):
+            with self.subTest(action):
+                outcome = support.run(BUILD / "tests/sandbox", action, BUILD / "pmucheck", "run")
+                causes = {(result.verdict, result.text) for result in live_results(outcome)}
+                self.assertEqual(len(causes), 1, causes)
+                self.assertRegex(" ".join(causes.pop()), "^skip a seccomp filter blocks")
+                self.assertEqual(outcome.verdicts["sysfs.software.type"], "pass")
+
+    def test_few_descriptors_raise_no_false_alarm(self):
+        ended = set()
+        for limit in range(4, 24):
+            with self.subTest(limit):
+                outcome = support.run("prlimit", f"--nofile={limit}", BUILD / "pmucheck", "run")
+                ended.add(outcome.code)
+                if outcome.code == 2:
+                    self.assertIn("open files", outcome.err)
+                    continue
+                self.assertEqual(outcome.named("fail"), [])
+                self.assertEqual(outcome.code, 1 if outcome.named("error") else 0)
+                for name in outcome.named("error"):
+                    self.assertIn("ulimit -n", outcome.results[name].text)
+        self.assertEqual(ended, {0, 1, 2})
+
+    def test_one_allowed_cpu_is_enough(self):
+        last = max(os.sched_getaffinity(0))
+        confined = pmucheck("run", "--only", "*.software.*",
+                            preexec_fn=lambda: os.sched_setaffinity(0, {last}))
+        self.assertEqual(confined.verdicts, pmucheck("run", "--only", "*.software.*").verdicts)
+
+
+@needs_namespace
+class Posing(support.TestCase):
+    """The real software PMU, which samples and follows tasks, under other names."""
+
+    def run_with(self, files, *arguments, through=()):
+        devices = self.sysroot({**SOFTWARE, **files}) / PMU_ROOT[1:]
+        programs = self.folder()
+        for program in BUILD.glob("pmucheck*"):
+            shutil.copy(program, programs)
+        return support.run(*UNSHARE, "sh", "-c", f'mount --bind "$0" {PMU_ROOT} && exec "$@"',
+                           devices, *through, programs / "pmucheck", "run", *arguments)
+
+    @staticmethod
+    def pmu(name, **files):
+        return {f"{name}/{path}": value for path, value in {
+            "type": "1", "format/event": "config:0-63", "events/clock": "event=0x0", **files
+        }.items()}
+
+    @needs_cpu_wide
+    def test_an_unknown_system_pmu_is_held_to_every_refusal(self):
+        outcome = self.run_with(self.pmu("novel", cpumask="0"), "--only", "uncore.*.refuses-*")
+        for rule in ("sampling", "frequency", "task", "task-on-cpu", "exclude"):
+            result = outcome.results[f"uncore.novel.refuses-{rule}"]
+            self.assertEqual((result.verdict, set(result.values("seen"))), ("fail", {"it opened"}))
+        self.assertEqual(len(outcome.results["uncore.novel.refuses-exclude"].values("seen")), 6)
+        self.assertEqual(outcome.code, 1)
+
+    @needs_cpu_wide
+    def test_a_known_system_pmu_is_judged_without_its_cpumask(self):
+        outcome = self.run_with(self.pmu("arm_dmc620_1"), "--only", "uncore.*.refuses-sampling")
+        self.assertEqual(outcome.verdicts, {"uncore.arm_dmc620_1.refuses-sampling": "fail"})
+
+    @needs_cpu_wide
+    def test_gpu_drivers_only_warn(self):
+        outcome = self.run_with(self.pmu("i915", cpumask="0"), "--only", "uncore.*.refuses-*")
+        self.assertEqual((set(outcome.verdicts.values()), outcome.code), ({"warn"}, 0))
+
+    @needs_cpu_wide
+    def test_a_refusal_without_a_control_is_no_pass(self):
+        outcome = self.run_with(self.pmu("novel", cpumask="0", type="9999"),
+                                "--only", "uncore", "--only", "events.novel.opens")
+        self.assertEqual(outcome.named("fail", "pass"), ["events.novel.opens"])
+        self.assertIn("no control", outcome.results["uncore.novel.refuses-task"].text)
+
+    @needs_cpu_wide
+    def test_a_disturbing_open_waits_for_permission(self):
+        outcome = self.run_with(self.pmu("ali_drw_1", cpumask="0"), "--only", "events.ali*.opens")
+        self.assertIn("--disruptive", outcome.results["events.ali_drw_1.opens"].text)
+
+    @needs_events
+    def test_every_event_that_does_not_open_is_named(self):
+        events = {"events/ghost": "event=0x7777", "events/phantom": "event=0x7778",
+                  "events/asks": "event=?"}
+        outcome = self.run_with({**self.pmu("software"), **{
+            f"software/{path}": value for path, value in events.items()}}, "--only", "*.opens")
+        result = outcome.results["events.software.opens"]
+        self.assertEqual(result.verdict, "fail")
+        self.assertEqual(result.values("offender"), ["events/ghost", "events/phantom"])
+
+    @needs_cpu_wide
+    def test_known_exceptions_do_not_fail(self):
+        ghost = {"cpumask": "0", "events/clockticks": "event=0x7777"}
+        outcome = self.run_with(
+            {**self.pmu("uncore_cbox_0", **ghost), **self.pmu("uncore_cbox_1", **ghost),
+             **self.pmu("hv_gpci", cpumask="0", type="9999")}, "--only", "events.*.opens")
+        self.assertEqual(outcome.verdicts, {
+            "events.hv_gpci.opens": "skip", "events.uncore_cbox_0.opens": "fail",
+            "events.uncore_cbox_1.opens": "warn"})
+
+    @unittest.skipIf(LEVEL < 1, "everyone may open CPU-wide events here")
+    def test_lack_of_privilege_is_named_and_never_passes(self):
+        in_namespace = ["unshare", "--map-root-user"]
+        for through in (AS_NOBODY, AS_NOBODY + in_namespace):
+            with self.subTest(through):
+                if support.run(*through, "true").code:
+                    self.skipTest("no user namespace is allowed here")
+                outcome = self.run_with(self.pmu("novel", cpumask="0"), "--skip", "sysfs",
+                                        through=through)
+                self.assertEqual(outcome.named("fail", "error"), [])
+                for name, result in outcome.results.items():
+                    if ".novel." in name:
+                        self.assertEqual(result.verdict, "skip")
+                        self.assertRegex(result.text, f"paranoid is {LEVEL}.*CAP_|--disruptive")
+                if through[-2:] == in_namespace:
+                    self.assertIn("user namespace", outcome.out)
