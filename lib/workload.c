@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "workload.h"
 
+#include <stdlib.h>
 #include <time.h>
 
 #define ROUNDS_PER_LOOK 20000
+#define CACHE_LINE 64
 
 #if defined(__x86_64__) || defined(__i386__)
 #define LOOP "1: dec %0; jnz 1b"
@@ -60,6 +62,15 @@ void spin_for_us(unsigned int microseconds)
 	do
 		spin(ROUNDS_PER_LOOK);
 	while (thread_time_us() < end);
+}
+
+void miss_caches(size_t bytes)
+{
+	volatile char *memory = allocated(malloc(bytes));
+
+	for (size_t i = 0; i < 2 * bytes; i += CACHE_LINE)
+		memory[i % bytes] = 1;
+	free((void *)memory);
 }
 
 void sleep_us(unsigned int microseconds)

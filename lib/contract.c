@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "contract.h"
+
+#include <inttypes.h>
+
+bool event_config(const struct pmu *pmu, const struct event *event, uint64_t *config)
+{
+	struct encoding encoding = { 0 };
+
+	if (!encode_terms(pmu, event->terms, &encoding) || encoding.has_parameters)
+		return false;
+	for (int word = 1; word < NR_CONFIG_WORDS; word++)
+		if (encoding.config[word])
+			return false;
+	*config = encoding.config[0];
+	return true;
+}
+
+bool format_is(const struct pmu *pmu, const char *name, const char *bits)
+{
+	const struct format *format = pmu_format(pmu, name);
+	struct field field;
+
+	return format && !parse_format(bits, &field) && format->field.word == field.word &&
+	       format->field.mask == field.mask;
+}
+
+void expect_format_is(const struct pmu *pmu, const char *name, const char *bits)
+{
+	const char *file = str("format/%s", name);
+
+	if (!format_is(pmu, name, bits))
+		rule_fail(file, bits, quoted(pmu_file(pmu, file)));
+}
+
+void expect_event_code(const struct pmu *pmu, const char *name, uint64_t code)
+{
+	const struct event *event = pmu_event(pmu, name);
+	uint64_t config;
+
+	if (!event || !event_config(pmu, event, &config) || config != code)
+		rule_fail(str("events/%s", name), str("event 0x%" PRIx64, code),
+			  quoted(event ? event->terms : NULL));
+}
+
+void expect_refusal(const struct probe *probe, int usual)
+{
+	int error = probe_errno(probe);
+
+	if (error != usual)
+		(error ? rule_warn : rule_fail)(probe_text(probe), outcome_text(usual),
+						outcome_text(error));
+}
+
+void expect_system_errnos(const struct pmu *pmu, int sampling, int task, int task_on_cpu)
+{
+	const struct probe control = working_probe(pmu);
+	struct probe probe = control;
+
+	probe.attr.sample_period = 1000;
+	expect_refused(&probe, sampling);
+	probe = control;
+	probe.attr.exclude_user = 1;
+	expect_refused(&probe, EINVAL);
+	probe = control;
+	probe.pid = 0;
+	expect_refused(&probe, task_on_cpu);
+	probe.cpu = -1;
+	expect_refused(&probe, task);
+}
+
+/* A group has one CPU, so the leader that an event can join shows where it went. */
+struct cpuset placed_on(const struct probe *control, int cpu)
+{
+	struct cpuset owners = pmu_cpus(control->pmu), joined = { 0 };
+
+	for_each_cpu(owner, &owners) {
+		struct probe leader = software_beside(control, PERF_COUNT_SW_CPU_CLOCK);
+		struct probe member = *control;
+
+		leader.cpu = owner;
+		member.cpu = cpu;
+		member.group = open_or_skip(&leader);
+		if (!probe_errno(&member))
+			cpuset_add(&joined, owner);
+		probe_close(member.group);
+	}
+	return joined;
+}

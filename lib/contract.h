@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Holds a PMU to what is known of its own driver. For use inside a check. */
+#ifndef PMUCHECK_CONTRACT_H
+#define PMUCHECK_CONTRACT_H
+
+#include "probe.h"
+
+struct event_code {
+	const char *name;
+	uint64_t code;
+};
+
+/* The config that @event stands for. False if it is malformed, or sets anything else. */
+bool event_config(const struct pmu *pmu, const struct event *event, uint64_t *config);
+/* These compare bits and numbers, not their spelling. */
+bool format_is(const struct pmu *pmu, const char *name, const char *bits);
+void expect_format_is(const struct pmu *pmu, const char *name, const char *bits);
+void expect_event_code(const struct pmu *pmu, const char *name, uint64_t code);
+
+/* Fails the rule if this opens, and warns if it is refused with another errno than @usual. */
+void expect_refusal(const struct probe *probe, int usual);
+/* The errnos with which a system PMU refuses sampling, a task and an exclude bit. */
+void expect_system_errnos(const struct pmu *pmu, int sampling, int task, int task_on_cpu);
+/* The CPUs of cpumask on which the driver places an event that is opened for @cpu. */
+struct cpuset placed_on(const struct probe *control, int cpu);
+
+#endif
