@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Counts that must agree, or must not be zero. */
+#include <inttypes.h>
+
+#include "affinity.h"
+#include "checks.h"
+#include "counter.h"
+#include "workload.h"
+
+#define MAX_MEMBERS 2
+#define ATTEMPTS 4
+#define SLACK 10000
+#define MORE_THAN_AN_L2 (16 << 20)
+
+struct probe raw_probe(const struct pmu *pmu, uint64_t code)
+{
+	struct probe probe = probe_for(pmu);
+
+	probe.attr.config = code;
+	return probe;
+}
+
+static bool count_together(const struct probe *probes, size_t nr_probes, void (*work)(void),
+			   uint64_t *counts)
+{
+	int fds[MAX_MEMBERS] = { -1 };
+	size_t opened;
+	bool ran;
+
+	pin_to_cpu(probes->cpu);
+	for (opened = 0; opened < nr_probes; opened++) {
+		struct probe probe = probes[opened];
+
+		probe.group = fds[0];
+		probe.attr.disabled = !opened;
+		fds[opened] = probe_open(&probe);
+		if (fds[opened] < 0)
+			break;
+	}
+	ran = opened == nr_probes;
+	if (ran) {
+		counter_enable(fds[0]);
+		work();
+		counter_disable(fds[0]);
+	}
+	while (opened--) {
+		struct reading reading = counter_read(fds[opened]);
+
+		counts[opened] = reading.count;
+		/* A group that has to take turns may miss the work. */
+		ran &= reading.time_running && reading.time_running >= reading.time_enabled / 2;
+		probe_close(fds[opened]);
+	}
+	return ran;
+}
+
+static void spin_briefly(void)
+{
+	spin_for_us(2000);
+}
+
+static bool agree(const uint64_t counts[2])
+{
+	uint64_t high = counts[0] > counts[1] ? counts[0] : counts[1];
+	uint64_t low = counts[0] > counts[1] ? counts[1] : counts[0];
+
+	return high - low <= high / 4 + SLACK;
+}
+
+/*
+ * One bit starts and stops all counters, so a group's members see the very same work. An emulator
+ * or a hypervisor does them one by one, and may be preempted in between; hence the attempts.
+ */
+bool expect_same_counts(const struct probe *first, const struct probe *second)
+{
+	const struct probe pair[] = { *first, *second };
+	uint64_t counts[2];
+
+	for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+		if (!count_together(pair, COUNT_OF(pair), spin_briefly, counts))
+			return false;
+		if (agree(counts))
+			return true;
+	}
+	rule_fail(second->event, str("the same count as %s", first->event),
+		  str("%" PRIu64 " against %" PRIu64, counts[1], counts[0]));
+	return true;
+}
+
+/* The first of a group takes the cycle counter, which leaves the second on an event counter. */
+void long_counts(const struct pmu *pmu)
+{
+	struct probe narrow = raw_probe(pmu, CPU_CYCLES),
+		     wide = terms_probe(pmu, "event=0x11,long");
+
+	narrow.event = "32-bit cycles";
+	wide.event = "64-bit cycles";
+	probe_close(open_or_skip(&narrow));
+	probe_close(expect_opens(&wide));
+	if (!expect_same_counts(&wide, &narrow) || !expect_same_counts(&narrow, &wide))
+		rule_skip("too few counters are free; stop other profilers");
+}
+
+static void miss_the_l2(void)
+{
+	miss_caches(MORE_THAN_AN_L2);
+}
+
+void l2_counts(const struct pmu *pmu)
+{
+	static const unsigned int codes[] = { L2D_CACHE, L2D_CACHE_REFILL };
+	struct pmceid pmceid = best_pmceid(pmu);
+
+	if (!implements(&pmceid, L2D_CACHE) && !implements(&pmceid, L2D_CACHE_REFILL))
+		rule_skip("the CPU implements no L2 event; it takes one with an L2 cache");
+	for_each(code, codes, COUNT_OF(codes)) {
+		struct probe probe = raw_probe(pmu, *code);
+		uint64_t count;
+
+		if (!implements(&pmceid, *code))
+			continue;
+		probe_close(open_or_skip(&probe));
+		if (!count_together(&probe, 1, miss_the_l2, &count))
+			rule_skip("no counter is free; stop other profilers");
+		if (!count)
+			rule_fail(common_event_text(*code), "a count, over 16 MiB of memory", "0");
+	}
+}
