@@ -138,6 +138,8 @@ void check_group_conflicts(const struct pmu *pmu)
 	struct probe lone_l2 = generic_probe(pmu, PERF_TYPE_RAW, 0x26080);
 
 	working_probe(pmu);
+	if (power_family(pmu) == POWER_9 && !has_release(pmu->machine, RELEASE(5, 0)))
+		rule_skip("POWER9's driver has its cache constraints from Linux 5.0 on");
 	for_each(row, conflicts, COUNT_OF(conflicts)) {
 		if (!(row->families & power_family(pmu)) || !pmu_format(pmu, row->field))
 			continue;
