@@ -7,6 +7,8 @@
 #define OTHER(name, ...)	{ .glob = name, .kind = PMU_OTHER, __VA_ARGS__ }
 #define SOFTWARE(name)		{ .glob = name, .kind = PMU_SOFTWARE, .quirks = SOFTWARE_CONTEXT }
 
+#define CCN_VALID_FLITS "type=0x8,event=0x4,xp=0x0,vc=0x0,bus=0x0"
+
 /* The first match wins. MACHINE means that cpumask names exactly one CPU. */
 static const struct driver drivers[] = {
 	SOFTWARE("software"),
@@ -40,29 +42,36 @@ static const struct driver drivers[] = {
 
 	/* drivers/perf */
 	SYSTEM("ali_drw_*", MACHINE, .quirks = OPEN_DISTURBS),
-	SYSTEM("meson_ddr_bw", MACHINE),
-	SYSTEM("CCI_*", MACHINE),
-	SYSTEM("ccn", MACHINE),
-	SYSTEM("ccn_*", MACHINE),
-	SYSTEM("arm_cmn*", MACHINE),
-	SYSTEM("arm_ni_*", MACHINE),
-	SYSTEM("arm_cspmu_*", MACHINE),
-	SYSTEM("nvidia_*_pmu_*", MACHINE),
-	SYSTEM("ampere_mcu_pmu_*", MACHINE),
-	SYSTEM("arm_dmc620_*", MACHINE),
-	SYSTEM("arm_dsu_*", MACHINE),
+	SYSTEM("meson_ddr_bw", MACHINE, .quirks = UNLIMITED_COUNTERS),
+	/* An event that this driver refuses oopses Linux 6.12.122. */
+	SYSTEM("CCI_*", MACHINE, .quirks = OPEN_DISTURBS, .probe = "source=0x0,event=0x0"),
+	SYSTEM("ccn", MACHINE, .probe = CCN_VALID_FLITS),
+	SYSTEM("ccn_*", MACHINE, .probe = CCN_VALID_FLITS),
+	SYSTEM("arm_cmn*", MACHINE, .probe = "type=0x6,eventid=0x1"), /* flits at every crosspoint */
+	SYSTEM("arm_ni_*", MACHINE, .probe = "type=0x4,nodeid=0x0,eventid=0x0"),
+	SYSTEM("arm_cspmu_*", MACHINE, .probe = "event=0x0"),
+	SYSTEM("nvidia_*_pmu_*", MACHINE, .probe = "event=0x0"),
+	SYSTEM("ampere_mcu_pmu_*", MACHINE, .probe = "event=0x1"),
+	SYSTEM("arm_dmc620_*", MACHINE, .probe = "event=0x1,clkdiv2=0x1"),
+	SYSTEM("arm_dsu_*", MACHINE, .probe = "event=0x19"),
 	SYSTEM("smmuv3_pmcg_*", MACHINE),
 	SYSTEM("cxl_pmu_mem*", MACHINE),
 	SYSTEM("dwc_rootport_*", MACHINE),
-	SYSTEM("imx[89]_ddr*", MACHINE),
+	SYSTEM("imx8_ddr*", MACHINE, .probe = "event=0x4"),
+	SYSTEM("imx9_ddr*", MACHINE, .probe = "event=0x1"),
+	SYSTEM("hisi_sccl*_ddrc*_*", MACHINE, .counters = 8),
+	SYSTEM("hisi_sccl*_ddrc*", MACHINE, .code_limit = 0x8), /* a counter for each event */
 	SYSTEM("hisi_s[ci]cl*", MACHINE),
-	SYSTEM("hisi_pcie*", MACHINE, .terms = "port=0x1"),
-	SYSTEM("hns3_pmu_*", MACHINE, .quirks = FIRMWARE_DECIDES, .terms = "global=0x1"),
-	SYSTEM("mrvl_ddr_pmu_*", MACHINE),
-	SYSTEM("tad", MACHINE),
+	/* Here and in hns3, the like events of a group share one counter. */
+	SYSTEM("hisi_pcie*", MACHINE, .quirks = UNLIMITED_COUNTERS, .terms = "port=0x1"),
+	/* Not every event takes the global filter, and no filter suits all. */
+	SYSTEM("hns3_pmu_*", MACHINE, .quirks = FIRMWARE_DECIDES | UNLIMITED_COUNTERS,
+	       .terms = "global=0x1"),
+	SYSTEM("mrvl_ddr_pmu_*", MACHINE, .probe = "event=0x1"),
+	SYSTEM("tad", MACHINE, .probe = "event=0x1"),
 	SYSTEM("l2cache_[0-9]*", L2),
-	SYSTEM("l3cache_*", MACHINE),
-	SYSTEM("starfive_starlink_pmu", MACHINE),
+	SYSTEM("l3cache_*", MACHINE, .counters = 8),
+	SYSTEM("starfive_starlink_pmu", MACHINE, .counters = 16, .probe = "event=0x4000701"),
 	SYSTEM("uncore_[ld][3m]c_[0-9]*_[0-9]*", MACHINE), /* ThunderX2, a PMU per channel */
 	SYSTEM("uncore_l3c_*", MACHINE, .quirks = NODE_IN_NAME, .counters = 4, .code_limit = 0x18),
 	SYSTEM("uncore_dmc_*", MACHINE, .quirks = NODE_IN_NAME, .counters = 4, .code_limit = 0x10),

@@ -15,7 +15,7 @@ enum pmu_kind {
 enum quirk {
 	/* Firmware or a hypervisor decides each open, and may refuse even root. */
 	FIRMWARE_DECIDES = 1 << 0,
-	/* A mere open disturbs other users, so it needs --disruptive. */
+	/* A mere open may disturb other users or the kernel, so it needs --disruptive. */
 	OPEN_DISTURBS = 1 << 1,
 	/* GPU drivers, whose breaches of the system PMU contract only warn. */
 	LAX = 1 << 2,

@@ -197,7 +197,7 @@ int probe_open(const struct probe *probe)
 	int fd;
 
 	if (has_quirk(probe->pmu, OPEN_DISTURBS) && !options.disruptive)
-		rule_skip("opening this PMU resets other users' counters; allow that with "
+		rule_skip("opening this PMU may disturb other users or the kernel; allow that with "
 			  "--disruptive");
 	fd = probe_syscall(probe);
 	if (fd < 0 && (errno == EMFILE || errno == ENFILE))
