@@ -279,6 +279,13 @@ static void multiplexing(const struct pmu *pmu)
 	int interval_ms = parse_decimal(pmu_file(pmu, MUX_INTERVAL));
 	bool shared = false;
 
+	if (pmu->driver.counters && usable > pmu->driver.counters) {
+		rule_fail("one event more than there are counters",
+			  "they take turns, and the times say so",
+			  str("%d claim to run at once on %d counters", usable,
+			      pmu->driver.counters));
+		return;
+	}
 	if (!usable || usable == MAX_EVENTS_AT_ONCE)
 		rule_skip(
 			usable ? "the PMU schedules any number of events, so it never multiplexes" :
