@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A PMU that CPUs share cannot tell whose work it counts, so it must refuse to pretend. */
 #include "probe.h"
+#include "registers.h"
+#include "uncore/checks.h"
 
 #define TX2_DOC "Documentation/admin-guide/perf/thunderx2-pmu.rst"
 
@@ -70,6 +72,14 @@ static void refuses_exclude(const struct pmu *pmu)
 		probe.attr.exclude_guest = bit == 5;
 		expect_refused(&probe, EINVAL, EOPNOTSUPP);
 	}
+}
+
+static void opens_enabled(const struct pmu *pmu)
+{
+	struct probe probe = control(pmu);
+
+	probe.attr.disabled = 0;
+	expect_opens(&probe);
 }
 
 static bool is_unclassified(const struct pmu *pmu)
@@ -143,6 +153,15 @@ static const struct rule rules[] = {
 		.check = refuses_exclude,
 	},
 	{
+		.id = "opens-enabled",
+		.says = "An event that opens disabled also opens enabled, as group members are.",
+		.source = "perf_event_open(2): disabled",
+		.fix = "Do not test attr.disabled in event_init(); the core deals with it.",
+		.applies = is_system_pmu,
+		.needs = CPU_WIDE_ACCESS,
+		.check = opens_enabled,
+	},
+	{
 		.id = "declares-itself",
 		.says = "An unknown PMU that refuses tasks has a cpumask.",
 		.source = "tools/perf/util/pmu.c: pmu_is_uncore",
@@ -152,6 +171,82 @@ static const struct rule rules[] = {
 		.applies = is_unclassified,
 		.needs = CPU_WIDE_ACCESS,
 		.check = declares_itself,
+	},
+	{
+		.id = "instance-name",
+		.says = "No system PMU's name is the stem of another's numbered name.",
+		.source = "commit 79d7c3dca99f (arm-cmn: fix PMU instance naming)",
+		.fix = "Number every instance, the first too; perf takes a bare stem to mean them "
+		       "all.",
+		.level = SHOULD,
+		.applies = is_system_pmu,
+		.check = instance_name,
+	},
+	{
+		.id = "formats-nest",
+		.says = "Two formats that overlap are the same, or one lies within the other.",
+		.source = "commit f87e9114b5e5 (arm-cmn: move overlapping wp_combine field)",
+		.fix = "A field that grew has probably run into its neighbour; move one of them.",
+		.level = SHOULD,
+		.applies = has_system_formats,
+		.check = formats_nest,
+	},
+	{
+		.id = "parameters",
+		.says = "An event asks the user for exactly the parameters that its documentation "
+			"names.",
+		.source = "Documentation/admin-guide/perf/arm-ccn.rst",
+		.fix = "Correct the term=? list in the driver's event_show().",
+		.applies = has_documented_parameters,
+		.check = parameters,
+	},
+	{
+		.id = "flagged-pair-runs",
+		.says = "Two events that differ in a one-bit field are refused as a group, or run.",
+		.source = "drivers/perf/arm_smmuv3_pmu.c: smmu_pmu_events_compatible",
+		.fix = "Where counters share a filter, compare the members' filters in "
+		       "event_init().",
+		.applies = has_flags,
+		.needs = CPU_WIDE_ACCESS,
+		.check = flagged_pair_runs,
+	},
+	{
+		.id = "unlisted-code-runs",
+		.says = "An event code that sysfs does not list is refused at open, or runs.",
+		.source = "include/linux/perf_event.h: event_init",
+		.fix = "Validate the code in event_init(); add() must free its counter if it "
+		       "fails.",
+		.applies = has_code_field,
+		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
+		.check = unlisted_code_runs,
+	},
+	{
+		.id = "refusal-is-harmless",
+		.says = "A refused open leaves the PMU's registers as they were.",
+		.source = "kernel/events/core.c: perf_event_open checks access after event_init",
+		.fix = "Leave the hardware alone in event_init(); program it in add() and start().",
+		.applies = has_ram_registers,
+		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
+		.check = refusal_is_harmless,
+	},
+	{
+		.id = "stop-spares-others",
+		.says = "Stopping one event leaves the PMU running for the others.",
+		.source = "include/linux/perf_event.h: stop, pmu_disable",
+		.fix = "Stop only the event's own counter; the global switch belongs in "
+		       "pmu_disable().",
+		.applies = has_run_control,
+		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
+		.check = stop_spares_others,
+	},
+	{
+		.id = "dedicated-counters",
+		.says = "An event that has a register of its own counts what that register gains.",
+		.source = "commit eb4f52132518 (hisi: fix one DDRC PMU register offset)",
+		.fix = "Correct the driver's table of counter offsets.",
+		.applies = has_dedicated_counters,
+		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
+		.check = dedicated_counters,
 	},
 };
 

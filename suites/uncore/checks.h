@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMUCHECK_UNCORE_CHECKS_H
+#define PMUCHECK_UNCORE_CHECKS_H
+
+#include "rule.h"
+
+/* naming.c: what a user must type to reach one PMU, field or event. */
+void instance_name(const struct pmu *pmu);
+bool has_system_formats(const struct pmu *pmu);
+void formats_nest(const struct pmu *pmu);
+bool has_documented_parameters(const struct pmu *pmu);
+void parameters(const struct pmu *pmu);
+
+/* scheduling.c: events that sysfs does not list. */
+bool has_flags(const struct pmu *pmu);
+void flagged_pair_runs(const struct pmu *pmu);
+bool has_code_field(const struct pmu *pmu);
+void unlisted_code_runs(const struct pmu *pmu);
+
+/* hardware.c: what the driver does to registers that are RAM. */
+void refusal_is_harmless(const struct pmu *pmu);
+bool has_run_control(const struct pmu *pmu);
+void stop_spares_others(const struct pmu *pmu);
+bool has_dedicated_counters(const struct pmu *pmu);
+void dedicated_counters(const struct pmu *pmu);
+
+#endif

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <string.h>
+
+#include "checks.h"
+#include "encode.h"
+
+#define MAX_PARAMETERS 8
+
+struct documented {
+	const char *pmu, *event; /* globs */
+	const char *parameters[MAX_PARAMETERS];
+};
+
+/* From Documentation/admin-guide/perf/arm-ccn.rst. The first match wins. */
+static const struct documented documented[] = {
+	{ "ccn*", "xp_watchpoint", { "xp", "vc", "port", "dir", "cmp_l", "cmp_h", "mask" } },
+	{ "ccn*", "xp_*", { "xp", "vc", "bus" } },
+};
+
+void instance_name(const struct pmu *pmu)
+{
+	const char *stem = str("%s_", pmu->name);
+
+	for_each_pmu(other, pmu->machine) {
+		if (parse_decimal(after_prefix(other->name, stem)) >= 0) {
+			rule_fail(pmu->name, str("a number of its own, as %s has", other->name),
+				  "its name is also the wildcard for every instance");
+			return;
+		}
+	}
+}
+
+static bool straddle(struct field one, struct field other)
+{
+	uint64_t shared = one.word == other.word ? one.mask & other.mask : 0;
+
+	return shared && shared != one.mask && shared != other.mask;
+}
+
+bool has_system_formats(const struct pmu *pmu)
+{
+	return is_system_pmu(pmu) && pmu->nr_formats > 1;
+}
+
+void formats_nest(const struct pmu *pmu)
+{
+	for_each_format(format, pmu)
+		for_each(earlier, pmu->formats, format - pmu->formats)
+			if (straddle(earlier->field, format->field))
+				rule_fail(
+					str("format/%s and format/%s", earlier->name, format->name),
+					"they are apart, or one lies within the other",
+					str("%s and %s", earlier->text, format->text));
+}
+
+static const struct documented *find_documented(const struct pmu *pmu, const struct event *event)
+{
+	for_each(row, documented, COUNT_OF(documented))
+		if (glob_matches(row->pmu, pmu->name) && glob_matches(row->event, event->name))
+			return row;
+	return NULL;
+}
+
+bool has_documented_parameters(const struct pmu *pmu)
+{
+	for_each_event(event, pmu)
+		if (find_documented(pmu, event))
+			return true;
+	return false;
+}
+
+static bool asks_for(const struct event *event, const char *name)
+{
+	struct term term;
+
+	for (const char *cursor = event->terms; next_term(&cursor, &term);)
+		if (term.is_parameter && strcmp(term.name, name) == 0)
+			return true;
+	return false;
+}
+
+static bool is_listed(const struct documented *row, const char *name)
+{
+	for (const char *const *listed = row->parameters; *listed; listed++)
+		if (strcmp(*listed, name) == 0)
+			return true;
+	return false;
+}
+
+void parameters(const struct pmu *pmu)
+{
+	for_each_event(event, pmu) {
+		const struct documented *row = find_documented(pmu, event);
+		const char *offender = str("events/%s", event->name);
+		struct term term;
+
+		if (!row)
+			continue;
+		for (const char *const *name = row->parameters; *name; name++)
+			if (!asks_for(event, *name))
+				rule_fail(offender, str("it asks for %s=?", *name),
+					  quoted(event->terms));
+		for (const char *cursor = event->terms; next_term(&cursor, &term);)
+			if (term.is_parameter && !is_listed(row, term.name))
+				rule_fail(offender, str("it does not ask for %s=?", term.name),
+					  quoted(event->terms));
+	}
+}

@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "capacity.h"
+#include "checks.h"
+#include "registers.h"
+
+/* Far more than any driver lists in a row. */
+#define MAX_CODE 0xff
+
+enum outcome { REFUSED, STUCK, RUNS };
+
+/* Opens @leader pinned, and @member in its group if there is one. */
+static enum outcome try_to_run(struct probe leader, const struct probe *member)
+{
+	enum outcome outcome = REFUSED;
+	int fd, second = -1;
+
+	leader.attr.disabled = 0;
+	fd = probe_open(&leader);
+	if (fd >= 0 && member) {
+		struct probe joining = *member;
+
+		joining.attr.pinned = joining.attr.disabled = 0;
+		joining.group = fd;
+		second = probe_open(&joining);
+	}
+	if (fd >= 0 && (!member || second >= 0))
+		outcome = is_scheduled(fd) ? RUNS : STUCK;
+	probe_close(second);
+	probe_close(fd);
+	return outcome;
+}
+
+static void skip_if_held(const struct pmu *pmu)
+{
+	const char *holder = possible_holder(pmu);
+
+	if (holder)
+		rule_skip("an event found no free counter; %s may hold it", holder);
+}
+
+static bool is_flag(const struct format *format)
+{
+	return __builtin_popcountll(format->field.mask) == 1;
+}
+
+bool has_flags(const struct pmu *pmu)
+{
+	for_each_format(format, pmu)
+		if (is_flag(format))
+			return is_system_pmu(pmu) && !has_quirk(pmu, FIRMWARE_DECIDES);
+	return false;
+}
+
+static struct probe with_flag(struct probe probe, const struct format *flag)
+{
+	struct encoding encoding = { .config = { probe.attr.config, probe.attr.config1,
+						 probe.attr.config2 } };
+
+	encoding.config[flag->field.word] |= flag->field.mask;
+	probe_set_encoding(&probe, &encoding);
+	return probe;
+}
+
+void flagged_pair_runs(const struct pmu *pmu)
+{
+	struct probe plain = pinned_probe(pmu);
+	int tried = 0;
+
+	if (try_to_run(plain, &plain) != RUNS)
+		rule_skip("two plain events do not run as a group; see the groups suite");
+	for_each_format(format, pmu) {
+		struct probe flagged = with_flag(plain, format);
+
+		if (!is_flag(format) || try_to_run(flagged, NULL) != RUNS)
+			continue;
+		tried++;
+		if (try_to_run(plain, &flagged) != STUCK)
+			continue;
+		skip_if_held(pmu);
+		rule_fail(str("a group of two that differ in %s", format->name),
+			  "refused at open, or scheduled", "it opened, but cannot be scheduled");
+	}
+	if (!tried)
+		rule_skip("the control does not run with any of the PMU's one-bit fields set");
+}
+
+/* A driver that fails this may lose the counter until reboot, so real hardware is spared. */
+bool has_code_field(const struct pmu *pmu)
+{
+	return has_ram_registers(pmu) && pmu_format(pmu, "event") && has_events(pmu);
+}
+
+static bool is_advertised(const struct pmu *pmu, struct field field, uint64_t code)
+{
+	for_each_event(event, pmu) {
+		struct encoding encoding = { 0 };
+
+		if (encode_terms(pmu, event->terms, &encoding) &&
+		    field_unpack(field, encoding.config[field.word]) == code)
+			return true;
+	}
+	return false;
+}
+
+void unlisted_code_runs(const struct pmu *pmu)
+{
+	struct field field = pmu_format(pmu, "event")->field;
+	struct probe control = pinned_probe(pmu), probe;
+	int before = usable_counters(&control), after;
+	uint64_t code = 0;
+
+	while (code <= MAX_CODE && is_advertised(pmu, field, code))
+		code++;
+	if (!field_holds(field, code))
+		rule_skip("the PMU lists every code that its event field can hold");
+	probe = terms_probe(pmu, str("event=%llu", (unsigned long long)code));
+	probe.attr.pinned = 1;
+	if (try_to_run(probe, NULL) != STUCK)
+		return;
+	skip_if_held(pmu);
+	after = usable_counters(&control);
+	rule_fail("the lowest code that sysfs does not list", "refused at open, or scheduled",
+		  str("%s opened, but cannot be scheduled; %d counters were usable, and now %d are",
+		      probe_text(&probe), before, after));
+}
