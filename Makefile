@@ -9,13 +9,18 @@ SUITES := $(filter $(SUITE_FILES),$(SUITE_ORDER)) $(filter-out $(SUITE_ORDER),$(
 PROGRAMS := pmucheck $(SUITES:%=pmucheck-%)
 
 ifeq ($(origin CC),default)
-CC := $(CROSS_COMPILE)gcc
+CC = $(CROSS_COMPILE)gcc
 endif
 ifeq ($(origin AR),default)
-AR := $(CROSS_COMPILE)ar
+AR = $(CROSS_COMPILE)ar
 endif
 CFLAGS ?= -O2 -g
 KDIR ?= $(if $(wildcard ../kselftest.h),../../../..)
+
+IN_KSELFTEST := $(wildcard ../lib.mk)
+ifneq ($(IN_KSELFTEST),)
+include mk/kselftest.mk
+endif
 
 ALL_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Ilib -isystem $(O)/include \
 	'-DSUITES=$(foreach suite,$(SUITES),SUITE($(suite)))' $(CPPFLAGS)
@@ -38,11 +43,13 @@ all: $(PROGRAMS:%=$(O)/%) ## build pmucheck and its suites: [O=] [ARCH=] [CROSS_
 setup: ## install what all, run_tests and check need
 	@scripts/apt-install.sh $(BUILD_PACKAGES) $(HEADER_PACKAGE) $(CHECK_PACKAGES)
 
+ifeq ($(IN_KSELFTEST),)
 run_tests: all ## check this machine: [ARGS=]
 	@$(O)/pmucheck run $(ARGS)
 
 clean: ## remove the build folder
 	rm -rf '$(O)'
+endif
 
 help: ## list these targets
 	@sed -n 's/^\([a-z_-]*\):.*## \(.*\)/\1\t\2/p' Makefile mk/*.mk | expand -t 14
@@ -75,5 +82,7 @@ $(O)/pmucheck: $(call objects,runners/pmucheck/*.c) $(LIBRARY)
 $(O)/pmucheck-%: $(O)/obj/suites/%.o $$(call objects,suites/$$*/*.c) $(LIBRARY)
 	$(call quietly,LD)$(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) -o $@ $^ -lcap
 
-include $(wildcard mk/*.mk)
+ifeq ($(IN_KSELFTEST),)
+include $(filter-out mk/kselftest.mk,$(wildcard mk/*.mk))
+endif
 -include $(wildcard $(O)/obj/*/*.d $(O)/obj/*/*/*.d)

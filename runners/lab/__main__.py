@@ -52,7 +52,12 @@ def _list(options: argparse.Namespace) -> int:
 
 
 def _toolchain(options: argparse.Namespace) -> int:
-    print(shlex.join(toolchain.make_variables(ARCHES[options.arch])))
+    arch = ARCHES[options.arch]
+    if options.flags:
+        toolchain.cross_compile(arch)
+        print(*map(shlex.join, toolchain.library_flags(arch)))
+    else:
+        print(shlex.join(toolchain.make_variables(arch)))
     return 0
 
 
@@ -93,6 +98,7 @@ def _parser() -> argparse.ArgumentParser:
     execute.add_argument("--timeout", type=_positive, help="in seconds")
     execute.add_argument("commands")
     tools.add_argument("arch", choices=ARCHES)
+    tools.add_argument("--flags", action="store_true", help="print compiler flags instead")
     return parser
 
 

@@ -20,5 +20,5 @@ def for_guest(arch: Arch) -> Path:
 @memoize
 def for_host() -> Path:
     run("make", "setup", "CHECK_PACKAGES=")
-    run("make", f"-j{JOBS}", "O=build")
+    run("make", f"-j{JOBS}", "O=build", "ARCH=", "CROSS_COMPILE=")
     return BUILD / "pmucheck"

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """Compilers and static libraries for a target architecture."""
 
+import shlex
+
 from .arch import Arch
 from .debian import Archive, host_architecture
 from .host import install
@@ -17,11 +19,16 @@ def cross_compile(arch: Arch) -> str:
     return f"{arch.triplet}-"
 
 
+def library_flags(arch: Arch) -> tuple[list[str], list[str]]:
+    """Fetches the static libraries, and returns the compiler's and the linker's flags."""
+    roots = [Archive(arch.release, arch.debian).unpack(package) for package in LIBRARIES]
+    return ([word for root in roots for word in ("-isystem", f"{root}/usr/include")],
+            [f"-L{root}/usr/lib/{arch.triplet}" for root in roots])
+
+
 def make_variables(arch: Arch) -> list[str]:
     """What the Makefile needs to link small static programs."""
     prefix = cross_compile(arch)
-    roots = [Archive(arch.release, arch.debian).unpack(package) for package in LIBRARIES]
-    includes = " ".join(f"-isystem {root}/usr/include" for root in roots)
-    folders = " ".join(f"-L{root}/usr/lib/{arch.triplet}" for root in roots)
+    includes, folders = map(shlex.join, library_flags(arch))
     return [f"CROSS_COMPILE={prefix}", f"CC={prefix}gcc", f"AR={prefix}ar",
             f"CPPFLAGS={includes}", f"LDFLAGS={folders} -static -s"]
