@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
 # A folder of static programs, to copy to a board. Linked one by one, the suites would each
-# carry the C library, which is 900 KB on ppc64le. So they are links to one program.
+# carry the C library, which is 900 KB on ppc64le. So they are one program, all-suites. There
+# are no links to it, since `scp -r` and FAT would turn each into a copy.
 
-BUNDLE_ARCH = $(or $(ARCH),$(patsubst aarch64,arm64,$(shell uname -m)))
+BUNDLE_ARCH = $(call our_name,$(or $(ARCH),$(HOST_ARCH)))
 BUNDLE ?= build/bundle/$(BUNDLE_ARCH)
 BUNDLE_MAX_BYTES := 12000000
 
@@ -16,10 +17,13 @@ bundle: lab-python ## build a static folder for a board: ARCH=arm64|ppc64le|x86_
 bundle-folder: $(O)/pmucheck $(O)/all-suites
 	@mkdir -p '$(BUNDLE)'
 	@install -C $^ '$(BUNDLE)'
-	@for suite in $(SUITES); do ln -sf all-suites '$(BUNDLE)'/pmucheck-$$suite || exit; done
 	@size=$$(cat $^ | wc -c); echo '$(BUNDLE):' "$$size bytes"; \
 		[ "$$size" -le $(BUNDLE_MAX_BYTES) ] || { \
 		echo "A bundle may have at most $(BUNDLE_MAX_BYTES) bytes." >&2; exit 1; }
+
+ifeq ($(MAKECMDGOALS),bundle-folder)
+$(O)/obj/runners/pmucheck/suites.o: private ALL_CPPFLAGS += '-DALL_SUITES="all-suites"'
+endif
 
 # A suite as one object, whose only global symbol is SUITE_main.
 $(O)/obj/%.suite: $(O)/obj/suites/%.o $$(call objects,suites/$$*/*.c)

@@ -23,7 +23,7 @@ const size_t nr_suite_programs = COUNT_OF(suite_programs);
 
 /* We often run as root, so a suite comes from our own folder, never from PATH or the current one.
  */
-static char *suite_path(const struct suite_program *suite)
+static char *beside_us(const char *prefix, const char *name)
 {
 	char self[PATH_MAX];
 
@@ -32,23 +32,29 @@ static char *suite_path(const struct suite_program *suite)
 	    !realpath((const char *)getauxval(AT_EXECFN), self))
 		die("cannot find my own folder, where the suites are: %s", strerror(errno));
 	*strrchr(self, '/') = '\0';
-	return xasprintf("%s/pmucheck-%s", self, suite->name);
+	return xasprintf("%s/%s%s", self, prefix, name);
 }
 
 static void start(const struct suite_program *suite, const struct strings *arguments,
 		  const char *question, struct child *child)
 {
 	struct strings argv = { 0 };
+	const char *program;
 
 	if (!child_fork(child))
 		return;
-	strings_add(&argv, suite_path(suite));
+	program = beside_us("pmucheck-", suite->name);
+	strings_add(&argv, program);
 	for_each(argument, arguments->items, arguments->count)
 		strings_add(&argv, *argument);
 	strings_add(&argv, question);
 	strings_add(&argv, NULL);
-	execv(argv.items[0], (char **)argv.items);
-	fprintf(stderr, "%s: %s\n", argv.items[0], strerror(errno));
+#ifdef ALL_SUITES
+	/* In a bundle one program holds them all, and goes by the name that it is started under. */
+	program = beside_us("", ALL_SUITES);
+#endif
+	execv(program, (char **)argv.items);
+	fprintf(stderr, "%s: %s\n", program, strerror(errno));
 	_exit(127);
 }
 
