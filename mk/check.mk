@@ -8,7 +8,7 @@ C_SOURCES = $(wildcard lib/*.c suites/*.c suites/*/*.c runners/*/*.c)
 C_TESTS = $(wildcard tests/*/*.c)
 C_FILES = $(C_SOURCES) $(C_TESTS) $(wildcard lib/*.h suites/*/*.h runners/pmucheck/*.h \
 	tests/*/*.h module/*.c)
-SHELL_FILES = $(wildcard .ci/run scripts/*.sh runners/*/*.sh tests/*/*.sh)
+SHELL_FILES = $(wildcard packaging/*sh .ci/run scripts/*.sh runners/*/*.sh tests/*/*.sh)
 UNIT_TESTS = $(patsubst tests/unit/%.c,$(O)/tests/%,$(wildcard tests/unit/*.c))
 TEST_TOOLS = $(patsubst tests/tools/%.c,$(O)/tests/%,$(wildcard tests/tools/*.c))
 
