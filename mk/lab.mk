@@ -8,7 +8,7 @@ lab_argument = $(if $(filter command line,$(origin $(1))),$($(1)))
 lab_globs = $(foreach glob,$(call lab_argument,$(1)),'$(glob)')
 lab_option = $(if $(call lab_argument,$(2)),$(1) '$($(2))')
 
-.PHONY: lab lab-update lab-shell faults module lab-python
+.PHONY: lab lab-update lab-shell faults bisect-demo module lab-python
 
 lab-python:
 	@scripts/apt-install.sh python3
@@ -26,6 +26,9 @@ lab-shell: lab-python ## get a prompt in a lab machine: MACHINE= [KERNEL= FAULT=
 
 faults: lab-python ## boot each kernel fault, and expect the named rule to fail [FAULT=]
 	@$(LAB) faults $(call lab_globs,FAULT)
+
+bisect-demo: lab-python ## show git bisect run finding a PMU defect in a made-up kernel history
+	@$(LAB).bisect_demo
 
 # Kbuild writes beside the source, so it gets a copy.
 MODULE_BUILD = $(abspath $(or $(O),build))/module

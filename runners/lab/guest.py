@@ -44,24 +44,24 @@ class Guest:
                  bare: bool = False) -> None:
         self.machine = machine
         arch = machine.arch
-        self._kernel = _kernel(machine, fault, image)
+        self.kernel = _kernel(machine, fault, image)
         self._bundle = None if bare else bundle.for_guest(arch)
         self._busybox = Archive(arch.release, arch.debian).unpack("busybox-static", "*bin/busybox")
         self._tables = {f"kernel/firmware/acpi/{number}.aml": firmware.acpi_table(name)
                         for number, name in enumerate(machine.acpi)}
         boot = [f"console={arch.console}", *_BOOT, *machine.boot]
-        self._command = [*qemu.command(machine), "-kernel", str(self._kernel.image)]
+        self.hardware = qemu.command(machine)
         if fault:
             boot.append(f"pmucheck.fault={fault}")
         if machine.acpi:
             boot.append("acpi=force")
-            self._command += ["-bios", str(firmware.uefi())]
+            self.hardware += ["-bios", str(firmware.uefi())]
         if machine.devicetree:
-            self._command += ["-dtb", str(firmware.devicetree(machine))]
-        self._command += ["-append", " ".join(boot)]
+            self.hardware += ["-dtb", str(firmware.devicetree(machine))]
+        self.boot = " ".join(boot)
 
-    def _initramfs(self, extra: Files) -> bytes:
-        modules = self._kernel.modules(self.machine.modules)
+    def initramfs(self, extra: Files) -> bytes:
+        modules = self.kernel.modules(self.machine.modules)
         setup = [f"insmod /lab/{name}.ko" for name in modules] + self.machine.setup
         files: dict[str, cpio.Content] = {
             "init": Path(__file__).with_name("init.sh").read_bytes(),
@@ -81,9 +81,10 @@ class Guest:
     @contextmanager
     def _ready(self, files: Files) -> Iterator[list[str]]:
         with tempfile.NamedTemporaryFile(prefix="pmucheck-", suffix=".cpio") as initramfs:
-            initramfs.write(self._initramfs(files))
+            initramfs.write(self.initramfs(files))
             initramfs.flush()
-            yield [*self._command, "-initrd", initramfs.name]
+            yield [*self.hardware, "-kernel", str(self.kernel.image), "-append", self.boot,
+                   "-initrd", initramfs.name]
 
     def run(self, commands: str, *, files: Files | None = None, timeout: float | None = None,
             log: Path | None = None) -> console.Outcome:

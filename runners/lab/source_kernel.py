@@ -21,6 +21,10 @@ MODULE = "pmucheck_pmceid"
 _FAULT_DECLARATION = "_Bool pmucheck_fault(const char *name);\n#line 1\n"
 
 
+def _version() -> str:
+    return run("dpkg-query", "-W", "-f", "${Version}", PACKAGE)
+
+
 def _pristine(version: str) -> Path:
     def fill(folder: Path) -> None:
         say(f"unpacking {PACKAGE}")
@@ -28,6 +32,11 @@ def _pristine(version: str) -> Path:
             "--exclude=drivers/gpu/drm/amd/include", cwd=folder)
 
     return cache.folder(f"linux/source-{version}", fill)
+
+
+def _tree(arch: Arch) -> Path:
+    return cache.folder(f"linux/{arch.name}-{_version()}",
+                        lambda folder: run("cp", "-al", f"{_pristine(_version())}/.", folder))
 
 
 def _fixtures(arch: Arch, glob: str) -> list[Path]:
@@ -91,10 +100,13 @@ def _synchronise(tree: Path, pristine: Path, files: dict[str, str]) -> None:
         _write_if_different(tree / name, text)
 
 
+def kbuild(arch: Arch) -> tuple[str, ...]:
+    return ("make", "-s", f"-j{JOBS}", f"ARCH={arch.kbuild}",
+            f"CROSS_COMPILE={toolchain.cross_compile(arch)}")
+
+
 def _compile(arch: Arch, tree: Path, config: list[str], output: Path) -> None:
-    make = ("make", "-s", f"-j{JOBS}", f"ARCH={arch.kbuild}",
-            f"CROSS_COMPILE={toolchain.cross_compile(arch)}", "KBUILD_BUILD_USER=pmucheck",
-            "KBUILD_BUILD_HOST=lab")
+    make = (*kbuild(arch), "KBUILD_BUILD_USER=pmucheck", "KBUILD_BUILD_HOST=lab")
     (tree / "lab.config").write_text("\n".join(config) + "\n")
     run(*make, "KCONFIG_ALLCONFIG=lab.config", "allnoconfig", cwd=tree)
     granted = (tree / ".config").read_text().splitlines()
@@ -117,14 +129,13 @@ def build(arch: Arch, with_faults: bool) -> Kernel:
     if not arch.kbuild:
         raise LabError(f"the lab builds no kernel for {arch.name}")
     install(PACKAGE, *TOOLS)
-    version = run("dpkg-query", "-W", "-f", "${Version}", PACKAGE)
+    version = _version()
     pristine = _pristine(version)
     config = _config(arch)
     files = _changed_files(arch, pristine, fault.edits_for(arch) if with_faults else [])
 
     def fill(output: Path) -> None:
-        tree = cache.folder(f"linux/{arch.name}-{version}",
-                            lambda folder: run("cp", "-al", f"{pristine}/.", folder))
+        tree = _tree(arch)
         with cache.locked(tree):
             say(f"building the {arch.name} kernel{' with faults' if with_faults else ''}")
             _synchronise(tree, pristine, files)
@@ -132,3 +143,12 @@ def build(arch: Arch, with_faults: bool) -> Kernel:
 
     folder = cache.folder(f"kernels/{arch.name}-{cache.key(version, config, files)}", fill)
     return Kernel(folder / "image", folder)
+
+
+def copy_tree(arch: Arch, copy: Path) -> None:
+    """Copies the lab's tree, without the faults but with its objects, so that builds are short."""
+    build(arch, False)
+    tree, pristine = _tree(arch), _pristine(_version())
+    with cache.locked(tree):
+        run("cp", "-a", tree, copy)
+    _synchronise(copy, pristine, _changed_files(arch, pristine, []))
