@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """Runs the tests whose names hold one of the arguments, or all of them, and prints the totals."""
 
+import os
 import sys
 import unittest
 
@@ -8,7 +9,8 @@ from tests.support import ROOT
 
 loader = unittest.TestLoader()
 loader.testNamePatterns = [f"*{word}*" for word in sys.argv[1:]] or None
-tests = loader.discover(str(ROOT / "tests"), top_level_dir=str(ROOT))
+files = os.environ.get("PMUCHECK_TEST_FILES", "test_*.py")
+tests = loader.discover(str(ROOT / "tests"), files, top_level_dir=str(ROOT))
 outcome = unittest.TextTestRunner(stream=sys.stdout).run(tests)
 failed = {getattr(test, "test_case", test).id() for test, _ in outcome.failures + outcome.errors}
 for test, reason in outcome.skipped:
