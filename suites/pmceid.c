@@ -10,6 +10,11 @@ static bool has_long_format(const struct pmu *pmu)
 	return is_pmuv3(pmu) && pmu_format(pmu, "long");
 }
 
+static bool has_rdpmc_format(const struct pmu *pmu)
+{
+	return is_pmuv3(pmu) && pmu_format(pmu, "rdpmc");
+}
+
 static bool has_caps(const struct pmu *pmu)
 {
 	return is_pmuv3(pmu) && pmu_folder(pmu, "caps/").count;
@@ -380,6 +385,25 @@ static const struct rule rules[] = {
 		.applies = has_long_format,
 		.needs = LIVE_KERNEL,
 		.check = long_counts,
+	},
+	{
+		.id = "long-frees-counters",
+		.says = "Closing a 64-bit event frees both of its counters, if it had two.",
+		.source = DRIVER ": armv8pmu_clear_event_idx",
+		.fix = "Release the even counter of a chained pair as well.",
+		.applies = has_long_format,
+		.needs = LIVE_KERNEL,
+		.check = long_frees_counters,
+	},
+	{
+		.id = "user-access",
+		.says = "A task can read its counter exactly if it asks to, and the sysctl allows "
+			"it.",
+		.source = "Documentation/arch/arm64/perf.rst",
+		.fix = "Grant access only with both rdpmc and kernel.perf_user_access.",
+		.applies = has_rdpmc_format,
+		.needs = DISRUPTIVE,
+		.check = user_access,
 	},
 	{
 		.id = "l2-counts",

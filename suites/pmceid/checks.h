@@ -18,7 +18,11 @@ void exclude_modes(const struct pmu *pmu);
 void modifiers(const struct pmu *pmu);
 void lone_event(const struct pmu *pmu);
 
+/* user_access.c */
+void user_access(const struct pmu *pmu);
+
 /* counts.c */
+void long_frees_counters(const struct pmu *pmu);
 void long_counts(const struct pmu *pmu);
 void l2_counts(const struct pmu *pmu);
 /* An event of the PMU's own type, by its number. */

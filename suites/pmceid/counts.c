@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "affinity.h"
+#include "capacity.h"
 #include "checks.h"
-#include "counter.h"
 #include "workload.h"
 
 #define MAX_MEMBERS 2
@@ -99,6 +99,24 @@ void long_counts(const struct pmu *pmu)
 	probe_close(expect_opens(&wide));
 	if (!expect_same_counts(&wide, &narrow) || !expect_same_counts(&narrow, &wide))
 		rule_skip("too few counters are free; stop other profilers");
+}
+
+void long_frees_counters(const struct pmu *pmu)
+{
+	struct probe narrow = pinned_probe(pmu), wide = terms_probe(pmu, "event=0x11,long");
+	int before = usable_counters(&narrow), after;
+
+	/* The first takes the cycle counter, and only the next can be chained. */
+	if (usable_counters(&wide) < 2)
+		rule_skip("too few counters are free; stop other profilers");
+	after = usable_counters(&narrow);
+	if (after >= before)
+		return;
+	if (possible_holder(pmu))
+		rule_skip("counters went missing, but %s may have taken them",
+			  possible_holder(pmu));
+	rule_fail("64-bit cycles", str("%d counters are free again afterwards", before),
+		  str("%d are", after));
 }
 
 static void miss_the_l2(void)
