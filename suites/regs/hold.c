@@ -17,6 +17,8 @@
 const struct hold_layout hold_layout = {
 	REGS(0, 4) | REGS(6, 7) | REGS(10, 11) | REGS(16, 23), 8, 7, 5
 };
+/* With FRED, the CPU keeps other state above CS and SS, in the same words. */
+#define SELECTORS REGS(10, 11)
 #define COUNTER "rdi"
 #define FRAME "rsi"
 #define SWAP "xchg %%rax, (%1); xchg %%rbx, 8(%1); xchg %%rcx, 16(%1); xchg %%rdx, 24(%1)\n" \
@@ -92,6 +94,10 @@ const struct hold_layout hold_layout;
 #endif
 /* clang-format on */
 
+#ifndef SELECTORS
+#define SELECTORS 0
+#endif
+
 static struct {
 	unsigned long values[64], saved[64];
 } frame;
@@ -116,6 +122,11 @@ __attribute__((noinline)) void hold_registers(void)
 uint64_t held_value(int number)
 {
 	return frame.values[number];
+}
+
+uint64_t register_part(int number, uint64_t sampled)
+{
+	return SELECTORS & REG(number) ? (uint16_t)sampled : sampled;
 }
 
 bool is_inside_hold(uint64_t address)

@@ -18,6 +18,8 @@ extern const struct hold_layout hold_layout;
 void hold_registers(void);
 /* What a known register held in the last call. */
 uint64_t held_value(int number);
+/* The part of a sampled value that belongs to the register. */
+uint64_t register_part(int number, uint64_t sampled);
 bool is_inside_hold(uint64_t address);
 
 #endif

@@ -33,7 +33,7 @@ static void compare(enum register_set set, const struct sample *sample)
 	for (int number = 0; number < 64; number++)
 		if (hold_layout.known & REG(number))
 			expect_value(register_name(set, number), held_value(number),
-				     sample->regs[number]);
+				     register_part(number, sample->regs[number]));
 }
 
 static void check_set(struct probe probe, enum register_set set)
