@@ -189,12 +189,11 @@ static void adopt_nested(struct parser *parser)
 	capture_free(&parser->nested);
 }
 
-static unsigned int line_of(const struct textfile *file, const struct strings *starts,
-			    const char *at)
+static unsigned int line_of(const struct strings *starts, const char *at)
 {
 	unsigned int line = 0;
 
-	while (line < file->line_number && starts->items[line] <= at)
+	while (line < starts->count && starts->items[line] <= at)
 		line++;
 	return line;
 }
@@ -233,8 +232,8 @@ static void merge_repeats(struct parser *parser, const struct strings *starts)
 		if (other && !parser->version_line && in_pmu &&
 		    is_telling(strchr(file->path, '/') + 1))
 			die("%s:%u: %s differs from line %u; are two dumps in one file?",
-			    parser->file->path, line_of(parser->file, starts, other->path),
-			    file->path, line_of(parser->file, starts, file->path));
+			    parser->file->path, line_of(starts, other->path), file->path,
+			    line_of(starts, file->path));
 		if (other || (parser->version_line && next > first + 1))
 			file->value = join_values(parser->capture,
 						  (struct attributes){ file, next - first });

@@ -18,7 +18,8 @@ FRAME = """<iframe src="page.html" width=1280 height=800 onload="ask(contentDocu
   const all = selector => [...page.querySelectorAll(selector)];
   const shown = selector => all(selector).filter(element => element.checkVisibility());
   const box = selector => page.querySelector(selector).getBoundingClientRect();
-  const answer = {foreign: all('script, img, link, [src], [onerror], [href]:not([href^="#"])').length,
+  const answer = {
+    foreign: all('script, img, link, [src], [onerror], [href]:not([href^="#"])').length,
     overflow: page.documentElement.scrollWidth > page.documentElement.clientWidth};
   %s
   document.body.textContent = JSON.stringify(answer);

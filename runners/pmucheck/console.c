@@ -74,7 +74,7 @@ static bool is_new_line(char *piece, const char *next)
 }
 
 /* The kernel writes whenever it likes. The rest of the line that it cut follows its own lines. */
-static char *rejoin(struct console *console, const char *start, const char *stamp)
+static char *rejoin(struct console *console, char *start, const char *stamp)
 {
 	char *text = allocated(strndup(start, stamp - start)), *line, *longer;
 
@@ -82,10 +82,12 @@ static char *rejoin(struct console *console, const char *start, const char *stam
 	     pieces++) {
 		do {
 			line = next_line(console);
-			start = line ? skip_margin(console, line) : "";
-			stamp = find_kernel_stamp((char *)start);
+			if (!line)
+				return text;
+			start = skip_margin(console, line);
+			stamp = find_kernel_stamp(start);
 		} while (stamp == start && !find_tap(line));
-		if (!line || stamp == start || is_new_line(text, start)) {
+		if (stamp == start || is_new_line(text, start)) {
 			console->held = line;
 			break;
 		}

@@ -67,7 +67,7 @@ static void add_result(struct fleet *fleet, struct board *board, const struct re
 	unsigned int before = verdicts_of(board, rule);
 	struct column *column;
 
-	if (!json_object_get(fleet->places, rule)) {
+	if (!fleet->columns || !json_object_get(fleet->places, rule)) {
 		json_object_set_new(fleet->places, rule, json_integer(fleet->nr_columns));
 		column = APPEND(fleet->columns, fleet->nr_columns);
 		column->rule = json_object_iter_key(json_object_iter_at(fleet->places, rule));

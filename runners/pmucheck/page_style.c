@@ -37,6 +37,8 @@ const char page_style[] =
 	".findings,.formats{table-layout:fixed}\n"
 	".findings th,.facts th{color:var(--dim);font-size:12px;font-weight:600}\n"
 	".findings td,.findings th,.facts td,.facts th{padding:4px 12px 4px 0;vertical-align:top}\n"
+	".findings th:first-child{width:25%}.findings th:nth-child(3){width:28%}\n"
+	".findings.rules th:first-child{width:50%}\n"
 	".findings td{border-top:1px solid var(--line)}\n"
 	"main>table{padding:8px 14px}.facts th{width:140px}\n"
 	".rules p{margin:0;font-family:system-ui,sans-serif}.rules a{display:inline-block}\n"
