@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The files that describe an event: .scale, .unit, .snapshot and .per-pkg. */
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "checks.h"
+
+#define MAX_UNIT_LENGTH 31
+
+static const char *path_of(const struct attribute *file)
+{
+	return strchr(file->path, '/') + 1;
+}
+
+bool has_companions(const struct pmu *pmu)
+{
+	return pmu_folder(pmu, "events/").count > pmu->nr_events;
+}
+
+static bool has_companion(const struct pmu *pmu, const char *suffix)
+{
+	struct attributes files =
+		has_companions(pmu) ? pmu_folder(pmu, "events/") : (struct attributes){ 0 };
+
+	for_each_file(file, files)
+		if (ends_with(file->path, suffix))
+			return true;
+	return false;
+}
+
+bool has_scales(const struct pmu *pmu)
+{
+	return has_companion(pmu, ".scale");
+}
+
+bool has_units(const struct pmu *pmu)
+{
+	return has_companion(pmu, ".unit");
+}
+
+bool has_flags(const struct pmu *pmu)
+{
+	return has_companion(pmu, ".snapshot") || has_companion(pmu, ".per-pkg");
+}
+
+void check_scale(const struct pmu *pmu)
+{
+	struct attributes files = pmu_folder(pmu, "events/");
+
+	for_each_file(file, files) {
+		double factor;
+		char *end;
+
+		if (!ends_with(file->path, ".scale"))
+			continue;
+		factor = strtod(file->value, &end);
+		if (end[strspn(end, " ")] || !isfinite(factor) || factor <= 0)
+			rule_fail(path_of(file), "a finite number above 0", quoted(file->value));
+	}
+}
+
+void check_unit(const struct pmu *pmu)
+{
+	struct attributes files = pmu_folder(pmu, "events/");
+
+	for_each_file(file, files) {
+		const char *end = file->value;
+
+		if (!ends_with(file->path, ".unit"))
+			continue;
+		while ((unsigned char)*end >= ' ' && *end != '\x7f')
+			end++;
+		if (*end || !file->value[strspn(file->value, " ")])
+			rule_fail(path_of(file), "one line of text", quoted(file->value));
+		else if (end - file->value > MAX_UNIT_LENGTH)
+			rule_warn(path_of(file), "at most the 31 bytes that perf keeps",
+				  quoted(file->value));
+	}
+}
+
+void check_event_flags(const struct pmu *pmu)
+{
+	struct attributes files = pmu_folder(pmu, "events/");
+
+	for_each_file(file, files)
+		if ((ends_with(file->path, ".snapshot") || ends_with(file->path, ".per-pkg")) &&
+		    strcmp(file->value, "1") != 0)
+			rule_fail(path_of(file), "1, since perf takes the file's presence as true",
+				  quoted(file->value));
+}
+
+void check_companions(const struct pmu *pmu)
+{
+	struct attributes files = pmu_folder(pmu, "events/");
+
+	for_each_file(file, files) {
+		const char *name = file_name(file);
+		char event[NAME_MAX + 1];
+
+		if (!is_companion(name))
+			continue;
+		snprintf(event, sizeof(event), "%.*s", (int)(strrchr(name, '.') - name), name);
+		if (!pmu_event(pmu, event))
+			rule_fail(path_of(file), str("an event file events/%s", event),
+				  "no such file");
+	}
+}

@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The lists of CPUs, against the topology. */
+#include <string.h>
+
+#include "checks.h"
+
+static const char *const cpu_files[] = { "cpumask", "cpus", "associated_cpus" };
+
+bool has_cpu_lists(const struct pmu *pmu)
+{
+	for_each(file, cpu_files, COUNT_OF(cpu_files))
+		if (pmu_file(pmu, *file))
+			return true;
+	return false;
+}
+
+/* HiSilicon's drivers print their owner as a plain integer, which is -1 when there is none. */
+static bool says_no_owner(const struct pmu *pmu, const char *list)
+{
+	return strcmp(list, "-1") == 0 &&
+	       (after_prefix(pmu->name, "hisi_") || after_prefix(pmu->name, "hns3_"));
+}
+
+void check_cpu_lists(const struct pmu *pmu)
+{
+	for_each(file, cpu_files, COUNT_OF(cpu_files)) {
+		const char *list = pmu_file(pmu, *file), *problem;
+		struct cpuset cpus;
+
+		problem = list && !says_no_owner(pmu, list) ? cpuset_parse(&cpus, list) : NULL;
+		if (problem)
+			rule_fail(*file, "a CPU list such as 0-3,8",
+				  str("\"%s\": %s", list, problem));
+	}
+}
+
+/* Whether the CPUs that could own the PMU may all be offline. */
+static bool may_be_ownerless(const struct pmu *pmu, const char *list)
+{
+	const struct topology *topology = &pmu->machine->topology;
+	const char *present_list = capture_get(topology->capture, CPU_ROOT "/present");
+	struct cpuset cpus = pmu_cpu_list(pmu, "associated_cpus");
+
+	if (cpuset_first(&topology->online) < 0)
+		return says_no_owner(pmu, list);
+	if (cpuset_first(&cpus) >= 0) {
+		cpus = cpuset_and(&cpus, &topology->online);
+		return cpuset_first(&cpus) < 0;
+	}
+	if (topology_node_cpus(topology, pmu_node(pmu), &cpus))
+		return cpuset_first(&cpus) < 0;
+	cpuset_parse(&cpus, present_list ? present_list : "");
+	return says_no_owner(pmu, list) && cpuset_count(&cpus) != cpuset_count(&topology->online);
+}
+
+void check_cpumask_present(const struct pmu *pmu)
+{
+	const char *list = pmu_file(pmu, "cpumask");
+
+	if (list && *list && !says_no_owner(pmu, list))
+		return;
+	if (may_be_ownerless(pmu, list ? list : ""))
+		rule_skip("the CPUs that could own the PMU may be offline; bring one online");
+	if (has_quirk(pmu, LAX) || (list && *list))
+		rule_only_warn();
+	rule_fail("cpumask", "the CPUs to open events on", quoted(list));
+}
+
+bool system_pmu_lists_cpus(const struct pmu *pmu)
+{
+	struct cpuset owners = pmu_cpu_list(pmu, "cpumask");
+
+	return is_system_pmu(pmu) && cpuset_first(&owners) >= 0;
+}
+
+void check_cpumask_online(const struct pmu *pmu)
+{
+	const struct cpuset *online = &pmu->machine->topology.online;
+	struct cpuset owners = pmu_cpu_list(pmu, "cpumask"),
+		      offline = cpuset_without(&owners, online);
+
+	if (cpuset_first(online) < 0)
+		rule_skip(NO_TOPOLOGY);
+	if (cpuset_first(&offline) >= 0 && may_be_ownerless(pmu, ""))
+		rule_skip("the CPUs that could own the PMU may be offline; bring one online");
+	if (cpuset_first(&offline) >= 0)
+		rule_fail("cpumask", str("only online CPUs (%s)", cpus_text(online)),
+			  str("%s, of which %s is not online", cpus_text(&owners),
+			      cpus_text(&offline)));
+}
+
+bool has_known_domain(const struct pmu *pmu)
+{
+	return system_pmu_lists_cpus(pmu) && pmu->driver.domain != DOMAIN_UNKNOWN;
+}
+
+void check_cpumask_domains(const struct pmu *pmu)
+{
+	const struct topology *topology = &pmu->machine->topology;
+	struct cpuset owners = pmu_cpu_list(pmu, "cpumask");
+	enum domain domain = pmu->driver.domain;
+	const int *leaders = topology_leaders(topology, domain);
+	int *owner_count = rule_alloc(MAX_CPUS * sizeof(int));
+
+	if (domain == DOMAIN_MACHINE) {
+		if (cpuset_count(&owners) != 1)
+			rule_fail("cpumask", "one CPU, since each would count the same device",
+				  cpus_text(&owners));
+		return;
+	}
+	if (!leaders)
+		rule_skip(cpuset_first(&topology->online) < 0 ?
+				  NO_TOPOLOGY :
+				  "sysfs does not say which CPUs share the PMU's domain; "
+				  "it needs their topology and cache files");
+	for_each_cpu(cpu, &owners)
+		if (cpuset_has(&topology->online, cpu))
+			owner_count[leaders[cpu]]++;
+	for_each_cpu(cpu, &topology->online) {
+		struct cpuset members, named;
+
+		if (leaders[cpu] != cpu || owner_count[cpu] == 1 ||
+		    (!owner_count[cpu] && has_quirk(pmu, SPARSE)))
+			continue;
+		members = topology_peers(topology, domain, cpu);
+		named = cpuset_and(&members, &owners);
+		rule_fail("cpumask",
+			  str("one CPU of the %s with CPUs %s", domain_name(domain),
+			      cpus_text(&members)),
+			  cpus_text(&named));
+	}
+}
+
+bool has_associated_cpus(const struct pmu *pmu)
+{
+	return system_pmu_lists_cpus(pmu) && pmu_file(pmu, "associated_cpus");
+}
+
+void check_cpumask_associated(const struct pmu *pmu)
+{
+	struct cpuset owners = pmu_cpu_list(pmu, "cpumask");
+	struct cpuset associated = pmu_cpu_list(pmu, "associated_cpus");
+	struct cpuset strangers = cpuset_without(&owners, &associated);
+
+	if (cpuset_first(&strangers) >= 0)
+		rule_fail("cpumask", str("CPUs of associated_cpus (%s)", cpus_text(&associated)),
+			  cpus_text(&owners));
+}
+
+bool core_pmu_lists_cpus(const struct pmu *pmu)
+{
+	return is_core_pmu(pmu) && pmu_file(pmu, "cpus");
+}
+
+void check_cpus_disjoint(const struct pmu *pmu)
+{
+	struct cpuset own = pmu_cpus(pmu);
+
+	for_each_pmu(other, pmu->machine) {
+		struct cpuset shared;
+
+		if (other == pmu || !core_pmu_lists_cpus(other))
+			continue;
+		shared = pmu_cpus(other);
+		shared = cpuset_and(&shared, &own);
+		if (cpuset_first(&shared) < 0)
+			continue;
+		/* Only online members count, and a capture may not say which those are. */
+		if (cpuset_first(&pmu->machine->topology.online) < 0)
+			rule_skip(NO_TOPOLOGY);
+		rule_fail("cpus", "online CPUs that no other core PMU lists",
+			  str("%s, which %s lists too", cpus_text(&shared), other->name));
+		return;
+	}
+}
