@@ -17,6 +17,10 @@ struct group {
 	int refusal; /* the errno that stopped its growth, or 0 */
 };
 
+struct limit {
+	int size, refusal;
+};
+
 enum leader { HARDWARE_LEADER, SOFTWARE_LEADER };
 
 /* Everything is opened enabled, because drivers leave disabled events out of their sums. */
@@ -28,7 +32,7 @@ static struct group grow_group(const struct probe *probe, enum leader kind, int 
 	group.member.attr.disabled = 0;
 	leader = kind == SOFTWARE_LEADER ? software_beside(&group.member, PERF_COUNT_SW_CPU_CLOCK) :
 					   group.member;
-	leader.attr.pinned = 1;
+	leader.attr.pinned = probe->attr.pinned;
 	group.leader = open_or_skip(&leader);
 	if (kind == HARDWARE_LEADER)
 		group.fds[group.size++] = group.leader;
@@ -52,13 +56,17 @@ static void close_group(struct group *group)
 	probe_close(group->leader);
 }
 
-static int largest_group(const struct probe *probe, enum leader kind)
+/* Not pinned: a leader that finds its counters taken falls into error, and drivers pass over it. */
+static struct limit largest_group(struct probe probe, enum leader kind)
 {
-	struct group group = grow_group(probe, kind, MAX_EVENTS_AT_ONCE);
-	int size = group.size;
+	struct group group;
+	int size;
 
+	probe.attr.pinned = 0;
+	group = grow_group(&probe, kind, MAX_EVENTS_AT_ONCE);
+	size = group.size;
 	close_group(&group);
-	return size;
+	return (struct limit){ size, group.refusal };
 }
 
 static bool group_runs(const struct probe *probe, enum leader kind, int size)
@@ -90,7 +98,7 @@ static void capacity(const struct pmu *pmu)
 {
 	struct probe probe = pinned_probe(pmu);
 	int known = pmu->driver.counters, usable = known ? known : usable_counters(&probe);
-	struct group group = grow_group(&probe, HARDWARE_LEADER, MAX_EVENTS_AT_ONCE);
+	struct limit group = largest_group(probe, HARDWARE_LEADER);
 
 	if (!known && group.size == 1 && usable > 1 && is_system_pmu(pmu))
 		rule_note("the driver allows one hardware event in a group, which is its right");
@@ -109,7 +117,7 @@ static void capacity(const struct pmu *pmu)
 
 static void expect_largest_runs(const struct probe *probe, enum leader kind)
 {
-	int size = largest_group(probe, kind), usable = 0;
+	int size = largest_group(*probe, kind).size, usable = 0;
 	const char *holder = NULL;
 
 	for (int attempt = 0; attempt < ATTEMPTS && !holder; attempt++) {
@@ -187,11 +195,10 @@ static void events_run(const struct pmu *pmu)
 static void software_leader(const struct pmu *pmu)
 {
 	struct probe probe = pinned_probe(pmu);
-	int plain = largest_group(&probe, HARDWARE_LEADER);
-	struct group led = grow_group(&probe, SOFTWARE_LEADER, MAX_EVENTS_AT_ONCE);
+	int plain = largest_group(probe, HARDWARE_LEADER).size;
+	struct limit led = largest_group(probe, SOFTWARE_LEADER);
 	int size = led.size;
 
-	close_group(&led);
 	if (size < plain)
 		rule_fail(group_text(size + 1, SOFTWARE_LEADER),
 			  str("it opens: the leader needs no counter, and a group of %d opens",
@@ -204,8 +211,8 @@ static void software_leader(const struct pmu *pmu)
 
 static void software_siblings(const struct pmu *pmu)
 {
-	struct probe probe = pinned_probe(pmu), software;
-	int size = largest_group(&probe, HARDWARE_LEADER);
+	struct probe probe = working_probe(pmu), software;
+	int size = largest_group(probe, HARDWARE_LEADER).size;
 	struct group group = grow_group(&probe, HARDWARE_LEADER, 1);
 
 	/* One before the hardware members, which the driver then sees, and one after. */
