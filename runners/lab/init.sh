@@ -11,6 +11,9 @@ mount -t proc proc /proc
 mount -t sysfs sys /sys
 exec </dev/console >/dev/console 2>&1
 
+# Emulated interrupts are always slow, and POWER prints the kernel's complaint amid the results.
+echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
+
 if sh -e /lab/setup; then
 	if [ ! -e /lab/commands ]; then
 		echo "pmucheck is on the PATH. Leave with 'exit'."
