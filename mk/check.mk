@@ -12,13 +12,14 @@ SHELL_FILES = $(wildcard packaging/*sh .ci/run scripts/*.sh runners/*/*.sh tests
 UNIT_TESTS = $(patsubst tests/unit/%.c,$(O)/tests/%,$(wildcard tests/unit/*.c))
 TEST_TOOLS = $(patsubst tests/tools/%.c,$(O)/tests/%,$(wildcard tests/tools/*.c))
 
-.PHONY: check check-all test test-programs lint docs format
+.PHONY: check check-all test lab-tests test-programs lint docs format
 
 check: lint test ## run pmucheck's own tests and linters
 
 check-all: ## check, lab and faults
 	@$(MAKE) --no-print-directory check
 	@$(MAKE) --no-print-directory lab
+	@$(MAKE) --no-print-directory lab-tests
 	@$(MAKE) --no-print-directory faults
 
 $(UNIT_TESTS): $(O)/tests/%: $(O)/obj/tests/unit/%.o $(LIBRARY)
@@ -31,6 +32,9 @@ test-programs: all $(UNIT_TESTS) $(TEST_TOOLS)
 
 test: test-programs ## the tests alone: [TESTS=pattern]
 	@PMUCHECK_BUILD='$(O)' python3 -m tests $(TESTS)
+
+lab-tests: test-programs lab-python ## the tests that need a lab guest: [TESTS=pattern]
+	@PMUCHECK_BUILD='$(O)' PMUCHECK_TEST_FILES='guest_*.py' python3 -m tests $(TESTS)
 
 # A stamp for each file, so that only what changed is looked at again.
 $(O)/lint/%.tidy: $(O)/obj/%.o .clang-tidy
