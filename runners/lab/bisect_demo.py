@@ -58,7 +58,7 @@ def _demonstrate(tree: Path) -> None:
     subprocess.run(["git", "bisect", "run", ROOT / "scripts/lab-bisect.sh", MACHINE, RESULT],
                    cwd=tree)
     log = [line for line in _git(tree, "bisect", "log").splitlines() if line.startswith("#")]
-    print(*log, sep="\n")
+    print("", *log, sep="\n")
     for start, subject in (("# skip:", BROKEN), ("# first bad commit:", CULPRIT)):
         if not any(line.startswith(start) and line.endswith(subject) for line in log):
             raise LabError(f"git's log lacks '{start} {subject}'")

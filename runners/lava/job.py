@@ -48,7 +48,7 @@ def execute(machine: Machine, arguments: list[str], folder: Path) -> Path:
     shutil.rmtree(folder, ignore_errors=True)
     (folder / "output").mkdir(parents=True)
     _write_job(guest, arguments, folder)
-    qemu, *options = [*guest.hardware, "-serial", "stdio"]
+    qemu, *options = guest.hardware + ["-serial", "stdio"]
     (folder / "device.yaml").write_text(
         tools.qemu_device(machine.arch.qemu, [shlex.quote(word) for word in options]))
     (folder / "dispatcher.yaml").write_text(json.dumps({"dispatcher_ip": "127.0.0.1"}))
