@@ -2,10 +2,12 @@
 """Compilers and static libraries for a target architecture."""
 
 import shlex
+from pathlib import Path
 
+from . import cache
 from .arch import Arch
 from .debian import Archive, host_architecture
-from .host import install
+from .host import install, run
 
 LIBRARIES = ("libcap-dev", "libjansson-dev")
 
@@ -19,9 +21,24 @@ def cross_compile(arch: Arch) -> str:
     return f"{arch.triplet}-"
 
 
+def _library(arch: Arch, package: str) -> Path:
+    root = Archive(arch.release, arch.debian).unpack(package)
+    if arch.release == "bookworm":
+        return root
+
+    # Debian 13 builds against glibc 2.38's name for strtoll(), which Debian 12's cross compiler
+    # lacks. The two differ only on a "0b" prefix, which base 10 does not take.
+    def rename(folder: Path) -> None:
+        run("cp", "-a", f"{root}/.", folder)
+        for library in folder.rglob("*.a"):
+            run(f"{arch.triplet}-objcopy", "--redefine-sym=__isoc23_strtoll=strtoll", library)
+
+    return cache.folder(f"packages/{root.name}-for-bookworm", rename)
+
+
 def library_flags(arch: Arch) -> tuple[list[str], list[str]]:
     """Fetches the static libraries, and returns the compiler's and the linker's flags."""
-    roots = [Archive(arch.release, arch.debian).unpack(package) for package in LIBRARIES]
+    roots = [_library(arch, package) for package in LIBRARIES]
     return ([word for root in roots for word in ("-isystem", f"{root}/usr/include")],
             [f"-L{root}/usr/lib/{arch.triplet}" for root in roots])
 
