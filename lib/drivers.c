@@ -24,7 +24,7 @@ static const struct driver drivers[] = {
 	CORE("apple_*_pmu", .quirks = NEEDS_EXCLUDE_GUEST),
 	CORE("cpum_cf", .quirks = FIRMWARE_DECIDES | SOFTWARE_CONTEXT | UNLIMITED_COUNTERS),
 
-	OTHER("msr", .quirks = SOFTWARE_CONTEXT | UNLIMITED_COUNTERS),
+	OTHER("msr", .quirks = SOFTWARE_CONTEXT | UNLIMITED_COUNTERS, .probe = "config=0" /* tsc */),
 	OTHER("intel_pt", .quirks = SOFTWARE_CONTEXT),
 	OTHER("intel_bts", .quirks = SOFTWARE_CONTEXT),
 	OTHER("ibs_*", .quirks = NEEDS_SAMPLING),
