@@ -109,12 +109,11 @@ static void judge_present_level(const struct pmu *pmu, cap_value_t capability)
 	if (capability != NO_CAPABILITY && !has_capability(capability))
 		rule_skip("this process has no such capability to keep; run as root");
 	if (capability != NO_CAPABILITY && level <= highest_paranoid_level(ACCESS_CPU_WIDE))
-		rule_skip("perf_event_paranoid is %d, so no capability is needed; use --disruptive",
+		rule_skip("perf_event_paranoid is %d, so no capability is needed; set it to 2",
 			  level);
 	if (!judge_accesses(pmu, capability, level))
 		rule_skip("perf_event_paranoid is %d, at which this is up to the driver or the "
-			  "distribution; "
-			  "--disruptive tries the other levels",
+			  "distribution; set it to 2, as the every-level rule does",
 			  level);
 }
 

@@ -16,6 +16,8 @@
 /* A late interrupt matters less at each attempt, which doubles the period. */
 #define ATTEMPTS 10
 #define ATTEMPTS_FOR_ANY_SAMPLE 7
+/* Rounds between two looks at the count, whose system call would otherwise draw the samples. */
+#define LONGEST_SPIN (1 << 22)
 #define NO_SAMPLES "no samples arrive; see the overflows rule"
 #define GIVE_UP_NS 3000000000ULL
 
@@ -90,7 +92,7 @@ static struct profile *take_profile(const struct pmu *pmu, int attempt)
 	ioctl(fd, PERF_EVENT_IOC_ID, &profile->id);
 	counter_enable(fd);
 	do {
-		spin(FIRST_PERIOD);
+		spin(period < LONGEST_SPIN ? period : LONGEST_SPIN);
 		collect(profile, ring);
 		profile->count = pinned_read(&profile->probe, fd).count;
 	} while (profile->nr_samples < WANTED_SAMPLES &&
