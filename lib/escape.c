@@ -49,13 +49,20 @@ void put_escaped(FILE *out, const char *text, size_t length, const char *special
 	}
 }
 
+/* We never write these two, and they would end a string or split a path. */
+static bool is_escape(const char *text)
+{
+	return after_prefix(text, "\\x") && isxdigit((unsigned char)text[2]) &&
+	       isxdigit((unsigned char)text[3]) && !after_prefix(text + 2, "00") &&
+	       strncasecmp(text + 2, "2f", 2) != 0;
+}
+
 void unescape(char *text)
 {
 	char *out = text;
 
 	while (*text) {
-		if (text[0] == '\\' && text[1] == 'x' && isxdigit((unsigned char)text[2]) &&
-		    isxdigit((unsigned char)text[3])) {
+		if (is_escape(text)) {
 			char digits[] = { text[2], text[3], '\0' };
 
 			*out++ = (char)strtoul(digits, NULL, 16);

@@ -90,10 +90,10 @@ static char *find_pmu(char *line)
 		return NULL;
 	/* The name is the part of the path before a telling file; the parents may hold colons. */
 	for (char *slash; (slash = memchr(name, '/', word_end - name)); name = slash + 1) {
-		if (slash > name && is_telling(slash + 1))
-			return name;
-		if (name == line + strlen(DEVICES) && !relative && pmu_file_end(slash + 1) &&
-		    !strchr(slash + 1, '/'))
+		bool at_top =
+			!relative && name == line + strlen(DEVICES) && !strchr(slash + 1, '/');
+
+		if (slash > name && (is_telling(slash + 1) || (at_top && pmu_file_end(slash + 1))))
 			return name;
 		if (relative && !after_prefix(name, "./"))
 			break;

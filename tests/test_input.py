@@ -43,6 +43,7 @@ PASTES = {
     "shuffled": lines(random.Random(1).sample(LINES, len(LINES))),
     "twice": lines(LINES * 2),
     "sys-devices": moved("/sys/devices/") + "/sys/devices/platform/serial/tty/ttyS0/type:4\n",
+    "nameless-device": lines([*LINES, "/sys/devices//type:23"]),
     "sys-devices-with-parent": moved("/sys/devices/platform/CAV901C:00/"),
     "relative": moved("./"),
     "under-a-folder": moved(f"/mnt/board{PMU_ROOT}/"),
