@@ -115,11 +115,13 @@ static void generic_unclaimed(const struct pmu *pmu)
 	working_probe(pmu);
 	for (uint64_t id = 0; id < PERF_COUNT_HW_MAX; id++) {
 		struct probe probe = generic_probe(pmu, PERF_TYPE_HARDWARE, id);
+		int for_task = probe_errno(&probe);
 
-		if (probe_errno(&probe) != ENOENT)
-			continue;
 		probe.pid = -1;
-		expect_refused(&probe, ENOENT);
+		if (for_task && !probe_errno(&probe))
+			rule_fail(probe_text(&probe),
+				  str("%s, as it is for a task", outcome_text(for_task)),
+				  outcome_text(0));
 	}
 }
 
