@@ -73,6 +73,9 @@ class BrokenSuite(SurvivalCase):
             with self.subTest(script):
                 self.assertRegex(self.run_with(script).results["events.system.starts"].text, cause)
 
+    def test_that_error_can_be_explained(self):
+        self.assertIn("gives its plan", pmucheck("explain", "events.system.starts").out)
+
     def test_no_suite_comes_from_the_path_or_the_working_folder(self):
         runner, bait = self.runner_with(None), self.folder()
         (bait / "pmucheck-events").write_text(f"#!/bin/sh\ntouch {bait}/started")

@@ -37,6 +37,17 @@ const struct catalogue *catalogue_load(bool with_own)
 			die("pmucheck-%s: %s", suite->name, suite->failure);
 		for_each(line, suite->lines.items, suite->lines.count)
 			add_rule(&catalogue, suite, (char *)*line);
+		if (with_own)
+			*APPEND(catalogue.rules, catalogue.count) = (struct rule_text){
+				suite,
+				"starts",
+				"MUST",
+				"system",
+				"the suite's program",
+				"The suite starts, and gives its plan.",
+				"docs/architecture.md",
+				"Keep the suites in the runner's own folder, all from one build."
+			};
 	}
 	if (with_own)
 		qualify_describe(&catalogue);
