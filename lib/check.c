@@ -43,20 +43,13 @@ void *rule_alloc(size_t size)
 	return until_the_end(calloc(1, size ? size : 1));
 }
 
-static const char *format_text(const char *format, va_list args)
-{
-	char *text;
-
-	return until_the_end(vasprintf(&text, format, args) < 0 ? NULL : text);
-}
-
 const char *str(const char *format, ...)
 {
 	const char *text;
 	va_list args;
 
 	va_start(args, format);
-	text = format_text(format, args);
+	text = until_the_end(xvasprintf(format, args));
 	va_end(args);
 	return text;
 }
@@ -95,7 +88,7 @@ void rule_note(const char *format, ...)
 	va_list args;
 
 	va_start(args, format);
-	strings_add(&current.result->notes, printable_copy(format_text(format, args)));
+	strings_add(&current.result->notes, printable_copy(until_the_end(xvasprintf(format, args))));
 	va_end(args);
 }
 
@@ -110,7 +103,7 @@ void rule_skip(const char *format, ...)
 	va_list args;
 
 	va_start(args, format);
-	cause = format_text(format, args);
+	cause = until_the_end(xvasprintf(format, args));
 	va_end(args);
 	if (current.result->nr_findings) {
 		rule_note("the rest was not checked: %s", cause);

@@ -43,11 +43,10 @@ void tap_comment(const char *format, ...)
 	char *text;
 
 	va_start(args, format);
-	if (vasprintf(&text, format, args) < 0)
-		text = NULL;
+	text = xvasprintf(format, args);
 	va_end(args);
 	fputs("# ", stdout);
-	put_printable(stdout, allocated(text));
+	put_printable(stdout, text);
 	putchar('\n');
 	free(text);
 }

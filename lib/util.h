@@ -3,6 +3,7 @@
 #ifndef PMUCHECK_UTIL_H
 #define PMUCHECK_UTIL_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -39,6 +40,7 @@ void *allocated(void *memory) __attribute__((returns_nonnull));
 void *grow_array(void *array, size_t count, size_t size);
 char *xstrdup(const char *text);
 PRINTF_LIKE(1) char *xasprintf(const char *format, ...);
+char *xvasprintf(const char *format, va_list args);
 void strings_add(struct strings *list, const char *text);
 /* For a list of heap strings. */
 void strings_free(struct strings *list);

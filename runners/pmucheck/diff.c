@@ -18,10 +18,9 @@ static PRINTF_LIKE(2) void say(struct strings *list, const char *format, ...)
 	char *text;
 
 	va_start(args, format);
-	if (vasprintf(&text, format, args) < 0)
-		text = NULL;
+	text = xvasprintf(format, args);
 	va_end(args);
-	strings_add(list, allocated(text));
+	strings_add(list, text);
 }
 
 static void compare_offenders(const struct result *old, const struct result *new)
