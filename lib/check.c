@@ -88,7 +88,8 @@ void rule_note(const char *format, ...)
 	va_list args;
 
 	va_start(args, format);
-	strings_add(&current.result->notes, printable_copy(until_the_end(xvasprintf(format, args))));
+	strings_add(&current.result->notes,
+		    printable_copy(until_the_end(xvasprintf(format, args))));
 	va_end(args);
 }
 

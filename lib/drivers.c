@@ -42,7 +42,7 @@ static const struct driver drivers[] = {
 
 	/* drivers/perf */
 	SYSTEM("ali_drw_*", MACHINE, .quirks = OPEN_DISTURBS),
-	SYSTEM("meson_ddr_bw", MACHINE, .quirks = UNLIMITED_COUNTERS),
+	SYSTEM("meson_ddr_bw", MACHINE, .quirks = UNLIMITED_COUNTERS | START_DISTURBS),
 	/* An event that this driver refuses oopses Linux 6.12.122. */
 	SYSTEM("CCI_*", MACHINE, .quirks = OPEN_DISTURBS, .probe = "source=0x0,event=0x0"),
 	SYSTEM("ccn", MACHINE, .probe = CCN_VALID_FLITS),
@@ -71,11 +71,13 @@ static const struct driver drivers[] = {
 	SYSTEM("tad", MACHINE, .probe = "event=0x1"),
 	SYSTEM("l2cache_[0-9]*", L2),
 	SYSTEM("l3cache_*", MACHINE, .counters = 8),
-	SYSTEM("starfive_starlink_pmu", MACHINE, .counters = 16, .probe = "event=0x4000701"),
+	SYSTEM("starfive_starlink_pmu", MACHINE, .quirks = START_DISTURBS, .counters = 16,
+	       .probe = "event=0x4000701"),
 	SYSTEM("uncore_[ld][3m]c_[0-9]*_[0-9]*", MACHINE), /* ThunderX2, a PMU per channel */
 	SYSTEM("uncore_l3c_*", MACHINE, .quirks = NODE_IN_NAME, .counters = 4, .code_limit = 0x18),
 	SYSTEM("uncore_dmc_*", MACHINE, .quirks = NODE_IN_NAME, .counters = 4, .code_limit = 0x10),
-	SYSTEM("uncore_ccpi2_*", MACHINE, .quirks = NODE_IN_NAME, .counters = 8, .code_limit = 0x200),
+	SYSTEM("uncore_ccpi2_*", MACHINE, .quirks = NODE_IN_NAME | START_DISTURBS,
+	       .counters = 8, .code_limit = 0x200),
 	SYSTEM("l3c[0-9]*", MACHINE), /* this and the next three: X-Gene */
 	SYSTEM("iob[0-9_]*", MACHINE),
 	SYSTEM("mcb[0-9]*", MACHINE),

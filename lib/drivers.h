@@ -32,6 +32,8 @@ enum quirk {
 	/* The one CPU in cpumask is in the NUMA node that ends the PMU's name. */
 	NODE_IN_NAME = 1 << 9,
 	NEEDS_EXCLUDE_GUEST = 1 << 10,
+	/* Starting or stopping an event disturbs other users, so that needs --disruptive. */
+	START_DISTURBS = 1 << 11,
 };
 
 struct driver {

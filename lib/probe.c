@@ -156,7 +156,7 @@ static int search_for_control(struct probe *probe)
 
 bool find_working_probe(const struct pmu *pmu, struct probe *probe)
 {
-	if (has_quirk(pmu, OPEN_DISTURBS) && !options.disruptive)
+	if (has_quirk(pmu, OPEN_DISTURBS | START_DISTURBS) && !options.disruptive)
 		return false;
 	return place(probe, pmu) && !search_for_control(probe);
 }
@@ -198,6 +198,11 @@ int probe_open(const struct probe *probe)
 
 	if (has_quirk(probe->pmu, OPEN_DISTURBS) && !options.disruptive)
 		rule_skip("opening this PMU may disturb other users or the kernel; allow that with "
+			  "--disruptive");
+	/* Only an event that is meant to run is pinned. */
+	if (has_quirk(probe->pmu, START_DISTURBS) && !options.disruptive &&
+	    (!probe->attr.disabled || probe->attr.pinned))
+		rule_skip("counting on this PMU disturbs its other users; allow that with "
 			  "--disruptive");
 	fd = probe_syscall(probe);
 	if (fd < 0 && (errno == EMFILE || errno == ENFILE))

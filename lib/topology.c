@@ -113,6 +113,7 @@ static void read_node_ids(const struct topology *topology, int64_t *ids)
 static bool find_leaders(const struct topology *topology, enum domain domain, int *leaders)
 {
 	static int64_t ids[MAX_CPUS];
+	int domains = 0;
 
 	for_each_cpu(cpu, &topology->online)
 		ids[cpu] = domain_id(topology, domain, cpu);
@@ -126,8 +127,10 @@ static bool find_leaders(const struct topology *topology, enum domain domain, in
 		while (ids[leader] != ids[cpu] || !cpuset_has(&topology->online, leader))
 			leader++;
 		leaders[cpu] = leader;
+		domains += leader == cpu;
 	}
-	return cpuset_first(&topology->online) >= 0;
+	/* One L2 for all is what the kernel assumes when firmware describes no caches. */
+	return domains > (domain == DOMAIN_L2);
 }
 
 const int *topology_leaders(const struct topology *topology, enum domain domain)

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <time.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "affinity.h"
@@ -336,7 +336,7 @@ static void independent(const struct pmu *pmu)
 	}
 }
 
-/* Faults pages in: from user mode by a store, from the kernel by a system call's result. */
+/* Faults pages in: from user mode by a store, from the kernel by a raw system call. */
 static void fault_pages(bool in_kernel)
 {
 	size_t page_size = sysconf(_SC_PAGESIZE), size = FAULTED_PAGES * page_size;
@@ -347,7 +347,7 @@ static void fault_pages(bool in_kernel)
 	madvise(pages, size, MADV_NOHUGEPAGE);
 	for (size_t at = 0; at < size; at += page_size) {
 		if (in_kernel)
-			clock_gettime(CLOCK_THREAD_CPUTIME_ID, (struct timespec *)(pages + at));
+			syscall(SYS_getcpu, pages + at, NULL, NULL);
 		else
 			*(volatile char *)(pages + at) = 1;
 	}

@@ -49,17 +49,6 @@ static void events(const struct pmu *pmu)
 		expect_event_code(pmu, event->name, event->code);
 }
 
-/* Where firmware describes no caches, the kernel takes every CPU to share one L2. */
-static bool clusters_are_known(const struct topology *topology)
-{
-	const int *leaders = topology_leaders(topology, DOMAIN_L2);
-
-	for_each_cpu(cpu, &topology->online)
-		if (leaders && leaders[cpu] != cpuset_first(&topology->online))
-			return true;
-	return false;
-}
-
 static void cluster_owners(const struct pmu *pmu)
 {
 	const struct topology *topology = &pmu->machine->topology;
@@ -67,7 +56,7 @@ static void cluster_owners(const struct pmu *pmu)
 
 	if (cpuset_first(&topology->online) < 0)
 		rule_skip(NO_TOPOLOGY);
-	if (!clusters_are_known(topology))
+	if (!topology_leaders(topology, DOMAIN_L2))
 		rule_skip("cacheinfo shows no separate L2 clusters; it needs two online, and "
 			  "firmware that describes them (PPTT)");
 	for_each_cpu(cpu, &topology->online) {
@@ -87,7 +76,7 @@ static void cluster_placement(const struct pmu *pmu)
 {
 	const struct topology *topology = &pmu->machine->topology;
 	struct probe control = working_probe(pmu);
-	bool known = clusters_are_known(topology);
+	bool known = topology_leaders(topology, DOMAIN_L2);
 
 	for_each_cpu(cpu, &topology->online) {
 		struct cpuset placed = placed_on(&control, cpu);

@@ -60,7 +60,7 @@ class InGuest(support.TestCase):
                                            state)
         self.assertEqual(before, after)
         for name, result in support.parse_tap(output).items():
-            if name.startswith("hotplug."):
+            if name.startswith(("hotplug.", "counting.uncore_ccpi2")):
                 self.assertIn("--disruptive", result.text)
 
     def test_a_pmu_that_vanishes_is_an_error_with_that_cause(self):
