@@ -13,9 +13,9 @@ lab_option = $(if $(call lab_argument,$(2)),$(1) '$($(2))')
 lab-python:
 	@scripts/apt-install.sh python3
 
-lab: lab-python ## boot real kernels under QEMU, and compare with results/ [MACHINE= KERNEL= REPEAT=]
+lab: lab-python ## boot real kernels under QEMU, and compare with results/ [MACHINE= KERNEL= REPEAT= RUNS=]
 	@$(LAB) run $(call lab_option,--kernel,KERNEL) $(call lab_option,--repeat,REPEAT) \
-		$(call lab_globs,MACHINE)
+		$(call lab_option,--runs,RUNS) $(call lab_globs,MACHINE)
 
 lab-update: lab-python ## regenerate results/ and fixtures/snapshots/ [MACHINE=]
 	@$(LAB) update $(call lab_globs,MACHINE)

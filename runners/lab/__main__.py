@@ -15,7 +15,8 @@ from .host import LabError, say
 def _run(options: argparse.Namespace) -> int:
     globs = options.globs or [kernel.default_machine(options.kernel) if options.kernel else "*"]
     machines = machine.matching(globs)
-    return batch.run(healthy.jobs(machines, image=options.kernel, repeat=options.repeat))
+    return batch.run(healthy.jobs(machines, image=options.kernel, repeat=options.repeat,
+                                  runs=options.runs))
 
 
 def _update(options: argparse.Namespace) -> int:
@@ -93,6 +94,7 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--fault", help="switch this fault on")
         command.add_argument("--bare", action="store_true", help="busybox alone, no pmucheck")
     run.add_argument("--repeat", type=_positive, default=1, help="boots of each machine")
+    run.add_argument("--runs", type=_positive, default=1, help="runs in each boot")
     execute.add_argument("--file", type=Path, action="append", default=[],
                          help="copy this file to the guest's /tmp")
     execute.add_argument("--timeout", type=_positive, help="in seconds")

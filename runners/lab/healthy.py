@@ -47,17 +47,21 @@ def lost_results(before: dict[str, str], seen: dict[str, str]) -> list[str]:
             if name not in seen and name.split(".")[1] not in _GENERIC_PMUS]
 
 
-def _check(guest: Guest, log: Path, update: bool, own_kernel: bool) -> Report:
+def _check(guest: Guest, log: Path, update: bool, own_kernel: bool, runs: int) -> Report:
     machine = guest.machine
-    outcome = guest.run(f"pmucheck snapshot || exit\necho {_DIVIDER}\n"
-                        f"pmucheck {shlex.join(run_arguments(machine))}", log=log)
+    one_run = f"echo {_DIVIDER}\npmucheck {shlex.join(run_arguments(machine))}\n"
+    outcome = guest.run(f"pmucheck snapshot || exit\n{one_run * runs}", log=log)
     if outcome.trouble:
         return Report([outcome.trouble, *outcome.output.splitlines()[-3:]])
-    snapshot, _, output = outcome.output.partition(f"{_DIVIDER}\n")
+    snapshot, *outputs = outcome.output.split(f"{_DIVIDER}\n")
+    if not outputs:
+        return Report(["pmucheck snapshot failed", *snapshot.splitlines()[-3:]])
     log.with_suffix(".snapshot").write_text(snapshot)
-    run = tap.parse(output)
+    *earlier, run = map(tap.parse, outputs)
     problems = run.defects(outcome.status) or _replay(machine, log.with_suffix(".snapshot"), run)
     problems += [result.describe() for result in run.results if result.verdict in tap.FAILING]
+    problems += [f"between runs, {difference}" for other in earlier
+                 for difference in recorded.differences(other.verdicts, run.verdicts).values()]
     summary = ", ".join(f"{count} {verdict}"
                         for verdict, count in sorted(Counter(run.verdicts.values()).items()))
     if update and problems:
@@ -74,7 +78,7 @@ def _check(guest: Guest, log: Path, update: bool, own_kernel: bool) -> Report:
 
 
 def jobs(machines: list[Machine], *, update: bool = False, image: Path | None = None,
-         repeat: int = 1) -> list[Job]:
+         repeat: int = 1, runs: int = 1) -> list[Job]:
     bundle.for_host()
     guests = [Guest(machine, image=image) for machine in machines]
     found = []
@@ -82,5 +86,5 @@ def jobs(machines: list[Machine], *, update: bool = False, image: Path | None = 
         for guest in guests:
             name = guest.machine.name + (f".{turn}" if repeat > 1 else "")
             log = LOGS / f"{name}.log"
-            found.append(Job(name, log, partial(_check, guest, log, update, bool(image))))
+            found.append(Job(name, log, partial(_check, guest, log, update, bool(image), runs)))
     return found
