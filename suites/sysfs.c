@@ -289,6 +289,35 @@ static const struct rule rules[] = {
 		.applies = core_pmu_lists_cpus,
 		.check = check_cpus_disjoint,
 	},
+	{
+		.id = "instance-name",
+		.says = "No system PMU's name is the stem of another's numbered name.",
+		.source = "commit 79d7c3dca99f (arm-cmn: fix PMU instance naming)",
+		.fix = "Number every instance, the first too; perf takes a bare stem to mean them "
+		       "all.",
+		.level = SHOULD,
+		.applies = is_system_pmu,
+		.check = check_instance_name,
+	},
+	{
+		.id = "formats-nest",
+		.says = "Two formats that overlap are the same, or one lies within the other.",
+		.source = "commit f87e9114b5e5 (arm-cmn: move overlapping wp_combine field)",
+		.fix = "A field that grew has probably run into its neighbour; move one of them.",
+		.level = SHOULD,
+		.applies = has_system_formats,
+		.check = check_formats_nest,
+	},
+	{
+		.id = "parameters",
+		.says = "An event asks the user for exactly the parameters that its documentation "
+			"names.",
+		.source = "Documentation/admin-guide/perf/arm-ccn.rst",
+		.fix = "Correct the term=? list in the driver's event_show().",
+		.level = SHOULD,
+		.applies = has_documented_parameters,
+		.check = check_parameters,
+	},
 };
 
 SUITE_MAIN("sysfs", "any PMU", rules)

@@ -37,4 +37,11 @@ void check_cpumask_associated(const struct pmu *pmu);
 bool core_pmu_lists_cpus(const struct pmu *pmu);
 void check_cpus_disjoint(const struct pmu *pmu);
 
+/* naming.c */
+void check_instance_name(const struct pmu *pmu);
+bool has_system_formats(const struct pmu *pmu);
+void check_formats_nest(const struct pmu *pmu);
+bool has_documented_parameters(const struct pmu *pmu);
+void check_parameters(const struct pmu *pmu);
+
 #endif

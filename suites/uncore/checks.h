@@ -4,13 +4,6 @@
 
 #include "rule.h"
 
-/* naming.c: what a user must type to reach one PMU, field or event. */
-void instance_name(const struct pmu *pmu);
-bool has_system_formats(const struct pmu *pmu);
-void formats_nest(const struct pmu *pmu);
-bool has_documented_parameters(const struct pmu *pmu);
-void parameters(const struct pmu *pmu);
-
 /* scheduling.c: events that sysfs does not list. */
 bool has_flags(const struct pmu *pmu);
 void flagged_pair_runs(const struct pmu *pmu);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* How a system PMU names itself, its fields and its parameters. */
 #include <string.h>
 
 #include "checks.h"
@@ -17,7 +18,7 @@ static const struct documented documented[] = {
 	{ "ccn*", "xp_*", { "xp", "vc", "bus" } },
 };
 
-void instance_name(const struct pmu *pmu)
+void check_instance_name(const struct pmu *pmu)
 {
 	const char *stem = str("%s_", pmu->name);
 
@@ -42,7 +43,7 @@ bool has_system_formats(const struct pmu *pmu)
 	return is_system_pmu(pmu) && pmu->nr_formats > 1;
 }
 
-void formats_nest(const struct pmu *pmu)
+void check_formats_nest(const struct pmu *pmu)
 {
 	for_each_format(format, pmu)
 		for_each(earlier, pmu->formats, format - pmu->formats)
@@ -87,7 +88,7 @@ static bool is_listed(const struct documented *row, const char *name)
 	return false;
 }
 
-void parameters(const struct pmu *pmu)
+void check_parameters(const struct pmu *pmu)
 {
 	for_each_event(event, pmu) {
 		const struct documented *row = find_documented(pmu, event);
