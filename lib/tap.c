@@ -122,8 +122,9 @@ static void print_skip_causes(const struct results *results)
 	for_each_result(result, results)
 		if (result->verdict == VERDICT_SKIP)
 			strings_add(&causes, result->cause ? result->cause : "no cause given");
-	if (causes.items)
-		qsort(causes.items, causes.count, sizeof(*causes.items), by_text);
+	if (!causes.items)
+		return;
+	qsort(causes.items, causes.count, sizeof(*causes.items), by_text);
 	for (size_t first = 0, next = 0; first < causes.count; first = next) {
 		while (next < causes.count && strcmp(causes.items[first], causes.items[next]) == 0)
 			next++;

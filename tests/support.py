@@ -26,6 +26,24 @@ VERDICTS_OF_LINE = {
 
 needs_shared = unittest.skipUnless(SHARED.is_dir(), "the public captures are not in ../shared")
 
+KERNEL_TARBALL = max(Path("/usr/src").glob("linux-source-*.tar.xz"), default=None)
+KERNEL_PARTS = ("arch/powerpc/include/uapi/asm/perf_regs.h", "tools/testing/kunit",
+                "tools/arch/powerpc/include/uapi/asm/perf_regs.h")
+needs_kernel_tree = unittest.skipUnless(os.environ.get("KDIR") or KERNEL_TARBALL,
+                                        "no kernel tree; pass KDIR=, or install linux-source")
+
+
+def kernel_tree():
+    """KDIR, or as much of Debian's kernel source as the tests read."""
+    if os.environ.get("KDIR"):
+        return Path(os.environ["KDIR"])
+    tree = BUILD / "tests" / KERNEL_TARBALL.name.removesuffix(".tar.xz")
+    if not (tree / "complete").exists():
+        subprocess.run(["tar", "-xf", KERNEL_TARBALL, "-C", tree.parent, "-I", "xz -T0",
+                        *(f"{tree.name}/{part}" for part in KERNEL_PARTS)], check=True)
+        (tree / "complete").touch()
+    return tree
+
 
 @dataclass
 class Result:

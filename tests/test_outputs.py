@@ -10,13 +10,11 @@ import subprocess
 import sys
 import unittest
 from collections import Counter
-from pathlib import Path
 from xml.etree import ElementTree
 
 from .boards import FIT, HOSTILE, TOO_WIDE, BoardCase, verdicts
-from .support import BUILD, FIXTURES, pmucheck, run
+from .support import BUILD, FIXTURES, kernel_tree, needs_kernel_tree, pmucheck, run
 
-SOURCES = sorted(Path("/usr/src").glob("linux-source-*.tar.xz"))
 SAMPLES = FIXTURES / "formats"
 
 
@@ -135,18 +133,10 @@ class OtherReaders(Mixed):
         self.assertNotIn("Parse errors", out)
         self.assertEqual(run("prove", "--exec", "cat", self.file(self.check().out)).code, 0)
 
-    def kunit(self):
-        tree = BUILD / "tests" / SOURCES[-1].name.removesuffix(".tar.xz")
-        if not tree.exists():
-            scratch = self.folder()
-            subprocess.run(["tar", "-xf", SOURCES[-1], "-C", scratch, "--occurrence=1",
-                            f"{tree.name}/tools/testing/kunit"], check=True)
-            shutil.copytree(scratch / tree.name, tree)
-        return tree / "tools/testing/kunit/kunit.py"
-
-    @unittest.skipUnless(SOURCES, "the linux-source package is not installed")
+    @needs_kernel_tree
     def test_kunit(self):
-        outcome = run(sys.executable, self.kunit(), "parse", self.file(self.every_verdict().out))
+        kunit = kernel_tree() / "tools/testing/kunit/kunit.py"
+        outcome = run(sys.executable, kunit, "parse", self.file(self.every_verdict().out))
         counts = self.counts
         self.assertEqual(re.search(r"Ran (\d+) tests: (.*\d)(\x1b|$)", outcome.out).group(1, 2), (
             str(counts.total()),

@@ -1,23 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0
 """scripts/check-perf-regs.sh passes a real kernel tree, and names each way of breaking one."""
 
-import os
-import unittest
-from pathlib import Path
-
 from tests import support
 
 HEADER = "arch/powerpc/include/uapi/asm/perf_regs.h"
 SCRIPT = support.ROOT / "scripts" / "check-perf-regs.sh"
-CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "pmucheck"
-TREES = [tree for tree in (Path(os.environ.get("KDIR", "")), *CACHE.glob("linux/source-*"))
-         if (tree / "tools" / HEADER).is_file()]
 
 
-@unittest.skipUnless(TREES, "no kernel tree; pass KDIR=, or run make lab first")
+@support.needs_kernel_tree
 class RealHeader(support.TestCase):
     def check(self, old="", new="", folders=("", "tools")):
-        text, tree = (TREES[0] / HEADER).read_text(), self.folder()
+        text, tree = (support.kernel_tree() / HEADER).read_text(), self.folder()
         self.assertIn(old, text)
         for folder in ("", "tools"):
             path = tree / folder / HEADER
@@ -31,7 +24,7 @@ class RealHeader(support.TestCase):
             self.assertIn(word, outcome.err)
 
     def test_the_tree_holds(self):
-        outcome = support.run(SCRIPT, TREES[0])
+        outcome = support.run(SCRIPT, support.kernel_tree())
         self.assertEqual((outcome.code, outcome.err), (0, ""))
 
     def test_a_long_is_too_narrow_only_in_a_32_bit_build(self):

@@ -4,6 +4,7 @@
 import re
 
 from runners.lab.guest import execute
+from runners.lab.host import install
 from tests import support
 
 DIVIDER = "=== part"
@@ -98,6 +99,7 @@ class InGuest(support.TestCase):
                 self.assertRegex(result.text, "paranoid is 2.*CPU-wide.*CAP_PERFMON|--disruptive")
 
     def test_counters_that_someone_else_holds_raise_no_false_alarm(self):
+        install("gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross")
         holder = support.BUILD / "tests/hold-arm64"
         support.run("aarch64-linux-gnu-gcc", "-static", "-D_GNU_SOURCE", "-o", holder,
                     support.ROOT / "tests/guest/hold.c", check=True)

@@ -1,0 +1,73 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Every MUST rule is seen to fail: by a kernel fault, on a broken tree, or only on hardware."""
+
+import re
+
+from runners.lab import fault
+from tests import support
+from tests.test_trees import load_cases
+
+
+def must_rules():
+    """{suite.rule: what it needs}"""
+    rules = {}
+    for program in support.BUILD.glob("pmucheck-*"):
+        for line in support.run(program, "--rules").out.splitlines()[1:]:
+            name, level, _, needs, *_ = line.split("\t")
+            if level == "MUST":
+                rules[f"{program.name.removeprefix('pmucheck-')}.{name}"] = needs
+    return rules
+
+
+def rule_of(result):
+    suite, _, rule = result.split(".")
+    return f"{suite}.{rule}"
+
+
+def tripped():
+    faults = {rule_of(each.result) for each in fault.load_all() if each.verdict == "fail"}
+    trees = {rule_of(case["result"]) for case in load_cases() if case["verdict"] == "fail"}
+    return faults | trees
+
+
+def passed_in(recorded):
+    return {rule_of(line.split()[0]) for line in recorded.splitlines() if line.endswith(" pass")}
+
+
+def passed():
+    recorded = "".join(path.read_text() for path in (support.ROOT / "results").glob("*.txt"))
+    return passed_in(recorded) | {
+        rule_of(case["result"]) for case in load_cases() if case["verdict"] == "pass"}
+
+
+def section(title):
+    return (support.ROOT / "docs/trust.md").read_text().split(f"## {title}")[1].split("\n## ")[0]
+
+
+def hardware_only():
+    return set(re.findall(r"^\| `([\w.-]+)`", section("Rules that only hardware can trip"), re.M))
+
+
+class Coverage(support.TestCase):
+    def test_every_must_rule_is_seen_to_fail(self):
+        rules = must_rules()
+        self.assertEqual(set(rules) - tripped(), hardware_only())
+        for name in hardware_only():
+            self.assertIn("real hardware", rules[name])
+
+    def test_every_must_rule_is_seen_to_pass(self):
+        healthy = passed()
+        for base in (support.FIXTURES / "made-up").glob("*.snapshot"):
+            healthy |= set(map(rule_of, support.pmucheck("run", "--snapshot", base).named("pass")))
+        self.assertEqual(set(must_rules()) - healthy - hardware_only(), set())
+
+    def test_each_fault_breaks_a_rule_that_its_healthy_machine_passes(self):
+        for each in fault.load_all():
+            recorded = (support.ROOT / "results" / f"{each.machine.name}.txt").read_text()
+            self.assertIn(rule_of(each.result), passed_in(recorded), each.name)
+
+    def test_the_manual_names_only_faults_and_cases_that_exist(self):
+        names = {each.name for each in fault.load_all()} | {case["name"] for case in load_cases()}
+        cited = re.findall(r"^\|[^|]+\| `([\w-]+)` \|", section("Defects that reached Linux"), re.M)
+        self.assertGreater(len(cited), 30)
+        self.assertEqual(set(cited) - names, set())
