@@ -104,10 +104,11 @@ static void print_problem(const struct result *result, const char *label)
 	if (!first || result->cause)
 		tap_comment("%s %s: %s", label, result->name, result->cause ? result->cause : "");
 	else if (result->nr_findings == 1)
-		tap_comment("%s %s: %s: %s", label, result->name, first->offender, first->seen);
+		tap_comment("%s %s: %s: %s; expected: %s", label, result->name, first->offender,
+			    first->seen, first->expected);
 	else
-		tap_comment("%s %s: %s: %s (and %zu more)", label, result->name, first->offender,
-			    first->seen, result->nr_findings - 1);
+		tap_comment("%s %s: %s: %s; expected: %s (and %zu more)", label, result->name,
+			    first->offender, first->seen, first->expected, result->nr_findings - 1);
 }
 
 static int by_text(const void *a, const void *b)
