@@ -12,7 +12,12 @@ from tests.support import BUILD
 
 COMPILER = "powerpc64le-linux-gnu-gcc"
 TARBALL = Path("/usr/src/linux-source-6.12.tar.xz")
-TIMED = """for turn in 1 2 3; do
+# A test whose event never fires under emulation spins for two minutes, which would flatter us.
+TIMED = """for test in /upstream/*; do
+    timeout 5 $test > /dev/null 2>&1
+    stuck=$(pidof ${test##*/}) && kill -9 $stuck && rm $test && echo "left out: ${test##*/}"
+done 2> /dev/null
+for turn in 1 2 3 4 5; do
     time pmucheck run --emulated > /dev/null
     time sh -c 'for test in /upstream/*; do $test; done > /dev/null 2>&1; true'
 done 2>&1"""
@@ -40,9 +45,10 @@ def build_upstream():
 
 def measure():
     programs = build_upstream()
-    outcome = execute("power10", f"chmod +x /upstream/*\n{TIMED}", files=programs)
+    outcome = execute("power10", f"chmod +x /upstream/*\n{TIMED}", files=programs, timeout=200)
     times = [60 * int(minutes) + float(rest)
              for minutes, rest in re.findall(r"real\s+(\d+)m ([\d.]+)s", outcome.output)]
-    assert len(times) == 6 and "non-zero" not in outcome.output, outcome.output
-    print(f"       ({len(programs)} of the kernel's tests)")
+    assert len(times) == 10 and "non-zero" not in outcome.output, outcome.output
+    stuck = re.findall(r"left out: (\w+)", outcome.output)
+    print(f"       ({len(programs) - len(stuck)} of the kernel's tests; stuck: {' '.join(stuck)})")
     return statistics.median(times[::2]), statistics.median(times[1::2])
