@@ -66,7 +66,9 @@ class ThisMachine(support.TestCase):
         ended = set()
         for limit in range(4, 24):
             with self.subTest(limit):
-                outcome = support.run("prlimit", f"--nofile={limit}", BUILD / "pmucheck", "run")
+                # LeakSanitizer needs descriptors of its own.
+                outcome = support.run("prlimit", f"--nofile={limit}", BUILD / "pmucheck", "run",
+                                      env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"})
                 ended.add(outcome.code)
                 if outcome.code == 2:
                     self.assertIn("open files", outcome.err)
