@@ -154,6 +154,16 @@ bool is_hardware_pmu(const struct pmu *pmu)
 	return is_core_pmu(pmu) || is_system_pmu(pmu);
 }
 
+bool has_groups(const struct pmu *pmu)
+{
+	return is_hardware_pmu(pmu) && !has_quirk(pmu, SOFTWARE_CONTEXT);
+}
+
+bool has_limited_counters(const struct pmu *pmu)
+{
+	return has_groups(pmu) && !has_quirk(pmu, UNLIMITED_COUNTERS);
+}
+
 bool is_software_pmu(const struct pmu *pmu)
 {
 	return strcmp(pmu->name, "software") == 0;

@@ -64,6 +64,8 @@ bool has_quirk(const struct pmu *pmu, enum quirk quirk);
 bool is_core_pmu(const struct pmu *pmu);
 bool is_system_pmu(const struct pmu *pmu);
 bool is_hardware_pmu(const struct pmu *pmu); /* core or system */
+bool has_groups(const struct pmu *pmu); /* its driver, not the perf core, judges a group */
+bool has_limited_counters(const struct pmu *pmu);
 bool is_software_pmu(const struct pmu *pmu); /* the one named "software" */
 bool has_events(const struct pmu *pmu);
 

@@ -2,12 +2,10 @@
 /* Counts and times are right. No verdict here rests on how fast or how idle the machine is. */
 #include <inttypes.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include "affinity.h"
 #include "capacity.h"
+#include "counting/checks.h"
 #include "workload.h"
 
 #define MAN_PAGE "perf_event_open(2)"
@@ -15,8 +13,6 @@
 /* Long enough for a clock that moves only with the tick. */
 #define PATIENCE_MS 100
 #define MAX_CPUS_TRIED 16
-#define ATTEMPTS 8
-#define FAULTED_PAGES 64
 
 static bool is_countable(const struct pmu *pmu)
 {
@@ -63,18 +59,6 @@ static const char *change_text(uint64_t from, uint64_t to)
 	return str("from %" PRIu64 " to %" PRIu64, from, to);
 }
 
-static bool find_instructions(const struct pmu *pmu, struct probe *probe)
-{
-	const struct event *event = pmu_event(pmu, "instructions");
-
-	if (!event)
-		event = pmu_event(pmu, "inst_retired");
-	if (event)
-		*probe = terms_probe(pmu, event->terms);
-	probe->attr.pinned = 1;
-	return event;
-}
-
 static void expect_counts(struct probe probe, const char *what, int cpu)
 {
 	/* A task's event may be tied to the CPU, or follow the task there. */
@@ -96,8 +80,7 @@ static void expect_counts(struct probe probe, const char *what, int cpu)
 
 static void counts(const struct pmu *pmu)
 {
-	struct probe control = pinned_probe(pmu), instructions = control;
-	bool has_instructions = find_instructions(pmu, &instructions);
+	struct probe control = pinned_probe(pmu);
 	struct cpuset cpus = pmu_cpus(pmu);
 	int stride, index = 0;
 
@@ -108,8 +91,8 @@ static void counts(const struct pmu *pmu)
 			continue;
 		pin_to_cpu(cpu);
 		expect_counts(control, is_core_pmu(pmu) ? "cycles" : "cpu-clock", cpu);
-		if (has_instructions)
-			expect_counts(instructions, "instructions", cpu);
+		if (offers_instructions(pmu))
+			expect_counts(instructions_probe(pmu), "instructions", cpu);
 	}
 }
 
@@ -254,61 +237,6 @@ static void times(const struct pmu *pmu)
 			  str("%" PRIu64 " ns", second.time_enabled));
 }
 
-static bool may_multiplex(const struct pmu *pmu)
-{
-	return is_hardware_pmu(pmu) && !has_quirk(pmu, UNLIMITED_COUNTERS | SOFTWARE_CONTEXT);
-}
-
-/* Returns the index of an event that has not had its turn, or -1. */
-static int find_starved(const struct pmu *pmu, const int *fds, int count, bool *shared)
-{
-	for (int i = 0; i < count; i++) {
-		struct reading reading = counter_read(fds[i]);
-
-		*shared |= reading.time_running < reading.time_enabled;
-		if (!reading.time_running || (is_core_pmu(pmu) && !reading.count))
-			return i;
-	}
-	return -1;
-}
-
-static void multiplexing(const struct pmu *pmu)
-{
-	struct probe probe = pinned_probe(pmu);
-	int usable = usable_counters(&probe), fds[MAX_EVENTS_AT_ONCE], starved = 0;
-	int interval_ms = parse_decimal(pmu_file(pmu, MUX_INTERVAL));
-	bool shared = false;
-
-	if (pmu->driver.counters && usable > pmu->driver.counters) {
-		rule_fail("one event more than there are counters",
-			  "they take turns, and the times say so",
-			  str("%d claim to run at once on %d counters", usable,
-			      pmu->driver.counters));
-		return;
-	}
-	if (!usable || usable == MAX_EVENTS_AT_ONCE)
-		rule_skip(
-			usable ? "the PMU schedules any number of events, so it never multiplexes" :
-				 "no counter is free; stop other users of the PMU");
-	if (interval_ms > 20)
-		rule_skip(MUX_INTERVAL " is too long to wait for; set it to 20 or less");
-	probe.attr.pinned = probe.attr.disabled = 0;
-	for (int i = 0; i <= usable; i++)
-		fds[i] = open_or_skip(&probe);
-	for (int waited_ms = 0; waited_ms < 2000 && (starved >= 0 || !shared); waited_ms++) {
-		spin_for_us(1000);
-		starved = find_starved(pmu, fds, usable + 1, &shared);
-	}
-	if (starved < 0 && shared)
-		return;
-	if (possible_holder(pmu))
-		rule_skip("the free counters changed during the check; %s may use them",
-			  possible_holder(pmu));
-	rule_fail("one event more than there are counters", "they take turns, and the times say so",
-		  starved < 0 ? "each claims to have run all the time" :
-				str("event %d of %d had no turn in 2 s", starved + 1, usable + 1));
-}
-
 static void independent(const struct pmu *pmu)
 {
 	struct probe probe = pinned_probe(pmu), neighbour = probe;
@@ -334,133 +262,6 @@ static void independent(const struct pmu *pmu)
 			return;
 		probe_close(other);
 	}
-}
-
-/* Faults pages in: from user mode by a store, from the kernel by a raw system call. */
-static void fault_pages(bool in_kernel)
-{
-	size_t page_size = sysconf(_SC_PAGESIZE), size = FAULTED_PAGES * page_size;
-	char *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-
-	if (pages == MAP_FAILED)
-		rule_skip("out of memory");
-	madvise(pages, size, MADV_NOHUGEPAGE);
-	for (size_t at = 0; at < size; at += page_size) {
-		if (in_kernel)
-			syscall(SYS_getcpu, pages + at, NULL, NULL);
-		else
-			*(volatile char *)(pages + at) = 1;
-	}
-	munmap(pages, size);
-}
-
-static uint64_t count_in_mode(struct probe probe, bool kernel_work, bool count_kernel)
-{
-	struct reading reading;
-	int fd;
-
-	probe.attr.exclude_user = count_kernel;
-	probe.attr.exclude_kernel = probe.attr.exclude_hv = !count_kernel;
-	fd = open_or_skip(&probe);
-	counter_enable(fd);
-	if (kernel_work || is_software_pmu(probe.pmu))
-		fault_pages(kernel_work);
-	else
-		spin(500000);
-	counter_disable(fd);
-	reading = pinned_read(&probe, fd);
-	probe_close(fd);
-	return reading.count;
-}
-
-static void exclude_bits(const struct pmu *pmu)
-{
-	const struct identity *identity = &pmu->machine->identity;
-	struct probe probe = pinned_probe(pmu);
-
-	if (is_software_pmu(pmu))
-		probe.attr.config = PERF_COUNT_SW_PAGE_FAULTS;
-	else if (identity->emulated && identity->arch == ARCH_POWERPC)
-		rule_skip(
-			"QEMU's POWER counters ignore the privilege level; it needs real hardware");
-	for (int kernel_work = 0; kernel_work <= 1; kernel_work++) {
-		uint64_t inside = 0, outside = UINT64_MAX;
-
-		/* Interrupts and a busy host only ever add, so the least count is the truest. */
-		for (int attempt = 0;
-		     attempt < 4 * ATTEMPTS &&
-		     (attempt < (is_core_pmu(pmu) ? ATTEMPTS : 1) || outside >= inside / 2);
-		     attempt++) {
-			uint64_t in = count_in_mode(probe, kernel_work, kernel_work);
-			uint64_t out = count_in_mode(probe, kernel_work, !kernel_work);
-
-			inside = !attempt || in < inside ? in : inside;
-			outside = out < outside ? out : outside;
-		}
-		if (outside >= inside / 2)
-			rule_fail(kernel_work ? "exclude_kernel" : "exclude_user",
-				  str("work in %s mode is mostly left out",
-				      kernel_work ? "kernel" : "user"),
-				  str("%" PRIu64 " with that mode excluded, %" PRIu64
-				      " with the other",
-				      outside, inside));
-	}
-}
-
-static bool offers_instructions(const struct pmu *pmu)
-{
-	return is_core_pmu(pmu) &&
-	       (pmu_event(pmu, "instructions") || pmu_event(pmu, "inst_retired"));
-}
-
-struct spread {
-	uint64_t least, most;
-};
-
-static void count_rounds(const struct probe *probe, int fd, unsigned long rounds,
-			 struct spread *spread)
-{
-	uint64_t count;
-
-	counter_reset(fd);
-	counter_enable(fd);
-	spin(rounds);
-	counter_disable(fd);
-	count = pinned_read(probe, fd).count;
-	spread->least = count < spread->least ? count : spread->least;
-	spread->most = count > spread->most ? count : spread->most;
-}
-
-static void instructions_exact(const struct pmu *pmu)
-{
-	const unsigned long rounds = 20000;
-	uint64_t expected = rounds * spin_instructions, seen = 0;
-	struct spread small = { UINT64_MAX, 0 }, large = small;
-	struct probe probe = pinned_probe(pmu);
-	bool deterministic = true;
-	int fd;
-
-	if (!spin_instructions)
-		rule_skip("there is no loop of a known length for this architecture");
-	find_instructions(pmu, &probe);
-	probe.attr.exclude_kernel = probe.attr.exclude_hv = 1;
-	fd = open_or_skip(&probe);
-	/* The difference of two loops leaves out the cost of starting and stopping. */
-	for (int attempt = 1; attempt <= 20 * ATTEMPTS; attempt++) {
-		uint64_t slack;
-
-		count_rounds(&probe, fd, 1, &small);
-		count_rounds(&probe, fd, 1 + rounds, &large);
-		seen = large.least - small.least;
-		deterministic = small.least == small.most && large.least == large.most;
-		slack = deterministic ? 0 : expected / 100;
-		if (attempt >= ATTEMPTS && seen >= expected - slack && seen <= expected + slack)
-			return;
-	}
-	rule_fail("instructions in a loop",
-		  str("%" PRIu64 ", %s", expected,
-		      deterministic ? "exactly, since every run agrees" : "within 1%"),
-		  str("%" PRId64, (int64_t)seen));
 }
 
 static const struct rule rules[] = {
@@ -527,9 +328,9 @@ static const struct rule rules[] = {
 		.says = "With more events than counters, each gets a turn.",
 		.source = "kernel/events/core.c: perf_rotate_context",
 		.fix = "Return -EAGAIN from add() when full, and free the counter in del().",
-		.applies = may_multiplex,
+		.applies = has_limited_counters,
 		.needs = LIVE_KERNEL,
-		.check = multiplexing,
+		.check = check_multiplexing,
 	},
 	{
 		.id = "independent",
@@ -549,17 +350,18 @@ static const struct rule rules[] = {
 		       "PERF_PMU_CAP_NO_EXCLUDE.",
 		.applies = counts_our_work,
 		.needs = KERNEL_ACCESS,
-		.check = exclude_bits,
+		.check = check_exclude_bits,
 	},
 	{
 		.id = "instructions",
-		.says = "A known loop counts its instructions: exactly if runs agree, else within "
+		.says = "A known loop counts its instructions: exactly if most runs agree, else "
+			"within "
 			"1%.",
 		.source = "include/uapi/linux/perf_event.h: PERF_COUNT_HW_INSTRUCTIONS",
 		.fix = "Check the event's number, and the arithmetic of the driver's update.",
 		.applies = offers_instructions,
 		.needs = LIVE_KERNEL,
-		.check = instructions_exact,
+		.check = check_instructions,
 	},
 };
 

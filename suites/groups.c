@@ -84,16 +84,6 @@ static const char *group_text(int size, enum leader kind)
 		   kind == SOFTWARE_LEADER ? " under a software leader" : "");
 }
 
-static bool has_groups(const struct pmu *pmu)
-{
-	return is_hardware_pmu(pmu) && !has_quirk(pmu, SOFTWARE_CONTEXT);
-}
-
-static bool has_limited_counters(const struct pmu *pmu)
-{
-	return has_groups(pmu) && !has_quirk(pmu, UNLIMITED_COUNTERS);
-}
-
 static void capacity(const struct pmu *pmu)
 {
 	struct probe probe = pinned_probe(pmu);

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A loop of a known length counts that many instructions. */
+#include <inttypes.h>
+
+#include "affinity.h"
+#include "capacity.h"
+#include "checks.h"
+#include "workload.h"
+
+#define ROUNDS 20000
+#define RUNS 9
+#define ATTEMPTS 20
+
+/* The latest runs of one loop. */
+struct runs {
+	uint64_t counts[RUNS];
+	uint64_t least; /* of all attempts: interrupts and a busy host only ever add */
+};
+
+static const struct event *instructions_event(const struct pmu *pmu)
+{
+	return pmu_event(pmu, "instructions") ?: pmu_event(pmu, "inst_retired");
+}
+
+bool offers_instructions(const struct pmu *pmu)
+{
+	return is_core_pmu(pmu) && instructions_event(pmu);
+}
+
+struct probe instructions_probe(const struct pmu *pmu)
+{
+	struct probe probe = terms_probe(pmu, instructions_event(pmu)->terms);
+
+	probe.attr.pinned = 1;
+	return probe;
+}
+
+static void run_loop(const struct probe *probe, int fd, unsigned long rounds, struct runs *runs)
+{
+	for_each(count, runs->counts, RUNS) {
+		counter_reset(fd);
+		counter_enable(fd);
+		spin(rounds);
+		counter_disable(fd);
+		*count = pinned_read(probe, fd).count;
+		runs->least = *count < runs->least ? *count : runs->least;
+	}
+}
+
+/* Most, not all: even on an exact machine, an interrupt changes the run that it lands in. */
+static bool most_agree(const struct runs *runs, uint64_t *agreed)
+{
+	for_each(count, runs->counts, RUNS) {
+		int votes = 0;
+
+		for_each(other, runs->counts, RUNS)
+			votes += *other == *count;
+		*agreed = *count;
+		if (votes > RUNS / 2)
+			return true;
+	}
+	return false;
+}
+
+void check_instructions(const struct pmu *pmu)
+{
+	const uint64_t expected = (uint64_t)ROUNDS * spin_instructions;
+	struct runs empty = { .least = UINT64_MAX }, full = empty;
+	struct probe probe = instructions_probe(pmu);
+	bool is_exact = false;
+	uint64_t seen = 0;
+	int fd;
+
+	if (!spin_instructions)
+		rule_skip("there is no loop of a known length for this architecture");
+	pin_to_cpu(probe.cpu);
+	probe.attr.exclude_kernel = probe.attr.exclude_hv = 1;
+	fd = open_or_skip(&probe);
+	/* The difference of two loops leaves out the cost of starting and stopping. */
+	for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+		uint64_t cost, total, slack;
+
+		run_loop(&probe, fd, 1, &empty);
+		run_loop(&probe, fd, 1 + ROUNDS, &full);
+		is_exact = most_agree(&empty, &cost) && most_agree(&full, &total);
+		seen = is_exact ? total - cost : full.least - empty.least;
+		slack = is_exact ? 0 : expected / 100;
+		if (seen >= expected - slack && seen <= expected + slack)
+			return;
+	}
+	rule_fail("instructions in a loop",
+		  str("%" PRIu64 ", %s", expected,
+		      is_exact ? "exactly, since most runs agree" : "within 1%"),
+		  str("%" PRId64, (int64_t)seen));
+}
