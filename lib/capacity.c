@@ -46,16 +46,21 @@ int usable_counters(const struct probe *probe)
 	return running;
 }
 
+void skip_if_held(const struct pmu *pmu)
+{
+	const char *holder = possible_holder(pmu);
+
+	if (holder)
+		rule_skip("no counter is free; %s may hold them", holder);
+}
+
 struct reading pinned_read(const struct probe *probe, int fd)
 {
 	struct reading reading;
-	const char *holder;
 
 	if (counter_try_read(fd, &reading))
 		return reading;
-	holder = possible_holder(probe->pmu);
-	if (holder)
-		rule_skip("no counter is free; %s may hold them", holder);
+	skip_if_held(probe->pmu);
 	rule_fail(probe_text(probe), "it gets a counter, since nobody else holds one",
 		  "it opened, but cannot be scheduled");
 	rule_end();
@@ -119,7 +124,6 @@ const char *possible_holder(const struct pmu *pmu)
 		return process;
 	if (identity->hypervisor)
 		return "the hypervisor";
-	/* Some Intel cores give each SMT thread only half of the counters that they validate for.
-	 */
+	/* Some Intel cores give each SMT thread half of the counters that they validate for. */
 	return identity->arch == ARCH_X86 ? "firmware or an SMT sibling" : NULL;
 }

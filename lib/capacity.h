@@ -18,5 +18,7 @@ bool is_scheduled(int fd);
 struct reading pinned_read(const struct probe *probe, int fd);
 /* Who else may hold counters of @pmu, or NULL if nobody can. */
 const char *possible_holder(const struct pmu *pmu);
+/* For an event that found no counter: skips the rule if there is such a holder. */
+void skip_if_held(const struct pmu *pmu);
 
 #endif

@@ -45,8 +45,7 @@ bool child_fork(struct child *child)
 	}
 	child->pid = fork();
 	if (child->pid == 0) {
-		/* In a group of its own, Ctrl-C reaches only the parent, which ends things in
-		 * order. */
+		/* So that Ctrl-C reaches only the parent, which ends things in order. */
 		setpgid(0, 0);
 		prctl(PR_SET_PDEATHSIG, SIGTERM);
 		stop_unwatch();
@@ -99,8 +98,7 @@ enum child_event child_read_line(struct child *child, uint64_t deadline_ns, cons
 		bool stopping = stop_cause();
 		ssize_t got;
 
-		/* What has already arrived is read first, but a babbling child cannot hold us for
-		 * ever. */
+		/* What has arrived is read first, but a babbling child cannot hold us. */
 		if (left_ms < -KILL_PATIENCE_MS ||
 		    !stop_poll(child->output, stopping || left_ms < 0 ? 0 : (int)left_ms + 1)) {
 			if (stopping)

@@ -5,9 +5,9 @@
 
 bool event_config(const struct pmu *pmu, const struct event *event, uint64_t *config)
 {
-	struct encoding encoding = { 0 };
+	struct encoding encoding;
 
-	if (!encode_terms(pmu, event->terms, &encoding) || encoding.has_parameters)
+	if (!encode_event(pmu, event, &encoding))
 		return false;
 	for (int word = 1; word < NR_CONFIG_WORDS; word++)
 		if (encoding.config[word])

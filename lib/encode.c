@@ -156,3 +156,9 @@ bool encode_terms(const struct pmu *pmu, const char *terms, struct encoding *enc
 	}
 	return true;
 }
+
+bool encode_event(const struct pmu *pmu, const struct event *event, struct encoding *encoding)
+{
+	*encoding = (struct encoding){ 0 };
+	return encode_terms(pmu, event->terms, encoding) && !encoding->has_parameters;
+}

@@ -35,5 +35,7 @@ uint64_t field_pack(struct field field, uint64_t value);
 uint64_t field_unpack(struct field field, uint64_t word);
 /* Adds @terms to @encoding. Returns false if a term is malformed, unknown or too large. */
 bool encode_terms(const struct pmu *pmu, const char *terms, struct encoding *encoding);
+/* Sets @encoding to @event's. Returns false if it is malformed, or needs a parameter. */
+bool encode_event(const struct pmu *pmu, const struct event *event, struct encoding *encoding);
 
 #endif

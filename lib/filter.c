@@ -4,11 +4,19 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "machine.h"
 #include "options.h"
 
 #define NAME_SIZE 256
 
 enum { SUITE_PART, PMU_PART };
+
+const struct cli_option filter_options[] = {
+	{ "only", "GLOB", "keep only these results (suite.pmu.rule); may be repeated",
+	  .values = &options.only },
+	{ "skip", "GLOB", "leave out these results; may be repeated", .values = &options.skip },
+	{ 0 },
+};
 
 bool name_matches(const char *glob, const char *name)
 {

@@ -3,10 +3,12 @@
 #ifndef PMUCHECK_FILTER_H
 #define PMUCHECK_FILTER_H
 
-#include "util.h"
+#include "cli.h"
 
 /* The result that --require-pmu adds, and that --only cannot remove. */
 #define CORE_PMU_RESULT "sysfs.system.core-pmu"
+
+extern const struct cli_option filter_options[];
 
 /* Whether @glob matches the result @name, or its leading parts ("uncore", "sysfs.cpu"). */
 bool name_matches(const char *glob, const char *name);

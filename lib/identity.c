@@ -59,10 +59,8 @@ static void read_release(struct identity *identity, const struct capture *captur
 	snprintf(identity->release, sizeof(identity->release), "%.*s", (int)strcspn(release, " \n"),
 		 release);
 	if (scan_digits(&release, 10, &major) && *release++ == '.' &&
-	    scan_digits(&release, 10, &minor) && major < 1000 && minor < 1000) {
-		identity->major = (int)major;
-		identity->minor = (int)minor;
-	}
+	    scan_digits(&release, 10, &minor) && major < 1000 && minor < 1000)
+		identity->version = (int)RELEASE(major, minor);
 }
 
 void identity_read(struct identity *identity, const struct capture *capture)
@@ -91,14 +89,4 @@ void identity_read(struct identity *identity, const struct capture *capture)
 		}
 	}
 	read_release(identity, capture);
-}
-
-bool release_since(const struct identity *identity, int major, int minor)
-{
-	return identity->major > major || (identity->major == major && identity->minor >= minor);
-}
-
-bool release_before(const struct identity *identity, int major, int minor)
-{
-	return identity->major && !release_since(identity, major, minor);
 }

@@ -5,6 +5,8 @@
 
 #include "capture.h"
 
+#define RELEASE(major, minor) ((major)*1000 + (minor))
+
 enum arch { ARCH_UNKNOWN, ARCH_X86, ARCH_ARM, ARCH_ARM64, ARCH_POWERPC, ARCH_S390, ARCH_RISCV };
 
 /* What a capture does not tell is zero or empty. */
@@ -13,7 +15,7 @@ struct identity {
 	char cpu[256];
 	char board[128];
 	char release[72];
-	int major, minor;
+	int version; /* its RELEASE() */
 	const char *hypervisor;
 	bool emulated;
 	bool heterogeneous; /* of a family that has more than one kind of core */
@@ -25,8 +27,5 @@ struct identity {
 
 void identity_read(struct identity *identity, const struct capture *capture);
 const char *arch_name(enum arch arch);
-/* Both are false when the release is unknown. */
-bool release_before(const struct identity *identity, int major, int minor);
-bool release_since(const struct identity *identity, int major, int minor);
 
 #endif

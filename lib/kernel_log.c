@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -24,9 +23,35 @@ static unsigned long read_taint(void)
 	return strtoul(text, NULL, 10) & DEFECT_TAINTS;
 }
 
+int kernel_log_open(void)
+{
+	return open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+}
+
+const char *kernel_log_next(int log)
+{
+	static char record[8192];
+
+	for (;;) {
+		ssize_t size = read(log, record, sizeof(record) - 1);
+		const char *message;
+
+		/* EPIPE: older records were overwritten. */
+		if (size < 0 && errno == EPIPE)
+			continue;
+		if (size <= 0)
+			return NULL;
+		record[size] = '\0';
+		record[strcspn(record, "\n")] = '\0';
+		message = strchr(record, ';');
+		if (message && strtoul(record, NULL, 10) < FIRST_USER_PRIORITY)
+			return message + 1;
+	}
+}
+
 void kernel_log_watch(void)
 {
-	log_fd = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	log_fd = kernel_log_open();
 	taint_fd = open("/proc/sys/kernel/tainted", O_RDONLY | O_CLOEXEC);
 	kernel_log_mark();
 }
@@ -67,29 +92,18 @@ bool kernel_log_collect(struct result *result)
 {
 	unsigned long new_taint = read_taint() & ~marked_taint;
 	size_t before = result->nr_findings;
-	char record[8192];
+	const char *message;
 
-	while (log_fd >= 0) {
-		ssize_t size = read(log_fd, record, sizeof(record) - 1);
-		char *message;
-
-		/* EPIPE: older records were overwritten. */
-		if (size < 0 && errno == EPIPE)
-			continue;
-		if (size <= 0)
-			break;
-		record[size] = '\0';
-		record[strcspn(record, "\n")] = '\0';
-		message = strchr(record, ';');
-		if (message && strtoul(record, NULL, 10) < FIRST_USER_PRIORITY &&
-		    is_splat(message + 1))
+	while (log_fd >= 0 && (message = kernel_log_next(log_fd)))
+		if (is_splat(message))
 			result_add_finding(result, "kernel log", "no kernel warning or oops",
-					   message + 1);
-	}
+					   message);
 	if (new_taint && result->nr_findings == before) {
-		snprintf(record, sizeof(record), "new taint flags 0x%lx; see dmesg", new_taint);
+		char *seen = xasprintf("new taint flags 0x%lx; see dmesg", new_taint);
+
 		result_add_finding(result, "/proc/sys/kernel/tainted", "no kernel warning or oops",
-				   record);
+				   seen);
+		free(seen);
 	}
 	marked_taint |= new_taint;
 	return result->nr_findings > before;

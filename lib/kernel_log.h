@@ -5,6 +5,11 @@
 
 #include "result.h"
 
+/* A descriptor for the log from its start, or -1 and errno. */
+int kernel_log_open(void);
+/* The kernel's own next line, valid until the next call; NULL at the end. */
+const char *kernel_log_next(int log);
+
 /* Starts watching from now. Processes forked later share the place in the log. */
 void kernel_log_watch(void);
 /* Forgets what has happened so far. */

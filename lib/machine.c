@@ -111,10 +111,28 @@ bool is_live(const struct machine *machine)
 	return !machine->capture.origin;
 }
 
+bool has_release(const struct machine *machine, int release)
+{
+	return machine->identity.version >= release;
+}
+
+bool predates(const struct machine *machine, int release)
+{
+	return machine->identity.version && !has_release(machine, release);
+}
+
 const struct pmu *find_pmu_named(const struct machine *machine, const char *name)
 {
 	for_each_pmu(pmu, machine)
 		if (strcmp(pmu->name, name) == 0)
+			return pmu;
+	return NULL;
+}
+
+const struct pmu *find_pmu_labelled(const struct machine *machine, const char *label)
+{
+	for_each_pmu(pmu, machine)
+		if (strcmp(pmu->label, label) == 0)
 			return pmu;
 	return NULL;
 }

@@ -21,7 +21,13 @@ struct machine {
 void machine_build(struct machine *machine, bool emulated);
 void machine_free(struct machine *machine);
 bool is_live(const struct machine *machine);
+/* Whether the kernel is known to be of this RELEASE() or later. True for 0. */
+bool has_release(const struct machine *machine, int release);
+/* Whether it is known to be older. */
+bool predates(const struct machine *machine, int release);
 const struct pmu *find_pmu_named(const struct machine *machine, const char *name);
+/* The PMU whose results carry @label, or NULL. */
+const struct pmu *find_pmu_labelled(const struct machine *machine, const char *label);
 /* The first core PMU that covers @cpu, or any core PMU if @cpu is -1; NULL if there is none. */
 const struct pmu *find_core_pmu(const struct machine *machine, int cpu);
 /* The likely reason why there is no core PMU, and the next step. A heap string. */

@@ -4,7 +4,6 @@
 #define PMUCHECK_OPTIONS_H
 
 #include "cli.h"
-#include "machine.h"
 
 struct options {
 	const char *snapshot, *sysroot;
@@ -14,16 +13,10 @@ struct options {
 };
 
 extern struct options options;
-/* Where the machine comes from; what the runner passes on to a suite. */
-extern const struct cli_option source_options[], check_options[];
+/* What the runner passes on to a suite, besides the filter. */
+extern const struct cli_option check_options[];
 
-/* Reads the machine that the options name. Unless @whole, leaves out what --only has no use for. */
-void load_machine(struct machine *machine, bool whole);
-/* Dies if an option's value is malformed or does not fit @machine. */
-void validate_options(const struct machine *machine);
-/* How long one rule may take. */
+/* How long one rule may take. Dies if --timeout is malformed. */
 int timeout_ms(void);
-/* The registers that --pmceid gives for @pmu, if it does. */
-bool pmceid_option(const struct pmu *pmu, uint64_t pmceid[2]);
 
 #endif

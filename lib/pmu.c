@@ -82,17 +82,12 @@ static void classify(struct pmu *pmu)
 		pmu->driver.kind = PMU_CORE;
 	else if (pmu_file(pmu, "cpumask"))
 		pmu->driver.kind = PMU_SYSTEM;
-	pmu->kind = pmu->driver.kind;
 
-	/* Only Intel's drivers go by dies: AMD's "power" is per package, and others just share a
-	 * prefix. */
+	/* Only Intel goes by dies: AMD's "power" is per package, and others share a prefix. */
 	if (pmu->driver.domain == DOMAIN_DIE && !identity->is_intel && identity->arch)
 		pmu->driver.domain = identity->arch == ARCH_X86 && strcmp(pmu->name, "power") == 0 ?
 					     DOMAIN_PACKAGE :
 					     DOMAIN_UNKNOWN;
-	/* An emulator's cache tables say nothing of the clusters that a driver finds. */
-	if (pmu->driver.domain == DOMAIN_L2 && identity->emulated)
-		pmu->driver.domain = DOMAIN_UNKNOWN;
 }
 
 void pmu_read(struct pmu *pmu, const struct machine *machine, struct attributes files)
@@ -131,7 +126,7 @@ const char *pmu_kind_name(const struct pmu *pmu)
 		[PMU_SYSTEM] = "system",
 	};
 
-	return names[pmu->kind];
+	return names[pmu->driver.kind];
 }
 
 bool has_quirk(const struct pmu *pmu, enum quirk quirk)
@@ -141,17 +136,22 @@ bool has_quirk(const struct pmu *pmu, enum quirk quirk)
 
 bool is_core_pmu(const struct pmu *pmu)
 {
-	return pmu->kind == PMU_CORE;
+	return pmu->driver.kind == PMU_CORE;
 }
 
 bool is_system_pmu(const struct pmu *pmu)
 {
-	return pmu->kind == PMU_SYSTEM;
+	return pmu->driver.kind == PMU_SYSTEM;
 }
 
 bool is_hardware_pmu(const struct pmu *pmu)
 {
 	return is_core_pmu(pmu) || is_system_pmu(pmu);
+}
+
+bool is_device_pmu(const struct pmu *pmu)
+{
+	return is_hardware_pmu(pmu) || (pmu->driver.kind == PMU_OTHER && has_events(pmu));
 }
 
 bool has_groups(const struct pmu *pmu)

@@ -30,7 +30,6 @@ struct pmu {
 	char *name;
 	char *label; /* its part of a result's name */
 	int type; /* -1 if missing or malformed */
-	enum pmu_kind kind;
 	struct driver driver; /* its row in the table; .glob is NULL if it has none */
 	struct attributes files;
 	struct format *formats;
@@ -64,6 +63,7 @@ bool has_quirk(const struct pmu *pmu, enum quirk quirk);
 bool is_core_pmu(const struct pmu *pmu);
 bool is_system_pmu(const struct pmu *pmu);
 bool is_hardware_pmu(const struct pmu *pmu); /* core or system */
+bool is_device_pmu(const struct pmu *pmu); /* those, and any other that names its events */
 bool has_groups(const struct pmu *pmu); /* its driver, not the perf core, judges a group */
 bool has_limited_counters(const struct pmu *pmu);
 bool is_software_pmu(const struct pmu *pmu); /* the one named "software" */

@@ -68,8 +68,3 @@ bool is_power_core_pmu(const struct pmu *pmu)
 {
 	return pmu->machine->identity.arch == ARCH_POWERPC && strcmp(pmu->name, "cpu") == 0;
 }
-
-bool has_release(const struct machine *machine, int release)
-{
-	return release_since(&machine->identity, release / 1000, release % 1000);
-}

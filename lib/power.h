@@ -21,7 +21,9 @@ enum power_family {
 #define POWER_9_10 (POWER_9 | POWER_10)
 #define POWER_8_9_10 (POWER_8 | POWER_9_10)
 
-#define RELEASE(major, minor) ((major)*1000 + (minor))
+/* The only events of PMC5 and PMC6. */
+#define FIXED_INSTRUCTIONS 0x500fa
+#define FIXED_CYCLES 0x600f4
 
 struct power_cpu {
 	uint16_t version; /* the upper half of the PVR */
@@ -38,7 +40,5 @@ bool power_uses_fallback(const struct pmu *pmu);
 /* The PVR's family, unless the fallback driver runs. */
 enum power_family power_family(const struct pmu *pmu);
 bool is_power_core_pmu(const struct pmu *pmu);
-/* Whether the kernel is known to be of this RELEASE() or later. True for 0. */
-bool has_release(const struct machine *machine, int release);
 
 #endif

@@ -1,37 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Makes probes, and finds a PMU's control. */
 #include "probe.h"
-
-#include <stdlib.h>
-#include <string.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include "access.h"
 #include "affinity.h"
 #include "options.h"
 
-#define CONFIG3_WORD 16
-#define CONFIG4_WORD 17
 #define SAFE_PERIOD 0x100000
 /* How many advertised events to try when looking for a control. */
 #define MAX_CANDIDATES 64
 
-static struct {
-	int *fds;
-	size_t count;
-	bool deferred;
-} opened;
-
 static bool place(struct probe *probe, const struct pmu *pmu)
 {
 	struct cpuset cpus = pmu_cpus(pmu);
-	bool on_task = is_core_pmu(pmu) || pmu->kind == PMU_SOFTWARE ||
+	bool on_task = is_core_pmu(pmu) || pmu->driver.kind == PMU_SOFTWARE ||
 		       has_quirk(pmu, NEEDS_TASK) ||
 		       (!is_system_pmu(pmu) && access_denied(ACCESS_CPU_WIDE));
 
 	*probe = (struct probe){ .pmu = pmu, .pid = on_task ? 0 : -1, .group = -1 };
 	probe->attr.type = pmu->type;
-	probe->attr.size = sizeof(probe->words);
+	probe->attr.size = sizeof(probe->newer);
 	probe->attr.disabled = 1;
 	probe->attr.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
 	probe->attr.exclude_kernel = on_task && access_denied(ACCESS_KERNEL);
@@ -67,8 +55,8 @@ void probe_set_encoding(struct probe *probe, const struct encoding *encoding)
 	probe->attr.config = all.config[0];
 	probe->attr.config1 = all.config[1];
 	probe->attr.config2 = all.config[2];
-	probe->words[CONFIG3_WORD] = all.config[3];
-	probe->words[CONFIG4_WORD] = all.config[4];
+	probe->newer.config3 = all.config[3];
+	probe->newer.config4 = all.config[4];
 }
 
 static bool set_terms(struct probe *probe, const char *terms)
@@ -116,9 +104,8 @@ struct probe software_beside(const struct probe *probe, uint64_t config)
 	return software;
 }
 
-static int try_terms(struct probe *probe, const char *name, const char *terms)
+static int try_terms(struct probe *probe, const char *terms)
 {
-	probe->event = name;
 	return terms && set_terms(probe, terms) ? probe_errno(probe) : EINVAL;
 }
 
@@ -129,12 +116,12 @@ static int search_for_control(struct probe *probe)
 	const struct pmu *pmu = probe->pmu;
 	int error;
 
-	if (!try_terms(probe, NULL, pmu->driver.probe))
+	if (!try_terms(probe, pmu->driver.probe))
 		return 0;
 	for_each(name, cycles, COUNT_OF(cycles)) {
 		const struct event *event = is_core_pmu(pmu) ? pmu_event(pmu, *name) : NULL;
 
-		if (event && !try_terms(probe, event->name, event->terms))
+		if (event && !try_terms(probe, event->terms))
 			return 0;
 	}
 	if (is_core_pmu(pmu)) {
@@ -148,10 +135,10 @@ static int search_for_control(struct probe *probe)
 	}
 	for_each(event, pmu->events,
 		 pmu->nr_events < MAX_CANDIDATES ? pmu->nr_events : MAX_CANDIDATES)
-		if (!try_terms(probe, event->name, event->terms))
+		if (!try_terms(probe, event->terms))
 			return 0;
-	error = try_terms(probe, NULL, "config=0");
-	return error ? try_terms(probe, NULL, "config=1") : 0;
+	error = try_terms(probe, "config=0");
+	return error ? try_terms(probe, "config=1") : 0;
 }
 
 bool find_working_probe(const struct pmu *pmu, struct probe *probe)
@@ -173,121 +160,4 @@ struct probe working_probe(const struct pmu *pmu)
 			  errno_name(error));
 	}
 	return probe;
-}
-
-static void close_all(void *unused)
-{
-	(void)unused;
-	while (opened.count)
-		close(opened.fds[--opened.count]);
-	opened.deferred = false;
-}
-
-int probe_syscall(const struct probe *probe)
-{
-	/* The kernel writes its own size back when it refuses ours. */
-	struct probe copy = *probe;
-
-	return (int)syscall(SYS_perf_event_open, &copy.attr, probe->pid, probe->cpu, probe->group,
-			    0UL);
-}
-
-int probe_open(const struct probe *probe)
-{
-	int fd;
-
-	if (has_quirk(probe->pmu, OPEN_DISTURBS) && !options.disruptive)
-		rule_skip("opening this PMU may disturb other users or the kernel; allow that with "
-			  "--disruptive");
-	/* Only an event that is meant to run is pinned. */
-	if (has_quirk(probe->pmu, START_DISTURBS) && !options.disruptive &&
-	    (!probe->attr.disabled || probe->attr.pinned))
-		rule_skip("counting on this PMU disturbs its other users; allow that with "
-			  "--disruptive");
-	fd = probe_syscall(probe);
-	if (fd < 0 && (errno == EMFILE || errno == ENFILE))
-		rule_skip(OUT_OF_DESCRIPTORS);
-	if (fd < 0)
-		return -errno;
-	*APPEND(opened.fds, opened.count) = fd;
-	if (!opened.deferred)
-		rule_defer(close_all, NULL);
-	opened.deferred = true;
-	return fd;
-}
-
-void probe_close(int fd)
-{
-	for (size_t i = opened.count; i--;) {
-		if (opened.fds[i] == fd) {
-			opened.fds[i] = opened.fds[--opened.count];
-			close(fd);
-			return;
-		}
-	}
-}
-
-int probe_errno(const struct probe *probe)
-{
-	int fd = probe_open(probe);
-
-	probe_close(fd);
-	return fd < 0 ? -fd : 0;
-}
-
-void skip_if_excused(const struct probe *probe, int error)
-{
-	const char *denial = access_denied(probe->pid < 0 ? ACCESS_CPU_WIDE : ACCESS_KERNEL);
-	bool refused_access = error == EACCES || error == EPERM;
-
-	if (!error)
-		return;
-	/* Without the privilege we must ask for exclude_kernel, which a driver may refuse. */
-	if (denial && (refused_access || (probe->attr.exclude_kernel && error != ENOENT)))
-		rule_skip("%s", denial);
-	if (has_quirk(probe->pmu, FIRMWARE_DECIDES))
-		rule_skip("firmware or the hypervisor refuses this PMU's events (%s); "
-			  "grant performance data collection there",
-			  errno_name(error));
-	if (refused_access && !has_capability(CAP_SYS_ADMIN))
-		rule_skip("this PMU wants more privilege (%s); run as root", errno_name(error));
-	if (error == EBUSY)
-		rule_skip("another user holds the PMU (EBUSY); stop other profilers");
-}
-
-int open_or_skip(const struct probe *probe)
-{
-	int fd = probe_open(probe);
-
-	if (fd < 0) {
-		skip_if_excused(probe, -fd);
-		rule_skip("the control, %s, is %s", probe_text(probe), outcome_text(-fd));
-	}
-	return fd;
-}
-
-int expect_opens(const struct probe *probe)
-{
-	int fd = probe_open(probe);
-
-	if (fd >= 0)
-		return fd;
-	skip_if_excused(probe, -fd);
-	rule_fail(probe_text(probe), "it opens", outcome_text(-fd));
-	return -1;
-}
-
-bool expect_refused_with(const struct probe *probe, const int *errors)
-{
-	const char *expected = "refused with";
-	int error = probe_errno(probe);
-
-	for (const int *allowed = errors; *allowed; allowed++)
-		if (error == *allowed)
-			return true;
-	for (const int *allowed = errors; *allowed; allowed++)
-		expected = str("%s%s %s", expected, allowed == errors ? "" : " or",
-			       errno_name(*allowed));
-	rule_fail(probe_text(probe), expected, outcome_text(error));
-	return false;
 }

@@ -16,13 +16,15 @@
 struct probe {
 	const struct pmu *pmu;
 	union {
+		/* Fields that our headers may lack. First, so that they start at 0. */
+		struct {
+			uint64_t before_config3[16], config3, config4;
+		} newer;
 		struct perf_event_attr attr;
-		uint64_t words[18]; /* up to config4, whatever the headers know */
 	};
 	pid_t pid;
 	int cpu;
 	int group; /* the leader's descriptor, or -1 */
-	const char *event; /* its name in sysfs, if it has one */
 };
 
 /*

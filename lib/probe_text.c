@@ -36,7 +36,8 @@ static const char *attributes_text(const struct probe *probe)
 	} fields[] = {
 		{ "config1", attr->config1, true },
 		{ "config2", attr->config2, true },
-		{ "config3", probe->words[16], true },
+		{ "config3", probe->newer.config3, true },
+		{ "config4", probe->newer.config4, true },
 		{ attr->freq ? "sample_freq" : "sample_period", attr->sample_period, false },
 		{ "sample_regs_intr", attr->sample_regs_intr, true },
 		{ "sample_regs_user", attr->sample_regs_user, true },

@@ -3,9 +3,7 @@
 #ifndef PMUCHECK_RESULT_H
 #define PMUCHECK_RESULT_H
 
-#include "util.h"
-
-#define RESULT_NAME_BYTES "abcdefghijklmnopqrstuvwxyz0123456789_-."
+#include "result_name.h"
 
 enum verdict {
 	VERDICT_PASS,

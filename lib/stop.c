@@ -75,8 +75,7 @@ int stop_exit_code(int code)
 	if (error)
 		die("cannot write the results to standard output: %s", strerror(error));
 	if (stop_cause()) {
-		/* A shell loop or `git bisect run` stops only for a child that died of the signal.
-		 */
+		/* A shell loop or `git bisect run` stops only if we die of the signal. */
 		stop_unwatch();
 		raise(received);
 	}

@@ -5,7 +5,9 @@
 
 #include "filter.h"
 #include "options.h"
+#include "pmceid_option.h"
 #include "rule.h"
+#include "source.h"
 #include "stop.h"
 #include "tap.h"
 #include "worker.h"
@@ -97,8 +99,8 @@ static int run_plan(const struct plan *plan, const struct suite *suite)
 
 int suite_main(const struct suite *suite, int argc, char **argv)
 {
-	static const struct cli_option *const tables[] = { source_options, check_options,
-							   suite_options, NULL };
+	static const struct cli_option *const tables[] = { source_options, filter_options,
+							   check_options, suite_options, NULL };
 	static struct machine machine;
 	static struct plan plan;
 	char *usage = xasprintf(
@@ -110,6 +112,7 @@ int suite_main(const struct suite *suite, int argc, char **argv)
 	reserve_standard_descriptors();
 	cli_parse_options(argc, argv, usage, tables);
 	free(usage);
+	timeout_ms(); /* a bad value is refused before any output */
 	if (list_rules || list_results)
 		printf("# %s\n", suite->runs_on);
 	if (list_rules) {
@@ -122,7 +125,7 @@ int suite_main(const struct suite *suite, int argc, char **argv)
 	} else {
 		load_machine(&machine, false);
 	}
-	validate_options(&machine);
+	validate_pmceid_options(&machine);
 	make_plan(&plan, suite, &machine);
 	if (!list_results)
 		return run_plan(&plan, suite);

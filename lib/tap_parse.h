@@ -12,8 +12,7 @@ struct tap_parser {
 	bool lossy; /* set by the caller: lines may be missing */
 };
 
-/* Returns true, and hands over *@result, if @line completes one. Ignores lines that are not ours.
- */
+/* Returns true, and hands over *@result, if @line completes one. Ignores foreign lines. */
 bool tap_parse_line(struct tap_parser *parser, const char *line, struct result *result);
 void tap_parser_free(struct tap_parser *parser);
 

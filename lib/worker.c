@@ -40,8 +40,7 @@ static NORETURN void work(const struct job *jobs, const struct strings *names, s
 			result_new(names->items[i], unmet ? VERDICT_SKIP : VERDICT_PASS, unmet);
 
 		if (!unmet) {
-			/* Everything finished is sent first, so that a crash costs only this
-			 * result. */
+			/* So that a crash costs only this result. */
 			tap_flush();
 			if (jobs[i].rule->needs)
 				announce_rule(result.name, true);

@@ -355,8 +355,7 @@ static const struct rule rules[] = {
 	{
 		.id = "instructions",
 		.says = "A known loop counts its instructions: exactly if most runs agree, else "
-			"within "
-			"1%.",
+			"within 1%.",
 		.source = "include/uapi/linux/perf_event.h: PERF_COUNT_HW_INSTRUCTIONS",
 		.fix = "Check the event's number, and the arithmetic of the driver's update.",
 		.applies = offers_instructions,

@@ -37,10 +37,10 @@ static void opens(const struct pmu *pmu)
 	int slots = -1, last_refusal = 0;
 
 	for_each_event(event, pmu) {
-		struct encoding encoding = { 0 };
+		struct encoding encoding;
 		int error;
 
-		if (!encode_terms(pmu, event->terms, &encoding) || encoding.has_parameters)
+		if (!encode_event(pmu, event, &encoding))
 			continue;
 		probe_set_encoding(&probe, &encoding);
 		probe.group = slots_leader(pmu, event, &slots);
@@ -61,8 +61,8 @@ static void opens(const struct pmu *pmu)
 	if (withheld == tried)
 		skip_if_excused(&probe, last_refusal);
 	if (tried - withheld < pmu->nr_events)
-		rule_note("not checked: %zu events that need a parameter or are malformed, "
-			  "and %zu that firmware withholds",
+		rule_note("not checked: %zu events that need a parameter or are malformed, and %zu "
+			  "that firmware withholds",
 			  pmu->nr_events - tried, withheld);
 }
 
@@ -78,11 +78,6 @@ static void unused_type(const struct pmu *pmu)
 		probe.cpu = -1;
 		expect_refused(&probe, ENOENT);
 	}
-}
-
-static bool is_not_software(const struct pmu *pmu)
-{
-	return is_hardware_pmu(pmu) || (pmu->kind == PMU_OTHER && has_events(pmu));
 }
 
 static bool type_is_taken(const struct machine *machine, int type)
@@ -216,12 +211,11 @@ static void extended_type(const struct pmu *pmu)
 {
 	struct probe probe =
 		generic_probe(pmu, PERF_TYPE_HARDWARE, aimed_at(pmu, PERF_COUNT_HW_CPU_CYCLES));
-	const struct identity *identity = &pmu->machine->identity;
 	struct cpuset own = pmu_cpus(pmu),
 		      foreign = cpuset_without(&pmu->machine->topology.online, &own);
 
 	working_probe(pmu);
-	if (identity->arch != ARCH_X86 && release_before(identity, 6, 6) &&
+	if (pmu->machine->identity.arch != ARCH_X86 && predates(pmu->machine, RELEASE(6, 6)) &&
 	    probe_errno(&probe) == ENOENT)
 		rule_skip("Arm PMUs take extended types from Linux 6.6 on");
 	if (expect_opens(&probe) < 0)
@@ -259,9 +253,9 @@ static const struct rule rules[] = {
 		.says = "An event that this PMU would accept is refused with ENOENT under a "
 			"foreign type.",
 		.source = PERF_CORE,
-		.fix = "Start event_init() by returning -ENOENT for a foreign attr.type. "
-		       "Every driver is asked, so the fault may be in a neighbour.",
-		.applies = is_not_software,
+		.fix = "Start event_init() by returning -ENOENT for a foreign attr.type. Every "
+		       "driver is asked, so the fault may be in a neighbour.",
+		.applies = is_device_pmu,
 		.needs = LIVE_KERNEL,
 		.check = declines_foreign,
 	},

@@ -1,88 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A group is scheduled whole or not at all, so a driver must refuse at open what can never run. */
-#include "access.h"
-#include "capacity.h"
+#include "groups/checks.h"
+#include "groups/group.h"
 #include "workload.h"
 
 #define MAN_PAGE "perf_event_open(2): group_fd"
-#define MAX_PARTNERS 4
 /* Another user may come and go while we count the counters. */
 #define ATTEMPTS 3
-
-struct group {
-	struct probe member; /* what would join it next */
-	int leader;
-	int fds[MAX_EVENTS_AT_ONCE];
-	int size; /* in hardware events */
-	int refusal; /* the errno that stopped its growth, or 0 */
-};
-
-struct limit {
-	int size, refusal;
-};
-
-enum leader { HARDWARE_LEADER, SOFTWARE_LEADER };
-
-/* Everything is opened enabled, because drivers leave disabled events out of their sums. */
-static struct group grow_group(const struct probe *probe, enum leader kind, int limit)
-{
-	struct group group = { .member = *probe };
-	struct probe leader;
-
-	group.member.attr.disabled = 0;
-	leader = kind == SOFTWARE_LEADER ? software_beside(&group.member, PERF_COUNT_SW_CPU_CLOCK) :
-					   group.member;
-	leader.attr.pinned = probe->attr.pinned;
-	group.leader = open_or_skip(&leader);
-	if (kind == HARDWARE_LEADER)
-		group.fds[group.size++] = group.leader;
-	group.member.attr.pinned = 0;
-	group.member.group = group.leader;
-	while (group.size < limit && !group.refusal) {
-		int fd = probe_open(&group.member);
-
-		if (fd < 0)
-			group.refusal = -fd;
-		else
-			group.fds[group.size++] = fd;
-	}
-	return group;
-}
-
-static void close_group(struct group *group)
-{
-	while (group->size)
-		probe_close(group->fds[--group->size]);
-	probe_close(group->leader);
-}
-
-/* Not pinned: a leader that finds its counters taken falls into error, and drivers pass over it. */
-static struct limit largest_group(struct probe probe, enum leader kind)
-{
-	struct group group;
-	int size;
-
-	probe.attr.pinned = 0;
-	group = grow_group(&probe, kind, MAX_EVENTS_AT_ONCE);
-	size = group.size;
-	close_group(&group);
-	return (struct limit){ size, group.refusal };
-}
-
-static bool group_runs(const struct probe *probe, enum leader kind, int size)
-{
-	struct group group = grow_group(probe, kind, size);
-	bool runs = group.size == size && is_scheduled(group.leader);
-
-	close_group(&group);
-	return runs;
-}
-
-static const char *group_text(int size, enum leader kind)
-{
-	return str("a group of %d%s", size,
-		   kind == SOFTWARE_LEADER ? " under a software leader" : "");
-}
 
 static void capacity(const struct pmu *pmu)
 {
@@ -161,10 +85,10 @@ static void events_run(const struct pmu *pmu)
 	probe.attr.type = pmu->type;
 	probe.attr.disabled = 0;
 	for_each_event(event, pmu) {
-		struct encoding encoding = { 0 };
+		struct encoding encoding;
 		int runs = 0;
 
-		if (!encode_terms(pmu, event->terms, &encoding) || encoding.has_parameters)
+		if (!encode_event(pmu, event, &encoding))
 			continue;
 		probe_set_encoding(&probe, &encoding);
 		for (int attempt = 0; attempt < ATTEMPTS && !runs; attempt++)
@@ -172,9 +96,8 @@ static void events_run(const struct pmu *pmu)
 		ran += runs > 0;
 		if (runs)
 			continue;
-		if (!stuck++ && possible_holder(pmu))
-			rule_skip("an event found no free counter; %s may hold it",
-				  possible_holder(pmu));
+		if (!stuck++)
+			skip_if_held(pmu);
 		rule_fail(str("events/%s", event->name), "alone, it gets a counter",
 			  "it opened, but cannot be scheduled");
 	}
@@ -234,8 +157,7 @@ static void survives_refusal(const struct pmu *pmu)
 
 	intruder = group.member;
 	if (!probe_errno(&intruder)) {
-		/* The driver had room, so the core must refuse instead: only a leader may be
-		 * pinned. */
+		/* The driver had room, so the core must refuse: only a leader is pinned. */
 		close_group(&group);
 		group = grow_group(&probe, HARDWARE_LEADER, 1);
 		before = pinned_read(&probe, group.leader);
@@ -254,75 +176,6 @@ static void survives_refusal(const struct pmu *pmu)
 			return;
 	}
 	rule_fail("a group that refused a member", "it goes on counting", "it stopped");
-}
-
-static bool has_partner(const struct pmu *pmu)
-{
-	for_each_pmu(other, pmu->machine)
-		if (other != pmu && has_groups(other))
-			return has_groups(pmu);
-	return false;
-}
-
-/* A driver may move an event to its own CPU, and then a refusal would prove nothing. */
-static bool stays_in_place(const struct probe *probe)
-{
-	struct probe leader = software_beside(probe, PERF_COUNT_SW_CPU_CLOCK), member = *probe;
-	bool stays;
-
-	member.group = open_or_skip(&leader);
-	stays = !probe_errno(&member);
-	probe_close(member.group);
-	return stays;
-}
-
-static bool place_together(struct probe *own, struct probe *other)
-{
-	struct cpuset shared = pmu_cpus(own->pmu), theirs = pmu_cpus(other->pmu);
-	bool both_core = is_core_pmu(own->pmu) && is_core_pmu(other->pmu);
-
-	shared = cpuset_and(&shared, &theirs);
-	own->pid = other->pid = both_core ? 0 : -1;
-	own->cpu = other->cpu = both_core ? -1 : cpuset_first(&shared);
-	own->attr.disabled = other->attr.disabled = 0;
-	return (both_core || own->cpu >= 0) && stays_in_place(own) && stays_in_place(other);
-}
-
-static void expect_mix_refused(const struct probe *own, struct probe other, enum leader kind)
-{
-	struct group group = grow_group(own, kind, 1);
-	int error;
-
-	other.group = group.leader;
-	error = probe_errno(&other);
-	if (error != EINVAL && error != EOPNOTSUPP)
-		rule_fail(str("an event of %s in %s", other.pmu->name, group_text(1, kind)),
-			  "refused with EINVAL", outcome_text(error));
-	close_group(&group);
-}
-
-static void refuses_mixed(const struct pmu *pmu)
-{
-	const struct machine *machine = pmu->machine;
-	struct probe own = working_probe(pmu), other;
-	int partners = 0;
-
-	/* The next PMUs by name are usually of the same driver, which is the likeliest to be let
-	 * in. */
-	for (size_t step = 1; step < machine->nr_pmus && partners < MAX_PARTNERS; step++) {
-		const struct pmu *partner =
-			&machine->pmus[(pmu - machine->pmus + step) % machine->nr_pmus];
-
-		if (!has_groups(partner) || !find_working_probe(partner, &other) ||
-		    !place_together(&own, &other))
-			continue;
-		partners++;
-		expect_mix_refused(&own, other, HARDWARE_LEADER);
-		expect_mix_refused(&own, other, SOFTWARE_LEADER);
-	}
-	if (!partners)
-		rule_skip("no other hardware PMU opens on the same CPU, so a refusal would prove "
-			  "nothing");
 }
 
 static const struct rule rules[] = {
@@ -390,7 +243,7 @@ static const struct rule rules[] = {
 		.fix = "Refuse a leader or sibling that is neither software nor of this very PMU.",
 		.applies = has_partner,
 		.needs = CPU_WIDE_ACCESS,
-		.check = refuses_mixed,
+		.check = check_refuses_mixed,
 	},
 };
 

@@ -12,19 +12,14 @@
 #define PATIENCE_MS 2000
 
 /* Earlier rules move the owner, and it does not move back, so the model's cpumask is stale. */
-static struct cpuset read_cpus(const char *path)
+static struct cpuset owners_now(const struct pmu *pmu)
 {
 	char *list = rule_alloc(MAX_VALUE_BYTES);
 	struct cpuset cpus;
 
-	read_setting(path, list, MAX_VALUE_BYTES);
+	read_setting(str(PMU_ROOT "/%s/cpumask", pmu->name), list, MAX_VALUE_BYTES);
 	cpuset_parse(&cpus, list);
 	return cpus;
-}
-
-static struct cpuset owners_now(const struct pmu *pmu)
-{
-	return read_cpus(str(PMU_ROOT "/%s/cpumask", pmu->name));
 }
 
 static const char *online_file(int cpu)

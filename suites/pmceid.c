@@ -30,192 +30,6 @@ static bool is_pmuv3_with_events(const struct pmu *pmu)
 	return is_pmuv3(pmu) && has_events(pmu);
 }
 
-static void formats(const struct pmu *pmu)
-{
-	static const struct {
-		const char *name, *bits;
-		int major, minor; /* sure to be there from this release on */
-	} fields[] = {
-		{ "event", "config:0-15", 4, 19 },
-		{ "long", "config1:0", 5, 4 },
-		{ "rdpmc", "config1:1", 6, 1 },
-		{ "threshold_count", "config1:2", 6, 12 },
-		{ "threshold_compare", "config1:3-4", 6, 12 },
-		{ "threshold", "config1:5-16", 6, 12 },
-	};
-
-	if (!pmu->nr_formats && !release_since(&pmu->machine->identity, 4, 19))
-		rule_skip("the first versions of this driver have no formats; use a newer kernel");
-	for_each(field, fields, COUNT_OF(fields)) {
-		/* Armv8.0 had 10-bit event numbers. */
-		bool is_early_event = field == fields && format_is(pmu, "event", "config:0-9");
-
-		if (release_since(&pmu->machine->identity, field->major, field->minor) ||
-		    (pmu_format(pmu, field->name) && !is_early_event))
-			expect_format_is(pmu, field->name, field->bits);
-	}
-}
-
-static void caps(const struct pmu *pmu)
-{
-	static const struct {
-		const char *file, *expected;
-		uint64_t limit;
-		int to_power_of_two; /* what to add to get one; -1 if any number will do */
-	} values[] = {
-		{ "caps/slots", "a number up to 255", 0xff, -1 },
-		{ "caps/bus_slots", "a number up to 255", 0xff, -1 },
-		{ "caps/bus_width", "0, or a power of two up to 2048", 2048, 0 },
-		{ "caps/threshold_max", "one less than a power of two, up to 4095", 4095, 1 },
-	};
-
-	for_each(cap, values, COUNT_OF(values)) {
-		const char *text = pmu_file(pmu, cap->file), *cursor = text;
-		uint64_t value;
-
-		if (text && (!scan_number(&cursor, &value) || *cursor || value > cap->limit ||
-			     (cap->to_power_of_two >= 0 &&
-			      __builtin_popcountll(value + cap->to_power_of_two) > 1)))
-			rule_fail(cap->file, cap->expected, quoted(text));
-	}
-}
-
-static void numbers(const struct pmu *pmu)
-{
-	size_t known = 0;
-
-	for_each(batch, name_batches, NR_NAME_BATCHES) {
-		for_each_name(event, batch)
-		{
-			if (pmu_event(pmu, event->name)) {
-				expect_event_code(pmu, event->name, event->code);
-				known++;
-			}
-		}
-	}
-	if (known < pmu->nr_events)
-		rule_note("not checked: %zu events whose names are not in our table",
-			  pmu->nr_events - known);
-}
-
-static void unusable_hidden(const struct pmu *pmu)
-{
-	for_each_event(event, pmu) {
-		uint64_t code;
-
-		if (event_config(pmu, event, &code) && (code == SW_INCR || code == CHAIN))
-			rule_fail(str("events/%s", event->name),
-				  code == CHAIN ? "no such file: CHAIN counts nothing alone" :
-						  "no such file: user space cannot cause SW_INCR",
-				  quoted(event->terms));
-	}
-}
-
-static void only_implemented(const struct pmu *pmu)
-{
-	struct pmceid pmceid = independent_pmceid(pmu);
-
-	for_each_event(event, pmu) {
-		uint64_t code;
-
-		if (event_config(pmu, event, &code) && is_common_event(code) &&
-		    !implements(&pmceid, code))
-			rule_fail(str("events/%s", event->name),
-				  str("no such file: PMCEID lacks %s", common_event_text(code)),
-				  quoted(event->terms));
-	}
-}
-
-/* An old or unknown release shows by any one name that it has the whole batch. */
-static bool driver_knows(const struct machine *machine, const struct name_batch *batch)
-{
-	if (release_since(&machine->identity, batch->major, batch->minor))
-		return true;
-	if (release_before(&machine->identity, name_batches->major, name_batches->minor))
-		return false;
-	for_each_pmu(pmu, machine)
-		for_each_name(event,
-			      batch) if (is_pmuv3(pmu) && pmu_event(pmu, event->name)) return true;
-	return false;
-}
-
-static void all_implemented(const struct pmu *pmu)
-{
-	struct pmceid pmceid = independent_pmceid(pmu);
-	size_t excused = 0;
-
-	for_each(batch, name_batches, NR_NAME_BATCHES) {
-		bool known = driver_knows(pmu->machine, batch);
-
-		for_each_name(event, batch)
-		{
-			if (!implements(&pmceid, event->code) || pmu_event(pmu, event->name))
-				continue;
-			if (known)
-				rule_fail(str("events/%s", event->name),
-					  str("it exists: PMCEID has %s",
-					      common_event_text(event->code)),
-					  "no such file");
-			else
-				excused++;
-		}
-	}
-	if (excused && !has_events(pmu))
-		rule_skip("the first versions of this driver name no events; use a newer kernel");
-	if (excused)
-		rule_note("%zu implemented events are missing, which this kernel may be too old to "
-			  "name",
-			  excused);
-}
-
-static const char *cache_of(const struct pmu *pmu, int level)
-{
-	struct cpuset cpus = pmu_cpus(pmu);
-
-	return topology_cache_list(&pmu->machine->topology, cpuset_first(&cpus), level);
-}
-
-static void require(const struct pmceid *pmceid, unsigned int code, const char *by)
-{
-	if (!implements(pmceid, code))
-		rule_fail(common_event_text(code), str("it is implemented, as %s requires", by),
-			  "it is not");
-}
-
-static void required_events(const struct pmu *pmu)
-{
-	struct pmceid pmceid = best_pmceid(pmu);
-
-	if (pmceid.is_independent)
-		require(&pmceid, SW_INCR, "PMUv3");
-	require(&pmceid, CPU_CYCLES, "PMUv3");
-	if (!implements(&pmceid, INST_SPEC))
-		require(&pmceid, INST_RETIRED, "a CPU without inst_spec");
-	if (cache_of(pmu, 1)) {
-		require(&pmceid, L1D_CACHE, "an L1 data cache");
-		require(&pmceid, L1D_CACHE_REFILL, "an L1 data cache");
-	}
-	if (implements(&pmceid, BR_PRED) || implements(&pmceid, BR_MIS_PRED)) {
-		require(&pmceid, BR_PRED, "branch prediction");
-		require(&pmceid, BR_MIS_PRED, "branch prediction");
-	}
-}
-
-static void cacheinfo(const struct pmu *pmu)
-{
-	struct pmceid pmceid = best_pmceid(pmu);
-	bool has_l2 = cache_of(pmu, 2);
-
-	if (!has_l2 && !cache_of(pmu, 1))
-		rule_skip("sysfs shows no caches; describe them in the devicetree or the PPTT");
-	for (unsigned int code = L2D_CACHE; code <= L2D_CACHE_REFILL; code++)
-		if (implements(&pmceid, code) != has_l2)
-			rule_fail(common_event_text(code),
-				  has_l2 ? "it is implemented, since cacheinfo shows an L2" :
-					   "it is absent, since cacheinfo shows no L2",
-				  has_l2 ? "it is not" : "it is implemented");
-}
-
 static const struct rule rules[] = {
 	{
 		.id = "formats",
@@ -223,7 +37,7 @@ static const struct rule rules[] = {
 		.source = DRIVER ": armv8_pmuv3_format_attrs",
 		.fix = "Correct the format attribute; tools also use these bits without sysfs.",
 		.applies = is_pmuv3,
-		.check = formats,
+		.check = check_formats,
 	},
 	{
 		.id = "caps",
@@ -231,7 +45,7 @@ static const struct rule rules[] = {
 		.source = "Documentation/arch/arm64/perf.rst; " ARCHITECTURE "PMMIR_EL1",
 		.fix = "Correct the field's mask or its decoding.",
 		.applies = has_caps,
-		.check = caps,
+		.check = check_caps,
 	},
 	{
 		.id = "numbers",
@@ -239,7 +53,7 @@ static const struct rule rules[] = {
 		.source = ARCHITECTURE "common event numbers",
 		.fix = "Correct the attribute, and see that is_visible() does not change its id.",
 		.applies = is_pmuv3_with_events,
-		.check = numbers,
+		.check = check_numbers,
 	},
 	{
 		.id = "unusable-hidden",
@@ -247,7 +61,7 @@ static const struct rule rules[] = {
 		.source = "commit ca6f537e459e (pmuv3: don't expose SW_INCR event in sysfs)",
 		.fix = "Remove the attribute, or take that commit from a stable release.",
 		.applies = is_pmuv3_with_events,
-		.check = unusable_hidden,
+		.check = check_unusable_hidden,
 	},
 	{
 		.id = "only-implemented",
@@ -255,7 +69,7 @@ static const struct rule rules[] = {
 		.source = DRIVER ": armv8pmu_event_attr_is_visible",
 		.fix = "Test the event's own bit, in registers read on one of the PMU's own CPUs.",
 		.applies = is_pmuv3,
-		.check = only_implemented,
+		.check = check_only_implemented,
 	},
 	{
 		.id = "all-implemented",
@@ -263,7 +77,7 @@ static const struct rule rules[] = {
 		.source = "commit 403edfa43628 (arm_pmuv3: don't truncate 64-bit registers)",
 		.fix = "Read all 64 bits of both registers, and give the event an attribute.",
 		.applies = is_pmuv3,
-		.check = all_implemented,
+		.check = check_all_implemented,
 	},
 	{
 		.id = "required-events",
@@ -273,7 +87,7 @@ static const struct rule rules[] = {
 		       "not.",
 		.level = SHOULD,
 		.applies = is_pmuv3,
-		.check = required_events,
+		.check = check_required_events,
 	},
 	{
 		.id = "cacheinfo",
@@ -283,7 +97,7 @@ static const struct rule rules[] = {
 		       "events.",
 		.level = SHOULD,
 		.applies = is_pmuv3,
-		.check = cacheinfo,
+		.check = check_cacheinfo,
 	},
 	{
 		.id = "generic-hardware",
@@ -293,7 +107,7 @@ static const struct rule rules[] = {
 		.fix = "Correct the map, and test the mapped event's PMCEID bit.",
 		.applies = is_pmuv3,
 		.needs = LIVE_KERNEL,
-		.check = generic_hardware,
+		.check = check_generic_hardware,
 	},
 	{
 		.id = "generic-cache",
@@ -303,7 +117,7 @@ static const struct rule rules[] = {
 		.fix = "Correct the common or the model's cache map, and test the PMCEID bit.",
 		.applies = is_pmuv3,
 		.needs = LIVE_KERNEL,
-		.check = generic_cache,
+		.check = check_generic_cache,
 	},
 	{
 		.id = "last-level",
@@ -314,7 +128,7 @@ static const struct rule rules[] = {
 		       "PMCEID.",
 		.applies = is_pmuv3,
 		.needs = LIVE_KERNEL,
-		.check = last_level,
+		.check = check_last_level,
 	},
 	{
 		.id = "own-cpus",
@@ -324,7 +138,7 @@ static const struct rule rules[] = {
 		       "cpus.",
 		.applies = is_arm_pmu_with_cpus,
 		.needs = LIVE_KERNEL,
-		.check = own_cpus,
+		.check = check_own_cpus,
 	},
 	{
 		.id = "chain-refused",
@@ -334,7 +148,7 @@ static const struct rule rules[] = {
 		.fix = "Return -EINVAL when the mapped event is CHAIN.",
 		.applies = is_pmuv3,
 		.needs = LIVE_KERNEL,
-		.check = chain_refused,
+		.check = check_chain_refused,
 	},
 	{
 		.id = "exclude-modes",
@@ -344,7 +158,7 @@ static const struct rule rules[] = {
 		.fix = "Ignore exclude_hv when the kernel itself runs at EL2.",
 		.applies = is_pmuv3,
 		.needs = KERNEL_ACCESS,
-		.check = exclude_modes,
+		.check = check_exclude_modes,
 	},
 	{
 		.id = "modifiers",
@@ -355,7 +169,7 @@ static const struct rule rules[] = {
 		.fix = "Refuse what the hardware would silently ignore.",
 		.applies = is_pmuv3,
 		.needs = LIVE_KERNEL,
-		.check = modifiers,
+		.check = check_modifiers,
 	},
 	{
 		.id = "lone-event",
@@ -364,7 +178,7 @@ static const struct rule rules[] = {
 		.fix = "Validate a group's leader too; a PMU may have only its cycle counter.",
 		.applies = is_pmuv3,
 		.needs = LIVE_KERNEL,
-		.check = lone_event,
+		.check = check_lone_event,
 	},
 	{
 		.id = "generic-counts",
@@ -373,7 +187,7 @@ static const struct rule rules[] = {
 		.fix = "Correct the map, or the way in which event counters are programmed.",
 		.applies = is_pmuv3,
 		.needs = LIVE_KERNEL,
-		.check = generic_counts,
+		.check = check_generic_counts,
 	},
 	{
 		.id = "long-counts",
@@ -384,7 +198,7 @@ static const struct rule rules[] = {
 		.fix = "Keep all 64 bits when reading and writing long and chained counters.",
 		.applies = has_long_format,
 		.needs = LIVE_KERNEL,
-		.check = long_counts,
+		.check = check_long_counts,
 	},
 	{
 		.id = "long-frees-counters",
@@ -393,7 +207,7 @@ static const struct rule rules[] = {
 		.fix = "Release the even counter of a chained pair as well.",
 		.applies = has_long_format,
 		.needs = LIVE_KERNEL,
-		.check = long_frees_counters,
+		.check = check_long_frees_counters,
 	},
 	{
 		.id = "user-access",
@@ -403,7 +217,7 @@ static const struct rule rules[] = {
 		.fix = "Grant access only with both rdpmc and kernel.perf_user_access.",
 		.applies = has_rdpmc_format,
 		.needs = DISRUPTIVE,
-		.check = user_access,
+		.check = check_user_access,
 	},
 	{
 		.id = "l2-counts",
@@ -413,7 +227,7 @@ static const struct rule rules[] = {
 		       "event.",
 		.applies = is_pmuv3,
 		.needs = REAL_HARDWARE,
-		.check = l2_counts,
+		.check = check_l2_counts,
 	},
 };
 

@@ -50,8 +50,8 @@ static const struct rule rules[] = {
 	},
 	{
 		.id = "pmu-name",
-		.says = "caps/pmu_name names the CPU in the PVR, in compatibility mode too, and "
-			"is absent before POWER8.",
+		.says = "caps/pmu_name names the CPU in the PVR, in compatibility mode too, and is "
+			"absent before POWER8.",
 		.source = "Documentation/ABI/testing/sysfs-bus-event_source-devices-caps",
 		.fix = "Choose the driver by the PVR, and set PPMU_ARCH_207S from POWER8 on. "
 		       "Reboot a partition that has moved to a newer machine.",
@@ -63,8 +63,7 @@ static const struct rule rules[] = {
 		.says = "The fallback driver runs only where the kernel is older than the CPU, "
 			"which is a warning.",
 		.source = "arch/powerpc/perf/core-book3s.c: init_ppc64_pmu",
-		.fix = "Correct the native driver's PVR test, or use a kernel that knows this "
-		       "CPU.",
+		.fix = "Correct the native driver's PVR test, or use a kernel that knows this CPU.",
 		.applies = is_power_core_pmu,
 		.check = check_native_driver,
 	},
@@ -143,16 +142,15 @@ static const struct rule rules[] = {
 		.says = "A reserved counter, sampling mode or threshold is refused with EINVAL, "
 			"and the legal value beside it opens.",
 		.source = "arch/powerpc/perf/isa207-common.c: isa3XX_check_attr_config",
-		.fix = "Set check_attr_config, and compare with this generation's reserved "
-		       "values.",
+		.fix = "Set check_attr_config, and compare with this generation's reserved values.",
 		.applies = has_table,
 		.needs = LIVE_KERNEL,
 		.check = check_reserved_values,
 	},
 	{
 		.id = "errata-events",
-		.says = "POWER9 refuses the events that miscount on its revision, and no others "
-			"of them.",
+		.says = "POWER9 refuses the events that miscount on its revision, and no others of "
+			"them.",
 		.source = "arch/powerpc/perf/power9-pmu.c: init_power9_pmu",
 		.fix = "Choose the list by the PVR's revision, for scale-out chips only.",
 		.applies = is_power9,
@@ -170,8 +168,7 @@ static const struct rule rules[] = {
 	},
 	{
 		.id = "fixed-counters",
-		.says = "PMC5 and PMC6 join any group, since no shared control field affects "
-			"them.",
+		.says = "PMC5 and PMC6 join any group, since no shared control field affects them.",
 		.source = "arch/powerpc/perf/isa207-common.c: isa207_get_constraint",
 		.fix = "Give their events no constraint but the counter and EBB.",
 		.applies = is_native,
@@ -180,11 +177,10 @@ static const struct rule rules[] = {
 	},
 	{
 		.id = "alternatives",
-		.says = "An event with two codes moves to the other one when its counter is "
-			"taken.",
+		.says = "An event with two codes moves to the other one when its counter is taken.",
 		.source = "arch/powerpc/perf/isa207-common.c: find_alternative",
-		.fix = "Keep the table of alternatives sorted by its first column, the lower "
-		       "code of each pair.",
+		.fix = "Keep the table of alternatives sorted by its first column, the lower code "
+		       "of each pair.",
 		.applies = is_native,
 		.needs = LIVE_KERNEL,
 		.check = check_alternatives,

@@ -17,8 +17,7 @@
 
 static bool is_guarded(const struct pmu *pmu)
 {
-	return is_hardware_pmu(pmu) || is_software_pmu(pmu) ||
-	       (pmu->kind == PMU_OTHER && has_events(pmu));
+	return is_device_pmu(pmu) || is_software_pmu(pmu);
 }
 
 static int errno_holding(const struct probe *probe, cap_value_t capability)
@@ -84,17 +83,15 @@ static int judge_accesses(const struct pmu *pmu, cap_value_t capability, int lev
 	for (enum access access = ACCESS_OWN_TASK; access < NR_ACCESSES; access++) {
 		probe.pid = access == ACCESS_CPU_WIDE ? -1 : 0;
 		probe.attr.exclude_kernel = access == ACCESS_OWN_TASK;
-		/* Where the PMU allows it, ask for one privilege at a time, so that each test is
-		 * seen. */
+		/* Where the PMU allows it, ask for one privilege at a time. */
 		if (access == ACCESS_CPU_WIDE) {
 			probe.attr.exclude_kernel = 1;
 			probe.attr.exclude_kernel =
 				!probe_errno(&probe) || access_denied(ACCESS_KERNEL);
 		}
-		/* The control: it opens for us, or differs from what does in the privilege alone.
-		 */
+		/* The control opens for us, or lacks nothing but the privilege. */
 		if (!probe_errno(&probe) ||
-		    (access_denied(access) && !is_system_pmu(pmu) && pmu->kind != PMU_OTHER))
+		    (access_denied(access) && !is_system_pmu(pmu) && pmu->driver.kind != PMU_OTHER))
 			judged += judge(&probe, access, capability, level);
 	}
 	return judged;

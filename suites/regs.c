@@ -37,8 +37,8 @@ static bool has_power_extended(const struct pmu *pmu)
 static const struct rule rules[] = {
 	{
 		.id = "intr-mask",
-		.says = "sample_regs_intr takes exactly this machine's registers, and refuses "
-			"each other bit with the right errno.",
+		.says = "sample_regs_intr takes exactly this machine's registers, and refuses each "
+			"other bit with the right errno.",
 		.source = "arch/*/include/uapi/asm/perf_regs.h",
 		.fix = "Correct perf_reg_validate(). Extended registers also need "
 		       "PERF_PMU_CAP_EXTENDED_REGS, on the core PMU alone.",
@@ -48,11 +48,11 @@ static const struct rule rules[] = {
 	},
 	{
 		.id = "user-mask",
-		.says = "sample_regs_user takes exactly this machine's registers, and refuses "
-			"each other bit with the right errno.",
+		.says = "sample_regs_user takes exactly this machine's registers, and refuses each "
+			"other bit with the right errno.",
 		.source = "arch/*/include/uapi/asm/perf_regs.h",
-		.fix = "Validate sample_regs_user as sample_regs_intr is, in perf_copy_attr() "
-		       "and has_extended_regs().",
+		.fix = "Validate sample_regs_user as sample_regs_intr is, in perf_copy_attr() and "
+		       "has_extended_regs().",
 		.applies = can_sample,
 		.needs = LIVE_KERNEL,
 		.check = check_user_mask,

@@ -128,8 +128,8 @@ static const char *lacks_samples(const struct profile *profile)
 		return NULL;
 	if (profile->count < 2 * period_of(profile))
 		rule_skip("the counter does not reach its period; see the counting suite");
-	return str("the counter passed its period %" PRIu64 " times and %s came; "
-		   "the overflow interrupt does not arrive%s",
+	return str("the counter passed its period %" PRIu64
+		   " times and %s came; the overflow interrupt does not arrive%s",
 		   profile->count / period_of(profile),
 		   profile->nr_samples ? "only one sample" : "no sample",
 		   profile->nr_samples ? " again" : "");

@@ -69,7 +69,7 @@ static void mux_interval(const struct pmu *pmu)
 {
 	const char *value = pmu_file(pmu, MUX_INTERVAL);
 
-	if (!value && !release_since(&pmu->machine->identity, 3, 11) &&
+	if (!value && !has_release(pmu->machine, RELEASE(3, 11)) &&
 	    !any_pmu_has(pmu->machine, MUX_INTERVAL))
 		rule_skip("no PMU has a mux interval, as before Linux 3.11; capture a newer "
 			  "kernel's release too");
@@ -86,7 +86,7 @@ static void format_syntax(const struct pmu *pmu)
 {
 	/* config4 came with Linux 6.19, for SPE, which distributions backport. */
 	bool has_config4 =
-		release_since(&pmu->machine->identity, 6, 19) || after_prefix(pmu->name, "arm_spe");
+		has_release(pmu->machine, RELEASE(6, 19)) || after_prefix(pmu->name, "arm_spe");
 
 	for_each_format(format, pmu) {
 		struct field field;

@@ -84,7 +84,7 @@ static void opens_enabled(const struct pmu *pmu)
 
 static bool is_unclassified(const struct pmu *pmu)
 {
-	return pmu->kind == PMU_OTHER && !pmu->driver.glob;
+	return pmu->driver.kind == PMU_OTHER && !pmu->driver.glob;
 }
 
 static void declares_itself(const struct pmu *pmu)
@@ -105,9 +105,8 @@ static const struct rule rules[] = {
 		.says = "A PMU shared between CPUs refuses a sample period.",
 		.source = TX2_DOC,
 		.fix = "Set PERF_PMU_CAP_NO_INTERRUPT, or refuse is_sampling_event(). If a "
-		       "profiler is "
-		       "refused here, that is right: an overflow has no instruction to blame. Use "
-		       "perf stat.",
+		       "profiler is refused here, that is right: an overflow has no instruction to "
+		       "blame. Use perf stat.",
 		.applies = is_system_pmu,
 		.needs = CPU_WIDE_ACCESS,
 		.check = refuses_sampling,
@@ -126,8 +125,7 @@ static const struct rule rules[] = {
 		.says = "A PMU shared between CPUs refuses to follow a task.",
 		.source = TX2_DOC,
 		.fix = "Set task_ctx_nr to perf_invalid_context. If a tool is refused here, that "
-		       "is "
-		       "right: the PMU counts everyone's work. Use perf stat -a.",
+		       "is right: the PMU counts everyone's work. Use perf stat -a.",
 		.applies = is_system_pmu,
 		.needs = CPU_WIDE_ACCESS,
 		.check = refuses_task,
@@ -180,7 +178,7 @@ static const struct rule rules[] = {
 		       "event_init().",
 		.applies = has_flags,
 		.needs = CPU_WIDE_ACCESS,
-		.check = flagged_pair_runs,
+		.check = check_flagged_pair_runs,
 	},
 	{
 		.id = "unlisted-code-runs",
@@ -190,7 +188,7 @@ static const struct rule rules[] = {
 		       "fails.",
 		.applies = has_code_field,
 		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
-		.check = unlisted_code_runs,
+		.check = check_unlisted_code_runs,
 	},
 	{
 		.id = "refusal-is-harmless",
@@ -199,7 +197,7 @@ static const struct rule rules[] = {
 		.fix = "Leave the hardware alone in event_init(); program it in add() and start().",
 		.applies = has_ram_registers,
 		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
-		.check = refusal_is_harmless,
+		.check = check_refusal_is_harmless,
 	},
 	{
 		.id = "stop-spares-others",
@@ -209,7 +207,7 @@ static const struct rule rules[] = {
 		       "pmu_disable().",
 		.applies = has_run_control,
 		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
-		.check = stop_spares_others,
+		.check = check_stop_spares_others,
 	},
 	{
 		.id = "dedicated-counters",
@@ -218,7 +216,7 @@ static const struct rule rules[] = {
 		.fix = "Correct the driver's table of counter offsets.",
 		.applies = has_dedicated_counters,
 		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
-		.check = dedicated_counters,
+		.check = check_dedicated_counters,
 	},
 };
 

@@ -5,6 +5,33 @@
 
 #include "qualify.h"
 
+/* The results that the runner gives by itself. */
+static const struct suite_program stored_run = { .name = "run", .runs_on = "a stored result" };
+static const struct rule_text starts = {
+	.id = "starts",
+	.needs = "the suite's program",
+	.says = "The suite starts, and gives its plan.",
+	.source = "docs/architecture.md",
+	.fix = "Keep the suites in the runner's own folder, all from one build.",
+};
+static const struct rule_text complete = {
+	.id = "complete",
+	.needs = "a log",
+	.says = "A log holds every result that its plan announces.",
+	.source = "docs/ci.md",
+	.fix = "After a panic, go on with --resume or --after. If the console drops lines, boot "
+	       "with `quiet`.",
+};
+
+static void add_own_rule(struct catalogue *catalogue, const struct suite_program *suite,
+			 struct rule_text rule)
+{
+	rule.suite = suite;
+	rule.level = "MUST";
+	rule.scope = "system";
+	*APPEND(catalogue->rules, catalogue->count) = rule;
+}
+
 static void add_rule(struct catalogue *catalogue, const struct suite_program *suite, char *line)
 {
 	struct rule_text *rule = APPEND(catalogue->rules, catalogue->count);
@@ -38,19 +65,12 @@ const struct catalogue *catalogue_load(bool with_own)
 		for_each(line, suite->lines.items, suite->lines.count)
 			add_rule(&catalogue, suite, (char *)*line);
 		if (with_own)
-			*APPEND(catalogue.rules, catalogue.count) = (struct rule_text){
-				suite,
-				"starts",
-				"MUST",
-				"system",
-				"the suite's program",
-				"The suite starts, and gives its plan.",
-				"docs/architecture.md",
-				"Keep the suites in the runner's own folder, all from one build."
-			};
+			add_own_rule(&catalogue, suite, starts);
 	}
-	if (with_own)
+	if (with_own) {
 		qualify_describe(&catalogue);
+		add_own_rule(&catalogue, &stored_run, complete);
+	}
 	return &catalogue;
 }
 

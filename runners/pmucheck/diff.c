@@ -23,96 +23,97 @@ static PRINTF_LIKE(2) void say(struct strings *list, const char *format, ...)
 	strings_add(list, text);
 }
 
-static void compare_offenders(const struct result *old, const struct result *new)
+static void compare_offenders(const struct result *older, const struct result *newer)
 {
 	json_t *before = allocated(json_object());
 
-	for_each_finding(finding, old)
+	for_each_finding(finding, older)
 		member(before, finding->offender, json_true);
-	for_each_finding(finding, new)
+	for_each_finding(finding, newer)
 		if (!json_object_get(before, finding->offender))
-			say(is_failure(new->verdict) ? &regressions : &changes,
-			    "new offender: %s: %s: %s", new->name, finding->offender,
+			say(is_failure(newer->verdict) ? &regressions : &changes,
+			    "new offender: %s: %s: %s", newer->name, finding->offender,
 			    finding->seen);
 	json_decref(before);
 }
 
-/* @old may be NULL. */
-static void compare_result(const struct result *old, const struct result *new)
+/* @older may be NULL. */
+static void compare_result(const struct result *older, const struct result *newer)
 {
-	const char *was = old ? verdict_name(old->verdict) : "absent",
-		   *now = verdict_name(new->verdict);
-	struct strings *list = is_failure(new->verdict) ? &regressions : &changes;
-	const char *kind = is_failure(new->verdict) ? "new failure" : "verdict";
+	const char *was = older ? verdict_name(older->verdict) : "absent",
+		   *now = verdict_name(newer->verdict);
+	struct strings *list = is_failure(newer->verdict) ? &regressions : &changes;
+	const char *kind = is_failure(newer->verdict) ? "new failure" : "verdict";
 
 	/* What a log has lost may be anything, whatever the other one lost. */
-	if (old && old->verdict == new->verdict &&strcmp(new->name, COMPLETE_RESULT) != 0)
-		compare_offenders(old, new);
-	else if (new->cause)
-		say(list, "%s: %s: %s -> %s: %s", kind, new->name, was, now, new->cause);
-	else if (new->findings)
-		say(list, "%s: %s: %s -> %s: %s: %s%s", kind, new->name, was, now,
-		    new->findings->offender, new->findings->seen,
-		    new->nr_findings > 1 ? " (and more)" : "");
+	if (older && older->verdict == newer->verdict && strcmp(newer->name, COMPLETE_RESULT) != 0)
+		compare_offenders(older, newer);
+	else if (newer->cause)
+		say(list, "%s: %s: %s -> %s: %s", kind, newer->name, was, now, newer->cause);
+	else if (newer->findings)
+		say(list, "%s: %s: %s -> %s: %s: %s%s", kind, newer->name, was, now,
+		    newer->findings->offender, newer->findings->seen,
+		    newer->nr_findings > 1 ? " (and more)" : "");
 	else
-		say(list, "%s: %s: %s -> %s", kind, new->name, was, now);
+		say(list, "%s: %s: %s -> %s", kind, newer->name, was, now);
 }
 
 /* A field that only grew at the top still encodes every old value as before. */
-static bool extends(struct field old, struct field new)
+static bool extends(struct field older, struct field newer)
 {
-	return old.word == new.word &&field_pack(new, field_unpack(old, old.mask)) ==
-	       old.mask &&field_holds(new, field_unpack(old, old.mask));
+	return older.word == newer.word &&
+	       field_pack(newer, field_unpack(older, older.mask)) == older.mask &&
+	       field_holds(newer, field_unpack(older, older.mask));
 }
 
-static void compare_formats(const struct pmu *old, const struct pmu *new)
+static void compare_formats(const struct pmu *older, const struct pmu *newer)
 {
-	for_each_format(before, old) {
-		const struct format *now = pmu_format(new, before->name);
+	for_each_format(before, older) {
+		const struct format *now = pmu_format(newer, before->name);
 		bool broken = before->field.mask && (!now || !extends(before->field, now->field));
 
 		if (!now || strcmp(before->text, now->text) != 0)
 			say(broken ? &regressions : &changes, "%s: %s/format/%s: %s -> %s",
-			    broken ? "changed encoding" : "format", old->name, before->name,
+			    broken ? "changed encoding" : "format", older->name, before->name,
 			    before->text, now ? now->text : "absent");
 	}
 }
 
-static void compare_events(const struct pmu *old, const struct pmu *new)
+static void compare_events(const struct pmu *older, const struct pmu *newer)
 {
-	for_each_event(before, old) {
-		const struct event *now = pmu_event(new, before->name);
+	for_each_event(before, older) {
+		const struct event *now = pmu_event(newer, before->name);
 		struct encoding was = { 0 }, is = { 0 };
 
 		if (!now)
-			say(&regressions, "lost event: %s/%s", old->name, before->name);
-		else if (encode_terms(old, before->terms, &was) &&
-			 (!encode_terms(new, now->terms, &is) ||
+			say(&regressions, "lost event: %s/%s", older->name, before->name);
+		else if (encode_terms(older, before->terms, &was) &&
+			 (!encode_terms(newer, now->terms, &is) ||
 			  was.has_parameters != is.has_parameters ||
 			  memcmp(was.config, is.config, sizeof(is.config)) != 0))
-			say(&regressions, "changed encoding: %s/%s: %s -> %s", old->name,
+			say(&regressions, "changed encoding: %s/%s: %s -> %s", older->name,
 			    before->name, before->terms,
 			    strcmp(before->terms, now->terms) ? now->terms :
 								"the same terms in other bits");
 		else if (strcmp(before->terms, now->terms) != 0)
-			say(&changes, "event: %s/%s: %s -> %s", old->name, before->name,
+			say(&changes, "event: %s/%s: %s -> %s", older->name, before->name,
 			    before->terms, now->terms);
 	}
-	for_each_event(event, new)
-		if (!pmu_event(old, event->name))
-			say(&changes, "new event: %s/%s", new->name, event->name);
+	for_each_event(event, newer)
+		if (!pmu_event(older, event->name))
+			say(&changes, "new event: %s/%s", newer->name, event->name);
 }
 
-static void compare(struct record *old, struct record *new)
+static void compare(struct record *older, struct record *newer)
 {
-	json_t *had = record_pmus(old), *has = record_pmus(new);
+	json_t *had = record_pmus(older), *has = record_pmus(newer);
 
 	for_each_key(label, had) {
 		if (!json_object_get(has, label)) {
 			say(&regressions, "lost PMU: %s", label);
-		} else if (old->machine && new->machine) {
-			const struct pmu *before = find_pmu_labelled(old->machine, label);
-			const struct pmu *now = find_pmu_labelled(new->machine, label);
+		} else if (older->machine && newer->machine) {
+			const struct pmu *before = find_pmu_labelled(older->machine, label);
+			const struct pmu *now = find_pmu_labelled(newer->machine, label);
 
 			compare_formats(before, now);
 			compare_events(before, now);
@@ -121,13 +122,13 @@ static void compare(struct record *old, struct record *new)
 	for_each_key(label, has)
 		if (!json_object_get(had, label))
 			say(&changes, "new PMU: %s", label);
-	for_each_result(result, &new->results)
-		compare_result(record_find(old, result->name), result);
-	for_each_result(result, &old->results) {
+	for_each_result(result, &newer->results)
+		compare_result(record_find(older, result->name), result);
+	for_each_result(result, &older->results) {
 		const char *label = name_part(result->name, NAME_PMU);
 		bool with_its_pmu = json_object_get(had, label) && !json_object_get(has, label);
 
-		if (!record_find(new, result->name) && !with_its_pmu &&
+		if (!record_find(newer, result->name) && !with_its_pmu &&
 		    strcmp(result->name, COMPLETE_RESULT) != 0)
 			say(&regressions, "lost result: %s", result->name);
 	}

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "escape.h"
 
@@ -56,6 +57,44 @@ void facts_describe(struct facts *facts, const struct machine *machine)
 		facts_add(facts, file->key, capture_get(&machine->capture, "%s", file->path));
 	if (!find_core_pmu(machine, -1))
 		add_and_free(facts, NO_CORE_PMU_FACT, why_no_core_pmu(machine));
+}
+
+void facts_describe_occasion(struct facts *facts, int argc, char **argv)
+{
+	char *command = NULL, started[32];
+	time_t now = time(NULL);
+	size_t size;
+	FILE *out = allocated(open_memstream(&command, &size));
+
+	fputs("pmucheck", out);
+	for_each(word, argv, argc)
+		fprintf(out, strpbrk(*word, " *?[") ? " '%s'" : " %s", *word);
+	fclose(out);
+	facts_add(facts, "command", command);
+	strftime(started, sizeof(started), "%FT%TZ", gmtime(&now));
+	facts_add(facts, "started", started);
+	free(command);
+}
+
+const char *fact_group(const struct fact *fact)
+{
+	static const char *const of_run[] = { "pmucheck-version", "command", "started",
+					      "source",		  "resumed", "after" };
+
+	for_each(key, of_run, COUNT_OF(of_run))
+		if (strcmp(fact->key, *key) == 0)
+			return "run";
+	return after_prefix(fact->key, "kernel") ? "kernel" : "machine";
+}
+
+const char *differing_fact(const struct facts *a, const struct facts *b)
+{
+	static const char *const keys[] = { "kernel", "kernel-build", "arch", "cpu", "board" };
+
+	for_each(key, keys, COUNT_OF(keys))
+		if (strcmp(facts_get(a, *key) ?: "", facts_get(b, *key) ?: "") != 0)
+			return *key;
+	return NULL;
 }
 
 void facts_free(struct facts *facts)

@@ -22,6 +22,12 @@ struct facts {
 void facts_add(struct facts *facts, const char *key, const char *value);
 const char *facts_get(const struct facts *facts, const char *key);
 void facts_describe(struct facts *facts, const struct machine *machine);
+/* When and how: not for a capture, so that checking one always gives the same text. */
+void facts_describe_occasion(struct facts *facts, int argc, char **argv);
+/* "run", "machine" or "kernel". */
+const char *fact_group(const struct fact *fact);
+/* The first of the facts that identify a machine and its kernel to differ, or NULL. */
+const char *differing_fact(const struct facts *a, const struct facts *b);
 void facts_free(struct facts *facts);
 
 #endif

@@ -93,8 +93,7 @@ static void append_run(struct run *kept, struct run *later)
 		kept->snapshot = xstrdup(later->snapshot);
 }
 
-/* Runs that complete each other add up. A run that repeats another, or has another kernel, replaces
- * it. */
+/* Runs that complete each other add up. A repeat, or a run on another kernel, replaces. */
 static void end_run(struct reader *reader)
 {
 	struct run *kept = &reader->kept, *run = &reader->current;
@@ -246,19 +245,12 @@ static void add_losses(struct run *run)
 {
 	struct record *record = &run->record;
 	size_t arrived = record->results.count;
-	char *cause;
 
 	add_running_rule(run);
-	if ((arrived >= record->planned && !run->greener_than_summary) ||
-	    record_find(record, COMPLETE_RESULT))
-		return;
-	cause = arrived < record->planned ?
-			xasprintf("the log has only %zu of the %zu planned results", arrived,
-				  record->planned) :
-			xstrdup("the log is damaged: it has more passes than its own summary");
-	*APPEND(record->results.items, record->results.count) =
-		result_new(COMPLETE_RESULT, VERDICT_ERROR, cause);
-	free(cause);
+	record_expect_plan(record, arrived, "log");
+	if (run->greener_than_summary)
+		record_add_loss(record,
+				"the log is damaged: it has more passes than its own summary");
 }
 
 void log_parse(struct record *record, struct textfile *file)

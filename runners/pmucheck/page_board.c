@@ -93,7 +93,8 @@ static void put_formats(FILE *out, const struct pmu *pmu)
 
 static bool look_alike(const struct pmu *a, const struct pmu *b)
 {
-	if (a->kind != b->kind || a->nr_events != b->nr_events || a->nr_formats != b->nr_formats)
+	if (a->driver.kind != b->driver.kind || a->nr_events != b->nr_events ||
+	    a->nr_formats != b->nr_formats)
 		return false;
 	for (size_t i = 0; i < a->nr_formats; i++)
 		if (strcmp(a->formats[i].name, b->formats[i].name) != 0 ||

@@ -6,20 +6,8 @@
 
 #include "filter.h"
 #include "options.h"
+#include "pmceid_option.h"
 #include "result.h"
-
-/* The suites answer without the filters, so that we can tell a glob that matches nothing. */
-static struct strings unfiltered_arguments(const char *machine_argument)
-{
-	struct options given = options;
-	struct strings arguments = { 0 };
-
-	options.only.count = options.skip.count = 0;
-	strings_add(&arguments, xstrdup(machine_argument));
-	cli_repeat(check_options, &arguments);
-	options = given;
-	return arguments;
-}
 
 static void distrust_strange_names(struct suite_program *suite)
 {
@@ -66,15 +54,19 @@ static void drop_skipped(struct strings *names)
 
 void plan_make(struct plan *plan, const struct machine *machine)
 {
-	char *machine_argument = xasprintf("--machine-fd=%d", capture_share(&machine->capture));
-	struct strings arguments = unfiltered_arguments(machine_argument), offered = { 0 };
+	struct strings offered = { 0 };
 	bool all_answered = true;
 
-	validate_options(machine);
+	timeout_ms(); /* a bad value is refused before any output */
+	validate_pmceid_options(machine);
+	strings_add(&plan->arguments,
+		    xasprintf("--machine-fd=%d", capture_share(&machine->capture)));
+	cli_repeat(check_options, &plan->arguments);
+	/* They answer without the filter, so that we can tell a glob that matches nothing. */
 	for_each_suite(suite) {
 		if (!filter_may_select_suite(suite->name))
 			continue;
-		suite_ask(suite, &arguments, "--list");
+		suite_ask(suite, &plan->arguments, "--list");
 		distrust_strange_names(suite);
 		all_answered &= !suite->failure;
 		for_each(name, suite->lines.items, suite->lines.count)
@@ -94,9 +86,7 @@ void plan_make(struct plan *plan, const struct machine *machine)
 	plan->total += plan->own.count;
 	if (!plan->total && options.skip.count && !plan->may_be_empty)
 		die("--skip leaves no result to check");
-	strings_add(&plan->arguments, machine_argument);
-	cli_repeat(check_options, &plan->arguments);
-	strings_free(&arguments);
+	cli_repeat(filter_options, &plan->arguments);
 	free(offered.items);
 }
 

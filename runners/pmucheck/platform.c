@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* pmucheck platform and pmucheck snapshot: the machine, for people and for later. */
+/* pmucheck platform: what was detected, and which suites will run. */
 #include <stdlib.h>
 
 #include "commands.h"
 #include "escape.h"
 #include "facts.h"
-#include "options.h"
 #include "plan.h"
-#include "record.h"
-#include "snapshot.h"
+#include "source.h"
 
 static void print_pmu(const struct pmu *pmu)
 {
@@ -68,29 +66,4 @@ int command_platform(int argc, char **argv)
 		code = suite->failure ? EXIT_FAILED : code;
 	}
 	return code;
-}
-
-int command_snapshot(int argc, char **argv)
-{
-	static const struct cli_option *const tables[] = { source_options, NULL };
-	static struct machine machine;
-	static struct record record = { .machine = &machine };
-	static struct strings paths;
-
-	paths = cli_parse(
-		argc, argv,
-		"Usage: pmucheck snapshot [options | RESULT]\n\n"
-		"Prints the machine as one text file, which `pmucheck run --snapshot` "
-		"checks anywhere.\nGiven a --json file or a console log, prints the machine in it.",
-		tables);
-	if (paths.count + (options.snapshot || options.sysroot) > 1)
-		die("unexpected argument %s; see --help", paths.items[paths.count - 1]);
-	if (paths.count)
-		record_read(&record, paths.items[0]);
-	else
-		load_machine(&machine, true);
-	if (!record.machine)
-		die("%s holds no whole snapshot; run with --embed-snapshot", record.path);
-	snapshot_write(&record.machine->capture, stdout, "");
-	return EXIT_PASSED;
 }

@@ -144,26 +144,16 @@ void qualify_describe(struct catalogue *catalogue)
 {
 	static const struct suite_program profile = { .name = "profile",
 						      .runs_on = "--profile FILE" };
-	static const struct suite_program run = { .name = "run", .runs_on = "a stored result" };
 
 	for_each(rule, rules, COUNT_OF(rules))
-		*APPEND(catalogue->rules, catalogue->count) =
-			(struct rule_text){ &profile,
-					    rule->id,
-					    "MUST",
-					    "PMU",
-					    "a profile",
-					    rule->says,
-					    "docs/qualification.md",
-					    rule->fix };
-	*APPEND(catalogue->rules, catalogue->count) =
-		(struct rule_text){ &run,
-				    "complete",
-				    "MUST",
-				    "system",
-				    "a log",
-				    "A log holds every result that its plan announces.",
-				    "docs/ci.md",
-				    "After a panic, go on with --resume or --after. If the console "
-				    "drops lines, boot with `quiet`." };
+		*APPEND(catalogue->rules, catalogue->count) = (struct rule_text){
+			.suite = &profile,
+			.id = rule->id,
+			.level = "MUST",
+			.scope = "PMU",
+			.needs = "a profile",
+			.says = rule->says,
+			.source = "docs/qualification.md",
+			.fix = rule->fix,
+		};
 }

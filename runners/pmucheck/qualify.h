@@ -11,7 +11,7 @@ void qualify_plan(json_t *profile, struct strings *own, struct strings *required
 /* Judges one of its own results. @left_out: names that --after passed over, as keys. */
 struct result qualify_judge(json_t *profile, const char *name, struct record *record,
 			    json_t *left_out);
-/* Adds these rules, and the one for a log's lost results, for `explain`. */
+/* Adds these rules, for `explain`. */
 void qualify_describe(struct catalogue *catalogue);
 
 #endif

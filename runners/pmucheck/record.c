@@ -7,8 +7,6 @@
 #include "formats.h"
 #include "snapshot.h"
 
-#define MAX_NAME_BYTES 255
-
 /* Boot noise may start with a brace too, but hardly with a brace and a quote. */
 static bool is_json(const char *text)
 {
@@ -46,6 +44,23 @@ void record_take_snapshot(struct record *record, char *text)
 	machine_build(record->machine, false);
 }
 
+void record_add_loss(struct record *record, const char *cause)
+{
+	if (!record_find(record, COMPLETE_RESULT))
+		*APPEND(record->results.items, record->results.count) =
+			result_new(COMPLETE_RESULT, VERDICT_ERROR, cause);
+}
+
+void record_expect_plan(struct record *record, size_t arrived, const char *holder)
+{
+	char *cause = xasprintf("the %s has only %zu of the %zu planned results", holder, arrived,
+				record->planned);
+
+	if (arrived < record->planned)
+		record_add_loss(record, cause);
+	free(cause);
+}
+
 void record_free(struct record *record)
 {
 	if (record->machine)
@@ -72,13 +87,6 @@ const struct result *record_find(struct record *record, const char *name)
 	return place ? &record->results.items[json_integer_value(place)] : NULL;
 }
 
-json_t *member(json_t *object, const char *key, json_t *(*make)(void))
-{
-	if (!json_object_get(object, key))
-		json_object_set_new_nocheck(object, key, make());
-	return allocated(json_object_get(object, key));
-}
-
 json_t *record_pmus(const struct record *record)
 {
 	json_t *labels = allocated(json_object());
@@ -100,52 +108,4 @@ const char *record_verdict(const struct record *record)
 	int code = results_exit_code(&record->results);
 
 	return code == EXIT_PASSED ? "pass" : code == EXIT_FAILED ? "fail" : "nothing checked";
-}
-
-const char *fact_group(const struct fact *fact)
-{
-	static const char *const of_run[] = { "pmucheck-version", "command", "started",
-					      "source",		  "resumed", "after" };
-
-	for_each(key, of_run, COUNT_OF(of_run))
-		if (strcmp(fact->key, *key) == 0)
-			return "run";
-	return after_prefix(fact->key, "kernel") ? "kernel" : "machine";
-}
-
-const char *differing_fact(const struct facts *a, const struct facts *b)
-{
-	static const char *const keys[] = { "kernel", "kernel-build", "arch", "cpu", "board" };
-
-	for_each(key, keys, COUNT_OF(keys))
-		if (strcmp(facts_get(a, *key) ?: "", facts_get(b, *key) ?: "") != 0)
-			return *key;
-	return NULL;
-}
-
-bool is_result_name(const char *name)
-{
-	const char *first = strchr(name, '.'), *last = strrchr(name, '.');
-	size_t length = strspn(name, RESULT_NAME_BYTES);
-
-	return !name[length] && length <= MAX_NAME_BYTES && first && first > name &&
-	       strchr(first + 1, '.') == last && last > first + 1 && last[1];
-}
-
-const char *name_part(const char *name, enum name_part part)
-{
-	static char parts[NAME_RULE + 1][MAX_NAME_BYTES + 1];
-
-	for (enum name_part before = NAME_SUITE; before < part && strchr(name, '.'); before++)
-		name = strchr(name, '.') + 1;
-	snprintf(parts[part], sizeof(parts[part]), "%.*s", (int)strcspn(name, "."), name);
-	return parts[part];
-}
-
-const struct pmu *find_pmu_labelled(const struct machine *machine, const char *label)
-{
-	for_each_pmu(pmu, machine)
-		if (strcmp(pmu->label, label) == 0)
-			return pmu;
-	return NULL;
 }

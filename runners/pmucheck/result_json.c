@@ -198,7 +198,6 @@ static void unpack_snapshot(struct reader *reader, json_t *root, struct record *
 static void unpack(struct reader *reader, json_t *root, struct record *record)
 {
 	json_t *value = section(reader, root, "format");
-	char *cause;
 
 	require(reader, strcmp(json_string_value(value) ?: "", FORMAT) == 0,
 		"expected \"" FORMAT "\", as `pmucheck run --json` writes");
@@ -219,13 +218,7 @@ static void unpack(struct reader *reader, json_t *root, struct record *record)
 	require(reader, json_is_integer(value) && json_integer_value(value) >= 0,
 		"expected a whole number");
 	record->planned = json_integer_value(value);
-	if (record->results.count < record->planned && !record_find(record, COMPLETE_RESULT)) {
-		cause = xasprintf("the file has only %zu of the %zu planned results",
-				  record->results.count, record->planned);
-		*APPEND(record->results.items, record->results.count) =
-			result_new(COMPLETE_RESULT, VERDICT_ERROR, cause);
-		free(cause);
-	}
+	record_expect_plan(record, record->results.count, "file");
 	unpack_snapshot(reader, root, record);
 }
 

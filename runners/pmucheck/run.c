@@ -4,9 +4,9 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "commands.h"
+#include "filter.h"
 #include "formats.h"
 #include "known.h"
 #include "options.h"
@@ -15,6 +15,7 @@
 #include "qualify.h"
 #include "resume.h"
 #include "snapshot.h"
+#include "source.h"
 #include "stop.h"
 #include "tap.h"
 #include "worker.h"
@@ -40,8 +41,10 @@ static const struct cli_option run_options[] = {
 	{ 0 },
 };
 
-const struct cli_option *const run_option_tables[] = { source_options, check_options,  run_options,
-						       resume_options, output_options, NULL };
+const struct cli_option *const run_option_tables[] = {
+	source_options, filter_options, check_options, run_options,
+	resume_options, output_options, NULL
+};
 
 /* Returns whether the run needs the whole machine, whatever --only says. */
 static bool open_files(void)
@@ -136,24 +139,6 @@ static void hold_to_profile(const struct plan *plan, struct record *record)
 	}
 }
 
-/* When and how: left out for a capture, so that checking one always gives the same text. */
-static void describe_occasion(struct facts *facts, int argc, char **argv)
-{
-	char *command = NULL, started[32];
-	time_t now = time(NULL);
-	size_t size;
-	FILE *out = allocated(open_memstream(&command, &size));
-
-	fputs("pmucheck", out);
-	for_each(word, argv, argc)
-		fprintf(out, strpbrk(*word, " *?[") ? " '%s'" : " %s", *word);
-	fclose(out);
-	facts_add(facts, "command", command);
-	strftime(started, sizeof(started), "%FT%TZ", gmtime(&now));
-	facts_add(facts, "started", started);
-	free(command);
-}
-
 static void print_head(struct record *record)
 {
 	for_each_fact(fact, &record->facts)
@@ -205,7 +190,7 @@ const struct record *run_checks(int argc, char **argv, bool may_be_empty)
 	facts_add(&record.facts, "pmucheck-version", PMUCHECK_VERSION);
 	facts_describe(&record.facts, &machine);
 	if (is_live(&machine))
-		describe_occasion(&record.facts, argc, argv);
+		facts_describe_occasion(&record.facts, argc, argv);
 	resume_load(&record.facts);
 	stop_watch();
 	plan.may_be_empty = may_be_empty;

@@ -21,8 +21,7 @@
 struct suite_program suite_programs[] = { SUITES };
 const size_t nr_suite_programs = COUNT_OF(suite_programs);
 
-/* We often run as root, so a suite comes from our own folder, never from PATH or the current one.
- */
+/* We often run as root, so a suite comes from our own folder, never from PATH or ".". */
 static char *beside_us(const char *prefix, const char *name)
 {
 	char self[PATH_MAX];

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "options.h"
+#include "pmceid_option.h"
 
 #define EXTENDED_BASE 0x4000
 #define RANGE_SIZE 0x40
@@ -113,10 +113,10 @@ static const struct event_code trace_events[] = {
 };
 
 const struct name_batch name_batches[NR_NAME_BATCHES] = {
-	{ 4, 9, first_events },
-	{ 5, 4, remote_and_sampling_events },
-	{ 5, 10, slot_and_latency_events },
-	{ 6, 1, trace_events },
+	{ RELEASE(4, 9), first_events },
+	{ RELEASE(5, 4), remote_and_sampling_events },
+	{ RELEASE(5, 10), slot_and_latency_events },
+	{ RELEASE(6, 1), trace_events },
 };
 
 bool is_pmuv3(const struct pmu *pmu)
@@ -127,8 +127,9 @@ bool is_pmuv3(const struct pmu *pmu)
 const char *common_event_text(uint64_t code)
 {
 	for_each(batch, name_batches, NR_NAME_BATCHES)
-		for_each_name(event, batch) if (event->code == code) return str(
-			"%s (0x%" PRIx64 ")", event->name, code);
+		for_each_name(event, batch)
+			if (event->code == code)
+				return str("%s (0x%" PRIx64 ")", event->name, code);
 	return str("event 0x%" PRIx64, code);
 }
 

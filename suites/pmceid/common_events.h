@@ -39,7 +39,7 @@ enum {
 
 /* Names came to the driver in batches. Each is sure to be there from a long-term release on. */
 struct name_batch {
-	int major, minor;
+	int since;
 	const struct event_code *events; /* ends with a null name */
 };
 

@@ -71,7 +71,8 @@ static bool agree(const uint64_t counts[2])
  * One bit starts and stops all counters, so a group's members see the very same work. An emulator
  * or a hypervisor does them one by one, and may be preempted in between; hence the attempts.
  */
-bool expect_same_counts(const struct probe *first, const struct probe *second)
+bool expect_same_counts(const struct probe *first, const char *first_name,
+			const struct probe *second, const char *second_name)
 {
 	const struct probe pair[] = { *first, *second };
 	uint64_t counts[2];
@@ -82,26 +83,25 @@ bool expect_same_counts(const struct probe *first, const struct probe *second)
 		if (agree(counts))
 			return true;
 	}
-	rule_fail(second->event, str("the same count as %s", first->event),
+	rule_fail(second_name, str("the same count as %s", first_name),
 		  str("%" PRIu64 " against %" PRIu64, counts[1], counts[0]));
 	return true;
 }
 
 /* The first of a group takes the cycle counter, which leaves the second on an event counter. */
-void long_counts(const struct pmu *pmu)
+void check_long_counts(const struct pmu *pmu)
 {
 	struct probe narrow = raw_probe(pmu, CPU_CYCLES),
 		     wide = terms_probe(pmu, "event=0x11,long");
 
-	narrow.event = "32-bit cycles";
-	wide.event = "64-bit cycles";
 	probe_close(open_or_skip(&narrow));
 	probe_close(expect_opens(&wide));
-	if (!expect_same_counts(&wide, &narrow) || !expect_same_counts(&narrow, &wide))
+	if (!expect_same_counts(&wide, "64-bit cycles", &narrow, "32-bit cycles") ||
+	    !expect_same_counts(&narrow, "32-bit cycles", &wide, "64-bit cycles"))
 		rule_skip("too few counters are free; stop other profilers");
 }
 
-void long_frees_counters(const struct pmu *pmu)
+void check_long_frees_counters(const struct pmu *pmu)
 {
 	struct probe narrow = pinned_probe(pmu), wide = terms_probe(pmu, "event=0x11,long");
 	int before = usable_counters(&narrow), after;
@@ -124,7 +124,7 @@ static void miss_the_l2(void)
 	miss_caches(MORE_THAN_AN_L2);
 }
 
-void l2_counts(const struct pmu *pmu)
+void check_l2_counts(const struct pmu *pmu)
 {
 	static const unsigned int codes[] = { L2D_CACHE, L2D_CACHE_REFILL };
 	struct pmceid pmceid = best_pmceid(pmu);

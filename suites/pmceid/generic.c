@@ -77,7 +77,7 @@ static struct probe named_probe(const struct pmu *pmu, const char *name)
 
 static struct pmceid begin(const struct pmu *pmu)
 {
-	if (release_before(&pmu->machine->identity, 4, 14))
+	if (predates(pmu->machine, RELEASE(4, 14)))
 		rule_skip(
 			"early drivers map generic events by model alone; use Linux 4.14 or later");
 	working_probe(pmu);
@@ -112,7 +112,7 @@ static void expect_withheld(const struct pmu *pmu, const char *name, unsigned in
 			outcome_text(error));
 }
 
-void generic_hardware(const struct pmu *pmu)
+void check_generic_hardware(const struct pmu *pmu)
 {
 	struct pmceid pmceid = begin(pmu);
 	struct probe beyond = generic_probe(pmu, PERF_TYPE_HARDWARE, 0xff);
@@ -123,13 +123,13 @@ void generic_hardware(const struct pmu *pmu)
 		else if (!has(&pmceid, event->substitute))
 			expect_withheld(pmu, event->name, event->code, event->code);
 		else if (event->substitute == BR_RETIRED &&
-			 release_since(&pmu->machine->identity, 6, 6))
+			 has_release(pmu->machine, RELEASE(6, 6)))
 			expect_offered(pmu, event->name, common_event_text(BR_RETIRED));
 	}
 	expect_refusal(&beyond, EINVAL);
 }
 
-void generic_cache(const struct pmu *pmu)
+void check_generic_cache(const struct pmu *pmu)
 {
 	static const uint64_t beyond[] = {
 		CACHE_CONFIG(PERF_COUNT_HW_CACHE_MAX, 0, 0),
@@ -138,8 +138,8 @@ void generic_cache(const struct pmu *pmu)
 	};
 	struct pmceid pmceid = begin(pmu);
 	/* A later kernel may know more of a named model than our table does. */
-	bool knows_model = after_prefix(pmu->name, "armv8_pmuv3") ||
-			   release_before(&pmu->machine->identity, 6, 13);
+	bool knows_model =
+		after_prefix(pmu->name, "armv8_pmuv3") || predates(pmu->machine, RELEASE(6, 13));
 
 	for_each(cache, caches, COUNT_OF(caches)) {
 		for (int i = 0; i < NR_OUTCOMES; i++) {
@@ -161,7 +161,7 @@ void generic_cache(const struct pmu *pmu)
 	}
 }
 
-void last_level(const struct pmu *pmu)
+void check_last_level(const struct pmu *pmu)
 {
 	static const unsigned int codes[NR_OUTCOMES] = { LL_CACHE_RD, LL_CACHE_MISS_RD };
 	struct pmceid pmceid = begin(pmu);
@@ -175,7 +175,7 @@ void last_level(const struct pmu *pmu)
 			bool has_l2 = has(&pmceid, in_l2);
 
 			expect_withheld(pmu, name, has_l2 ? codes[i] : in_l2, !has_l2);
-		} else if (release_since(&pmu->machine->identity, 5, 10)) {
+		} else if (has_release(pmu->machine, RELEASE(5, 10))) {
 			expect_offered(pmu, name, common_event_text(codes[i]));
 		}
 	}
@@ -185,12 +185,10 @@ static bool counts_as(const struct pmu *pmu, const char *name, unsigned int code
 {
 	struct probe raw = raw_probe(pmu, code), generic = named_probe(pmu, name);
 
-	raw.event = common_event_text(code);
-	generic.event = name;
-	return expect_same_counts(&raw, &generic);
+	return expect_same_counts(&raw, common_event_text(code), &generic, name);
 }
 
-void generic_counts(const struct pmu *pmu)
+void check_generic_counts(const struct pmu *pmu)
 {
 	struct pmceid pmceid = begin(pmu);
 	int compared = 0;

@@ -7,7 +7,7 @@
 #include "counter.h"
 #include "workload.h"
 
-void own_cpus(const struct pmu *pmu)
+void check_own_cpus(const struct pmu *pmu)
 {
 	struct probe probe = raw_probe(pmu, CPU_CYCLES);
 	struct cpuset own = pmu_cpus(pmu);
@@ -38,13 +38,13 @@ static void expect_never_scheduled(struct probe *chain)
 		rule_fail(probe_text(chain), "it is refused, or never scheduled", "it ran");
 }
 
-void chain_refused(const struct pmu *pmu)
+void check_chain_refused(const struct pmu *pmu)
 {
 	struct probe probe = raw_probe(pmu, CPU_CYCLES);
 
 	probe_close(open_or_skip(&probe));
 	probe.attr.config = CHAIN;
-	if (release_before(&pmu->machine->identity, 6, 3)) {
+	if (predates(pmu->machine, RELEASE(6, 3))) {
 		expect_never_scheduled(&probe);
 		return;
 	}
@@ -56,7 +56,7 @@ void chain_refused(const struct pmu *pmu)
 	expect_refusal(&probe, EINVAL);
 }
 
-void exclude_modes(const struct pmu *pmu)
+void check_exclude_modes(const struct pmu *pmu)
 {
 	struct probe probe = working_probe(pmu);
 
@@ -85,7 +85,7 @@ static void threshold_limit(const struct pmu *pmu)
 	}
 }
 
-void modifiers(const struct pmu *pmu)
+void check_modifiers(const struct pmu *pmu)
 {
 	struct probe probe = working_probe(pmu);
 
@@ -105,7 +105,7 @@ void modifiers(const struct pmu *pmu)
 }
 
 /* The driver tries a group on an empty PMU, so what other users hold plays no part. */
-void lone_event(const struct pmu *pmu)
+void check_lone_event(const struct pmu *pmu)
 {
 	struct probe probe = raw_probe(pmu, CPU_CYCLES);
 	struct probe leader = software_beside(&probe, PERF_COUNT_SW_CPU_CLOCK);

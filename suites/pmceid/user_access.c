@@ -68,7 +68,7 @@ static void expect_access(const struct pmu *pmu, const char *setting, const char
 	probe_close(fd);
 }
 
-void user_access(const struct pmu *pmu)
+void check_user_access(const struct pmu *pmu)
 {
 	expect_access(pmu, "0", "event=0x11,rdpmc", 0);
 	expect_access(pmu, "1", "event=0x11", 0);

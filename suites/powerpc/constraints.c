@@ -20,8 +20,6 @@
 #define ON_PMC1 0x100fc
 #define ON_PMC2 0x200fc
 #define MARKED 0x401e0
-#define FIXED_INSTRUCTIONS 0x500fa
-#define FIXED_CYCLES 0x600f4
 #define VALUES_SINCE RELEASE(5, 13)
 
 struct code {

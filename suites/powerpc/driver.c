@@ -1,19 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The driver that runs is the one that the PVR calls for, and says so. */
-#include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "checks.h"
+#include "kernel_log.h"
 
 #define NAME_FILE "caps/pmu_name"
 #define NAME_SINCE RELEASE(6, 0)
-#define REGISTERED " performance monitor hardware support registered\n"
+#define REGISTERED " performance monitor hardware support registered"
 #define HWCAP2_EBB 0x10000000
-#define FIRST_USER_PRIORITY 8
 
 static const char *pvr_text(const struct machine *machine)
 {
@@ -105,28 +103,17 @@ void check_name_read_only(const struct pmu *pmu)
 /* The name in the kernel's own boot message, or NULL. */
 static const char *registered_name(int log)
 {
-	char record[8192];
+	const char *line;
 
-	for (;;) {
-		ssize_t size = read(log, record, sizeof(record) - 1);
-		const char *message, *end;
-
-		/* EPIPE: older records were overwritten. */
-		if (size < 0 && errno == EPIPE)
-			continue;
-		if (size <= 0)
-			return NULL;
-		record[size] = '\0';
-		message = strchr(record, ';');
-		end = message ? strstr(message, REGISTERED) : NULL;
-		if (end && strtoul(record, NULL, 10) < FIRST_USER_PRIORITY)
-			return str("%.*s", (int)(end - message - 1), message + 1);
-	}
+	while ((line = kernel_log_next(log)))
+		if (ends_with(line, REGISTERED))
+			return str("%.*s", (int)(strlen(line) - strlen(REGISTERED)), line);
+	return NULL;
 }
 
 void check_boot_message(const struct pmu *pmu)
 {
-	int log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	int log = kernel_log_open();
 	const char *name = pmu_file(pmu, NAME_FILE), *registered;
 
 	if (log < 0)

@@ -17,7 +17,6 @@ static struct probe fixed_leader(const struct pmu *pmu)
 {
 	struct probe leader = sampling_probe(pmu);
 
-	leader.event = NULL;
 	leader.attr.type = PERF_TYPE_RAW;
 	leader.attr.config = FIXED_CYCLES;
 	return leader;

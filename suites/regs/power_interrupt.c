@@ -107,7 +107,6 @@ void check_overflow_state(const struct pmu *pmu)
 	struct probe probe = sampling_probe(pmu);
 	struct sample sample;
 
-	probe.event = NULL;
 	for_each(trial, trials, COUNT_OF(trials)) {
 		probe.attr.type = trial->type;
 		probe.attr.config = trial->config;

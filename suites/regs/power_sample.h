@@ -7,8 +7,6 @@
 
 #define CYCLES_SELECTOR 0x1e
 #define INSTRUCTIONS_SELECTOR 0x02
-#define FIXED_INSTRUCTIONS 0x500fa
-#define FIXED_CYCLES 0x600f4
 #define NR_PROGRAMMABLE 4
 
 /* @width bits of @word, from @shift up. */

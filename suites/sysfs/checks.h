@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PMUCHECK_CHECKS_H
-#define PMUCHECK_CHECKS_H
+#ifndef PMUCHECK_SYSFS_CHECKS_H
+#define PMUCHECK_SYSFS_CHECKS_H
 
 #include "rule.h"
 

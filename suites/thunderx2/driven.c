@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "driven.h"
-
+/* Checks that play the hardware's part, where a unit's registers are RAM. */
 #include <inttypes.h>
 
 #include "affinity.h"
+#include "checks.h"
 #include "counter.h"
 #include "registers.h"
-#include "units.h"
 #include "workload.h"
 
 /* CCPI2 starts and resets all its counters at once, and shows one at a time. */
@@ -129,7 +128,8 @@ static void start(struct bench *bench, const struct driven_event *event)
 	control = bench->is_ccpi2 ? register_read(bench->registers, CCPI2_CONTROL) : 0;
 	if (control & CCPI2_RESET) {
 		register_write(bench->registers, CCPI2_CONTROL, control & ~CCPI2_RESET);
-		for_each_driven(other, bench) other->ccpi2_value = 0;
+		for_each_driven(other, bench)
+			other->ccpi2_value = 0;
 	}
 }
 
@@ -205,7 +205,8 @@ static void expect_count(const struct bench *bench, const struct driven_event *e
 
 static void expect_counts(const struct bench *bench, const char *when)
 {
-	for_each_driven(event, bench) expect_count(bench, event, when);
+	for_each_driven(event, bench)
+		expect_count(bench, event, when);
 }
 
 /* Stops the last event, checks its final count and forgets it. */
@@ -217,7 +218,7 @@ static void retire_last(struct bench *bench, const char *when)
 	expect_count(bench, last, when);
 }
 
-void programs_code(const struct pmu *pmu)
+void check_programs_code(const struct pmu *pmu)
 {
 	struct bench *bench = set_up(pmu);
 
@@ -241,7 +242,7 @@ void programs_code(const struct pmu *pmu)
 	}
 }
 
-void exact_counts(const struct pmu *pmu)
+void check_exact_counts(const struct pmu *pmu)
 {
 	struct bench *bench = start_full_group(pmu);
 	struct driven_event *leader = &bench->events[0];
@@ -264,7 +265,7 @@ void exact_counts(const struct pmu *pmu)
 	retire_last(bench, "with counts unread at a stop");
 }
 
-void wraps(const struct pmu *pmu)
+void check_wraps(const struct pmu *pmu)
 {
 	struct bench *bench = start_full_group(pmu);
 
@@ -279,7 +280,7 @@ void wraps(const struct pmu *pmu)
 }
 
 /* Two steps with no look in between lose a whole turn of the counter. */
-void polls(const struct pmu *pmu)
+void check_polls(const struct pmu *pmu)
 {
 	struct bench *bench = start_full_group(pmu);
 
@@ -294,7 +295,7 @@ void polls(const struct pmu *pmu)
 	expect_counts(bench, "after the second poll");
 }
 
-void stop_spares_others(const struct pmu *pmu)
+void check_stop_spares_others(const struct pmu *pmu)
 {
 	struct bench *bench = start_full_group(pmu);
 
@@ -306,7 +307,7 @@ void stop_spares_others(const struct pmu *pmu)
 	}
 }
 
-void start_spares_others(const struct pmu *pmu)
+void check_start_spares_others(const struct pmu *pmu)
 {
 	struct bench *bench = set_up(pmu);
 	struct probe pinned = bench->control;

@@ -59,7 +59,7 @@ static void expect_harmless(struct registers registers, const struct probe *prob
 	}
 }
 
-void refusal_is_harmless(const struct pmu *pmu)
+void check_refusal_is_harmless(const struct pmu *pmu)
 {
 	struct registers registers = map_registers(pmu);
 	struct probe control = pinned_probe(pmu), probe;
@@ -91,7 +91,7 @@ bool has_run_control(const struct pmu *pmu)
 	return has_ram_registers(pmu) && find_run_control(pmu);
 }
 
-void stop_spares_others(const struct pmu *pmu)
+void check_stop_spares_others(const struct pmu *pmu)
 {
 	const struct run_control *control = find_run_control(pmu);
 	struct registers registers = map_registers(pmu);
@@ -119,7 +119,7 @@ bool has_dedicated_counters(const struct pmu *pmu)
 	       !glob_matches("*_ddrc*_*", pmu->name);
 }
 
-void dedicated_counters(const struct pmu *pmu)
+void check_dedicated_counters(const struct pmu *pmu)
 {
 	struct registers registers = map_registers(pmu);
 	const uint32_t traffic = 1000;

@@ -30,14 +30,6 @@ static enum outcome try_to_run(struct probe leader, const struct probe *member)
 	return outcome;
 }
 
-static void skip_if_held(const struct pmu *pmu)
-{
-	const char *holder = possible_holder(pmu);
-
-	if (holder)
-		rule_skip("an event found no free counter; %s may hold it", holder);
-}
-
 static bool is_flag(const struct format *format)
 {
 	return __builtin_popcountll(format->field.mask) == 1;
@@ -61,7 +53,7 @@ static struct probe with_flag(struct probe probe, const struct format *flag)
 	return probe;
 }
 
-void flagged_pair_runs(const struct pmu *pmu)
+void check_flagged_pair_runs(const struct pmu *pmu)
 {
 	struct probe plain = pinned_probe(pmu);
 	int tried = 0;
@@ -102,7 +94,7 @@ static bool is_advertised(const struct pmu *pmu, struct field field, uint64_t co
 	return false;
 }
 
-void unlisted_code_runs(const struct pmu *pmu)
+void check_unlisted_code_runs(const struct pmu *pmu)
 {
 	struct field field = pmu_format(pmu, "event")->field;
 	struct probe control = pinned_probe(pmu), probe;

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* bare-open FOLDER: the least that can read each software event in a folder, open it and close it.
- */
+/* bare-open FOLDER: reads each software event in a folder, opens it and closes it. */
 #include <dirent.h>
 #include <fcntl.h>
 #include <linux/perf_event.h>

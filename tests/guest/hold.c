@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* hold N COMMAND...: pins N cycle counters on each CPU, as a watchdog does, while the command runs.
- */
+/* hold N COMMAND...: pins N cycle counters on each CPU, as a watchdog does, for a command. */
 #include <linux/perf_event.h>
 #include <stdlib.h>
 #include <sys/syscall.h>

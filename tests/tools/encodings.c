@@ -4,6 +4,7 @@
 
 #include "encode.h"
 #include "options.h"
+#include "source.h"
 
 int main(int argc, char **argv)
 {

@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "group.h"
+
+/* Everything is opened enabled, because drivers leave disabled events out of their sums. */
+struct group grow_group(const struct probe *probe, enum leader kind, int limit)
+{
+	struct group group = { .member = *probe };
+	struct probe leader;
+
+	group.member.attr.disabled = 0;
+	leader = kind == SOFTWARE_LEADER ? software_beside(&group.member, PERF_COUNT_SW_CPU_CLOCK) :
+					   group.member;
+	leader.attr.pinned = probe->attr.pinned;
+	group.leader = open_or_skip(&leader);
+	if (kind == HARDWARE_LEADER)
+		group.fds[group.size++] = group.leader;
+	group.member.attr.pinned = 0;
+	group.member.group = group.leader;
+	while (group.size < limit && !group.refusal) {
+		int fd = probe_open(&group.member);
+
+		if (fd < 0)
+			group.refusal = -fd;
+		else
+			group.fds[group.size++] = fd;
+	}
+	return group;
+}
+
+void close_group(struct group *group)
+{
+	while (group->size)
+		probe_close(group->fds[--group->size]);
+	probe_close(group->leader);
+}
+
+/* Not pinned: a leader that finds its counters taken falls into error, and drivers pass over it. */
+struct limit largest_group(struct probe probe, enum leader kind)
+{
+	struct group group;
+	int size;
+
+	probe.attr.pinned = 0;
+	group = grow_group(&probe, kind, MAX_EVENTS_AT_ONCE);
+	size = group.size;
+	close_group(&group);
+	return (struct limit){ size, group.refusal };
+}
+
+bool group_runs(const struct probe *probe, enum leader kind, int size)
+{
+	struct group group = grow_group(probe, kind, size);
+	bool runs = group.size == size && is_scheduled(group.leader);
+
+	close_group(&group);
+	return runs;
+}
+
+const char *group_text(int size, enum leader kind)
+{
+	return str("a group of %d%s", size,
+		   kind == SOFTWARE_LEADER ? " under a software leader" : "");
+}

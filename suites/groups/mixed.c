@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Groups that reach across two PMUs. */
+#include "checks.h"
+#include "group.h"
+
+#define MAX_PARTNERS 4
+
+bool has_partner(const struct pmu *pmu)
+{
+	for_each_pmu(other, pmu->machine)
+		if (other != pmu && has_groups(other))
+			return has_groups(pmu);
+	return false;
+}
+
+/* A driver may move an event to its own CPU, and then a refusal would prove nothing. */
+static bool stays_in_place(const struct probe *probe)
+{
+	struct probe leader = software_beside(probe, PERF_COUNT_SW_CPU_CLOCK), member = *probe;
+	bool stays;
+
+	member.group = open_or_skip(&leader);
+	stays = !probe_errno(&member);
+	probe_close(member.group);
+	return stays;
+}
+
+static bool place_together(struct probe *own, struct probe *other)
+{
+	struct cpuset shared = pmu_cpus(own->pmu), theirs = pmu_cpus(other->pmu);
+	bool both_core = is_core_pmu(own->pmu) && is_core_pmu(other->pmu);
+
+	shared = cpuset_and(&shared, &theirs);
+	own->pid = other->pid = both_core ? 0 : -1;
+	own->cpu = other->cpu = both_core ? -1 : cpuset_first(&shared);
+	own->attr.disabled = other->attr.disabled = 0;
+	return (both_core || own->cpu >= 0) && stays_in_place(own) && stays_in_place(other);
+}
+
+static void expect_mix_refused(const struct probe *own, struct probe other, enum leader kind)
+{
+	struct group group = grow_group(own, kind, 1);
+	int error;
+
+	other.group = group.leader;
+	error = probe_errno(&other);
+	if (error != EINVAL && error != EOPNOTSUPP)
+		rule_fail(str("an event of %s in %s", other.pmu->name, group_text(1, kind)),
+			  "refused with EINVAL", outcome_text(error));
+	close_group(&group);
+}
+
+void check_refuses_mixed(const struct pmu *pmu)
+{
+	const struct machine *machine = pmu->machine;
+	struct probe own = working_probe(pmu), other;
+	int partners = 0;
+
+	/* The next PMUs by name are usually of the same driver, which is the likeliest to be let
+	 * in. */
+	for (size_t step = 1; step < machine->nr_pmus && partners < MAX_PARTNERS; step++) {
+		const struct pmu *partner =
+			&machine->pmus[(pmu - machine->pmus + step) % machine->nr_pmus];
+
+		if (!has_groups(partner) || !find_working_probe(partner, &other) ||
+		    !place_together(&own, &other))
+			continue;
+		partners++;
+		expect_mix_refused(&own, other, HARDWARE_LEADER);
+		expect_mix_refused(&own, other, SOFTWARE_LEADER);
+	}
+	if (!partners)
+		rule_skip("no other hardware PMU opens on the same CPU, so a refusal would prove "
+			  "nothing");
+}

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0
+/* PMCEID beside sysfs, the architecture and the caches. */
+#include "checks.h"
+
+void check_only_implemented(const struct pmu *pmu)
+{
+	struct pmceid pmceid = independent_pmceid(pmu);
+
+	for_each_event(event, pmu) {
+		uint64_t code;
+
+		if (event_config(pmu, event, &code) && is_common_event(code) &&
+		    !implements(&pmceid, code))
+			rule_fail(str("events/%s", event->name),
+				  str("no such file: PMCEID lacks %s", common_event_text(code)),
+				  quoted(event->terms));
+	}
+}
+
+/* An old or unknown release shows by any one name that it has the whole batch. */
+static bool driver_knows(const struct machine *machine, const struct name_batch *batch)
+{
+	if (has_release(machine, batch->since))
+		return true;
+	if (predates(machine, name_batches->since))
+		return false;
+	for_each_pmu(pmu, machine)
+		for_each_name(event, batch)
+			if (is_pmuv3(pmu) && pmu_event(pmu, event->name))
+				return true;
+	return false;
+}
+
+void check_all_implemented(const struct pmu *pmu)
+{
+	struct pmceid pmceid = independent_pmceid(pmu);
+	size_t excused = 0;
+
+	for_each(batch, name_batches, NR_NAME_BATCHES) {
+		bool known = driver_knows(pmu->machine, batch);
+
+		for_each_name(event, batch) {
+			if (!implements(&pmceid, event->code) || pmu_event(pmu, event->name))
+				continue;
+			if (known)
+				rule_fail(str("events/%s", event->name),
+					  str("it exists: PMCEID has %s",
+					      common_event_text(event->code)),
+					  "no such file");
+			else
+				excused++;
+		}
+	}
+	if (excused && !has_events(pmu))
+		rule_skip("the first versions of this driver name no events; use a newer kernel");
+	if (excused)
+		rule_note("%zu implemented events are missing, which this kernel may be too old to "
+			  "name",
+			  excused);
+}
+
+static const char *cache_of(const struct pmu *pmu, int level)
+{
+	struct cpuset cpus = pmu_cpus(pmu);
+
+	return topology_cache_list(&pmu->machine->topology, cpuset_first(&cpus), level);
+}
+
+static void require(const struct pmceid *pmceid, unsigned int code, const char *by)
+{
+	if (!implements(pmceid, code))
+		rule_fail(common_event_text(code), str("it is implemented, as %s requires", by),
+			  "it is not");
+}
+
+void check_required_events(const struct pmu *pmu)
+{
+	struct pmceid pmceid = best_pmceid(pmu);
+
+	if (pmceid.is_independent)
+		require(&pmceid, SW_INCR, "PMUv3");
+	require(&pmceid, CPU_CYCLES, "PMUv3");
+	if (!implements(&pmceid, INST_SPEC))
+		require(&pmceid, INST_RETIRED, "a CPU without inst_spec");
+	if (cache_of(pmu, 1)) {
+		require(&pmceid, L1D_CACHE, "an L1 data cache");
+		require(&pmceid, L1D_CACHE_REFILL, "an L1 data cache");
+	}
+	if (implements(&pmceid, BR_PRED) || implements(&pmceid, BR_MIS_PRED)) {
+		require(&pmceid, BR_PRED, "branch prediction");
+		require(&pmceid, BR_MIS_PRED, "branch prediction");
+	}
+}
+
+void check_cacheinfo(const struct pmu *pmu)
+{
+	struct pmceid pmceid = best_pmceid(pmu);
+	bool has_l2 = cache_of(pmu, 2);
+
+	if (!has_l2 && !cache_of(pmu, 1))
+		rule_skip("sysfs shows no caches; describe them in the devicetree or the PPTT");
+	for (unsigned int code = L2D_CACHE; code <= L2D_CACHE_REFILL; code++)
+		if (implements(&pmceid, code) != has_l2)
+			rule_fail(common_event_text(code),
+				  has_l2 ? "it is implemented, since cacheinfo shows an L2" :
+					   "it is absent, since cacheinfo shows no L2",
+				  has_l2 ? "it is not" : "it is implemented");
+}

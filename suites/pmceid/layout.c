@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What sysfs must say on any PMUv3, whichever events it has. */
+#include "checks.h"
+
+void check_formats(const struct pmu *pmu)
+{
+	static const struct {
+		const char *name, *bits;
+		int since; /* sure to be there from this release on */
+	} fields[] = {
+		{ "event", "config:0-15", RELEASE(4, 19) },
+		{ "long", "config1:0", RELEASE(5, 4) },
+		{ "rdpmc", "config1:1", RELEASE(6, 1) },
+		{ "threshold_count", "config1:2", RELEASE(6, 12) },
+		{ "threshold_compare", "config1:3-4", RELEASE(6, 12) },
+		{ "threshold", "config1:5-16", RELEASE(6, 12) },
+	};
+
+	if (!pmu->nr_formats && !has_release(pmu->machine, RELEASE(4, 19)))
+		rule_skip("the first versions of this driver have no formats; use a newer kernel");
+	for_each(field, fields, COUNT_OF(fields)) {
+		/* Armv8.0 had 10-bit event numbers. */
+		bool is_early_event = field == fields && format_is(pmu, "event", "config:0-9");
+
+		if (has_release(pmu->machine, field->since) ||
+		    (pmu_format(pmu, field->name) && !is_early_event))
+			expect_format_is(pmu, field->name, field->bits);
+	}
+}
+
+void check_caps(const struct pmu *pmu)
+{
+	static const struct {
+		const char *file, *expected;
+		uint64_t limit;
+		int to_power_of_two; /* what to add to get one; -1 if any number will do */
+	} values[] = {
+		{ "caps/slots", "a number up to 255", 0xff, -1 },
+		{ "caps/bus_slots", "a number up to 255", 0xff, -1 },
+		{ "caps/bus_width", "0, or a power of two up to 2048", 2048, 0 },
+		{ "caps/threshold_max", "one less than a power of two, up to 4095", 4095, 1 },
+	};
+
+	for_each(cap, values, COUNT_OF(values)) {
+		const char *text = pmu_file(pmu, cap->file), *cursor = text;
+		uint64_t value;
+
+		if (text && (!scan_number(&cursor, &value) || *cursor || value > cap->limit ||
+			     (cap->to_power_of_two >= 0 &&
+			      __builtin_popcountll(value + cap->to_power_of_two) > 1)))
+			rule_fail(cap->file, cap->expected, quoted(text));
+	}
+}
+
+void check_numbers(const struct pmu *pmu)
+{
+	size_t known = 0;
+
+	for_each(batch, name_batches, NR_NAME_BATCHES) {
+		for_each_name(event, batch) {
+			if (pmu_event(pmu, event->name)) {
+				expect_event_code(pmu, event->name, event->code);
+				known++;
+			}
+		}
+	}
+	if (known < pmu->nr_events)
+		rule_note("not checked: %zu events whose names are not in our table",
+			  pmu->nr_events - known);
+}
+
+void check_unusable_hidden(const struct pmu *pmu)
+{
+	for_each_event(event, pmu) {
+		uint64_t code;
+
+		if (event_config(pmu, event, &code) && (code == SW_INCR || code == CHAIN))
+			rule_fail(str("events/%s", event->name),
+				  code == CHAIN ? "no such file: CHAIN counts nothing alone" :
+						  "no such file: user space cannot cause SW_INCR",
+				  quoted(event->terms));
+	}
+}

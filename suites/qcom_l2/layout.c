@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What sysfs says of the PMU. */
+#include "checks.h"
+
+static const struct event_code known_events[] = {
+	{ "cycles", CYCLES },	   { "dcache-ops", 0x400 },	{ "icache-ops", 0x401 },
+	{ "tlbi", 0x402 },	   { "barriers", 0x403 },	{ "total-reads", 0x405 },
+	{ "total-writes", 0x406 }, { "total-requests", 0x407 }, { "ldrex", 0x420 },
+	{ "strex", 0x421 },	   { "clrex", 0x422 },
+};
+
+void check_formats(const struct pmu *pmu)
+{
+	expect_format_is(pmu, "l2_code", "config:4-11");
+	expect_format_is(pmu, "l2_group", "config:0-3");
+	if (has_events(pmu) || has_release(pmu->machine, RELEASE(4, 19)))
+		expect_format_is(pmu, "event", "config:0-11");
+}
+
+void check_events(const struct pmu *pmu)
+{
+	if (!has_events(pmu) && !pmu_format(pmu, "event") &&
+	    !has_release(pmu->machine, RELEASE(4, 19)))
+		rule_skip("the first versions of this driver name no events; use a newer kernel");
+	for_each(event, known_events, COUNT_OF(known_events))
+		expect_event_code(pmu, event->name, event->code);
+}
+
+void check_cluster_owners(const struct pmu *pmu)
+{
+	const struct topology *topology = &pmu->machine->topology;
+	struct cpuset owners = pmu_cpu_list(pmu, "cpumask");
+
+	if (cpuset_first(&topology->online) < 0)
+		rule_skip(NO_TOPOLOGY);
+	if (!topology_leaders(topology, DOMAIN_L2))
+		rule_skip("cacheinfo shows no separate L2 clusters; it needs two online, and "
+			  "firmware that describes them (PPTT)");
+	for_each_cpu(cpu, &topology->online) {
+		struct cpuset cluster, named;
+
+		if (topology_leaders(topology, DOMAIN_L2)[cpu] != cpu)
+			continue;
+		cluster = topology_peers(topology, DOMAIN_L2, cpu);
+		named = cpuset_and(&cluster, &owners);
+		if (cpuset_count(&named) != 1)
+			rule_fail("cpumask", str("one CPU of the cluster %s", cpus_text(&cluster)),
+				  cpus_text(&named));
+	}
+}

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Which events get a counter, and what they count. */
+#include <inttypes.h>
+
+#include "affinity.h"
+#include "capacity.h"
+#include "checks.h"
+#include "workload.h"
+
+/* Far more than a cache does of anything in a nanosecond. */
+#define MAX_PER_NS 16
+
+/* A pinned event that finds no counter goes into the error state at once. */
+static int start_pinned(const struct probe *control, uint64_t config)
+{
+	struct probe probe = l2_event(control, config, -1);
+
+	probe.attr.pinned = 1;
+	probe.attr.disabled = 0;
+	return open_or_skip(&probe);
+}
+
+static int start_or_skip(const struct probe *control, uint64_t config)
+{
+	int fd = start_pinned(control, config);
+
+	if (!is_scheduled(fd))
+		rule_skip("another user holds the PMU's counters; stop other profilers");
+	return fd;
+}
+
+void check_column_scheduling(const struct pmu *pmu)
+{
+	struct probe control = working_probe(pmu);
+
+	for (int column = 0; column <= NR_COLUMNS; column++) {
+		uint64_t config = in_column(column, 0x40);
+		const char *offender = str("{config=0x%" PRIx64 "}", config);
+		int first = start_or_skip(&control, config);
+		int second = start_pinned(&control, in_column(column, 0x42));
+
+		if (is_scheduled(first) && is_scheduled(second))
+			rule_fail(offender, "a second event of its column waits", "both run");
+		probe_close(second);
+		probe_close(first);
+		/* Often enough to use up the counters, if one is lost each time. */
+		for (int round = 0; round <= NR_COLUMNS; round++) {
+			first = start_pinned(&control, config);
+			if (!is_scheduled(first)) {
+				rule_fail(offender, "it runs again once it has been closed",
+					  "it finds no counter");
+				rule_end();
+			}
+			probe_close(first);
+		}
+	}
+}
+
+static struct reading count_briefly(const struct probe *control, uint64_t config)
+{
+	int fd = start_or_skip(control, config);
+	struct reading reading;
+
+	spin_for_us(1000);
+	counter_read(fd);
+	counter_disable(fd);
+	reading = counter_read(fd);
+	probe_close(fd);
+	return reading;
+}
+
+void check_counts_from_zero(const struct pmu *pmu)
+{
+	struct probe control = working_probe(pmu);
+
+	for (int column = 0; column <= NR_COLUMNS; column++) {
+		struct reading reading = count_briefly(&control, in_column(column, 0x40));
+
+		if (reading.count / MAX_PER_NS > reading.time_running)
+			rule_fail(str("{config=0x%" PRIx64 "}", in_column(column, 0x40)),
+				  "no more than a cache can do in the time",
+				  str("%" PRIu64 " in %" PRIu64 " ns", reading.count,
+				      reading.time_running));
+	}
+}
+
+void check_cycles_count(const struct pmu *pmu)
+{
+	struct probe control = working_probe(pmu);
+	struct cpuset owners = pmu_cpus(pmu);
+
+	for_each_cpu(cpu, &owners) {
+		/* An idle cluster may stop its clock. */
+		pin_to_cpu(cpu);
+		control.cpu = cpu;
+		if (!count_briefly(&control, CYCLES).count)
+			rule_fail(str("cycles on CPU %d", cpu), "a count", "0");
+	}
+}

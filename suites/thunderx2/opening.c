@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the driver accepts, and where it puts it. */
+#include "checks.h"
+
+void check_placement(const struct pmu *pmu)
+{
+	struct probe control = working_probe(pmu);
+
+	for_each_cpu(cpu, &pmu->machine->topology.online) {
+		struct cpuset placed = placed_on(&control, cpu);
+
+		if (cpuset_first(&placed) < 0)
+			rule_fail(str("an event for CPU %d", cpu),
+				  "it moves to the CPU in cpumask, and so can join a leader there",
+				  "it is refused");
+	}
+}
+
+void check_code_range(const struct pmu *pmu)
+{
+	struct probe probe = working_probe(pmu);
+	uint64_t limit = unit_of(pmu)->code_limit;
+
+	for (probe.attr.config = 0; probe.attr.config < limit; probe.attr.config++)
+		probe_close(expect_opens(&probe));
+	expect_refusal(&probe, EINVAL);
+	for (int bit = 0; bit < 64; bit++) {
+		probe.attr.config = 1ULL << bit | 1;
+		if (probe.attr.config > limit)
+			expect_refusal(&probe, EINVAL);
+	}
+}
+
+void check_format_usable(const struct pmu *pmu)
+{
+	struct probe probe = working_probe(pmu);
+	const struct format *event = pmu_format(pmu, "event");
+
+	if (!event)
+		rule_skip("the PMU has no event format; see the rule `format`");
+	for (int bit = 0; bit < 64; bit++) {
+		int error;
+
+		probe.attr.config = event->field.mask & 1ULL << bit;
+		error = probe.attr.config ? probe_errno(&probe) : 0;
+		if (error)
+			rule_fail(str("bit %d of format/event", bit), "a valid code has it",
+				  str("even alone it is %s", outcome_text(error)));
+	}
+}
+
+/* The leader stays disabled, so nothing runs and nobody is disturbed. */
+static void fill_group(const struct probe *control, bool with_software)
+{
+	struct probe member = *control,
+		     software = software_beside(control, PERF_COUNT_SW_CPU_CLOCK);
+	int counters = unit_of(control->pmu)->counters;
+
+	if (with_software) {
+		member.group = software.group = open_or_skip(&software);
+		open_or_skip(&software);
+	}
+	for (int i = 0; i < counters; i++) {
+		int fd;
+
+		member.attr.disabled = member.group < 0;
+		fd = probe_open(&member);
+		if (fd < 0) {
+			rule_fail(with_software ? "a group with software events" : "a group",
+				  str("room for %d events", counters),
+				  str("event %d is %s", i + 1, outcome_text(-fd)));
+			return;
+		}
+		if (member.group < 0)
+			member.group = fd;
+	}
+	expect_refusal(&member, EINVAL);
+}
+
+void check_counters(const struct pmu *pmu)
+{
+	struct probe control = working_probe(pmu);
+
+	fill_group(&control, false);
+	fill_group(&control, true);
+}
+
+void check_errnos(const struct pmu *pmu)
+{
+	expect_system_errnos(pmu, EINVAL, EINVAL, EINVAL);
+}

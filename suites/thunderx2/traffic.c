@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Counts of real memory traffic. */
+#include "affinity.h"
+#include "checks.h"
+#include "counter.h"
+#include "options.h"
+#include "workload.h"
+
+#define TWICE_THE_L3 (64 << 20)
+
+static bool counts_traffic(int fd)
+{
+	uint64_t before = counter_read(fd).count;
+
+	miss_caches(TWICE_THE_L3);
+	return counter_read(fd).count != before;
+}
+
+void check_keeps_counting(const struct pmu *pmu)
+{
+	const struct unit *unit = unit_of(pmu);
+	struct probe probe = working_probe(pmu);
+	int first, second;
+
+	if (unit == &units[CCPI2] && !options.disruptive)
+		rule_skip("stopping a CCPI2 event stops other users' too; allow that with "
+			  "--disruptive");
+	pin_to_cpu(probe.cpu);
+	probe.attr.config = unit->events->code;
+	probe.attr.disabled = 0;
+	first = open_or_skip(&probe);
+	second = open_or_skip(&probe);
+	if (!counts_traffic(first))
+		rule_skip("%s does not count under memory traffic; try with both sockets busy, and "
+			  "no other profiler",
+			  unit->events->name);
+	counter_disable(second);
+	if (!counts_traffic(first))
+		rule_fail(unit->events->name, "it counts on after another event's stop",
+			  "it stands still");
+}
