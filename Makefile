@@ -6,6 +6,7 @@ SUITE_ORDER := sysfs powerpc pmceid thunderx2 qcom_l2 events uncore regs groups 
 	privileges hotplug
 SUITE_FILES := $(basename $(notdir $(wildcard suites/*.c)))
 SUITES := $(filter $(SUITE_FILES),$(SUITE_ORDER)) $(filter-out $(SUITE_ORDER),$(SUITE_FILES))
+C_SOURCES := $(wildcard lib/*/*.c suites/*.c suites/*/*.c runners/*/*.c)
 PROGRAMS := pmucheck $(SUITES:%=pmucheck-%)
 
 ifeq ($(origin CC),default)
@@ -58,8 +59,8 @@ help: ## list these targets
 $(KSELFTEST_H): | $(filter setup,$(MAKECMDGOALS))
 	@scripts/kselftest-headers.sh $(@D) '$(KDIR)' >&2
 
-# Everything is rebuilt when the compiler, a flag or the list of suites changes.
-$(O)/obj/flags: export FLAGS = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(ALL_LDFLAGS)
+# Everything is rebuilt when the compiler, a flag or the list of sources changes.
+$(O)/obj/flags: export FLAGS = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(ALL_LDFLAGS) $(C_SOURCES)
 $(O)/obj/flags: FORCE
 	@mkdir -p $(@D)
 	@echo "$$FLAGS" | cmp -s - $@ || echo "$$FLAGS" > $@
@@ -71,7 +72,7 @@ $(O)/obj/%.o: %.c $(O)/obj/flags | $(KSELFTEST_H)
 	@mkdir -p $(@D)
 	$(call quietly,CC)$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
-$(LIBRARY): $(call objects,lib/*.c)
+$(LIBRARY): $(call objects,lib/*/*.c)
 	@rm -f $@
 	$(call quietly,AR)$(AR) rcs $@ $^
 

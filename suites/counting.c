@@ -3,10 +3,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "affinity.h"
-#include "capacity.h"
 #include "counting/checks.h"
-#include "workload.h"
+#include "probes/affinity.h"
+#include "probes/capacity.h"
+#include "probes/workload.h"
 
 #define MAN_PAGE "perf_event_open(2)"
 #define SHORT_US 200

@@ -2,8 +2,8 @@
 /* What is advertised opens, and what belongs to another PMU is declined. */
 #include <string.h>
 
-#include "generic_events.h"
-#include "probe.h"
+#include "model/generic_events.h"
+#include "probes/probe.h"
 
 #define PERF_CORE "kernel/events/core.c: perf_init_event"
 
@@ -290,7 +290,7 @@ static const struct rule rules[] = {
 	{
 		.id = "code-limit",
 		.says = "The last valid event code opens, and the first invalid one is refused.",
-		.source = "the driver's event_init(); the limit is in lib/drivers.c",
+		.source = "the driver's event_init(); the limit is in lib/model/drivers.c",
 		.fix = "Correct the comparison with the highest event code.",
 		.applies = has_code_limit,
 		.needs = LIVE_KERNEL,

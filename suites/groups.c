@@ -2,7 +2,7 @@
 /* A group is scheduled whole or not at all, so a driver must refuse at open what can never run. */
 #include "groups/checks.h"
 #include "groups/group.h"
-#include "workload.h"
+#include "probes/workload.h"
 
 #define MAN_PAGE "perf_event_open(2): group_fd"
 /* Another user may come and go while we count the counters. */

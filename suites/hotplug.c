@@ -3,10 +3,10 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "affinity.h"
-#include "capacity.h"
-#include "changes.h"
-#include "workload.h"
+#include "engine/changes.h"
+#include "probes/affinity.h"
+#include "probes/capacity.h"
+#include "probes/workload.h"
 
 #define OPEN_EVENTS 3
 #define PATIENCE_MS 2000

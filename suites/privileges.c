@@ -5,9 +5,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "access.h"
-#include "changes.h"
-#include "probe.h"
+#include "engine/access.h"
+#include "engine/changes.h"
+#include "probes/probe.h"
 
 #define SECURITY_DOC "Documentation/admin-guide/perf-security.rst"
 #define NO_CAPABILITY (-1)

@@ -4,9 +4,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "capacity.h"
-#include "ring.h"
-#include "workload.h"
+#include "probes/capacity.h"
+#include "probes/ring.h"
+#include "probes/workload.h"
 
 #define MAN_PAGE "perf_event_open(2)"
 #define WANTED_SAMPLES 12

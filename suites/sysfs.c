@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "encode.h"
-#include "options.h"
+#include "engine/options.h"
+#include "model/encode.h"
 #include "sysfs/checks.h"
 
 #define ABI "Documentation/ABI/testing/sysfs-bus-event_source-devices"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The uncore PMUs of a ThunderX2 socket: L3 cache, memory controller and socket link. */
-#include "registers.h"
+#include "probes/registers.h"
 #include "thunderx2/checks.h"
 
 #define DOC "Documentation/admin-guide/perf/thunderx2-pmu.rst"

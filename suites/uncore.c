@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A PMU that CPUs share cannot tell whose work it counts, so it must refuse to pretend. */
-#include "probe.h"
-#include "registers.h"
+#include "probes/probe.h"
+#include "probes/registers.h"
 #include "uncore/checks.h"
 
 #define TX2_DOC "Documentation/admin-guide/perf/thunderx2-pmu.rst"

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "util.h"
+#include "base/util.h"
 
 #define SUITE(name) int name##_main(int argc, char **argv);
 SUITES

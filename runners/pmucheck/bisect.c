@@ -5,11 +5,11 @@
 
 #include "catalogue.h"
 #include "commands.h"
-#include "filter.h"
-#include "options.h"
+#include "engine/filter.h"
+#include "engine/options.h"
+#include "engine/stop.h"
+#include "results/tap.h"
 #include "run.h"
-#include "stop.h"
-#include "tap.h"
 
 enum { BISECT_GOOD = 0, BISECT_BAD = 1, BISECT_UNTESTABLE = 125, BISECT_ABORT = 128 };
 

@@ -3,7 +3,7 @@
 #ifndef PMUCHECK_CONSOLE_H
 #define PMUCHECK_CONSOLE_H
 
-#include "textfile.h"
+#include "base/textfile.h"
 
 /* Starts zeroed, but for .file. */
 struct console {

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
+#include "base/cli.h"
+#include "base/escape.h"
 #include "commands.h"
-#include "encode.h"
-#include "escape.h"
+#include "model/encode.h"
 #include "record.h"
 
 static struct strings regressions, changes;

@@ -2,8 +2,8 @@
 /* pmucheck list and pmucheck explain. */
 #include <string.h>
 
+#include "base/cli.h"
 #include "catalogue.h"
-#include "cli.h"
 #include "commands.h"
 
 static void print_table(const struct catalogue *catalogue)

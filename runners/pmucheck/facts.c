@@ -5,7 +5,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "escape.h"
+#include "base/escape.h"
 
 void facts_add(struct facts *facts, const char *key, const char *value)
 {

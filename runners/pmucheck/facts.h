@@ -3,7 +3,7 @@
 #ifndef PMUCHECK_FACTS_H
 #define PMUCHECK_FACTS_H
 
-#include "machine.h"
+#include "model/machine.h"
 
 #define NO_CORE_PMU_FACT "no core PMU"
 

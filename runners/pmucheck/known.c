@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "escape.h"
-#include "filter.h"
+#include "base/escape.h"
+#include "engine/filter.h"
 
 #define VERSION 1
 #define GLOB_BYTES RESULT_NAME_BYTES "*?[]!^"

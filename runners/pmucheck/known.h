@@ -3,8 +3,8 @@
 #ifndef PMUCHECK_KNOWN_H
 #define PMUCHECK_KNOWN_H
 
-#include "result.h"
-#include "textfile.h"
+#include "base/textfile.h"
+#include "results/result.h"
 
 struct waiver {
 	char *glob, *reason, *place;

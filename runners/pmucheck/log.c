@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/escape.h"
 #include "console.h"
-#include "escape.h"
 #include "formats.h"
-#include "tap.h"
-#include "tap_parse.h"
+#include "results/tap.h"
+#include "results/tap_parse.h"
 
 #define MAX_PLAN MAX_TEXT_LINES
 

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/util.h"
 #include "commands.h"
-#include "util.h"
 
 static const struct command {
 	const char *name, *does;

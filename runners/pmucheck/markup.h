@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "util.h"
+#include "base/util.h"
 
 /* Like fprintf() with only %s, %zu and %%, but each %s is escaped, for content or an attribute. */
 PRINTF_LIKE(2) void markup(FILE *out, const char *format, ...);

@@ -3,7 +3,7 @@
 #ifndef PMUCHECK_OUTPUTS_H
 #define PMUCHECK_OUTPUTS_H
 
-#include "cli.h"
+#include "base/cli.h"
 #include "record.h"
 
 extern const struct cli_option output_options[];

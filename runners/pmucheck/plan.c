@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "filter.h"
-#include "options.h"
-#include "pmceid_option.h"
-#include "result.h"
+#include "engine/filter.h"
+#include "engine/options.h"
+#include "engine/pmceid_option.h"
+#include "results/result.h"
 
 static void distrust_strange_names(struct suite_program *suite)
 {

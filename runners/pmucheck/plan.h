@@ -3,7 +3,7 @@
 #ifndef PMUCHECK_PLAN_H
 #define PMUCHECK_PLAN_H
 
-#include "machine.h"
+#include "model/machine.h"
 #include "suites.h"
 
 struct plan {

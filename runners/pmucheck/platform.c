@@ -2,11 +2,11 @@
 /* pmucheck platform: what was detected, and which suites will run. */
 #include <stdlib.h>
 
+#include "base/escape.h"
 #include "commands.h"
-#include "escape.h"
+#include "engine/source.h"
 #include "facts.h"
 #include "plan.h"
-#include "source.h"
 
 static void print_pmu(const struct pmu *pmu)
 {

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
+#include "base/cli.h"
+#include "base/escape.h"
 #include "commands.h"
-#include "escape.h"
 
 #define VERSION 1
 #define END_LINE "# end of pmucheck profile"

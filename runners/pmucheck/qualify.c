@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "filter.h"
+#include "engine/filter.h"
 
 struct subject {
 	struct record *record;

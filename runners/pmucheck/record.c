@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "formats.h"
-#include "snapshot.h"
+#include "model/snapshot.h"
 
 /* Boot noise may start with a brace too, but hardly with a brace and a quote. */
 static bool is_json(const char *text)

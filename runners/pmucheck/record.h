@@ -3,10 +3,10 @@
 #ifndef PMUCHECK_RECORD_H
 #define PMUCHECK_RECORD_H
 
+#include "base/textfile.h"
 #include "facts.h"
-#include "result.h"
+#include "results/result.h"
 #include "table.h"
-#include "textfile.h"
 
 /* The error that stands for the results which a log promises and does not have. */
 #define COMPLETE_RESULT "run.system.complete"

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "escape.h"
+#include "base/escape.h"
 #include "formats.h"
-#include "snapshot.h"
+#include "model/snapshot.h"
 
 #define FORMAT "pmucheck-result"
 #define VERSION 1

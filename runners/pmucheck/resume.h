@@ -3,10 +3,10 @@
 #ifndef PMUCHECK_RESUME_H
 #define PMUCHECK_RESUME_H
 
-#include "cli.h"
+#include "base/cli.h"
+#include "engine/relay.h"
 #include "plan.h"
 #include "record.h"
-#include "relay.h"
 
 extern const struct cli_option resume_options[];
 

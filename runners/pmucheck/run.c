@@ -6,19 +6,19 @@
 #include <string.h>
 
 #include "commands.h"
-#include "filter.h"
+#include "engine/filter.h"
+#include "engine/options.h"
+#include "engine/source.h"
+#include "engine/stop.h"
+#include "engine/worker.h"
 #include "formats.h"
 #include "known.h"
-#include "options.h"
+#include "model/snapshot.h"
 #include "outputs.h"
 #include "profile.h"
 #include "qualify.h"
+#include "results/tap.h"
 #include "resume.h"
-#include "snapshot.h"
-#include "source.h"
-#include "stop.h"
-#include "tap.h"
-#include "worker.h"
 
 /* A suite needs time to end a stuck worker and undo its changes, before we give up on it. */
 #define SUITE_GRACE_MS (3 * WORKER_PATIENCE_MS + 1000)

@@ -3,7 +3,7 @@
 #ifndef PMUCHECK_RUN_H
 #define PMUCHECK_RUN_H
 
-#include "cli.h"
+#include "base/cli.h"
 #include "record.h"
 
 extern const struct cli_option *const run_option_tables[];

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmucheck snapshot: the machine as one text file. */
-#include "snapshot.h"
-
+#include "model/snapshot.h"
 #include "commands.h"
-#include "options.h"
+#include "engine/options.h"
+#include "engine/source.h"
 #include "record.h"
-#include "source.h"
 
 int command_snapshot(int argc, char **argv)
 {

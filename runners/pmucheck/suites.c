@@ -9,10 +9,10 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
-#include "escape.h"
-#include "options.h"
-#include "stop.h"
-#include "worker.h"
+#include "base/escape.h"
+#include "engine/options.h"
+#include "engine/stop.h"
+#include "engine/worker.h"
 
 #define MAX_ANSWER_LINES (100 * (size_t)MAX_PMUS)
 #define SUITE(suite_name) { .name = #suite_name },

@@ -3,7 +3,7 @@
 #ifndef PMUCHECK_SUITES_H
 #define PMUCHECK_SUITES_H
 
-#include "child.h"
+#include "engine/child.h"
 
 struct suite_program {
 	const char *name;

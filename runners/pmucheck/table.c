@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "table.h"
 
-#include "util.h"
+#include "base/util.h"
 
 json_t *member(json_t *object, const char *key, json_t *(*make)(void))
 {

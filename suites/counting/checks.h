@@ -2,7 +2,7 @@
 #ifndef PMUCHECK_COUNTING_CHECKS_H
 #define PMUCHECK_COUNTING_CHECKS_H
 
-#include "probe.h"
+#include "probes/probe.h"
 
 /* instructions.c */
 bool offers_instructions(const struct pmu *pmu);

@@ -2,10 +2,10 @@
 /* A loop of a known length counts that many instructions. */
 #include <inttypes.h>
 
-#include "affinity.h"
-#include "capacity.h"
 #include "checks.h"
-#include "workload.h"
+#include "probes/affinity.h"
+#include "probes/capacity.h"
+#include "probes/workload.h"
 
 #define ROUNDS 20000
 #define RUNS 9

@@ -5,9 +5,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "capacity.h"
 #include "checks.h"
-#include "workload.h"
+#include "probes/capacity.h"
+#include "probes/workload.h"
 
 #define ATTEMPTS 8
 #define FAULTED_PAGES 64

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Events take turns when there are more of them than counters. */
-#include "capacity.h"
 #include "checks.h"
-#include "workload.h"
+#include "probes/capacity.h"
+#include "probes/workload.h"
 
 /* Returns the index of an event that has not had its turn, or -1. */
 static int find_starved(const struct pmu *pmu, const int *fds, int count, bool *shared)

@@ -2,7 +2,7 @@
 #ifndef PMUCHECK_GROUPS_CHECKS_H
 #define PMUCHECK_GROUPS_CHECKS_H
 
-#include "rule.h"
+#include "engine/rule.h"
 
 /* mixed.c */
 bool has_partner(const struct pmu *pmu);

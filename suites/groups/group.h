@@ -3,7 +3,7 @@
 #ifndef PMUCHECK_GROUPS_GROUP_H
 #define PMUCHECK_GROUPS_GROUP_H
 
-#include "capacity.h"
+#include "probes/capacity.h"
 
 struct group {
 	struct probe member; /* what would join it next */

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "pmceid_option.h"
+#include "engine/pmceid_option.h"
 
 #define EXTENDED_BASE 0x4000
 #define RANGE_SIZE 0x40

@@ -3,7 +3,7 @@
 #ifndef PMUCHECK_PMCEID_COMMON_EVENTS_H
 #define PMUCHECK_PMCEID_COMMON_EVENTS_H
 
-#include "contract.h"
+#include "probes/contract.h"
 
 #define NO_ORACLE \
 	"user space cannot read PMCEID; load pmucheck_pmceid.ko (make module), or give --pmceid"

@@ -2,10 +2,10 @@
 /* Counts that must agree, or must not be zero. */
 #include <inttypes.h>
 
-#include "affinity.h"
-#include "capacity.h"
 #include "checks.h"
-#include "workload.h"
+#include "probes/affinity.h"
+#include "probes/capacity.h"
+#include "probes/workload.h"
 
 #define MAX_MEMBERS 2
 #define ATTEMPTS 4

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Which common event stands behind each generic one. */
 #include "checks.h"
-#include "generic_events.h"
+#include "model/generic_events.h"
 
 /* No generic event stands for SW_INCR, so 0 means none. */
 struct mapping {

@@ -2,10 +2,10 @@
 /* What the driver accepts, apart from the choice of event. */
 #include <inttypes.h>
 
-#include "affinity.h"
 #include "checks.h"
-#include "counter.h"
-#include "workload.h"
+#include "probes/affinity.h"
+#include "probes/counter.h"
+#include "probes/workload.h"
 
 void check_own_cpus(const struct pmu *pmu)
 {

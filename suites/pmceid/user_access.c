@@ -4,11 +4,11 @@
 #include <signal.h>
 #include <string.h>
 
-#include "affinity.h"
-#include "capacity.h"
-#include "changes.h"
 #include "checks.h"
-#include "ring.h"
+#include "engine/changes.h"
+#include "probes/affinity.h"
+#include "probes/capacity.h"
+#include "probes/ring.h"
 
 #define SYSCTL "/proc/sys/kernel/perf_user_access"
 

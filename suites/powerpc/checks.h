@@ -2,8 +2,8 @@
 #ifndef PMUCHECK_POWERPC_CHECKS_H
 #define PMUCHECK_POWERPC_CHECKS_H
 
-#include "power.h"
-#include "probe.h"
+#include "model/power.h"
+#include "probes/probe.h"
 
 /* driver.c: which driver runs */
 void check_core_pmu(const struct pmu *whole);

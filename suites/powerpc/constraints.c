@@ -2,8 +2,8 @@
 /* What the hardware cannot count, alone or together, is refused; its nearest neighbour is not. */
 #include <inttypes.h>
 
-#include "access.h"
 #include "checks.h"
+#include "engine/access.h"
 
 #define MARK (1ULL << 8)
 #define RADIX_SCOPE (1ULL << 9)

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "checks.h"
-#include "kernel_log.h"
+#include "engine/kernel_log.h"
 
 #define NAME_FILE "caps/pmu_name"
 #define NAME_SINCE RELEASE(6, 0)
@@ -62,7 +62,7 @@ void check_pmu_name(const struct pmu *pmu)
 		rule_note("%s is the fallback driver; see the native-driver rule", name);
 	} else if (!cpu && !fallback) {
 		if (!name || !power_cpu_named(name))
-			rule_skip("%s is unknown to pmucheck; add it to lib/power.c", pvr);
+			rule_skip("%s is unknown to pmucheck; add it to lib/model/power.c", pvr);
 		rule_fail(NAME_FILE, str("not another CPU's name, for %s", pvr), quoted(name));
 	} else if (!name && !has_release(pmu->machine, NAME_SINCE)) {
 		rule_skip("caps/pmu_name is there from Linux 6.0 on");

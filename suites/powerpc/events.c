@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "checks.h"
-#include "generic_events.h"
+#include "model/generic_events.h"
 
 #define P8 POWER_8
 #define P9 POWER_9

@@ -2,7 +2,7 @@
 #ifndef PMUCHECK_QCOM_L2_CHECKS_H
 #define PMUCHECK_QCOM_L2_CHECKS_H
 
-#include "contract.h"
+#include "probes/contract.h"
 
 #define NR_COLUMNS 8
 #define CYCLES 0xfe

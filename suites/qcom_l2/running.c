@@ -2,10 +2,10 @@
 /* Which events get a counter, and what they count. */
 #include <inttypes.h>
 
-#include "affinity.h"
-#include "capacity.h"
 #include "checks.h"
-#include "workload.h"
+#include "probes/affinity.h"
+#include "probes/capacity.h"
+#include "probes/workload.h"
 
 /* Far more than a cache does of anything in a nanosecond. */
 #define MAX_PER_NS 16

@@ -2,8 +2,8 @@
 #ifndef PMUCHECK_REGS_CHECKS_H
 #define PMUCHECK_REGS_CHECKS_H
 
-#include "power.h"
-#include "probe.h"
+#include "model/power.h"
+#include "probes/probe.h"
 
 /* masks.c */
 void check_intr_mask(const struct pmu *pmu);

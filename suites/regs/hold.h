@@ -3,7 +3,7 @@
 #ifndef PMUCHECK_REGS_HOLD_H
 #define PMUCHECK_REGS_HOLD_H
 
-#include "util.h"
+#include "base/util.h"
 
 #define HOLD_ROUNDS 50000
 

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 #include "checks.h"
-#include "generic_events.h"
+#include "model/generic_events.h"
 #include "power_sample.h"
 
 #define CONTROLS (REG(PPC_MMCRA) | REG(PPC_MMCR1) | REG(PPC_MMCR2))

@@ -3,9 +3,9 @@
 
 #include <inttypes.h>
 
-#include "affinity.h"
-#include "counter.h"
-#include "workload.h"
+#include "probes/affinity.h"
+#include "probes/counter.h"
+#include "probes/workload.h"
 
 #define CLOCK_PERIOD_NS 200000
 /* Long enough for an emulated CPU to leave the interrupt handler before the next overflow. */

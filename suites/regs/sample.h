@@ -4,8 +4,8 @@
 #define PMUCHECK_REGS_SAMPLE_H
 
 #include "numbers.h"
-#include "probe.h"
-#include "ring.h"
+#include "probes/probe.h"
+#include "probes/ring.h"
 
 enum register_set { INTR_REGS, USER_REGS };
 

@@ -2,7 +2,7 @@
 #ifndef PMUCHECK_SYSFS_CHECKS_H
 #define PMUCHECK_SYSFS_CHECKS_H
 
-#include "rule.h"
+#include "engine/rule.h"
 
 #define for_each_file(file, folder) for_each(file, (folder).items, (folder).count)
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "checks.h"
-#include "encode.h"
+#include "model/encode.h"
 
 #define MAX_PARAMETERS 8
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "checks.h"
-#include "encode.h"
+#include "model/encode.h"
 
 #define for_each_term(term, event) for (const char *rest = (event)->terms; next_term(&rest, term);)
 

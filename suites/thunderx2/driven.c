@@ -2,11 +2,11 @@
 /* Checks that play the hardware's part, where a unit's registers are RAM. */
 #include <inttypes.h>
 
-#include "affinity.h"
 #include "checks.h"
-#include "counter.h"
-#include "registers.h"
-#include "workload.h"
+#include "probes/affinity.h"
+#include "probes/counter.h"
+#include "probes/registers.h"
+#include "probes/workload.h"
 
 /* CCPI2 starts and resets all its counters at once, and shows one at a time. */
 #define CCPI2_CONTROL 0x108

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Counts of real memory traffic. */
-#include "affinity.h"
 #include "checks.h"
-#include "counter.h"
-#include "options.h"
-#include "workload.h"
+#include "engine/options.h"
+#include "probes/affinity.h"
+#include "probes/counter.h"
+#include "probes/workload.h"
 
 #define TWICE_THE_L3 (64 << 20)
 

@@ -3,7 +3,7 @@
 #ifndef PMUCHECK_THUNDERX2_UNITS_H
 #define PMUCHECK_THUNDERX2_UNITS_H
 
-#include "contract.h"
+#include "probes/contract.h"
 
 enum { L3C, DMC, CCPI2, NR_UNITS };
 

@@ -2,7 +2,7 @@
 #ifndef PMUCHECK_UNCORE_CHECKS_H
 #define PMUCHECK_UNCORE_CHECKS_H
 
-#include "rule.h"
+#include "engine/rule.h"
 
 /* scheduling.c: events that sysfs does not list. */
 bool has_flags(const struct pmu *pmu);

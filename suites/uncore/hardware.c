@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
 
-#include "capacity.h"
 #include "checks.h"
-#include "registers.h"
+#include "probes/capacity.h"
+#include "probes/registers.h"
 
 /* A bit that starts and stops all of a PMU's counters, from the driver's register definitions. */
 static const struct run_control {

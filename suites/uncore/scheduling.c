@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "capacity.h"
 #include "checks.h"
-#include "registers.h"
+#include "probes/capacity.h"
+#include "probes/registers.h"
 
 /* Far more than any driver lists in a row. */
 #define MAX_CODE 0xff

@@ -7,8 +7,8 @@
 #include "../../runners/pmucheck/known.h"
 #include "../../runners/pmucheck/profile.h"
 #include "../../runners/pmucheck/record.h"
-#include "encode.h"
-#include "snapshot.h"
+#include "model/encode.h"
+#include "model/snapshot.h"
 
 static jmp_buf refused;
 static bool may_refuse;

@@ -2,9 +2,9 @@
 /* encodings SYSROOT: prints "pmu event config config1 config2" for each event that is complete. */
 #include <inttypes.h>
 
-#include "encode.h"
-#include "options.h"
-#include "source.h"
+#include "engine/options.h"
+#include "engine/source.h"
+#include "model/encode.h"
 
 int main(int argc, char **argv)
 {

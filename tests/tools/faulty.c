@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "changes.h"
-#include "rule.h"
+#include "engine/changes.h"
+#include "engine/rule.h"
 
 /* Stands in for a sysctl: the tests name an ordinary file. */
 static void change_file(void)

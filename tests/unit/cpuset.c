@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <kselftest_harness.h>
 
-#include "cpuset.h"
+#include "base/cpuset.h"
 #include "random.h"
 
 TEST(parses_lists)

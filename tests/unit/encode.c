@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <kselftest_harness.h>
 
-#include "encode.h"
-#include "machine.h"
+#include "model/encode.h"
+#include "model/machine.h"
 #include "random.h"
 
 FIXTURE(pmu)

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <kselftest_harness.h>
 
-#include "filter.h"
-#include "options.h"
+#include "engine/filter.h"
+#include "engine/options.h"
 #include "random.h"
 
 TEST(a_glob_matches_a_name_or_its_leading_parts)

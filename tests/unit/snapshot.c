@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <kselftest_harness.h>
 
-#include "machine.h"
+#include "model/machine.h"
+#include "model/snapshot.h"
 #include "random.h"
-#include "result.h"
-#include "snapshot.h"
+#include "results/result.h"
 
 static void random_name(char *name, size_t size, int serial)
 {

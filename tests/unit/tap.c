@@ -2,8 +2,8 @@
 #include <kselftest_harness.h>
 
 #include "random.h"
-#include "tap.h"
-#include "tap_parse.h"
+#include "results/tap.h"
+#include "results/tap_parse.h"
 
 static struct result random_result(void)
 {

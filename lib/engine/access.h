@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What this process may do with perf_event_open, found by trying, never from its uid. */
+#ifndef PMUCHECK_ACCESS_H
+#define PMUCHECK_ACCESS_H
+
+#include <sys/capability.h>
+
+#include "base/util.h"
+
+#ifndef CAP_PERFMON
+#define CAP_PERFMON 38
+#endif
+
+#define PARANOID_PATH "/proc/sys/kernel/perf_event_paranoid"
+#define CAPABILITY(capability) (1ULL << (capability))
+
+enum access { ACCESS_OWN_TASK, ACCESS_KERNEL, ACCESS_CPU_WIDE, NR_ACCESSES };
+
+/* NULL if @access is granted; else why not, and what would grant it. */
+const char *access_denied(enum access access);
+/* The highest perf_event_paranoid at which everyone has @access. */
+int highest_paranoid_level(enum access access);
+/* The present perf_event_paranoid, or INT_MIN if it cannot be read. */
+int paranoid_level(void);
+bool has_capability(cap_value_t capability);
+/* Drops every capability but those in the CAPABILITY() mask @kept, for good. */
+bool keep_only_capabilities(uint64_t kept);
+
+#endif

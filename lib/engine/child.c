@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "results/tap.h"
+#include "stop.h"
+
+/* Room for the longest value, with every byte escaped. A longer line is split. */
+#define BUFFER_SIZE (1 << 21)
+#define KILL_PATIENCE_MS 1000
+#define NS_PER_MS 1000000
+
+uint64_t deadline_after(int milliseconds)
+{
+	return monotonic_ns() + (uint64_t)milliseconds * NS_PER_MS;
+}
+
+static void close_pipe(const int ends[2])
+{
+	close(ends[0]);
+	close(ends[1]);
+}
+
+/* Pipes, because a small kernel may have no sockets. */
+bool child_fork(struct child *child)
+{
+	int ends[2];
+
+	*child = (struct child){ .pid = -1, .output = -1 };
+	tap_flush();
+	if (pipe2(child->input, O_CLOEXEC))
+		return false;
+	if (pipe2(ends, O_CLOEXEC)) {
+		close_pipe(child->input);
+		return false;
+	}
+	child->pid = fork();
+	if (child->pid == 0) {
+		/* So that Ctrl-C reaches only the parent, which ends things in order. */
+		setpgid(0, 0);
+		prctl(PR_SET_PDEATHSIG, SIGTERM);
+		stop_unwatch();
+		close(ends[0]);
+		close(child->input[1]);
+		dup2(child->input[0], STDIN_FILENO);
+		dup2(ends[1], STDOUT_FILENO);
+		dup2(ends[1], STDERR_FILENO);
+		if (child->input[0] > STDERR_FILENO)
+			close(child->input[0]);
+		if (ends[1] > STDERR_FILENO)
+			close(ends[1]);
+		return true;
+	}
+	close(ends[1]);
+	if (child->pid < 0) {
+		close(ends[0]);
+		close_pipe(child->input);
+		return false;
+	}
+	child->output = ends[0];
+	child->buffer = allocated(malloc(BUFFER_SIZE + 1));
+	return false;
+}
+
+static const char *take_line(struct child *child)
+{
+	char *line = child->buffer + child->start;
+	char *newline = memchr(line, '\n', child->end - child->start);
+
+	if (newline) {
+		*newline = '\0';
+		child->start = newline + 1 - child->buffer;
+		return line;
+	}
+	child->end -= child->start;
+	child->start = 0;
+	memmove(child->buffer, line, child->end);
+	if (child->end < BUFFER_SIZE)
+		return NULL;
+	child->buffer[child->end] = '\0';
+	child->end = 0;
+	return child->buffer;
+}
+
+enum child_event child_read_line(struct child *child, uint64_t deadline_ns, const char **line)
+{
+	while (!(*line = take_line(child))) {
+		int64_t left_ms = (int64_t)(deadline_ns - monotonic_ns()) / NS_PER_MS;
+		bool stopping = stop_cause();
+		ssize_t got;
+
+		/* What has arrived is read first, but a babbling child cannot hold us. */
+		if (left_ms < -KILL_PATIENCE_MS ||
+		    !stop_poll(child->output, stopping || left_ms < 0 ? 0 : (int)left_ms + 1)) {
+			if (stopping)
+				return CHILD_STOP_REQUESTED;
+			if (left_ms <= 0)
+				return CHILD_TIMED_OUT;
+			continue;
+		}
+		got = read(child->output, child->buffer + child->end, BUFFER_SIZE - child->end);
+		if (got <= 0)
+			return CHILD_CLOSED;
+		child->end += got;
+	}
+	return CHILD_LINE;
+}
+
+static bool reap(pid_t pid, int patience_ms, int *status)
+{
+	uint64_t deadline = deadline_after(patience_ms);
+	struct timespec slice = { .tv_nsec = 50L * NS_PER_MS };
+	sigset_t exits, before;
+	pid_t reaped;
+
+	sigemptyset(&exits);
+	sigaddset(&exits, SIGCHLD);
+	sigprocmask(SIG_BLOCK, &exits, &before);
+	while (!(reaped = waitpid(pid, status, WNOHANG)) && monotonic_ns() < deadline)
+		sigtimedwait(&exits, NULL, &slice);
+	sigprocmask(SIG_SETMASK, &before, NULL);
+	return reaped == pid;
+}
+
+static void signal_group(pid_t pid, int number)
+{
+	/* The child may not have made its group yet. */
+	if (kill(-pid, number))
+		kill(pid, number);
+}
+
+int child_end(struct child *child, bool expect_exit, int patience_ms)
+{
+	int status = -1;
+
+	if (!expect_exit) {
+		signal_group(child->pid, SIGTERM);
+		signal_group(child->pid, SIGCONT);
+	}
+	close(child->output);
+	close_pipe(child->input);
+	free(child->buffer);
+	if (!reap(child->pid, patience_ms, &status)) {
+		signal_group(child->pid, SIGKILL);
+		if (!reap(child->pid, KILL_PATIENCE_MS, &status))
+			status = -1;
+	}
+	return status;
+}
+
+char *describe_status(int status)
+{
+	if (status == -1)
+		return xstrdup("cannot be killed, so it is stuck in the kernel");
+	if (WIFSIGNALED(status))
+		return xasprintf("was killed by signal %d (%s)", WTERMSIG(status),
+				 strsignal(WTERMSIG(status)));
+	return xasprintf("exited with status %d", WEXITSTATUS(status));
+}

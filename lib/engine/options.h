@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The options that the runner and every suite have in common. */
+#ifndef PMUCHECK_OPTIONS_H
+#define PMUCHECK_OPTIONS_H
+
+#include "base/cli.h"
+
+struct options {
+	const char *snapshot, *sysroot;
+	struct strings only, skip, pmceid;
+	bool disruptive, emulated, require_pmu, strict;
+	const char *timeout;
+};
+
+extern struct options options;
+/* What the runner passes on to a suite, besides the filter. */
+extern const struct cli_option check_options[];
+
+/* How long one rule may take. Dies if --timeout is malformed. */
+int timeout_ms(void);
+
+#endif

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Passes a child's results on to our own output. A suite does this for its worker, and the runner
+ * for each suite. Before a live rule, the child waits until its name has reached the real output.
+ */
+#ifndef PMUCHECK_RELAY_H
+#define PMUCHECK_RELAY_H
+
+#include "child.h"
+#include "results/result.h"
+
+struct relay {
+	const char *who; /* "the check", "the suite" */
+	const struct strings *plan; /* the names of the results, in order */
+	size_t done;
+	int timeout_ms; /* for each result */
+	int patience_ms; /* for the child to end */
+	bool supervised; /* our own parent relays us */
+	void (*adjust)(struct result *result); /* optional: last word on each result */
+	struct results *results;
+};
+
+/*
+ * Relays until the plan is done or the child fails, and ends the child. Returns NULL, or why
+ * result number relay->done did not come, as a heap string.
+ */
+char *relay_child(struct relay *relay, struct child *child);
+/* Prints the next result, and moves it into relay->results. */
+void relay_deliver(struct relay *relay, struct result *result);
+/* Gives all the results that remain this verdict and cause. */
+void relay_abandon(struct relay *relay, enum verdict verdict, const char *cause);
+/* Names a live rule, and waits for the go-ahead if there is a parent to give it. */
+void announce_rule(const char *name, bool supervised);
+
+#endif

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The command line of a suite, and its plan. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "filter.h"
+#include "options.h"
+#include "pmceid_option.h"
+#include "results/tap.h"
+#include "rule.h"
+#include "source.h"
+#include "stop.h"
+#include "worker.h"
+
+static bool list_results, list_rules;
+static const char *machine_fd, *after;
+
+static const struct cli_option suite_options[] = {
+	{ "after", "NAME", "start with the result that follows this one", .value = &after },
+	{ "list", NULL, "print the names of the results, and check nothing",
+	  .flag = &list_results },
+	{ "rules", NULL, "print the rules, as lines of tab-separated fields", .flag = &list_rules },
+	/* The runner's machine; it also means that the runner relays our output. */
+	{ "machine-fd", "FD", NULL, .value = &machine_fd },
+	{ 0 },
+};
+
+struct plan {
+	struct job *jobs;
+	size_t nr_jobs;
+	struct strings names, offered;
+};
+
+static void print_needs(unsigned int needs)
+{
+	printf("%s%s%s%s%s", needs ? "a live kernel" : "only sysfs",
+	       needs & KERNEL_ACCESS ? ", counting in the kernel" : "",
+	       needs & CPU_WIDE_ACCESS ? ", CPU-wide events" : "",
+	       needs & DISRUPTIVE ? ", --disruptive" : "",
+	       needs & REAL_HARDWARE ? ", real hardware" : "");
+}
+
+static void print_rules(const struct suite *suite)
+{
+	for_each(rule, suite->rules, suite->nr_rules) {
+		printf("%s\t%s\t%s\t", rule->id, rule->level == MUST ? "MUST" : "SHOULD",
+		       rule->whole_system ? "system" : "PMU");
+		print_needs(rule->needs);
+		printf("\t%s\t%s\t%s\n", rule->says, rule->source, rule->fix ? rule->fix : "-");
+	}
+}
+
+static void plan_pmu(struct plan *plan, const struct suite *suite, const struct pmu *pmu)
+{
+	for_each(rule, suite->rules, suite->nr_rules) {
+		char *name;
+
+		if (rule->whole_system != (pmu == &pmu->machine->whole) ||
+		    (rule->applies && !rule->applies(pmu)))
+			continue;
+		name = xasprintf("%s.%s.%s", suite->name, pmu->label, rule->id);
+		strings_add(&plan->offered, name);
+		if (after) {
+			after = strcmp(name, after) == 0 ? NULL : after;
+		} else if (filter_selects(name)) {
+			*APPEND(plan->jobs, plan->nr_jobs) = (struct job){ rule, pmu };
+			strings_add(&plan->names, name);
+		}
+	}
+}
+
+static void make_plan(struct plan *plan, const struct suite *suite, const struct machine *machine)
+{
+	plan_pmu(plan, suite, &machine->whole);
+	for_each_pmu(pmu, machine)
+		plan_pmu(plan, suite, pmu);
+	if (after)
+		die("--after %s: this suite has no such result on this machine", after);
+	if (!machine_fd)
+		filter_must_match(&plan->offered);
+}
+
+static int run_plan(const struct plan *plan, const struct suite *suite)
+{
+	struct results results = { 0 };
+	int code;
+
+	stop_watch();
+	tap_begin(plan->names.count, false);
+	if (!plan->offered.count)
+		tap_comment("left out: %s: it needs %s", suite->name, suite->runs_on);
+	run_jobs(plan->jobs, &plan->names, machine_fd, &results);
+	if (!machine_fd)
+		tap_summary(&results);
+	code = results_exit_code(&results);
+	results_free(&results);
+	return stop_exit_code(code);
+}
+
+int suite_main(const struct suite *suite, int argc, char **argv)
+{
+	static const struct cli_option *const tables[] = { source_options, filter_options,
+							   check_options, suite_options, NULL };
+	static struct machine machine;
+	static struct plan plan;
+	char *usage = xasprintf(
+		"Usage: pmucheck-%s [options]\n\n"
+		"Checks the %s rules, which need %s, and prints TAP.\n"
+		"Exit status: 0 passed, 1 failed, 2 bad usage or input, 4 nothing checked.",
+		suite->name, suite->name, suite->runs_on);
+
+	reserve_standard_descriptors();
+	cli_parse_options(argc, argv, usage, tables);
+	free(usage);
+	timeout_ms(); /* a bad value is refused before any output */
+	if (list_rules || list_results)
+		printf("# %s\n", suite->runs_on);
+	if (list_rules) {
+		print_rules(suite);
+		return EXIT_PASSED;
+	}
+	if (machine_fd) {
+		capture_receive(&machine.capture, parse_decimal(machine_fd));
+		machine_build(&machine, options.emulated);
+	} else {
+		load_machine(&machine, false);
+	}
+	validate_pmceid_options(&machine);
+	make_plan(&plan, suite, &machine);
+	if (!list_results)
+		return run_plan(&plan, suite);
+	for_each(name, plan.names.items, plan.names.count)
+		puts(*name);
+	return EXIT_PASSED;
+}

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Runs a suite's checks in a worker process, which is replaced after a crash or a hang. */
+#ifndef PMUCHECK_WORKER_H
+#define PMUCHECK_WORKER_H
+
+#include "results/result.h"
+#include "rule.h"
+
+/* How long a worker, and then the undoing of its changes, may each take to end. */
+#define WORKER_PATIENCE_MS 2000
+
+struct job {
+	const struct rule *rule;
+	const struct pmu *pmu;
+};
+
+/* Prints one result for each job, and adds it to @results. */
+void run_jobs(const struct job *jobs, const struct strings *names, bool supervised,
+	      struct results *results);
+
+#endif

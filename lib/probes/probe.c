@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Makes probes, and finds a PMU's control. */
+#include "probe.h"
+
+#include "affinity.h"
+#include "engine/access.h"
+#include "engine/options.h"
+
+#define SAFE_PERIOD 0x100000
+/* How many advertised events to try when looking for a control. */
+#define MAX_CANDIDATES 64
+
+static bool place(struct probe *probe, const struct pmu *pmu)
+{
+	struct cpuset cpus = pmu_cpus(pmu);
+	bool on_task = is_core_pmu(pmu) || pmu->driver.kind == PMU_SOFTWARE ||
+		       has_quirk(pmu, NEEDS_TASK) ||
+		       (!is_system_pmu(pmu) && access_denied(ACCESS_CPU_WIDE));
+
+	*probe = (struct probe){ .pmu = pmu, .pid = on_task ? 0 : -1, .group = -1 };
+	probe->attr.type = pmu->type;
+	probe->attr.size = sizeof(probe->newer);
+	probe->attr.disabled = 1;
+	probe->attr.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
+	probe->attr.exclude_kernel = on_task && access_denied(ACCESS_KERNEL);
+	probe->attr.exclude_guest = has_quirk(pmu, NEEDS_EXCLUDE_GUEST);
+	probe->attr.sample_period = has_quirk(pmu, NEEDS_SAMPLING) ? SAFE_PERIOD : 0;
+	probe->cpu = on_task ? first_allowed_cpu(&cpus) : -1;
+	if (probe->cpu < 0)
+		probe->cpu = cpuset_first(&cpus);
+	/* The sysfs suite reports a bad cpumask; the driver can still be asked. */
+	if (probe->cpu < 0 && !pmu_file(pmu, "cpus"))
+		probe->cpu = first_allowed_cpu(NULL);
+	return pmu->type >= 0 && probe->cpu >= 0;
+}
+
+struct probe probe_for(const struct pmu *pmu)
+{
+	struct probe probe;
+
+	if (!place(&probe, pmu))
+		rule_skip(pmu->type < 0 ? "the PMU has no usable type; see the sysfs suite" :
+					  "none of the PMU's CPUs is online; bring one online");
+	if (is_system_pmu(pmu) && access_denied(ACCESS_CPU_WIDE))
+		rule_skip("%s", access_denied(ACCESS_CPU_WIDE));
+	return probe;
+}
+
+void probe_set_encoding(struct probe *probe, const struct encoding *encoding)
+{
+	struct encoding all = *encoding;
+
+	if (probe->pmu->driver.terms)
+		encode_terms(probe->pmu, probe->pmu->driver.terms, &all);
+	probe->attr.config = all.config[0];
+	probe->attr.config1 = all.config[1];
+	probe->attr.config2 = all.config[2];
+	probe->newer.config3 = all.config[3];
+	probe->newer.config4 = all.config[4];
+}
+
+static bool set_terms(struct probe *probe, const char *terms)
+{
+	struct encoding encoding = { 0 };
+
+	if (!encode_terms(probe->pmu, terms, &encoding))
+		return false;
+	probe_set_encoding(probe, &encoding);
+	return true;
+}
+
+struct probe terms_probe(const struct pmu *pmu, const char *terms)
+{
+	struct probe probe = probe_for(pmu);
+
+	if (!set_terms(&probe, terms))
+		rule_skip("\"%s\" cannot be encoded with the PMU's formats; see the sysfs suite",
+			  terms);
+	return probe;
+}
+
+struct probe generic_probe(const struct pmu *pmu, uint32_t type, uint64_t config)
+{
+	struct probe probe = probe_for(pmu);
+
+	probe.attr.type = type;
+	probe.attr.config = config;
+	return probe;
+}
+
+struct probe software_beside(const struct probe *probe, uint64_t config)
+{
+	struct probe software = { .pmu = &probe->pmu->machine->whole,
+				  .pid = probe->pid,
+				  .cpu = probe->cpu,
+				  .group = -1 };
+
+	software.attr.type = PERF_TYPE_SOFTWARE;
+	software.attr.size = probe->attr.size;
+	software.attr.config = config;
+	software.attr.disabled = probe->attr.disabled;
+	software.attr.exclude_kernel = probe->attr.exclude_kernel;
+	software.attr.read_format = probe->attr.read_format;
+	return software;
+}
+
+static int try_terms(struct probe *probe, const char *terms)
+{
+	return terms && set_terms(probe, terms) ? probe_errno(probe) : EINVAL;
+}
+
+/* Returns 0, or the last refusal. */
+static int search_for_control(struct probe *probe)
+{
+	static const char *const cycles[] = { "cpu-cycles", "cpu_cycles", "cycles" };
+	const struct pmu *pmu = probe->pmu;
+	int error;
+
+	if (!try_terms(probe, pmu->driver.probe))
+		return 0;
+	for_each(name, cycles, COUNT_OF(cycles)) {
+		const struct event *event = is_core_pmu(pmu) ? pmu_event(pmu, *name) : NULL;
+
+		if (event && !try_terms(probe, event->terms))
+			return 0;
+	}
+	if (is_core_pmu(pmu)) {
+		struct probe generic =
+			generic_probe(pmu, PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES);
+
+		if (!probe_errno(&generic)) {
+			*probe = generic;
+			return 0;
+		}
+	}
+	for_each(event, pmu->events,
+		 pmu->nr_events < MAX_CANDIDATES ? pmu->nr_events : MAX_CANDIDATES)
+		if (!try_terms(probe, event->terms))
+			return 0;
+	error = try_terms(probe, "config=0");
+	return error ? try_terms(probe, "config=1") : 0;
+}
+
+bool find_working_probe(const struct pmu *pmu, struct probe *probe)
+{
+	if (has_quirk(pmu, OPEN_DISTURBS | START_DISTURBS) && !options.disruptive)
+		return false;
+	return place(probe, pmu) && !search_for_control(probe);
+}
+
+struct probe working_probe(const struct pmu *pmu)
+{
+	struct probe probe = probe_for(pmu);
+	int error = search_for_control(&probe);
+
+	if (error) {
+		skip_if_excused(&probe, error);
+		rule_skip("no event of the PMU opens (%s), so there is no control; see the events "
+			  "suite",
+			  errno_name(error));
+	}
+	return probe;
+}

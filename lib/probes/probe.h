@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Asks the running kernel, through perf_event_open. For use inside a check. */
+#ifndef PMUCHECK_PROBE_H
+#define PMUCHECK_PROBE_H
+
+#include <errno.h>
+#include <linux/perf_event.h>
+#include <sys/types.h>
+
+#include "engine/rule.h"
+#include "model/encode.h"
+
+/* No driver can hold this type: the kernel hands them out upwards from 6. */
+#define UNUSED_TYPE 0x7fffffff
+
+struct probe {
+	const struct pmu *pmu;
+	union {
+		/* Fields that our headers may lack. First, so that they start at 0. */
+		struct {
+			uint64_t before_config3[16], config3, config4;
+		} newer;
+		struct perf_event_attr attr;
+	};
+	pid_t pid;
+	int cpu;
+	int group; /* the leader's descriptor, or -1 */
+};
+
+/*
+ * A disabled event of @pmu with a config of 0, placed where it should open: on this task and one
+ * of its CPUs for a core or software PMU, else CPU-wide. Skips the rule if there is no such place.
+ */
+struct probe probe_for(const struct pmu *pmu);
+/* The same with @terms encoded. Skips the rule if they cannot be. */
+struct probe terms_probe(const struct pmu *pmu, const char *terms);
+/* An event of a generic @type, such as PERF_TYPE_HARDWARE, placed like one of @pmu's. */
+struct probe generic_probe(const struct pmu *pmu, uint32_t type, uint64_t config);
+/* A software event in the same place as @probe. */
+struct probe software_beside(const struct probe *probe, uint64_t config);
+/* A plain event of @pmu that was seen to open, cycles if it can: the control for a refusal. */
+struct probe working_probe(const struct pmu *pmu); /* skips the rule if there is none */
+bool find_working_probe(const struct pmu *pmu, struct probe *probe);
+void probe_set_encoding(struct probe *probe, const struct encoding *encoding);
+/* "{config=0xd, sample_period=1000} on CPU 0" */
+const char *probe_text(const struct probe *probe);
+
+/* The bare call, for a child process: a descriptor, or -1 and errno. */
+int probe_syscall(const struct probe *probe);
+/* A descriptor, closed when the check ends, or -errno. Skips the rule if resources run out. */
+int probe_open(const struct probe *probe);
+void probe_close(int fd);
+/* Opens and closes. Returns 0 or the errno. */
+int probe_errno(const struct probe *probe);
+/* For a control: skips the rule if this does not open. */
+int open_or_skip(const struct probe *probe);
+/* Skips the rule if privilege, firmware or another user, not the driver, may be behind @error. */
+void skip_if_excused(const struct probe *probe, int error);
+
+/* Fails the rule, and returns -1, unless this opens. */
+int expect_opens(const struct probe *probe);
+/* Fails the rule, and returns false, unless this is refused with one of the listed errnos. */
+#define expect_refused(probe, ...) expect_refused_with(probe, (const int[]){ __VA_ARGS__, 0 })
+bool expect_refused_with(const struct probe *probe, const int *errors);
+/* "EINVAL" */
+const char *errno_name(int error);
+/* "it opened", or "refused with EINVAL" */
+const char *outcome_text(int error);
+
+#endif

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The buffer that a sampling event writes its records to. For use inside a check. */
+#ifndef PMUCHECK_RING_H
+#define PMUCHECK_RING_H
+
+#include <linux/perf_event.h>
+
+#include "base/util.h"
+
+struct ring {
+	struct perf_event_mmap_page *page;
+	const char *data;
+	uint64_t size, position;
+};
+
+/*
+ * Maps at least 64 KiB, until the check ends. Nothing is handed back to the kernel, so the buffer
+ * fills once and never wraps. Skips the rule if locked memory has run out.
+ */
+struct ring *ring_map(int fd);
+/* Unmaps it early. A buffer keeps its event alive, and counts against locked memory. */
+void ring_unmap(struct ring *ring);
+/* The next record, or NULL. A record with an impossible size fails and ends the rule. */
+const struct perf_event_header *ring_next(struct ring *ring);
+/* The body of the next PERF_RECORD_SAMPLE and its length in words, or NULL. */
+const uint64_t *ring_next_sample(struct ring *ring, size_t *nr_words);
+
+#endif

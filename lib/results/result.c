@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "result.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/escape.h"
+
+static const char *const verdict_names[NR_VERDICTS] = {
+	[VERDICT_PASS] = "pass", [VERDICT_FAIL] = "fail",   [VERDICT_WARN] = "warn",
+	[VERDICT_SKIP] = "skip", [VERDICT_KNOWN] = "known", [VERDICT_ERROR] = "error",
+};
+
+const char *verdict_name(enum verdict verdict)
+{
+	return verdict_names[verdict];
+}
+
+enum verdict verdict_named(const char *name)
+{
+	enum verdict verdict = VERDICT_PASS;
+
+	while (verdict < NR_VERDICTS && strcmp(name, verdict_names[verdict]) != 0)
+		verdict++;
+	return verdict;
+}
+
+bool is_failure(enum verdict verdict)
+{
+	return verdict == VERDICT_FAIL || verdict == VERDICT_ERROR;
+}
+
+void result_set_text(char **field, const char *text)
+{
+	char *old = *field;
+
+	*field = text ? printable_copy(text) : NULL;
+	free(old);
+}
+
+struct result result_new(const char *name, enum verdict verdict, const char *cause)
+{
+	struct result result = { .name = printable_copy(name), .verdict = verdict };
+
+	result_set_text(&result.cause, cause);
+	return result;
+}
+
+void result_add_finding(struct result *result, const char *offender, const char *expected,
+			const char *seen)
+{
+	*APPEND(result->findings, result->nr_findings) =
+		(struct finding){ printable_copy(offender), printable_copy(expected),
+				  printable_copy(seen) };
+}
+
+struct result result_copy(const struct result *original)
+{
+	struct result copy = result_new(original->name, original->verdict, original->cause);
+
+	result_set_text(&copy.says, original->says);
+	for_each_finding(finding, original)
+		result_add_finding(&copy, finding->offender, finding->expected, finding->seen);
+	for_each(note, original->notes.items, original->notes.count)
+		strings_add(&copy.notes, xstrdup(*note));
+	return copy;
+}
+
+void result_free(struct result *result)
+{
+	for_each_finding(finding, result) {
+		free(finding->offender);
+		free(finding->expected);
+		free(finding->seen);
+	}
+	strings_free(&result->notes);
+	free(result->findings);
+	free(result->name);
+	free(result->says);
+	free(result->cause);
+	*result = (struct result){ 0 };
+}
+
+size_t results_count(const struct results *results, enum verdict verdict)
+{
+	size_t count = 0;
+
+	for_each_result(result, results)
+		count += result->verdict == verdict;
+	return count;
+}
+
+int results_exit_code(const struct results *results)
+{
+	if (results_count(results, VERDICT_FAIL) || results_count(results, VERDICT_ERROR))
+		return EXIT_FAILED;
+	if (results_count(results, VERDICT_SKIP) == results->count)
+		return EXIT_NOTHING_CHECKED;
+	return EXIT_PASSED;
+}
+
+void results_free(struct results *results)
+{
+	for_each_result(result, results)
+		result_free(result);
+	free(results->items);
+	*results = (struct results){ 0 };
+}

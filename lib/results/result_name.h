@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A result's name: suite.pmu.rule. */
+#ifndef PMUCHECK_RESULT_NAME_H
+#define PMUCHECK_RESULT_NAME_H
+
+#include "base/util.h"
+
+#define RESULT_NAME_BYTES "abcdefghijklmnopqrstuvwxyz0123456789_-."
+
+enum name_part { NAME_SUITE, NAME_PMU, NAME_RULE };
+
+bool is_result_name(const char *name);
+/* Valid until the next call for that part. */
+const char *name_part(const char *name, enum name_part part);
+
+#endif

@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "tap.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include <kselftest.h>
+
+#include "base/escape.h"
+
+static bool colored;
+static int write_error;
+
+void tap_begin(size_t planned, bool color)
+{
+	static char buffer[1 << 16];
+
+	colored = color;
+	errno = 0;
+	ksft_print_header();
+	/* kselftest asks for a write per line; we flush where it matters instead. */
+	tap_flush();
+	setvbuf(stdout, buffer, _IOFBF, sizeof(buffer));
+	ksft_set_plan(planned);
+	tap_comment("pmucheck-format: %d", TAP_FORMAT_VERSION);
+}
+
+int tap_flush(void)
+{
+	if ((fflush(stdout) || ferror(stdout)) && !write_error)
+		write_error = errno ? errno : EIO;
+	return write_error;
+}
+
+void tap_comment(const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	text = xvasprintf(format, args);
+	va_end(args);
+	fputs("# ", stdout);
+	put_printable(stdout, text);
+	putchar('\n');
+	free(text);
+}
+
+void tap_announce(const char *name)
+{
+	printf(TAP_RUN_PREFIX "%s\n", name);
+	tap_flush();
+	/* Each applies to one kind of output, a terminal or a file, and is refused by the rest. */
+	tcdrain(STDOUT_FILENO);
+	fdatasync(STDOUT_FILENO);
+}
+
+static void print_diagnostics(const struct result *result)
+{
+	if (result->verdict != VERDICT_PASS)
+		tap_comment("verdict: %s", verdict_name(result->verdict));
+	for_each(note, result->notes.items, result->notes.count)
+		tap_comment("note: %s", *note);
+	if (result->says && result->verdict != VERDICT_WARN)
+		tap_comment("rule: %s", result->says);
+	for_each_finding(finding, result) {
+		tap_comment("offender: %s", finding->offender);
+		tap_comment("expected: %s", finding->expected);
+		tap_comment("seen: %s", finding->seen);
+	}
+	if (result->says && result->verdict == VERDICT_WARN)
+		tap_comment("warning: %s", result->says);
+	if (result->cause)
+		tap_comment("cause: %s", result->cause);
+}
+
+void tap_result(const struct result *result)
+{
+	static const struct {
+		const char *directive, *color;
+	} styles[NR_VERDICTS] = {
+		[VERDICT_PASS] = { "", "32" },		[VERDICT_FAIL] = { "", "1;31" },
+		[VERDICT_WARN] = { "", "33" },		[VERDICT_SKIP] = { " # SKIP", "36" },
+		[VERDICT_KNOWN] = { " # XFAIL", "33" }, [VERDICT_ERROR] = { "", "1;35" },
+	};
+
+	print_diagnostics(result);
+	if (colored)
+		printf("\033[%sm", styles[result->verdict].color);
+	/* The one call that every kselftest.h has, and that keeps the name before the directive. */
+	ksft_test_result(!is_failure(result->verdict), "%s%s%s\n", result->name,
+			 styles[result->verdict].directive, colored ? "\033[0m" : "");
+}
+
+static void print_problem(const struct result *result, const char *label)
+{
+	const struct finding *first = result->findings;
+
+	if (!first || result->cause)
+		tap_comment("%s %s: %s", label, result->name, result->cause ? result->cause : "");
+	else if (result->nr_findings == 1)
+		tap_comment("%s %s: %s: %s; expected: %s", label, result->name, first->offender,
+			    first->seen, first->expected);
+	else
+		tap_comment("%s %s: %s: %s; expected: %s (and %zu more)", label, result->name,
+			    first->offender, first->seen, first->expected, result->nr_findings - 1);
+}
+
+static int by_text(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void print_skip_causes(const struct results *results)
+{
+	struct strings causes = { 0 };
+
+	for_each_result(result, results)
+		if (result->verdict == VERDICT_SKIP)
+			strings_add(&causes, result->cause ? result->cause : "no cause given");
+	if (!causes.items)
+		return;
+	qsort(causes.items, causes.count, sizeof(*causes.items), by_text);
+	for (size_t first = 0, next = 0; first < causes.count; first = next) {
+		while (next < causes.count && strcmp(causes.items[first], causes.items[next]) == 0)
+			next++;
+		tap_comment("Skipped %zu: %s", next - first, causes.items[first]);
+	}
+	free(causes.items);
+}
+
+void tap_summary(const struct results *results)
+{
+	static const char *const labels[NR_VERDICTS] = {
+		[VERDICT_FAIL] = "Failed",
+		[VERDICT_WARN] = "Warned",
+		[VERDICT_KNOWN] = "Known",
+		[VERDICT_ERROR] = "Error",
+	};
+
+	fputs("# Totals:", stdout);
+	for (enum verdict verdict = VERDICT_PASS; verdict < NR_VERDICTS; verdict++)
+		printf(" %s:%zu", verdict_name(verdict), results_count(results, verdict));
+	putchar('\n');
+	for_each_result(result, results)
+		if (labels[result->verdict])
+			print_problem(result, labels[result->verdict]);
+	print_skip_causes(results);
+}

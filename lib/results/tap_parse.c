@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "tap_parse.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/escape.h"
+
+/* The value of "# key: value". An editor may have trimmed the space from an empty one. */
+static const char *value_of(const char *line, const char *key)
+{
+	const char *rest = after_prefix(line + 2, key);
+
+	return rest && *rest == ':' ? rest + 1 + (rest[1] == ' ') : NULL;
+}
+
+static void parse_diagnostic(struct result *pending, const char *line)
+{
+	struct finding *last =
+		pending->findings ? &pending->findings[pending->nr_findings - 1] : NULL;
+	const char *value;
+
+	if (value_of(line, "verdict")) {
+		/* It opens a result's diagnostics; any before it belong to a lost line. */
+		result_free(pending);
+		pending->verdict = verdict_named(value_of(line, "verdict"));
+		return;
+	}
+	if (value_of(line, "offender"))
+		result_add_finding(pending, value_of(line, "offender"), "", "");
+	else if (value_of(line, "expected") && last)
+		result_set_text(&last->expected, value_of(line, "expected"));
+	else if (value_of(line, "seen") && last)
+		result_set_text(&last->seen, value_of(line, "seen"));
+	else if (value_of(line, "cause"))
+		result_set_text(&pending->cause, value_of(line, "cause"));
+	else if (value_of(line, "note"))
+		strings_add(&pending->notes, printable_copy(value_of(line, "note")));
+	value = value_of(line, "rule") ? value_of(line, "rule") : value_of(line, "warning");
+	if (value)
+		result_set_text(&pending->says, value);
+}
+
+/* Where a damaged line and its diagnostic disagree, the less green of the two holds. */
+static enum verdict settle(bool ok, const char *directive, enum verdict stated)
+{
+	if (!ok || is_failure(stated))
+		return stated == VERDICT_ERROR ? VERDICT_ERROR : VERDICT_FAIL;
+	if (after_prefix(directive, " # SKIP"))
+		return VERDICT_SKIP;
+	if (after_prefix(directive, " # XFAIL"))
+		return VERDICT_KNOWN;
+	return stated == NR_VERDICTS ? VERDICT_PASS : stated;
+}
+
+bool tap_parse_line(struct tap_parser *parser, const char *line, struct result *result)
+{
+	const char *failed = after_prefix(line, "not ");
+	const char *name = after_prefix(failed ? failed : line, "ok ");
+	uint64_t number;
+	size_t length;
+
+	if (after_prefix(line, "# "))
+		parse_diagnostic(&parser->pending, line);
+	if (!name || !scan_digits(&name, 10, &number) || *name++ != ' ')
+		return false;
+	length = strspn(name, RESULT_NAME_BYTES);
+	if (!length || (name[length] && !after_prefix(name + length, " # ")))
+		return false;
+	/* After a gap, diagnostics before a plain pass are those of a result that was lost. */
+	if (number > parser->number + 1 && parser->lossy && !failed && !name[length])
+		result_free(&parser->pending);
+	parser->number = number;
+	*result = parser->pending;
+	parser->pending = (struct result){ 0 };
+	result->name = allocated(strndup(name, length));
+	result->verdict = settle(!failed, name + length, result->verdict);
+	return true;
+}
+
+void tap_parser_free(struct tap_parser *parser)
+{
+	result_free(&parser->pending);
+}
