@@ -16,9 +16,10 @@ void announce_rule(const char *name, bool supervised)
 	char go_ahead;
 
 	tap_announce(name);
-	/* The parent is gone, or is stopping us: no further rule may start. */
-	if (supervised && read(STDIN_FILENO, &go_ahead, 1) != 1)
-		raise(SIGTERM);
+	if (!supervised)
+		tap_drain();
+	else if (read(STDIN_FILENO, &go_ahead, 1) != 1)
+		raise(SIGTERM); /* the parent is gone, or is stopping us */
 }
 
 void relay_deliver(struct relay *relay, struct result *result)

@@ -40,10 +40,11 @@ static NORETURN void work(const struct job *jobs, const struct strings *names, s
 			result_new(names->items[i], unmet ? VERDICT_SKIP : VERDICT_PASS, unmet);
 
 		if (!unmet) {
-			/* So that a crash costs only this result. */
-			tap_flush();
+			/* Either sends what is finished, so that a crash costs only this result. */
 			if (jobs[i].rule->needs)
 				announce_rule(result.name, true);
+			else
+				tap_flush();
 			check_run(jobs[i].rule, jobs[i].pmu, &result);
 		}
 		tap_result(&result);

@@ -55,6 +55,10 @@ void tap_announce(const char *name)
 {
 	printf(TAP_RUN_PREFIX "%s\n", name);
 	tap_flush();
+}
+
+void tap_drain(void)
+{
 	/* Each applies to one kind of output, a terminal or a file, and is refused by the rest. */
 	tcdrain(STDOUT_FILENO);
 	fdatasync(STDOUT_FILENO);

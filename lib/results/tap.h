@@ -12,8 +12,10 @@
 void tap_begin(size_t planned, bool color);
 /* One comment line, whatever bytes the arguments hold. */
 PRINTF_LIKE(1) void tap_comment(const char *format, ...);
-/* Names the live rule about to run, and returns once that would survive a kernel panic. */
+/* Names the live rule about to run, and flushes. */
 void tap_announce(const char *name);
+/* Returns once what was flushed would survive a kernel panic. */
+void tap_drain(void);
 void tap_result(const struct result *result);
 /* Totals, each failure, and the skips by cause. */
 void tap_summary(const struct results *results);

@@ -57,9 +57,10 @@ const struct catalogue *catalogue_load(bool with_own)
 	if (nr_asked)
 		return &catalogue;
 	for_each_suite(suite)
-		APPEND(asked, nr_asked)->name = suite->name;
+		*APPEND(asked, nr_asked) =
+			(struct suite_program){ .name = suite->name, .is_wanted = true };
+	suites_ask(asked, &no_arguments, "--rules");
 	for_each(suite, asked, nr_asked) {
-		suite_ask(suite, &no_arguments, "--rules");
 		if (suite->failure)
 			die("pmucheck-%s: %s", suite->name, suite->failure);
 		for_each(line, suite->lines.items, suite->lines.count)

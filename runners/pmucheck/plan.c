@@ -62,11 +62,11 @@ void plan_make(struct plan *plan, const struct machine *machine)
 	strings_add(&plan->arguments,
 		    xasprintf("--machine-fd=%d", capture_share(&machine->capture)));
 	cli_repeat(check_options, &plan->arguments);
+	for_each_suite(suite)
+		suite->is_wanted = filter_may_select_suite(suite->name);
 	/* They answer without the filter, so that we can tell a glob that matches nothing. */
+	suites_ask(suite_programs, &plan->arguments, "--list");
 	for_each_suite(suite) {
-		if (!filter_may_select_suite(suite->name))
-			continue;
-		suite_ask(suite, &plan->arguments, "--list");
 		distrust_strange_names(suite);
 		all_answered &= !suite->failure;
 		for_each(name, suite->lines.items, suite->lines.count)

@@ -82,28 +82,52 @@ static void record_failure(struct suite_program *suite, enum child_event event, 
 	strings_free(&suite->lines);
 }
 
-void suite_ask(struct suite_program *suite, const struct strings *arguments, const char *question)
+static void take_answer(struct suite_program *suite, struct child *child)
 {
 	uint64_t deadline = deadline_after(timeout_ms() + WORKER_PATIENCE_MS);
 	enum child_event event;
-	struct child child;
 	const char *line;
 	int status;
 
-	start(suite, arguments, question, &child);
-	if (child.pid < 0) {
+	if (child->pid < 0) {
 		suite->failure = xasprintf("the suite cannot be started: %s; see ulimit -n and -u",
 					   strerror(errno));
 		return;
 	}
-	while ((event = child_read_line(&child, deadline, &line)) == CHILD_LINE &&
+	while ((event = child_read_line(child, deadline, &line)) == CHILD_LINE &&
 	       suite->lines.count < MAX_ANSWER_LINES) {
 		if (!suite->runs_on && !suite->lines.count && after_prefix(line, "# "))
 			suite->runs_on = printable_copy(line + 2);
 		else
 			strings_add(&suite->lines, xstrdup(line));
 	}
-	status = child_end(&child, event == CHILD_CLOSED, WORKER_PATIENCE_MS);
+	status = child_end(child, event == CHILD_CLOSED, WORKER_PATIENCE_MS);
 	if (event != CHILD_CLOSED || status || !suite->runs_on)
 		record_failure(suite, event, status);
+}
+
+static struct suite_program *first_wanted(struct suite_program *suite,
+					  const struct suite_program *end)
+{
+	while (suite < end && !suite->is_wanted)
+		suite++;
+	return suite;
+}
+
+/* Starting a program is most of the cost, so the next one starts while this one answers. */
+void suites_ask(struct suite_program *suites, const struct strings *arguments, const char *question)
+{
+	struct suite_program *end = suites + nr_suite_programs, *next;
+	struct child ahead = { .pid = -1 }, child;
+
+	for (struct suite_program *suite = first_wanted(suites, end); suite < end; suite = next) {
+		next = first_wanted(suite + 1, end);
+		child = ahead;
+		/* Short of descriptors or processes, they go one at a time. */
+		if (child.pid < 0)
+			start(suite, arguments, question, &child);
+		if (next < end && child.pid >= 0)
+			start(next, arguments, question, &ahead);
+		take_answer(suite, &child);
+	}
 }

@@ -7,6 +7,7 @@
 
 struct suite_program {
 	const char *name;
+	bool is_wanted; /* set by whoever asks */
 	char *runs_on; /* completes "it needs ..." */
 	struct strings lines; /* its answer to the last question */
 	bool has_work; /* on this machine, before any filter */
@@ -22,7 +23,11 @@ extern const size_t nr_suite_programs;
 /* Starts the suite with @arguments. */
 void suite_start(const struct suite_program *suite, const struct strings *arguments,
 		 struct child *child);
-/* Runs it with @arguments and @question ("--list", "--rules"), and keeps the answer. */
-void suite_ask(struct suite_program *suite, const struct strings *arguments, const char *question);
+/*
+ * Runs each wanted one of @suites, a list like suite_programs, with @arguments and @question
+ * ("--list", "--rules"), and keeps its answer.
+ */
+void suites_ask(struct suite_program *suites, const struct strings *arguments,
+		const char *question);
 
 #endif

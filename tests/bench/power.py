@@ -12,12 +12,13 @@ from tests.support import BUILD
 
 COMPILER = "powerpc64le-linux-gnu-gcc"
 TARBALL = Path("/usr/src/linux-source-6.12.tar.xz")
+TURNS = 12  # the first only warms the emulator
 # A test whose event never fires under emulation spins for two minutes, which would flatter us.
 TIMED = """for test in /upstream/*; do
     timeout 5 $test > /dev/null 2>&1
     stuck=$(pidof ${test##*/}) && kill -9 $stuck && rm $test && echo "left out: ${test##*/}"
 done 2> /dev/null
-for turn in 1 2 3 4 5; do
+for turn in $(seq $turns); do
     time pmucheck run --emulated > /dev/null
     time sh -c 'for test in /upstream/*; do $test; done > /dev/null 2>&1; true'
 done 2>&1"""
@@ -45,10 +46,11 @@ def build_upstream():
 
 def measure():
     programs = build_upstream()
-    outcome = execute("power10", f"chmod +x /upstream/*\n{TIMED}", files=programs, timeout=200)
+    outcome = execute("power10", f"chmod +x /upstream/*; turns={TURNS}\n{TIMED}", files=programs,
+                      timeout=300)
     times = [60 * int(minutes) + float(rest)
              for minutes, rest in re.findall(r"real\s+(\d+)m ([\d.]+)s", outcome.output)]
-    assert len(times) == 10 and "non-zero" not in outcome.output, outcome.output
+    assert len(times) == 2 * TURNS and "non-zero" not in outcome.output, outcome.output
     stuck = re.findall(r"left out: (\w+)", outcome.output)
     print(f"       ({len(programs) - len(stuck)} of the kernel's tests; stuck: {' '.join(stuck)})")
-    return statistics.median(times[::2]), statistics.median(times[1::2])
+    return statistics.median(times[2::2]), statistics.median(times[3::2])
