@@ -24,8 +24,8 @@ lab-shell: lab-python ## get a prompt in a lab machine: MACHINE= [KERNEL= FAULT=
 	@$(LAB) shell $(call lab_option,--kernel,KERNEL) $(call lab_option,--fault,FAULT) \
 		'$(MACHINE)'
 
-faults: lab-python ## boot each kernel fault, and expect the named rule to fail [FAULT=]
-	@$(LAB) faults $(call lab_globs,FAULT)
+faults: lab-python ## boot each kernel fault, and expect the named rule to fail [FAULT= RUNS=]
+	@$(LAB) faults $(call lab_option,--runs,RUNS) $(call lab_globs,FAULT)
 
 bisect-demo: lab-python ## show git bisect run finding a PMU defect in a made-up kernel history
 	@$(LAB).bisect_demo

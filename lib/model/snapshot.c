@@ -11,8 +11,6 @@
 #define VERSION 1
 #define VERSION_LINE "# pmucheck snapshot "
 #define END_LINE "# end of pmucheck snapshot"
-/* What --embed-snapshot puts before each line of a log. */
-#define EMBEDDED "# snapshot: "
 
 struct parser {
 	struct capture *capture;
@@ -140,10 +138,11 @@ static void parse_system_line(struct parser *parser, char *line)
 
 static void parse_line(struct parser *parser, char *line)
 {
-	char *embedded = line[0] == '/' ? NULL : strstr(line, EMBEDDED), *pmu, *slash, *colon;
+	char *embedded = line[0] == '/' ? NULL : strstr(line, SNAPSHOT_PREFIX), *pmu, *slash,
+	     *colon;
 
 	if (embedded)
-		line = embedded + strlen(EMBEDDED);
+		line = embedded + strlen(SNAPSHOT_PREFIX);
 	if ((embedded || line[0] == '/') && find_kernel_stamp(line))
 		textfile_reject(parser->file, "a kernel message cuts this line; %s",
 				embedded ? "`pmucheck snapshot LOG` puts it together again" :

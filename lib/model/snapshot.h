@@ -8,6 +8,9 @@
 #include "base/textfile.h"
 #include "capture.h"
 
+/* What --embed-snapshot puts before each line of a log. */
+#define SNAPSHOT_PREFIX "# snapshot: "
+
 void snapshot_read(struct capture *capture, const char *path);
 /* The same for text already in memory. The capture takes over file->data. */
 void snapshot_parse(struct capture *capture, struct textfile *file);

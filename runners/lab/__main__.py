@@ -24,7 +24,7 @@ def _update(options: argparse.Namespace) -> int:
 
 
 def _faults(options: argparse.Namespace) -> int:
-    return batch.run(faulty.jobs(fault.matching(options.globs or ["*"])))
+    return batch.run(faulty.jobs(fault.matching(options.globs or ["*"]), options.runs))
 
 
 def _guest(options: argparse.Namespace) -> Guest:
@@ -93,8 +93,9 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("machine")
         command.add_argument("--fault", help="switch this fault on")
         command.add_argument("--bare", action="store_true", help="busybox alone, no pmucheck")
+    for command in (run, faults):
+        command.add_argument("--runs", type=_positive, default=1, help="runs in each boot")
     run.add_argument("--repeat", type=_positive, default=1, help="boots of each machine")
-    run.add_argument("--runs", type=_positive, default=1, help="runs in each boot")
     execute.add_argument("--file", type=Path, action="append", default=[],
                          help="copy this file to the guest's /tmp")
     execute.add_argument("--timeout", type=_positive, help="in seconds")

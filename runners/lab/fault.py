@@ -15,7 +15,7 @@ from .host import FIXTURES, LabError
 FOLDER = FIXTURES / "faults"
 VERDICTS = ("fail", "error", "warn")
 _REQUIRED = ("name", "description", "machine", "result", "diagnostic")
-_KINDS = dict.fromkeys((*_REQUIRED, "verdict"), str) | {"edit": list, "args": list}
+_KINDS = dict.fromkeys((*_REQUIRED, "verdict"), str) | {"edit": list, "args": list, "runs": int}
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Fault:
     edits: list[edits.Edit]
     verdict: str = "fail"
     args: Sequence[str] = ()
+    runs: int = 1
 
 
 def _parse(values: table.Table, path: Path) -> Fault:

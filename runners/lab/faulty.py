@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """make faults: each fault makes the result it names fail, for the reason it names."""
 
+import re
 import shlex
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
@@ -13,6 +14,8 @@ from .fault import Fault
 from .guest import Guest
 from .healthy import run_arguments
 from .host import BUILD
+
+_STATUS = "pmucheck-lab: exit"
 
 
 def judge(fault: Fault, run: tap.Run, healthy: Mapping[str, str]) -> Report:
@@ -29,21 +32,34 @@ def judge(fault: Fault, run: tap.Run, healthy: Mapping[str, str]) -> Report:
                    *(result.describe() for result in named)])
 
 
-def _check(guest: Guest, fault: Fault, log: Path) -> Report:
-    healthy = recorded.read(fault.machine.name)
+def judge_runs(fault: Fault, output: str, healthy: Mapping[str, str]) -> Report:
+    """A rule that catches a fault only now and then does not catch it."""
+    parts = re.split(rf"^{_STATUS} (\d+)$", output, flags=re.MULTILINE)
+    reports = []
+    for text, status in zip(parts[::2], parts[1::2]):
+        run = tap.parse(text)
+        defects = run.defects(int(status))
+        reports.append(Report([*defects, *text.splitlines()[-3:]]) if defects
+                       else judge(fault, run, healthy))
+    misses = [report for report in reports if report.problems]
+    if misses and len(reports) > 1:
+        return Report([f"missed in {len(misses)} of {len(reports)} runs", *misses[0].problems])
+    return reports[0]
+
+
+def _check(guest: Guest, fault: Fault, log: Path, runs: int) -> Report:
     command = ["pmucheck", *run_arguments(fault.machine), *fault.args, "--only", fault.result]
-    outcome = guest.run(shlex.join(command), log=log)
-    run = tap.parse(outcome.output)
-    defects = [outcome.trouble] if outcome.trouble else run.defects(outcome.status)
-    if defects:
-        return Report([*defects, *outcome.output.splitlines()[-3:]])
-    return judge(fault, run, healthy)
+    outcome = guest.run(f"{shlex.join(command)}\necho {_STATUS} $?\n" * runs, log=log)
+    if outcome.trouble:
+        return Report([outcome.trouble, *outcome.output.splitlines()[-3:]])
+    return judge_runs(fault, outcome.output, recorded.read(fault.machine.name))
 
 
-def jobs(faults: list[Fault]) -> list[Job]:
+def jobs(faults: list[Fault], runs: int = 1) -> list[Job]:
     found = []
     for fault in faults:
         guest = Guest(fault.machine, fault=fault.name)
         log = BUILD / "faults" / f"{fault.name}.log"
-        found.append(Job(fault.name, log, partial(_check, guest, fault, log)))
+        check = partial(_check, guest, fault, log, max(runs, fault.runs))
+        found.append(Job(fault.name, log, check))
     return found

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "model/snapshot.h"
+
 #define DIGITS "0123456789"
 /* A line that is still in pieces at this length is none of ours. */
 #define MAX_JOINED_BYTES (1 << 20)
@@ -70,7 +72,7 @@ static char *next_line(struct console *console)
 static bool is_new_line(char *piece, const char *next)
 {
 	return starts_tap(next) && find_tap(piece) && !ends_with(piece, "# ") &&
-	       !ends_with(piece, "# snapshot: ");
+	       !ends_with(piece, SNAPSHOT_PREFIX);
 }
 
 /* The kernel writes whenever it likes. The rest of the line that it cut follows its own lines. */

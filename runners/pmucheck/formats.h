@@ -7,9 +7,6 @@
 
 #include "record.h"
 
-/* What starts each line of a snapshot inside a log. */
-#define SNAPSHOT_PREFIX "# snapshot: "
-
 void log_parse(struct record *record, struct textfile *file);
 void result_json_parse(struct record *record, struct textfile *file);
 

@@ -6,6 +6,7 @@
 #include "base/escape.h"
 #include "console.h"
 #include "formats.h"
+#include "model/snapshot.h"
 #include "results/tap.h"
 #include "results/tap_parse.h"
 

@@ -7,9 +7,9 @@
 
 struct suite_program {
 	const char *name;
-	bool is_wanted; /* set by whoever asks */
 	char *runs_on; /* completes "it needs ..." */
 	struct strings lines; /* its answer to the last question */
+	bool is_wanted; /* set by whoever asks */
 	bool has_work; /* on this machine, before any filter */
 	char *failure; /* why it gave no answer; else NULL */
 };

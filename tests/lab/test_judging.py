@@ -81,6 +81,13 @@ class Faults(unittest.TestCase):
         self.assertFalse(self.caught(diagnostic="needs root"))
         self.assertFalse(self.caught(without="known"))
 
+    def test_every_run_must_catch_it(self):
+        fault = Fault("f", "d", machine.load("max-source"), "a.*.bad", "opened", [])
+        hit, miss = f"{TAP}pmucheck-lab: exit 1\n", "1..1\nok 1 a.pmu.bad\npmucheck-lab: exit 0\n"
+        self.assertEqual(faulty.judge_runs(fault, hit * 3, {}).problems, [])
+        self.assertEqual(faulty.judge_runs(fault, hit + miss + hit, {}).problems[0],
+                         "missed in 1 of 3 runs")
+
 
 class Console(unittest.TestCase):
     def test_output_is_cut_from_the_console(self):
