@@ -13,6 +13,8 @@
 /* Long enough for a clock that moves only with the tick. */
 #define PATIENCE_MS 100
 #define MAX_CPUS_TRIED 16
+/* Far beyond any link. */
+#define MAX_BYTES_PER_NS 1000000
 
 static bool is_countable(const struct pmu *pmu)
 {
@@ -193,8 +195,6 @@ static void never_backwards(const struct pmu *pmu)
 	struct probe probe = pinned_probe(pmu);
 	struct reading last, now;
 	int fd = start(&probe, &last);
-	/* Per nanosecond: far beyond any clock, or any link's bytes. */
-	uint64_t top_rate = counts_our_work(pmu) ? 100 : 1000000;
 
 	/* Ever shorter work, so that a driver that reports only the latest difference is seen. */
 	for (unsigned long rounds = 1 << 16; rounds; rounds /= 2, last = now) {
@@ -206,7 +206,7 @@ static void never_backwards(const struct pmu *pmu)
 			return;
 		}
 	}
-	if (last.count / top_rate > last.time_enabled + 10000000)
+	if (is_impossible(last, counts_our_work(pmu) ? MAX_CORE_COUNT_PER_NS : MAX_BYTES_PER_NS))
 		rule_fail("the count", "no more than the hardware could have counted",
 			  str("%" PRIu64 " in %" PRIu64 " ns", last.count, last.time_enabled));
 }

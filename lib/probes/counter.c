@@ -4,6 +4,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#define LONGEST_TICK_NS 10000000
+
 bool counter_try_read(int fd, struct reading *reading)
 {
 	ssize_t size = read(fd, reading, sizeof(*reading));
@@ -25,6 +27,11 @@ struct reading counter_read(int fd)
 		rule_end();
 	}
 	return reading;
+}
+
+bool is_impossible(struct reading reading, uint64_t per_ns)
+{
+	return reading.count / per_ns > reading.time_enabled + LONGEST_TICK_NS;
 }
 
 static void steer(int fd, unsigned long request, const char *name)

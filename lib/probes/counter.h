@@ -5,6 +5,9 @@
 
 #include "probe.h"
 
+/* Far beyond any clock. */
+#define MAX_CORE_COUNT_PER_NS 100
+
 /* What every probe asks read() for. */
 struct reading {
 	uint64_t count, time_enabled, time_running;
@@ -13,6 +16,8 @@ struct reading {
 /* Returns false if the event is in the error state, as a pinned one is when it finds no counter. */
 bool counter_try_read(int fd, struct reading *reading);
 struct reading counter_read(int fd);
+/* Whether the count is more than @per_ns allows in its time, even on a coarse clock. */
+bool is_impossible(struct reading reading, uint64_t per_ns);
 /* Each acts on one event; on a leader, enable and disable start and stop the group. */
 void counter_enable(int fd);
 void counter_disable(int fd);

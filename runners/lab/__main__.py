@@ -94,7 +94,7 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--fault", help="switch this fault on")
         command.add_argument("--bare", action="store_true", help="busybox alone, no pmucheck")
     for command in (run, faults):
-        command.add_argument("--runs", type=_positive, default=1, help="runs in each boot")
+        command.add_argument("--runs", type=_positive, default=1, help="runs of pmucheck")
     run.add_argument("--repeat", type=_positive, default=1, help="boots of each machine")
     execute.add_argument("--file", type=Path, action="append", default=[],
                          help="copy this file to the guest's /tmp")

@@ -15,7 +15,8 @@ from .host import FIXTURES, LabError
 FOLDER = FIXTURES / "faults"
 VERDICTS = ("fail", "error", "warn")
 _REQUIRED = ("name", "description", "machine", "result", "diagnostic")
-_KINDS = dict.fromkeys((*_REQUIRED, "verdict"), str) | {"edit": list, "args": list, "runs": int}
+_KINDS = (dict.fromkeys((*_REQUIRED, "verdict"), str)
+          | {"edit": list, "args": list, "runs": int, "lasting": bool})
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Fault:
     verdict: str = "fail"
     args: Sequence[str] = ()
     runs: int = 1
+    lasting: bool = False  # a run damages the kernel, so the next needs a new boot
 
 
 def _parse(values: table.Table, path: Path) -> Fault:

@@ -49,10 +49,14 @@ def judge_runs(fault: Fault, output: str, healthy: Mapping[str, str]) -> Report:
 
 def _check(guest: Guest, fault: Fault, log: Path, runs: int) -> Report:
     command = ["pmucheck", *run_arguments(fault.machine), *fault.args, "--only", fault.result]
-    outcome = guest.run(f"{shlex.join(command)}\necho {_STATUS} $?\n" * runs, log=log)
-    if outcome.trouble:
-        return Report([outcome.trouble, *outcome.output.splitlines()[-3:]])
-    return judge_runs(fault, outcome.output, recorded.read(fault.machine.name))
+    script = f"{shlex.join(command)}\necho {_STATUS} $?\n"
+    output = ""
+    for boot in [script] * runs if fault.lasting else [script * runs]:
+        outcome = guest.run(boot, log=log)
+        if outcome.trouble:
+            return Report([outcome.trouble, *outcome.output.splitlines()[-3:]])
+        output += outcome.output
+    return judge_runs(fault, output, recorded.read(fault.machine.name))
 
 
 def jobs(faults: list[Fault], runs: int = 1) -> list[Job]:

@@ -10,7 +10,7 @@ from .host import LabError
 
 VERSION = 1
 Table = dict[str, Any]
-_KINDS = {str: "a string", int: "an integer", list: "a list"}
+_KINDS = {str: "a string", int: "an integer", list: "a list", bool: "true or false"}
 
 
 def load(path: Path) -> Table:

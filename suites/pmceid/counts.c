@@ -21,7 +21,7 @@ struct probe raw_probe(const struct pmu *pmu, uint64_t code)
 }
 
 static bool count_together(const struct probe *probes, size_t nr_probes, void (*work)(void),
-			   uint64_t *counts)
+			   struct reading *readings)
 {
 	int fds[MAX_MEMBERS] = { -1 };
 	size_t opened;
@@ -46,7 +46,7 @@ static bool count_together(const struct probe *probes, size_t nr_probes, void (*
 	while (opened--) {
 		struct reading reading = counter_read(fds[opened]);
 
-		counts[opened] = reading.count;
+		readings[opened] = reading;
 		/* A group that has to take turns may miss the work. */
 		ran &= reading.time_running && reading.time_running >= reading.time_enabled / 2;
 		probe_close(fds[opened]);
@@ -59,32 +59,36 @@ static void spin_briefly(void)
 	spin_for_us(2000);
 }
 
-static bool agree(const uint64_t counts[2])
+static bool agree(uint64_t one, uint64_t other)
 {
-	uint64_t high = counts[0] > counts[1] ? counts[0] : counts[1];
-	uint64_t low = counts[0] > counts[1] ? counts[1] : counts[0];
+	uint64_t high = one > other ? one : other, low = one > other ? other : one;
 
 	return high - low <= high / 4 + SLACK;
 }
 
 /*
  * One bit starts and stops all counters, so a group's members see the very same work. An emulator
- * or a hypervisor does them one by one, and may be preempted in between; hence the attempts.
+ * or a hypervisor does them one by one, and may be preempted in between, so one run that agrees
+ * is enough. But nothing excuses an impossible count, and every run is searched for one: an error
+ * in the top bit cancels out in a run that makes it twice.
  */
 bool expect_same_counts(const struct probe *first, const char *first_name,
 			const struct probe *second, const char *second_name)
 {
 	const struct probe pair[] = { *first, *second };
-	uint64_t counts[2];
+	bool agreed = false, impossible = false;
+	struct reading seen[2];
 
-	for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-		if (!count_together(pair, COUNT_OF(pair), spin_briefly, counts))
-			return false;
-		if (agree(counts))
-			return true;
+	for (int attempt = 0; attempt < ATTEMPTS && !impossible; attempt++) {
+		if (!count_together(pair, COUNT_OF(pair), spin_briefly, seen))
+			return agreed;
+		agreed |= agree(seen[0].count, seen[1].count);
+		impossible = is_impossible(seen[0], MAX_CORE_COUNT_PER_NS) ||
+			     is_impossible(seen[1], MAX_CORE_COUNT_PER_NS);
 	}
-	rule_fail(second_name, str("the same count as %s", first_name),
-		  str("%" PRIu64 " against %" PRIu64, counts[1], counts[0]));
+	if (impossible || !agreed)
+		rule_fail(second_name, str("the same count as %s", first_name),
+			  str("%" PRIu64 " against %" PRIu64, seen[1].count, seen[0].count));
 	return true;
 }
 
@@ -133,14 +137,14 @@ void check_l2_counts(const struct pmu *pmu)
 		rule_skip("the CPU implements no L2 event; it takes one with an L2 cache");
 	for_each(code, codes, COUNT_OF(codes)) {
 		struct probe probe = raw_probe(pmu, *code);
-		uint64_t count;
+		struct reading reading;
 
 		if (!implements(&pmceid, *code))
 			continue;
 		probe_close(open_or_skip(&probe));
-		if (!count_together(&probe, 1, miss_the_l2, &count))
+		if (!count_together(&probe, 1, miss_the_l2, &reading))
 			rule_skip("no counter is free; stop other profilers");
-		if (!count)
+		if (!reading.count)
 			rule_fail(common_event_text(*code), "a count, over 16 MiB of memory", "0");
 	}
 }
