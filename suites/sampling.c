@@ -150,6 +150,25 @@ static void need_samples(const struct profile *profile)
 		rule_skip(NO_SAMPLES);
 }
 
+/* A late start can hide extra samples from a count that begins at 0, but not from each other. */
+static void expect_apart(const struct profile *profile)
+{
+	for_each(last, profile->samples, profile->nr_samples) {
+		for_each(first, profile->samples, last - profile->samples) {
+			/* The first may be late by almost a period. */
+			uint64_t least = (last - first - 1) * period_of(profile);
+			uint64_t span = last->reading.count - first->reading.count;
+
+			if (span > least - least / 4)
+				continue;
+			rule_fail("the number of samples", "at most one for each period",
+				  str("%td within a count of %" PRIu64 ", at a period of %" PRIu64,
+				      last - first + 1, span, period_of(profile)));
+			rule_end();
+		}
+	}
+}
+
 /*
  * A busy host or a masked interrupt only ever makes a sample late. So one early sample proves the
  * period too short, while one punctual sample, well into the run, proves it not too long.
@@ -172,6 +191,9 @@ static const char *misses_period(const struct profile *profile)
 		}
 		punctual |= number > WANTED_SAMPLES / 2 && count <= due + due / 4;
 	}
+	/* The software clock may be too coarse for this. */
+	if (is_core_pmu(profile->probe.pmu))
+		expect_apart(profile);
 	return punctual ? NULL : fault;
 }
 

@@ -62,10 +62,13 @@ void check_exclude_bits(const struct pmu *pmu)
 	for (int kernel_work = 0; kernel_work <= 1; kernel_work++) {
 		uint64_t inside = 0, outside = UINT64_MAX;
 
-		/* Interrupts and a busy host only ever add, so the least count is the truest. */
+		/*
+		 * Interrupts and a busy host only ever add, so the least count is the truest. A
+		 * CPU's speed may halve for a while, so only a clear gap ends the search early.
+		 */
 		for (int attempt = 0;
 		     attempt < 4 * ATTEMPTS &&
-		     (attempt < (is_core_pmu(pmu) ? ATTEMPTS : 1) || outside >= inside / 2);
+		     (attempt < (is_core_pmu(pmu) ? ATTEMPTS : 1) || outside >= inside / 4);
 		     attempt++) {
 			uint64_t in = count_in_mode(probe, kernel_work, kernel_work);
 			uint64_t out = count_in_mode(probe, kernel_work, !kernel_work);
