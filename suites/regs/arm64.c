@@ -14,6 +14,8 @@
 #define SP_VALUE 0x5d0
 #define LR_VALUE 0x5e0
 #define LOOP_INDEX 3
+/* One run takes milliseconds, for which a busy host may hold back a guest's timer. */
+#define MAX_PROGRAM_RUNS 32
 
 struct program {
 	Elf32_Ehdr header;
@@ -71,11 +73,25 @@ static bool run_program(void)
 	return child > 0 && waitpid(child, &status, 0) == child && status == 0;
 }
 
-void check_compat_task(const struct pmu *pmu)
+/* Runs the program once, and returns whether a sample fell in its loop. */
+static bool sample_program(const struct probe *probe, struct sample *sample)
 {
 	uint64_t loop = program.header.e_entry + 4 * LOOP_INDEX;
+	struct sampler sampler = sampler_open(probe, NULL);
+	bool found = false;
+
+	if (!run_program())
+		rule_skip("a 32-bit program does not run; that needs a CPU with AArch32, "
+			  "CONFIG_COMPAT, and leave to execute a memfd");
+	while (!found && sampler_read(&sampler, sample))
+		found = sample->ip == loop || sample->ip == loop + 4;
+	sampler_close(&sampler);
+	return found;
+}
+
+void check_compat_task(const struct pmu *pmu)
+{
 	struct probe probe = sampling_probe(pmu);
-	struct sampler sampler;
 	struct sample sample;
 
 	probe.attr.inherit = 1;
@@ -83,14 +99,9 @@ void check_compat_task(const struct pmu *pmu)
 	probe.attr.exclude_kernel = 1;
 	probe.attr.sample_type = PERF_SAMPLE_IP;
 	ask_for_registers(&probe, USER_REGS, REGS(ARM_SP, ARM_PC) | REGS(ARM64_LR, ARM64_PC));
-	sampler = sampler_open(&probe, NULL);
-	if (!run_program())
-		rule_skip("a 32-bit program does not run; that needs a CPU with AArch32, "
-			  "CONFIG_COMPAT, and leave to execute a memfd");
-	do {
-		if (!sampler_read(&sampler, &sample))
+	for (int runs = 1; !sample_program(&probe, &sample); runs++)
+		if (runs == MAX_PROGRAM_RUNS)
 			skip_for_lack_of_samples();
-	} while (sample.ip != loop && sample.ip != loop + 4);
 	expect_value("ABI", PERF_SAMPLE_REGS_ABI_32, sample.abi);
 	expect_value("bit 13 (32-bit SP)", SP_VALUE, sample.regs[ARM_SP]);
 	expect_value("bit 14 (32-bit LR)", LR_VALUE, sample.regs[ARM_LR]);
