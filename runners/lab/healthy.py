@@ -80,7 +80,9 @@ def _check(guest: Guest, log: Path, update: bool, own_kernel: bool, runs: int) -
 def jobs(machines: list[Machine], *, update: bool = False, image: Path | None = None,
          repeat: int = 1, runs: int = 1) -> list[Job]:
     bundle.for_host()
-    guests = [Guest(machine, image=image) for machine in machines]
+    # Stock kernels first: their downloads need not wait for a kernel that another job is building.
+    guests = [Guest(machine, image=image)
+              for machine in sorted(machines, key=lambda each: each.kernel == "source")]
     found = []
     for turn in range(1, repeat + 1):
         for guest in guests:
