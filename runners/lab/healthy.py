@@ -42,9 +42,10 @@ def _replay(machine: Machine, snapshot: Path, live: tap.Run) -> list[str]:
 
 
 def lost_results(before: dict[str, str], seen: dict[str, str]) -> list[str]:
-    """Another kernel may differ from ours, but must still drive the machine's hardware."""
+    """Another kernel may differ from ours, but must still let the hardware be checked."""
     return [difference for name, difference in recorded.differences(before, seen).items()
-            if name not in seen and name.split(".")[1] not in _GENERIC_PMUS]
+            if name in before and seen.get(name, "skip") == "skip"
+            and name.split(".")[1] not in _GENERIC_PMUS]
 
 
 def _check(guest: Guest, log: Path, update: bool, own_kernel: bool, runs: int) -> Report:

@@ -51,8 +51,13 @@ class Runs(unittest.TestCase):
 
     def test_another_kernel_may_lack_only_generic_pmus(self):
         before = {"a.kprobe.b": "pass", "a.cpu.b": "pass", "a.cpu.c": "pass"}
-        self.assertEqual(healthy.lost_results(before, {"a.cpu.c": "skip", "a.new.b": "pass"}),
+        self.assertEqual(healthy.lost_results(before, {"a.cpu.c": "warn", "a.new.b": "skip"}),
                          ["a.cpu.b: recorded pass, now absent"])
+
+    def test_another_kernel_may_not_turn_a_pass_into_a_skip(self):
+        before = {"a.cpu.b": "pass", "a.cpu.c": "skip"}
+        self.assertEqual(healthy.lost_results(before, {"a.cpu.b": "skip", "a.cpu.c": "skip"}),
+                         ["a.cpu.b: recorded pass, now skip"])
 
 
 class Recorded(unittest.TestCase):
