@@ -14,9 +14,10 @@ from .host import FIXTURES, LabError
 
 FOLDER = FIXTURES / "faults"
 VERDICTS = ("fail", "error", "warn")
+WAYS = ("unemulated", "unprivileged")
 _REQUIRED = ("name", "description", "machine", "result", "diagnostic")
 _KINDS = (dict.fromkeys((*_REQUIRED, "verdict"), str)
-          | {"edit": list, "args": list, "runs": int, "lasting": bool})
+          | {"edit": list, "args": list, "also": list, "runs": int, "lasting": bool})
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Fault:
     args: Sequence[str] = ()
     runs: int = 1
     lasting: bool = False  # a run damages the kernel, so the next needs a new boot
+    also: Sequence[str] = ()  # further WAYS to run pmucheck, each of which must catch it
 
 
 def _parse(values: table.Table, path: Path) -> Fault:
@@ -40,6 +42,8 @@ def _parse(values: table.Table, path: Path) -> Fault:
         raise LabError(f"{where}: a name is up to 63 of a-z, 0-9, '-' and '_'")
     if values.get("verdict", "fail") not in VERDICTS:
         raise LabError(f"{where}: 'verdict' must be one of {', '.join(VERDICTS)}")
+    if any(way not in WAYS for way in values.get("also", [])):
+        raise LabError(f"{where}: 'also' may list only {' and '.join(WAYS)}")
     host = machine.load(values.pop("machine"))
     if host.kernel != "source":
         raise LabError(f"{where}: {host.name} does not run the source kernel")

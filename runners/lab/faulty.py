@@ -16,6 +16,9 @@ from .healthy import run_arguments
 from .host import BUILD
 
 _STATUS = "pmucheck-lab: exit"
+# On some boards the devicetree gives QEMU away, whatever the options say.
+_HIDE_FIRMWARE = "mount -t tmpfs none /sys/firmware"
+_ADD_USER = "mkdir -p /etc; echo nobody:x:9:9::/:/bin/sh > /etc/passwd"
 
 
 def judge(fault: Fault, run: tap.Run, healthy: Mapping[str, str]) -> Report:
@@ -47,11 +50,22 @@ def judge_runs(fault: Fault, output: str, healthy: Mapping[str, str]) -> Report:
     return reports[0]
 
 
+def _script(fault: Fault, way: str) -> str:
+    words = ["/pmucheck/pmucheck", *run_arguments(fault.machine), *fault.args,
+             "--only", fault.result]
+    if way == "unprivileged":
+        # It cannot see what root's processes hold, and has to be told that they hold nothing.
+        words.append("--exclusive")
+    command = shlex.join(word for word in words if not way or word != "--emulated")
+    if way == "unprivileged":
+        command = f"{_ADD_USER}\nsu nobody -c {shlex.quote(command)}"
+    return f"{_HIDE_FIRMWARE if way else ''}\n{command}\necho {_STATUS} $?\n"
+
+
 def _check(guest: Guest, fault: Fault, log: Path, runs: int) -> Report:
-    command = ["pmucheck", *run_arguments(fault.machine), *fault.args, "--only", fault.result]
-    script = f"{shlex.join(command)}\necho {_STATUS} $?\n"
+    scripts = [_script(fault, "")] * runs + [_script(fault, way) for way in fault.also]
     output = ""
-    for boot in [script] * runs if fault.lasting else [script * runs]:
+    for boot in scripts if fault.lasting else ["".join(scripts)]:
         outcome = guest.run(boot, log=log)
         if outcome.trouble:
             return Report([outcome.trouble, *outcome.output.splitlines()[-3:]])
