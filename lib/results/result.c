@@ -54,6 +54,19 @@ void result_add_finding(struct result *result, const char *offender, const char 
 				  printable_copy(seen) };
 }
 
+void result_measure(struct result *result, const char *name, uint64_t value, uint64_t least,
+		    uint64_t most)
+{
+	for_each_measurement(earlier, result) {
+		if (strcmp(earlier->name, name) == 0) {
+			*earlier = (struct measurement){ earlier->name, value, least, most };
+			return;
+		}
+	}
+	*APPEND(result->measurements, result->nr_measurements) =
+		(struct measurement){ printable_copy(name), value, least, most };
+}
+
 struct result result_copy(const struct result *original)
 {
 	struct result copy = result_new(original->name, original->verdict, original->cause);
@@ -63,6 +76,9 @@ struct result result_copy(const struct result *original)
 		result_add_finding(&copy, finding->offender, finding->expected, finding->seen);
 	for_each(note, original->notes.items, original->notes.count)
 		strings_add(&copy.notes, xstrdup(*note));
+	for_each_measurement(measured, original)
+		result_measure(&copy, measured->name, measured->value, measured->least,
+			       measured->most);
 	return copy;
 }
 
@@ -73,6 +89,9 @@ void result_free(struct result *result)
 		free(finding->expected);
 		free(finding->seen);
 	}
+	for_each_measurement(measurement, result)
+		free(measurement->name);
+	free(result->measurements);
 	strings_free(&result->notes);
 	free(result->findings);
 	free(result->name);

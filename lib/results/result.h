@@ -19,6 +19,15 @@ struct finding {
 	char *offender, *expected, *seen;
 };
 
+/* The one measurement whose fall is a regression. */
+#define MEASURED_COUNTERS "counters"
+
+/* A number that a check saw. With no bound, @least is 0 and @most is UINT64_MAX. */
+struct measurement {
+	char *name; /* lower case, digits and hyphens; once in a result */
+	uint64_t value, least, most;
+};
+
 struct result {
 	char *name;
 	enum verdict verdict;
@@ -27,6 +36,8 @@ struct result {
 	struct finding *findings;
 	size_t nr_findings;
 	struct strings notes;
+	struct measurement *measurements;
+	size_t nr_measurements;
 };
 
 struct results {
@@ -37,6 +48,8 @@ struct results {
 #define for_each_result(result, results) for_each(result, (results)->items, (results)->count)
 #define for_each_finding(finding, result) \
 	for_each(finding, (result)->findings, (result)->nr_findings)
+#define for_each_measurement(measurement, result) \
+	for_each(measurement, (result)->measurements, (result)->nr_measurements)
 
 const char *verdict_name(enum verdict verdict);
 /* NR_VERDICTS if @name is none. */
@@ -49,6 +62,9 @@ struct result result_copy(const struct result *original);
 void result_set_text(char **field, const char *text);
 void result_add_finding(struct result *result, const char *offender, const char *expected,
 			const char *seen);
+/* Replaces an earlier measurement of that name. */
+void result_measure(struct result *result, const char *name, uint64_t value, uint64_t least,
+		    uint64_t most);
 void result_free(struct result *result);
 
 size_t results_count(const struct results *results, enum verdict verdict);

@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "splat.h"
+
+/* The first match wins. Drivers also log a plain line when they refuse an event; that is none. */
+static const struct {
+	const char *opening;
+	enum splat splat;
+} openings[] = {
+	{ "Kernel panic - ", SPLAT_PANIC },
+	{ "BUG: kernel NULL ", SPLAT_OOPS },
+	{ "BUG: Kernel NULL ", SPLAT_OOPS },
+	{ "BUG: unable to handle ", SPLAT_OOPS },
+	{ "BUG: Unable to handle ", SPLAT_OOPS },
+	{ "kernel BUG ", SPLAT_OOPS },
+	{ "Oops", SPLAT_OOPS },
+	{ "Internal error: ", SPLAT_OOPS },
+	{ "Unable to handle ", SPLAT_OOPS },
+	{ "general protection fault", SPLAT_OOPS },
+	{ "Kernel attempted to ", SPLAT_OOPS },
+	{ "WARNING: ", SPLAT_WARNING },
+	{ "BUG: ", SPLAT_WARNING },
+	{ "UBSAN: ", SPLAT_WARNING },
+	{ "watchdog: BUG: ", SPLAT_WARNING },
+	{ "unchecked MSR access", SPLAT_WARNING },
+	{ "INFO: task ", SPLAT_WARNING },
+	{ "rcu: INFO: ", SPLAT_WARNING },
+};
+
+enum splat splat_opened_by(const char *text)
+{
+	for_each(row, openings, COUNT_OF(openings))
+		if (after_prefix(text, row->opening))
+			return row->splat;
+	return NO_SPLAT;
+}
+
+const char *splat_name(enum splat splat)
+{
+	static const char *const names[] = {
+		[SPLAT_WARNING] = "kernel warning",
+		[SPLAT_OOPS] = "kernel oops",
+		[SPLAT_PANIC] = "kernel panic",
+	};
+
+	return names[splat];
+}
