@@ -6,7 +6,7 @@ SUITE_ORDER := sysfs powerpc pmceid thunderx2 qcom_l2 events uncore regs groups 
 	privileges hotplug
 SUITE_FILES := $(basename $(notdir $(wildcard suites/*.c)))
 SUITES := $(filter $(SUITE_FILES),$(SUITE_ORDER)) $(filter-out $(SUITE_ORDER),$(SUITE_FILES))
-C_SOURCES := $(wildcard lib/*/*.c suites/*.c suites/*/*.c runners/*/*.c)
+C_SOURCES := $(wildcard lib/*/*.c suites/*.c suites/*/*.c runners/*/*.c runners/*/*/*.c)
 PROGRAMS := pmucheck $(SUITES:%=pmucheck-%)
 
 ifeq ($(origin CC),default)
@@ -23,7 +23,7 @@ ifneq ($(IN_KSELFTEST),)
 include mk/kselftest.mk
 endif
 
-ALL_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Ilib -isystem $(O)/include \
+ALL_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Ilib -Irunners/pmucheck -isystem $(O)/include \
 	'-DSUITES=$(foreach suite,$(SUITES),SUITE($(suite)))' $(CPPFLAGS)
 ALL_CFLAGS = -std=gnu11 -Wall -Wextra -ffunction-sections -fdata-sections $(CFLAGS)
 ALL_LDFLAGS = -Wl,--gc-sections -Wl,--as-needed $(LDFLAGS)
@@ -76,7 +76,7 @@ $(LIBRARY): $(call objects,lib/*/*.c)
 	@rm -f $@
 	$(call quietly,AR)$(AR) rcs $@ $^
 
-$(O)/pmucheck: $(call objects,runners/pmucheck/*.c) $(LIBRARY)
+$(O)/pmucheck: $(call objects,runners/pmucheck/*.c runners/pmucheck/*/*.c) $(LIBRARY)
 	$(call quietly,LD)$(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) -o $@ $^ -lcap -ljansson
 
 # A suite is suites/NAME.c, with whatever suites/NAME/ holds.
@@ -86,4 +86,4 @@ $(O)/pmucheck-%: $(O)/obj/suites/%.o $$(call objects,suites/$$*/*.c) $(LIBRARY)
 ifeq ($(IN_KSELFTEST),)
 include $(filter-out mk/kselftest.mk,$(wildcard mk/*.mk))
 endif
--include $(wildcard $(O)/obj/*/*.d $(O)/obj/*/*/*.d)
+-include $(wildcard $(O)/obj/*/*.d $(O)/obj/*/*/*.d $(O)/obj/*/*/*/*.d)

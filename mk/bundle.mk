@@ -22,7 +22,7 @@ bundle-folder: $(O)/pmucheck $(O)/all-suites
 		echo "A bundle may have at most $(BUNDLE_MAX_BYTES) bytes." >&2; exit 1; }
 
 ifeq ($(MAKECMDGOALS),bundle-folder)
-$(O)/obj/runners/pmucheck/suites.o: private ALL_CPPFLAGS += '-DALL_SUITES="all-suites"'
+$(O)/obj/runners/pmucheck/run/suites.o: private ALL_CPPFLAGS += '-DALL_SUITES="all-suites"'
 endif
 
 # A suite as one object, whose only global symbol is SUITE_main.

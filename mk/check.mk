@@ -5,7 +5,7 @@ CHECK_PACKAGES := python3 perl valgrind clang clang-format clang-tidy shellcheck
 	util-linux linux-perf strace libxml2-utils
 
 C_TESTS = $(wildcard tests/*/*.c)
-C_FILES = $(C_SOURCES) $(C_TESTS) $(wildcard lib/*/*.h suites/*/*.h runners/pmucheck/*.h \
+C_FILES = $(C_SOURCES) $(C_TESTS) $(wildcard lib/*/*.h suites/*/*.h runners/pmucheck/*/*.h \
 	tests/*/*.h module/*.c)
 SHELL_FILES = $(wildcard packaging/*sh .ci/run scripts/*.sh runners/*/*.sh tests/*/*.sh)
 UNIT_TESTS = $(patsubst tests/unit/%.c,$(O)/tests/%,$(wildcard tests/unit/*.c))

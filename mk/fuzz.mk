@@ -16,8 +16,7 @@ fuzz: ## run each parser under libFuzzer: [SECONDS=600]
 	@$(MAKE) --no-print-directory O='$(O)/fuzz' CC=clang \
 		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' fuzz-parsers
 
-$(O)/fuzzer: $(O)/obj/tests/fuzz/parsers.o \
-		$(filter-out %/main.o,$(call objects,runners/pmucheck/*.c)) $(LIBRARY)
+$(O)/fuzzer: $(O)/obj/tests/fuzz/parsers.o $(call objects,runners/pmucheck/*/*.c) $(LIBRARY)
 	$(call quietly,LD)$(CC) $(ALL_CFLAGS) -fsanitize=fuzzer -Wl,--wrap=exit -o $@ $^ -lcap -ljansson
 
 fuzz-parsers: $(FUZZ_PARSERS:%=fuzz-%)

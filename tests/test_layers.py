@@ -23,13 +23,18 @@ def part_of(path):
     return f"{top}/{name.removesuffix('.c')}"
 
 
+def header(source, name):
+    """The file that the compiler takes for `#include "name"` in `source`."""
+    return next(folder / name for folder in (source.parent, ROOT / "lib", ROOT / "runners/pmucheck")
+                if (folder / name).exists())
+
+
 def strays(source, text):
     own = part_of(source)
     layers = MAY_USE.get(own, MAY_USE.get(own.split("/")[0]))
     allowed = {own, *(f"lib/{layer}" for layer in layers.split())}
     for name in re.findall(r'^#include "(.*)"', text, re.M):
-        beside = source.parent / name
-        if part_of(beside if beside.exists() else ROOT / "lib" / name) not in allowed:
+        if part_of(header(source, name)) not in allowed:
             yield name
 
 
@@ -44,6 +49,6 @@ class Layers(support.TestCase):
     def test_an_include_that_points_up_or_sideways_is_found(self):
         for source, name in (("lib/model/pmu.c", "engine/options.h"),
                              ("suites/events.c", "groups/group.h"),
-                             ("suites/events.c", "../runners/pmucheck/plan.h"),
-                             ("runners/pmucheck/run.c", "probes/probe.h")):
+                             ("suites/events.c", "run/plan.h"),
+                             ("runners/pmucheck/run/run.c", "probes/probe.h")):
             self.assertEqual(list(strays(ROOT / source, f'#include "{name}"')), [name])

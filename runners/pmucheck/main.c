@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/util.h"
-#include "commands.h"
+#include "commands/commands.h"
 
 static const struct command {
 	const char *name, *does;

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../../runners/pmucheck/known.h"
-#include "../../runners/pmucheck/profile.h"
-#include "../../runners/pmucheck/record.h"
+#include "formats/known.h"
+#include "formats/profile.h"
+#include "formats/record.h"
 #include "model/encode.h"
 #include "model/snapshot.h"
 

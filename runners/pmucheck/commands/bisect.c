@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "catalogue.h"
 #include "commands.h"
 #include "engine/filter.h"
 #include "engine/options.h"
 #include "engine/stop.h"
 #include "results/tap.h"
-#include "run.h"
+#include "run/catalogue.h"
+#include "run/run.h"
 
 enum { BISECT_GOOD = 0, BISECT_BAD = 1, BISECT_UNTESTABLE = 125, BISECT_ABORT = 128 };
 

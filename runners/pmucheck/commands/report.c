@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "commands.h"
-#include "outputs.h"
+#include "formats/outputs.h"
 
 int command_report(int argc, char **argv)
 {

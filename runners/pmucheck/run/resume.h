@@ -5,8 +5,8 @@
 
 #include "base/cli.h"
 #include "engine/relay.h"
+#include "formats/record.h"
 #include "plan.h"
-#include "record.h"
 
 extern const struct cli_option resume_options[];
 

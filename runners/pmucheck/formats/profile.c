@@ -1,13 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The profile's file format, and pmucheck profile, which writes it. */
 #include "profile.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/cli.h"
 #include "base/escape.h"
-#include "commands.h"
 
 #define VERSION 1
 #define END_LINE "# end of pmucheck profile"
@@ -84,53 +81,23 @@ static void print_pmu(const struct record *record, const char *label)
 	}
 }
 
-static void require_good_run(const struct record *record)
+void profile_write(const struct record *record)
 {
-	for_each_result(result, &record->results)
-		if (is_failure(result->verdict))
-			die("%s: a profile needs a good run, but %s is %s", record->path,
-			    result->name,
-			    result->verdict == VERDICT_FAIL ?
-				    "a failure; fix it, or waive it with --known" :
-				    "an error");
-	if (results_exit_code(&record->results) != EXIT_PASSED)
-		die("%s: a profile needs a good run, but this one checked nothing", record->path);
-	if (!record->machine)
-		fprintf(stderr, "pmucheck: the log holds no whole snapshot, so the profile "
-				"requires no event; run with --embed-snapshot\n");
-}
-
-int command_profile(int argc, char **argv)
-{
-	static const struct cli_option *const tables[] = { NULL };
 	static const char *const facts[] = { "board", "cpu", "kernel" };
-	static struct record record;
-	static struct strings paths;
 	json_t *labels;
 
-	paths = cli_parse(
-		argc, argv,
-		"Usage: pmucheck profile RESULT\n\n"
-		"Prints what a board like this one must have and pass, for `pmucheck run\n"
-		"--profile`. RESULT is a good run: a --json file or a console log.",
-		tables);
-	if (paths.count != 1)
-		die("profile takes one RESULT: a --json file or a console log");
-	record_read(&record, paths.items[0]);
-	require_good_run(&record);
 	printf("# pmucheck profile %d\n", VERSION);
 	for_each(key, facts, COUNT_OF(facts))
-		if (facts_get(&record.facts, *key))
-			printf("# %s: %s\n", *key, facts_get(&record.facts, *key));
-	labels = record_pmus(&record);
+		if (facts_get(&record->facts, *key))
+			printf("# %s: %s\n", *key, facts_get(&record->facts, *key));
+	labels = record_pmus(record);
 	for_each_key(label, labels)
-		print_pmu(&record, label);
+		print_pmu(record, label);
 	json_decref(labels);
 	putchar('\n');
-	for_each_result(result, &record.results)
+	for_each_result(result, &record->results)
 		if (!after_prefix(result->name, "profile."))
 			printf("%s %s\n", result->verdict == VERDICT_SKIP ? "may-skip" : "pass",
 			       result->name);
 	puts(END_LINE);
-	return EXIT_PASSED;
 }

@@ -5,8 +5,8 @@
 #include "base/escape.h"
 #include "commands.h"
 #include "engine/source.h"
-#include "facts.h"
-#include "plan.h"
+#include "formats/facts.h"
+#include "run/plan.h"
 
 static void print_pmu(const struct pmu *pmu)
 {

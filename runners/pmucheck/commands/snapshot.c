@@ -4,7 +4,7 @@
 #include "commands.h"
 #include "engine/options.h"
 #include "engine/source.h"
-#include "record.h"
+#include "formats/record.h"
 
 int command_snapshot(int argc, char **argv)
 {

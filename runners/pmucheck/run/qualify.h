@@ -4,7 +4,7 @@
 #define PMUCHECK_QUALIFY_H
 
 #include "catalogue.h"
-#include "record.h"
+#include "formats/record.h"
 
 /* Adds the names of the profile's own results to @own, and of those it requires to @required. */
 void qualify_plan(json_t *profile, struct strings *own, struct strings *required);

@@ -10,5 +10,7 @@
  * "events" (names as keys) and "results" (names as keys; true if it may skip).
  */
 json_t *profile_parse(struct textfile *file);
+/* Prints the profile of a good run. */
+void profile_write(const struct record *record);
 
 #endif

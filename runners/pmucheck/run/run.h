@@ -4,7 +4,7 @@
 #define PMUCHECK_RUN_H
 
 #include "base/cli.h"
-#include "record.h"
+#include "formats/record.h"
 
 extern const struct cli_option *const run_option_tables[];
 

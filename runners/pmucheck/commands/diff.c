@@ -7,8 +7,8 @@
 #include "base/cli.h"
 #include "base/escape.h"
 #include "commands.h"
+#include "formats/record.h"
 #include "model/encode.h"
-#include "record.h"
 
 static struct strings regressions, changes;
 

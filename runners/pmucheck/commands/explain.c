@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/cli.h"
-#include "catalogue.h"
 #include "commands.h"
+#include "run/catalogue.h"
 
 static void print_table(const struct catalogue *catalogue)
 {

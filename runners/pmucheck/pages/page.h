@@ -3,8 +3,8 @@
 #ifndef PMUCHECK_PAGE_H
 #define PMUCHECK_PAGE_H
 
-#include "formats.h"
-#include "markup.h"
+#include "formats/formats.h"
+#include "formats/markup.h"
 
 extern const char page_style[];
 /* The worst first. */

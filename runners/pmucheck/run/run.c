@@ -1,21 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
-/* pmucheck run: one flat TAP document from all the suites. */
+/* One flat TAP document from all the suites. */
 #include "run.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "commands.h"
 #include "engine/filter.h"
 #include "engine/options.h"
 #include "engine/source.h"
 #include "engine/stop.h"
 #include "engine/worker.h"
-#include "formats.h"
-#include "known.h"
+#include "formats/formats.h"
+#include "formats/known.h"
+#include "formats/outputs.h"
+#include "formats/profile.h"
 #include "model/snapshot.h"
-#include "outputs.h"
-#include "profile.h"
 #include "qualify.h"
 #include "results/tap.h"
 #include "resume.h"
@@ -208,15 +207,4 @@ const struct record *run_checks(int argc, char **argv, bool may_be_empty)
 	print_summary(&record);
 	outputs_write(&record, 1);
 	return &record;
-}
-
-int command_run(int argc, char **argv)
-{
-	cli_parse_options(
-		argc, argv,
-		"Usage: pmucheck run [options]\n\n"
-		"Runs the suites that this machine needs, and prints TAP.\n"
-		"Exit status: 0 passed, 1 failed, 2 bad usage or input, 4 nothing checked.",
-		run_option_tables);
-	return stop_exit_code(results_exit_code(&run_checks(argc, argv, false)->results));
 }

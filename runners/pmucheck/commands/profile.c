@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: GPL-2.0
+/* pmucheck profile. */
+#include "formats/profile.h"
+#include "base/cli.h"
+#include "commands.h"
+
+static void require_good_run(const struct record *record)
+{
+	for_each_result(result, &record->results)
+		if (is_failure(result->verdict))
+			die("%s: a profile needs a good run, but %s is %s", record->path,
+			    result->name,
+			    result->verdict == VERDICT_FAIL ?
+				    "a failure; fix it, or waive it with --known" :
+				    "an error");
+	if (results_exit_code(&record->results) != EXIT_PASSED)
+		die("%s: a profile needs a good run, but this one checked nothing", record->path);
+	if (!record->machine)
+		fprintf(stderr, "pmucheck: the log holds no whole snapshot, so the profile "
+				"requires no event; run with --embed-snapshot\n");
+}
+
+int command_profile(int argc, char **argv)
+{
+	static const struct cli_option *const tables[] = { NULL };
+	static struct record record;
+	static struct strings paths;
+
+	paths = cli_parse(
+		argc, argv,
+		"Usage: pmucheck profile RESULT\n\n"
+		"Prints what a board like this one must have and pass, for `pmucheck run\n"
+		"--profile`. RESULT is a good run: a --json file or a console log.",
+		tables);
+	if (paths.count != 1)
+		die("profile takes one RESULT: a --json file or a console log");
+	record_read(&record, paths.items[0]);
+	require_good_run(&record);
+	profile_write(&record);
+	return EXIT_PASSED;
+}
