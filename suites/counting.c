@@ -5,14 +5,16 @@
 
 #include "counting/checks.h"
 #include "probes/affinity.h"
-#include "probes/capacity.h"
+#include "probes/control.h"
 #include "probes/workload.h"
 
 #define MAN_PAGE "perf_event_open(2)"
 #define SHORT_US 200
 /* Long enough for a clock that moves only with the tick. */
 #define PATIENCE_MS 100
-#define MAX_CPUS_TRIED 16
+/* A system PMU may have no traffic at all, and a machine hundreds of such PMUs. */
+#define PATIENCE_FOR_TRAFFIC_MS 2
+#define NEIGHBOURS 3
 /* Far beyond any link. */
 #define MAX_BYTES_PER_NS 1000000
 
@@ -23,19 +25,14 @@ static bool is_countable(const struct pmu *pmu)
 	return is_hardware_pmu(pmu) || is_software_pmu(pmu) || strcmp(pmu->name, "msr") == 0;
 }
 
-/* A system PMU may rightly see nothing of what we do. */
-static bool counts_our_work(const struct pmu *pmu)
-{
-	return is_core_pmu(pmu) || is_software_pmu(pmu);
-}
-
 static bool only_rises(const struct pmu *pmu)
 {
 	return is_countable(pmu) && !has_quirk(pmu, MAY_DECREASE);
 }
 
-/* Works until the event has run since @before, or until patience ends. */
-static struct reading work_on(const struct probe *probe, int fd, struct reading before)
+/* Works until the event has run and counted since @before, or until patience ends. */
+static struct reading work_for(const struct probe *probe, int fd, struct reading before,
+			       int patience_for_count_ms)
 {
 	struct reading now;
 	int waited_ms = 0;
@@ -43,13 +40,21 @@ static struct reading work_on(const struct probe *probe, int fd, struct reading 
 	do {
 		spin_for_us(waited_ms ? 1000 : SHORT_US);
 		now = pinned_read(probe, fd);
-	} while (waited_ms++ < PATIENCE_MS && now.time_running == before.time_running);
+	} while (waited_ms++ < (now.time_running == before.time_running ? PATIENCE_MS :
+				now.count == before.count		? patience_for_count_ms :
+									  0));
 	return now;
+}
+
+static struct reading work_on(const struct probe *probe, int fd, struct reading before)
+{
+	return work_for(probe, fd, before,
+			counts_our_work(probe->pmu) ? PATIENCE_MS : PATIENCE_FOR_TRAFFIC_MS);
 }
 
 static int start(const struct probe *probe, struct reading *after_work)
 {
-	int fd = open_or_skip(probe);
+	int fd = open_control(probe);
 
 	counter_enable(fd);
 	*after_work = work_on(probe, fd, (struct reading){ 0 });
@@ -61,43 +66,6 @@ static const char *change_text(uint64_t from, uint64_t to)
 	return str("from %" PRIu64 " to %" PRIu64, from, to);
 }
 
-static void expect_counts(struct probe probe, const char *what, int cpu)
-{
-	/* A task's event may be tied to the CPU, or follow the task there. */
-	for (int tied = 0; tied <= 1; tied++) {
-		struct reading reading;
-
-		probe.cpu = tied ? cpu : -1;
-		if (probe.cpu < 0 && (int)probe.attr.type != probe.pmu->type)
-			continue;
-		probe_close(start(&probe, &reading));
-		if (!reading.count)
-			rule_fail(str("%s of a task on CPU %d%s", what, cpu,
-				      tied ? ", tied to it" : ""),
-				  "a count above 0 for a busy loop",
-				  str("0, after running for %" PRIu64 " of %" PRIu64 " ns",
-				      reading.time_running, reading.time_enabled));
-	}
-}
-
-static void counts(const struct pmu *pmu)
-{
-	struct probe control = pinned_probe(pmu);
-	struct cpuset cpus = pmu_cpus(pmu);
-	int stride, index = 0;
-
-	cpus = cpuset_and(&cpus, allowed_cpus());
-	stride = 1 + (cpuset_count(&cpus) - 1) / MAX_CPUS_TRIED;
-	for_each_cpu(cpu, &cpus) {
-		if (index++ % stride)
-			continue;
-		pin_to_cpu(cpu);
-		expect_counts(control, is_core_pmu(pmu) ? "cycles" : "cpu-clock", cpu);
-		if (offers_instructions(pmu))
-			expect_counts(instructions_probe(pmu), "instructions", cpu);
-	}
-}
-
 static void expect_frozen(const struct probe *probe, int fd, struct reading before,
 			  const char *what)
 {
@@ -105,7 +73,7 @@ static void expect_frozen(const struct probe *probe, int fd, struct reading befo
 
 	spin_for_us(SHORT_US);
 	after = pinned_read(probe, fd);
-	if (after.count != before.count)
+	if (breached(after.count != before.count))
 		rule_fail(what, "its count stands still", change_text(before.count, after.count));
 	else if (after.time_enabled != before.time_enabled ||
 		 after.time_running != before.time_running)
@@ -117,7 +85,7 @@ static void expect_frozen(const struct probe *probe, int fd, struct reading befo
 static bool expect_progress(const struct probe *probe, struct reading before, struct reading after,
 			    const char *what)
 {
-	if (after.time_running <= before.time_running)
+	if (breached(after.time_running <= before.time_running))
 		rule_fail(what, "it runs", "its time running stands still");
 	else if (counts_our_work(probe->pmu) ? after.count <= before.count :
 					       only_rises(probe->pmu) && after.count < before.count)
@@ -129,9 +97,9 @@ static bool expect_progress(const struct probe *probe, struct reading before, st
 
 static void enable_disable(const struct pmu *pmu)
 {
-	struct probe probe = pinned_probe(pmu);
+	struct probe probe = counting_control(pmu, -1);
 	struct reading stopped = { 0 }, running;
-	int fd = open_or_skip(&probe);
+	int fd = open_control(&probe);
 
 	expect_frozen(&probe, fd, stopped, "an event opened disabled");
 	for (int round = 0; round < 2; round++) {
@@ -147,12 +115,13 @@ static void enable_disable(const struct pmu *pmu)
 		stopped = pinned_read(&probe, fd);
 		expect_frozen(&probe, fd, stopped, "a disabled event");
 	}
+	need_movement(stopped.count);
 }
 
 static void stop_keeps_count(const struct pmu *pmu)
 {
-	struct probe probe = pinned_probe(pmu);
-	int fd = open_or_skip(&probe);
+	struct probe probe = counting_control(pmu, -1);
+	int fd = open_control(&probe);
 	struct reading reading = { 0 };
 
 	/* No read while it runs: the count can only come from the driver's stop(). */
@@ -162,24 +131,22 @@ static void stop_keeps_count(const struct pmu *pmu)
 		counter_disable(fd);
 		reading = pinned_read(&probe, fd);
 	}
-	if (!reading.count)
+	if (breached(!reading.count))
 		rule_fail("an event read only after it was disabled", "a count above 0", "0");
 }
 
 static void reset(const struct pmu *pmu)
 {
-	struct probe probe = pinned_probe(pmu);
+	struct probe probe = counting_control(pmu, -1);
 	struct reading counted, cleared;
 	int fd = start(&probe, &counted);
 
 	counter_disable(fd);
 	counted = pinned_read(&probe, fd);
-	if (!counted.count)
-		rule_skip("the event counted nothing, so a reset cannot be seen; it needs traffic "
-			  "for this PMU");
+	need_movement(counted.count);
 	counter_reset(fd);
 	cleared = pinned_read(&probe, fd);
-	if (cleared.count)
+	if (breached(cleared.count))
 		rule_fail("a disabled event after a reset", "a count of 0",
 			  str("%" PRIu64, cleared.count));
 	if (cleared.time_enabled != counted.time_enabled)
@@ -192,7 +159,7 @@ static void reset(const struct pmu *pmu)
 
 static void never_backwards(const struct pmu *pmu)
 {
-	struct probe probe = pinned_probe(pmu);
+	struct probe probe = counting_control(pmu, -1);
 	struct reading last, now;
 	int fd = start(&probe, &last);
 
@@ -200,7 +167,7 @@ static void never_backwards(const struct pmu *pmu)
 	for (unsigned long rounds = 1 << 16; rounds; rounds /= 2, last = now) {
 		spin(rounds);
 		now = pinned_read(&probe, fd);
-		if (now.count < last.count) {
+		if (breached(now.count < last.count)) {
 			rule_fail("two reads in a row", "the count never falls",
 				  change_text(last.count, now.count));
 			return;
@@ -209,11 +176,12 @@ static void never_backwards(const struct pmu *pmu)
 	if (is_impossible(last, counts_our_work(pmu) ? MAX_CORE_COUNT_PER_NS : MAX_BYTES_PER_NS))
 		rule_fail("the count", "no more than the hardware could have counted",
 			  str("%" PRIu64 " in %" PRIu64 " ns", last.count, last.time_enabled));
+	need_movement(last.count);
 }
 
 static void times(const struct pmu *pmu)
 {
-	struct probe probe = pinned_probe(pmu);
+	struct probe probe = running_control(pmu, -1);
 	uint64_t began = monotonic_ns(), elapsed, enabled, running;
 	struct reading first, second;
 	int fd = start(&probe, &first);
@@ -222,31 +190,44 @@ static void times(const struct pmu *pmu)
 	elapsed = monotonic_ns() - began;
 	enabled = second.time_enabled - first.time_enabled;
 	running = second.time_running - first.time_running;
-	if (second.time_running > second.time_enabled)
+	if (breached(second.time_running > second.time_enabled))
 		rule_fail("time_running", "at most time_enabled",
 			  str("%" PRIu64 " of %" PRIu64 " ns", second.time_running,
 			      second.time_enabled));
-	else if (!enabled || running < enabled - enabled / 100)
+	else if (out_of_bounds("time-running", running, enabled - enabled / 100 ?: 1, UINT64_MAX))
 		rule_fail("time_running",
 			  "it advances with time_enabled, since the event is pinned",
 			  str("%" PRIu64 " of %" PRIu64 " ns", running, enabled));
 	/* The two clocks may differ in rate, and perf's may move only with the tick. */
-	if (second.time_enabled > elapsed + elapsed / 4 + 20000000)
+	if (out_of_bounds("time-enabled", second.time_enabled, 0, elapsed + elapsed / 4 + 20000000))
 		rule_fail("time_enabled",
 			  str("at most the %" PRIu64 " ns that have passed", elapsed),
 			  str("%" PRIu64 " ns", second.time_enabled));
 }
 
+/* Traffic may pause by itself, but hardly until the very moment that the event is restarted. */
+static bool was_stalled(const struct probe *probe, int fd, struct reading stalled)
+{
+	if (work_for(probe, fd, stalled, PATIENCE_MS).count != stalled.count)
+		return false;
+	counter_disable(fd);
+	counter_enable(fd);
+	need_movement(work_on(probe, fd, stalled).count != stalled.count);
+	return true;
+}
+
 static void independent(const struct pmu *pmu)
 {
-	struct probe probe = pinned_probe(pmu), neighbour = probe;
-	struct reading before, after;
-	int fd = start(&probe, &before);
+	struct probe probe = counting_control(pmu, -1), neighbour = probe;
+	struct reading first, before, after;
+	int fd = start(&probe, &first), stalls = 0;
 
+	before = work_on(&probe, fd, first);
+	need_movement(before.count != first.count);
 	neighbour.attr.pinned = 0;
 	/* Several times, because a context switch restarts every counter and hides the harm. */
-	for (int round = 0; round < 3; round++) {
-		int other = open_or_skip(&neighbour);
+	for (int round = 0; round < NEIGHBOURS; round++) {
+		int other = open_control(&neighbour);
 
 		counter_enable(other);
 		counter_reset(other);
@@ -260,26 +241,65 @@ static void independent(const struct pmu *pmu)
 		before = work_on(&probe, fd, after);
 		if (!expect_progress(&probe, after, before, "an event after another is stopped"))
 			return;
+		stalls += before.count == after.count && was_stalled(&probe, fd, before);
 		probe_close(other);
 	}
+	if (stalls == NEIGHBOURS)
+		rule_fail("an event after another is stopped", "its count goes on rising",
+			  "each time, it stands still until it is restarted");
 }
 
 static const struct rule rules[] = {
 	{
-		.id = "counts",
-		.says = "Cycles, and instructions if advertised, count a busy task on the PMU's "
-			"CPUs.",
+		.id = "runs",
+		.says = "A pinned event gets a counter and runs, on each of the PMU's CPUs.",
 		.source = "commit 61d038627343 (arm_pmu: fix event CPU filtering)",
-		.fix = "Check the filter, the per-CPU enable, and that firmware leaves the "
-		       "counters on.",
+		.oracle = BY_ABI,
+		.fix = "Look at why add() refuses an event on an empty PMU, and at filter().",
+		.applies = is_countable,
+		.needs = LIVE_KERNEL,
+		.check = check_runs,
+	},
+	{
+		.id = "counts",
+		.says = "Cycles, and instructions if advertised, count a busy task on each of the "
+			"PMU's CPUs.",
+		.source = MAN_PAGE ": PERF_COUNT_HW_CPU_CYCLES",
+		.oracle = BY_ABI,
+		.fix = "Check the per-CPU enable, and that firmware leaves the counters on.",
 		.applies = counts_our_work,
 		.needs = LIVE_KERNEL,
-		.check = counts,
+		.check = check_counts,
+	},
+	{
+		.id = "every-counter",
+		.says = "On each CPU, all members of the largest group count alike, in each "
+			"privilege mode.",
+		.source = MAN_PAGE ": group_fd",
+		.oracle = BY_ABI,
+		.fix = "Check the number of counters that firmware or the hypervisor reports, and "
+		       "the "
+		       "driver's way from an index to a counter's registers.",
+		.applies = has_core_counters,
+		.needs = LIVE_KERNEL,
+		.check = check_every_counter,
+	},
+	{
+		.id = "after-idle",
+		.says = "Every counter of each CPU goes on counting after that CPU has been idle.",
+		.source = "drivers/perf/arm_pmu.c: cpu_pm_pmu_notify",
+		.oracle = BY_ABI,
+		.fix = "Save and restore the PMU around idle states that switch it off, and check "
+		       "that firmware describes those states truly.",
+		.applies = has_core_counters,
+		.needs = CPU_WIDE_ACCESS,
+		.check = check_after_idle,
 	},
 	{
 		.id = "enable-disable",
 		.says = "An event counts only while it is enabled, and keeps its count in between.",
 		.source = MAN_PAGE ": PERF_EVENT_IOC_ENABLE",
+		.oracle = BY_ABI,
 		.fix = "Take a new baseline in start(), and leave event->count alone.",
 		.applies = is_countable,
 		.needs = LIVE_KERNEL,
@@ -289,6 +309,7 @@ static const struct rule rules[] = {
 		.id = "stop-keeps-count",
 		.says = "What was counted since the last read is kept when the event stops.",
 		.source = "include/linux/perf_event.h: PERF_EF_UPDATE",
+		.oracle = BY_ABI,
 		.fix = "Update the count in del(), by calling stop() with PERF_EF_UPDATE.",
 		.applies = counts_our_work,
 		.needs = LIVE_KERNEL,
@@ -298,6 +319,7 @@ static const struct rule rules[] = {
 		.id = "reset",
 		.says = "A reset clears the count and nothing else.",
 		.source = MAN_PAGE ": PERF_EVENT_IOC_RESET",
+		.oracle = BY_ABI,
 		.fix = "Add differences to event->count; never set it from the hardware.",
 		.applies = is_countable,
 		.needs = LIVE_KERNEL,
@@ -308,6 +330,7 @@ static const struct rule rules[] = {
 		.says = "A count never falls, and never leaps beyond what the hardware could "
 			"count.",
 		.source = "commit b4ac18eead28 (hv-24x7: inconsistent values)",
+		.oracle = BY_ABI,
 		.fix = "Mask the difference to the counter's width, and add it to event->count.",
 		.applies = only_rises,
 		.needs = LIVE_KERNEL,
@@ -317,6 +340,7 @@ static const struct rule rules[] = {
 		.id = "times",
 		.says = "Time enabled follows the clock, and a pinned event runs for all of it.",
 		.source = MAN_PAGE ": PERF_FORMAT_TOTAL_TIME_RUNNING",
+		.oracle = BY_ABI,
 		.fix = "Tools scale counts by these times; look at the core's accounting, and at "
 		       "add().",
 		.applies = is_countable,
@@ -327,6 +351,7 @@ static const struct rule rules[] = {
 		.id = "multiplexing",
 		.says = "With more events than counters, each gets a turn.",
 		.source = "kernel/events/core.c: perf_rotate_context",
+		.oracle = BY_ABI,
 		.fix = "Return -EAGAIN from add() when full, and free the counter in del().",
 		.applies = has_limited_counters,
 		.needs = LIVE_KERNEL,
@@ -336,6 +361,7 @@ static const struct rule rules[] = {
 		.id = "independent",
 		.says = "Starting, resetting and closing one event does not disturb another.",
 		.source = MAN_PAGE,
+		.oracle = BY_ABI,
 		.fix = "Start and stop only the event's own counter, not a register that all "
 		       "share.",
 		.applies = only_rises,
@@ -346,6 +372,7 @@ static const struct rule rules[] = {
 		.id = "exclude-bits",
 		.says = "exclude_user and exclude_kernel leave out that mode's work.",
 		.source = MAN_PAGE ": exclude_user, exclude_kernel",
+		.oracle = BY_ABI,
 		.fix = "Program the privilege filter, or refuse the bits with "
 		       "PERF_PMU_CAP_NO_EXCLUDE.",
 		.applies = counts_our_work,
@@ -357,6 +384,7 @@ static const struct rule rules[] = {
 		.says = "A known loop counts its instructions: exactly if most runs agree, else "
 			"within 1%.",
 		.source = "include/uapi/linux/perf_event.h: PERF_COUNT_HW_INSTRUCTIONS",
+		.oracle = BY_ARCHITECTURE,
 		.fix = "Check the event's number, and the arithmetic of the driver's update.",
 		.applies = offers_instructions,
 		.needs = LIVE_KERNEL,

@@ -1,76 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What is advertised opens, and what belongs to another PMU is declined. */
-#include <string.h>
-
+#include "events/checks.h"
 #include "model/generic_events.h"
-#include "probes/probe.h"
+#include "probes/control.h"
+#include "probes/excuse.h"
 
 #define PERF_CORE "kernel/events/core.c: perf_init_event"
-
-/* Intel's topdown metrics are read from a slots event, which must lead their group. */
-static int slots_leader(const struct pmu *pmu, const struct event *event, int *slots)
-{
-	const struct event *leader;
-	struct probe probe;
-
-	if (!after_prefix(event->name, "topdown-"))
-		return -1;
-	leader = pmu_event(pmu, "slots");
-	if (leader && *slots < 0) {
-		probe = terms_probe(pmu, leader->terms);
-		*slots = probe_open(&probe);
-	}
-	return *slots < 0 ? -1 : *slots;
-}
-
-/* From Sandy Bridge to Skylake, every client C-box lists the one fixed counter that box 0 has. */
-static bool is_shared_fixed_counter(const struct pmu *pmu, const struct event *event)
-{
-	return parse_decimal(after_prefix(pmu->name, "uncore_cbox_")) > 0 &&
-	       strcmp(event->name, "clockticks") == 0;
-}
-
-static void opens(const struct pmu *pmu)
-{
-	struct probe probe = probe_for(pmu);
-	size_t tried = 0, withheld = 0;
-	int slots = -1, last_refusal = 0;
-
-	for_each_event(event, pmu) {
-		struct encoding encoding;
-		int error;
-
-		if (!encode_event(pmu, event, &encoding))
-			continue;
-		probe_set_encoding(&probe, &encoding);
-		probe.group = slots_leader(pmu, event, &slots);
-		error = probe_errno(&probe);
-		tried++;
-		if (error && has_quirk(pmu, FIRMWARE_DECIDES)) {
-			last_refusal = error;
-			withheld++;
-		} else if (error) {
-			skip_if_excused(&probe, error);
-			(is_shared_fixed_counter(pmu, event) ? rule_warn : rule_fail)(
-				str("events/%s", event->name), str("%s opens", probe_text(&probe)),
-				outcome_text(error));
-		}
-	}
-	if (!tried)
-		rule_skip("every event needs a parameter from the user, or is malformed");
-	if (withheld == tried)
-		skip_if_excused(&probe, last_refusal);
-	if (tried - withheld < pmu->nr_events)
-		rule_note("not checked: %zu events that need a parameter or are malformed, and %zu "
-			  "that firmware withholds",
-			  pmu->nr_events - tried, withheld);
-}
 
 static void unused_type(const struct pmu *pmu)
 {
 	struct probe probe = probe_for(pmu);
 
-	open_or_skip(&probe);
+	open_control(&probe);
 	probe.attr.type = UNUSED_TYPE;
 	expect_refused(&probe, ENOENT);
 	if (probe.pid < 0) {
@@ -113,7 +54,7 @@ static void generic_unclaimed(const struct pmu *pmu)
 		int for_task = probe_errno(&probe);
 
 		probe.pid = -1;
-		if (for_task && !probe_errno(&probe))
+		if (breached(for_task && !probe_errno(&probe)))
 			rule_fail(probe_text(&probe),
 				  str("%s, as it is for a task", outcome_text(for_task)),
 				  outcome_text(0));
@@ -128,17 +69,20 @@ static void generic_keeps_cpu(const struct pmu *pmu)
 	struct cpuset cpus = pmu_cpus(pmu);
 
 	cycles.pid = control.pid = -1;
-	probe_close(open_or_skip(&cycles));
+	keep_pmu_set_up(pmu);
+	if (probe_errno(&cycles))
+		rule_skip("there are no generic cycles on this PMU to try it with; see the "
+			  "generic-opens rule");
 	for_each_cpu(cpu, &cpus) {
 		struct probe leader;
 		int error;
 
 		cycles.cpu = control.cpu = cpu;
 		leader = software_beside(&cycles, PERF_COUNT_SW_CPU_CLOCK);
-		cycles.group = control.group = open_or_skip(&leader);
-		probe_close(open_or_skip(&control));
+		cycles.group = control.group = open_control(&leader);
+		probe_close(open_control(&control));
 		error = probe_errno(&cycles);
-		if (error)
+		if (breached(error))
 			rule_fail(probe_text(&cycles), "it joins a software leader on the same CPU",
 				  str("%s: a driver moved it before declining it",
 				      outcome_text(error)));
@@ -189,6 +133,7 @@ static void generic_opens(const struct pmu *pmu)
 	/* On x86 a plain generic event always goes to the big cores. */
 	bool must_aim = has_sibling_core_pmu(pmu) && pmu->machine->identity.arch == ARCH_X86;
 
+	working_probe(pmu);
 	for_each_event(event, pmu) {
 		struct generic_event generic;
 		struct probe probe;
@@ -200,7 +145,7 @@ static void generic_opens(const struct pmu *pmu)
 				      must_aim ? aimed_at(pmu, generic.config) : generic.config);
 		error = probe_errno(&probe);
 		skip_if_excused(&probe, error);
-		if (error)
+		if (breached(error))
 			rule_fail(str("events/%s", event->name),
 				  str("its generic form, %s, opens", probe_text(&probe)),
 				  outcome_text(error));
@@ -233,6 +178,7 @@ static const struct rule rules[] = {
 		.id = "unused-type",
 		.says = "An event of a type that no PMU has is refused with ENOENT.",
 		.source = PERF_CORE,
+		.oracle = BY_ABI,
 		.fix = "Some event_init() lacks its first test: return -ENOENT for a foreign "
 		       "attr.type.",
 		.whole_system = true,
@@ -241,18 +187,21 @@ static const struct rule rules[] = {
 	},
 	{
 		.id = "opens",
-		.says = "Every event in events/ can be opened.",
+		.says = "Every event in events/ can be opened, and where there is none, a plain "
+			"one.",
 		.source = "Documentation/ABI/testing/sysfs-bus-event_source-devices-events",
+		.oracle = BY_ABI,
 		.fix = "Hide what this hardware lacks with is_visible(), or correct event_init().",
-		.applies = has_events,
+		.applies = must_open,
 		.needs = LIVE_KERNEL,
-		.check = opens,
+		.check = check_opens,
 	},
 	{
 		.id = "declines-foreign",
 		.says = "An event that this PMU would accept is refused with ENOENT under a "
 			"foreign type.",
 		.source = PERF_CORE,
+		.oracle = BY_ABI,
 		.fix = "Start event_init() by returning -ENOENT for a foreign attr.type. Every "
 		       "driver is asked, so the fault may be in a neighbour.",
 		.applies = is_device_pmu,
@@ -263,6 +212,7 @@ static const struct rule rules[] = {
 		.id = "generic-unclaimed",
 		.says = "A generic event that the core PMU declines is claimed by no other PMU.",
 		.source = PERF_CORE,
+		.oracle = BY_ABI,
 		.fix = "A system PMU's event_init() does not test attr.type; add that test first.",
 		.applies = is_core_pmu,
 		.needs = CPU_WIDE_ACCESS,
@@ -272,6 +222,7 @@ static const struct rule rules[] = {
 		.id = "generic-keeps-cpu",
 		.says = "A generic event stays on the CPU that it was opened for.",
 		.source = "commit 6d7d51e88e21 (hisi_pcie: check the type first)",
+		.oracle = BY_ABI,
 		.fix = "A system PMU's event_init() sets event->cpu before it tests attr.type.",
 		.applies = is_core_pmu,
 		.needs = CPU_WIDE_ACCESS,
@@ -282,6 +233,7 @@ static const struct rule rules[] = {
 		.says = "A generic or cache event that sysfs lists also opens by its generic "
 			"number.",
 		.source = "include/uapi/linux/perf_event.h: PERF_TYPE_HARDWARE, PERF_TYPE_HW_CACHE",
+		.oracle = BY_ABI,
 		.fix = "Make the driver's generic and cache maps agree with its sysfs table.",
 		.applies = lists_generic_events,
 		.needs = LIVE_KERNEL,
@@ -291,6 +243,7 @@ static const struct rule rules[] = {
 		.id = "code-limit",
 		.says = "The last valid event code opens, and the first invalid one is refused.",
 		.source = "the driver's event_init(); the limit is in lib/model/drivers.c",
+		.oracle = BY_DRIVER,
 		.fix = "Correct the comparison with the highest event code.",
 		.applies = has_code_limit,
 		.needs = LIVE_KERNEL,
@@ -300,6 +253,7 @@ static const struct rule rules[] = {
 		.id = "extended-type",
 		.says = "With several core PMUs, a generic event can be aimed at one of them.",
 		.source = "commit 5c816728651a (arm_pmu: PERF_PMU_CAP_EXTENDED_HW_TYPE)",
+		.oracle = BY_ABI,
 		.fix = "Set PERF_PMU_CAP_EXTENDED_HW_TYPE, and decline CPUs of another kind.",
 		.applies = has_sibling_core_pmu,
 		.needs = LIVE_KERNEL,

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A group is scheduled whole or not at all, so a driver must refuse at open what can never run. */
 #include "groups/checks.h"
-#include "groups/group.h"
+#include "probes/control.h"
+#include "probes/group.h"
 #include "probes/workload.h"
 
 #define MAN_PAGE "perf_event_open(2): group_fd"
@@ -10,10 +11,13 @@
 
 static void capacity(const struct pmu *pmu)
 {
-	struct probe probe = pinned_probe(pmu);
+	struct probe probe = running_control(pmu, -1);
 	int known = pmu->driver.counters, usable = known ? known : usable_counters(&probe);
 	struct limit group = largest_group(probe, HARDWARE_LEADER);
 
+	/* Validation ignores what others hold, so only a driver without it needs the free count. */
+	out_of_bounds(MEASURED_COUNTERS, group.refusal ? group.size : usable_counters(&probe),
+		      known, known ? (uint64_t)known : UINT64_MAX);
 	if (!known && group.size == 1 && usable > 1 && is_system_pmu(pmu))
 		rule_note("the driver allows one hardware event in a group, which is its right");
 	else if (group.size < usable)
@@ -29,36 +33,49 @@ static void capacity(const struct pmu *pmu)
 			  outcome_text(group.refusal));
 }
 
+static bool largest_runs(const struct probe *probe, enum leader kind, int size)
+{
+	for (int attempt = 0; attempt < ATTEMPTS; attempt++)
+		if (group_runs(probe, kind, size))
+			return true;
+	return false;
+}
+
 static void expect_largest_runs(const struct probe *probe, enum leader kind)
 {
-	int size = largest_group(*probe, kind).size, usable = 0;
-	const char *holder = NULL;
+	int size = largest_group(*probe, kind).size, usable;
+	struct holders holders = { NOBODY_HOLDS, NULL };
 
-	for (int attempt = 0; attempt < ATTEMPTS && !holder; attempt++) {
-		if (!size || group_runs(probe, kind, size))
-			return;
-		usable = usable_counters(probe);
-		holder = possible_holder(probe->pmu);
-		sleep_us(1000);
-	}
-	/* No holder explains a driver that accepts any number. */
-	if (!holder || (usable && size == MAX_EVENTS_AT_ONCE)) {
-		rule_fail(kind == SOFTWARE_LEADER ? "the largest group under a software leader" :
-						    "the largest group",
-			  "refused at open, or scheduled",
-			  str("%s opened but is never scheduled; %d such events can count at once",
-			      group_text(size, kind), usable));
+	if (!size || !breached(!largest_runs(probe, kind, size)))
 		return;
+	usable = usable_counters(probe);
+	rule_measure("counters-free", usable);
+	/* No holder explains a driver that accepts any number. */
+	if (size < MAX_EVENTS_AT_ONCE) {
+		holders = find_holders(probe->pmu,
+				       usable < size ? (struct shortage){ size - usable, size } :
+						       ANY_INTERFERENCE);
+		/* It may have left before we looked. */
+		if (group_runs(probe, kind, size))
+			return;
 	}
-	if (!usable || !group_runs(probe, kind, usable < size ? usable : size))
-		rule_skip("too few counters are free; %s may hold them", holder);
+	fail_unless_held(holders,
+			 kind == SOFTWARE_LEADER ? "the largest group under a software leader" :
+						   "the largest group",
+			 "refused at open, or scheduled",
+			 str("%s opened but is never scheduled; %d such events can count at once",
+			     group_text(size, kind), usable));
+	if (holders.certainty != HOLDS)
+		return;
+	if (!usable || !largest_runs(probe, kind, usable))
+		rule_skip("too few counters are free; %s holds them", holders.who);
 	rule_note("%d of %d counters are usable, and a group of those runs; %s may hold the rest",
-		  usable, size, holder);
+		  usable, size, holders.who);
 }
 
 static void can_run(const struct pmu *pmu)
 {
-	struct probe probe = pinned_probe(pmu);
+	struct probe probe = running_control(pmu, -1);
 
 	expect_largest_runs(&probe, HARDWARE_LEADER);
 }
@@ -79,7 +96,8 @@ static int runs_alone(const struct probe *probe)
 
 static void events_run(const struct pmu *pmu)
 {
-	struct probe probe = pinned_probe(pmu);
+	struct probe probe = running_control(pmu, -1);
+	struct holders holders = { NOBODY_HOLDS, NULL };
 	size_t ran = 0, stuck = 0;
 
 	probe.attr.type = pmu->type;
@@ -94,25 +112,32 @@ static void events_run(const struct pmu *pmu)
 		for (int attempt = 0; attempt < ATTEMPTS && !runs; attempt++)
 			runs = runs_alone(&probe);
 		ran += runs > 0;
-		if (runs)
+		if (runs < 0 || !breached(!runs))
 			continue;
 		if (!stuck++)
-			skip_if_held(pmu);
-		rule_fail(str("events/%s", event->name), "alone, it gets a counter",
-			  "it opened, but cannot be scheduled");
+			holders = find_holders(pmu, ANY_INTERFERENCE);
+		if (!runs_alone(&probe))
+			fail_unless_held(holders, str("events/%s", event->name),
+					 "alone, it gets a counter",
+					 "it opened, but cannot be scheduled");
 	}
-	if (!ran && !stuck)
-		rule_skip("no advertised event opens by itself; see the events suite");
+	rule_measure("events", ran);
+	if (ran || stuck)
+		return;
+	probe = working_probe(pmu);
+	probe.attr.disabled = 0;
+	open_control(&probe);
+	rule_skip("no advertised event opens by itself, without a value from the user");
 }
 
 static void software_leader(const struct pmu *pmu)
 {
-	struct probe probe = pinned_probe(pmu);
+	struct probe probe = running_control(pmu, -1);
 	int plain = largest_group(probe, HARDWARE_LEADER).size;
 	struct limit led = largest_group(probe, SOFTWARE_LEADER);
 	int size = led.size;
 
-	if (size < plain)
+	if (breached(size < plain))
 		rule_fail(group_text(size + 1, SOFTWARE_LEADER),
 			  str("it opens: the leader needs no counter, and a group of %d opens",
 			      plain),
@@ -150,7 +175,7 @@ static void software_siblings(const struct pmu *pmu)
 
 static void survives_refusal(const struct pmu *pmu)
 {
-	struct probe probe = pinned_probe(pmu), intruder;
+	struct probe probe = counting_control(pmu, -1), intruder;
 	int usable = usable_counters(&probe);
 	struct group group = grow_group(&probe, HARDWARE_LEADER, usable);
 	struct reading before = pinned_read(&probe, group.leader), after;
@@ -171,11 +196,11 @@ static void survives_refusal(const struct pmu *pmu)
 	for (int waited_ms = 0; waited_ms < 100; waited_ms++) {
 		spin_for_us(waited_ms ? 1000 : 100);
 		after = pinned_read(&probe, group.leader);
-		if (after.time_running > before.time_running &&
-		    (!is_core_pmu(pmu) || after.count > before.count))
+		if (!breached(after.time_running <= before.time_running ||
+			      (is_core_pmu(pmu) && after.count <= before.count)))
 			return;
 	}
-	rule_fail("a group that refused a member", "it goes on counting", "it stopped");
+	rule_fail("a group that refused a member", "it goes on running", "it stopped");
 }
 
 static const struct rule rules[] = {
@@ -184,6 +209,7 @@ static const struct rule rules[] = {
 		.says = "A group of as many events as the PMU has counters opens, and where that "
 			"number is known, no more.",
 		.source = MAN_PAGE,
+		.oracle = BY_ABI,
 		.fix = "Count the leader, each hardware sibling and the new event once.",
 		.applies = has_limited_counters,
 		.needs = LIVE_KERNEL,
@@ -193,6 +219,7 @@ static const struct rule rules[] = {
 		.id = "can-run",
 		.says = "The largest group that opens can be scheduled.",
 		.source = "commit edda9051e267 (amd/uncore: add group validation)",
+		.oracle = BY_ABI,
 		.fix = "In event_init(), refuse a group that needs more counters than exist.",
 		.applies = has_groups,
 		.needs = LIVE_KERNEL,
@@ -202,6 +229,7 @@ static const struct rule rules[] = {
 		.id = "events-run",
 		.says = "Each advertised event that opens can be scheduled by itself.",
 		.source = "commit e5c23779f93d (arm_pmu: validate single events)",
+		.oracle = BY_ABI,
 		.fix = "Refuse in event_init() what add() would never accept.",
 		.applies = has_events_to_run,
 		.needs = LIVE_KERNEL,
@@ -211,6 +239,7 @@ static const struct rule rules[] = {
 		.id = "software-leader",
 		.says = "A software leader is accepted, takes no counter, and hides no excess.",
 		.source = "kernel/events/core.c: move_group",
+		.oracle = BY_ABI,
 		.fix = "Pass over is_software_event() leaders when counting, but still walk their "
 		       "siblings.",
 		.applies = has_groups,
@@ -221,6 +250,7 @@ static const struct rule rules[] = {
 		.id = "software-siblings",
 		.says = "Software siblings are accepted, and take no counter.",
 		.source = "kernel/events/core.c: is_software_event",
+		.oracle = BY_ABI,
 		.fix = "Pass over is_software_event() siblings when counting.",
 		.applies = has_groups,
 		.needs = LIVE_KERNEL,
@@ -230,6 +260,7 @@ static const struct rule rules[] = {
 		.id = "survives-refusal",
 		.says = "A refused member leaves its group working.",
 		.source = MAN_PAGE,
+		.oracle = BY_ABI,
 		.fix = "Validate on a copy of the PMU's state; event_init() must not touch the "
 		       "real one.",
 		.applies = has_groups,
@@ -240,6 +271,7 @@ static const struct rule rules[] = {
 		.id = "refuses-mixed",
 		.says = "A group across two hardware PMUs is refused.",
 		.source = "kernel/events/core.c: perf_event_open",
+		.oracle = BY_ABI,
 		.fix = "Refuse a leader or sibling that is neither software nor of this very PMU.",
 		.applies = has_partner,
 		.needs = CPU_WIDE_ACCESS,

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A PMU, and the events open on it, outlive the CPU that they were on. */
-#include <inttypes.h>
 #include <unistd.h>
 
 #include "engine/changes.h"
-#include "probes/affinity.h"
-#include "probes/capacity.h"
+#include "hotplug/checks.h"
+#include "probes/control.h"
 #include "probes/workload.h"
 
 #define OPEN_EVENTS 3
@@ -20,29 +19,6 @@ static struct cpuset owners_now(const struct pmu *pmu)
 	read_setting(str(PMU_ROOT "/%s/cpumask", pmu->name), list, MAX_VALUE_BYTES);
 	cpuset_parse(&cpus, list);
 	return cpus;
-}
-
-static const char *online_file(int cpu)
-{
-	return str(CPU_ROOT "/cpu%d/online", cpu);
-}
-
-static void take_offline(int cpu)
-{
-	int error = change_setting(online_file(cpu), "0");
-
-	if (error)
-		rule_skip("the kernel will not take the CPU offline (%s); it needs root, and a CPU "
-			  "that can be unplugged",
-			  errno_name(error));
-}
-
-static void bring_back(int cpu)
-{
-	if (!changes_undo())
-		return;
-	rule_fail(online_file(cpu), "the CPU comes back online", "it does not; reboot the machine");
-	rule_end();
 }
 
 /* The CPUs that may take over from @owner. Sets *@certain unless that is only "any of them". */
@@ -104,8 +80,8 @@ static void owner_moves(const struct pmu *pmu)
 	struct cpuset heirs = hand_over(&handover), after = owners_now(pmu);
 	int owner = handover.probe.cpu, count = cpuset_count(&handover.before), error;
 
-	if (cpuset_has(&after, owner) || cpuset_count(&after) != count ||
-	    !cpuset_has(&handover.successors, cpuset_first(&heirs))) {
+	if (breached(cpuset_has(&after, owner) || cpuset_count(&after) != count ||
+		     !cpuset_has(&handover.successors, cpuset_first(&heirs)))) {
 		rule_fail("cpumask after its owner goes offline",
 			  str("one of CPUs %s in place of CPU %d", cpus_text(&handover.successors),
 			      owner),
@@ -152,9 +128,12 @@ static void events_survive(const struct pmu *pmu)
 
 	handover.probe.attr.disabled = 0;
 	for_each(fd, fds, OPEN_EVENTS)
-		*fd = open_or_skip(&handover.probe);
-	if (first_stopped(fds))
-		rule_skip("the events do not run to begin with; see the counting suite");
+		*fd = open_control(&handover.probe);
+	if (first_stopped(fds)) {
+		skip_if_held(pmu, ANY_INTERFERENCE);
+		running_control(pmu, handover.probe.cpu);
+		rule_blame("counting.multiplexing", pmu, "of several events, one never runs");
+	}
 	hand_over(&handover);
 	stopped = first_stopped(fds);
 	if (!stopped) {
@@ -162,51 +141,9 @@ static void events_survive(const struct pmu *pmu)
 		when = "after their old CPU returns";
 		stopped = first_stopped(fds);
 	}
-	if (stopped)
+	if (breached(stopped))
 		rule_fail(str("open events %s", when), "each keeps running",
 			  str("event %d of %d has stopped", stopped, OPEN_EVENTS));
-}
-
-static bool counts_on(struct probe probe, int cpu)
-{
-	struct reading reading = { 0 };
-	int fd;
-
-	pin_to_cpu(cpu);
-	probe.cpu = cpu;
-	probe.attr.disabled = 0;
-	fd = expect_opens(&probe);
-	if (fd < 0)
-		rule_end();
-	for (int waited_ms = 0; waited_ms < 100 && !reading.count; waited_ms++) {
-		spin_for_us(1000);
-		reading = pinned_read(&probe, fd);
-	}
-	probe_close(fd);
-	return reading.count;
-}
-
-static void counts_again(const struct pmu *pmu)
-{
-	struct probe probe = pinned_probe(pmu);
-	struct cpuset cpus = pmu_cpus(pmu), others = *allowed_cpus();
-	int victim = -1;
-
-	for_each_cpu(cpu, &cpus)
-		if (cpuset_has(&others, cpu) && !access(online_file(cpu), F_OK))
-			victim = cpu;
-	if (victim < 0 || cpuset_count(&others) < 2)
-		rule_skip(
-			"it needs two CPUs to run on, and one of the PMU's that can be unplugged");
-	if (!counts_on(probe, victim))
-		rule_skip("cycles do not count to begin with; see the counting suite");
-	cpuset_remove(&others, victim);
-	pin_to_cpu(cpuset_first(&others));
-	take_offline(victim);
-	bring_back(victim);
-	if (!counts_on(probe, victim))
-		rule_fail("cycles on a CPU that was offline", "a count above 0",
-			  str("0 on CPU %d", victim));
 }
 
 static bool has_owner(const struct pmu *pmu)
@@ -220,6 +157,7 @@ static const struct rule rules[] = {
 		.says = "When its owner goes offline, cpumask moves to an online CPU of the same "
 			"domain, where events open.",
 		.source = "commit 7a6a9f1c5a0a (hisi: don't migrate to the CPU going down)",
+		.oracle = BY_ABI,
 		.fix = "In the offline callback, choose another CPU of the domain and record it as "
 		       "the owner.",
 		.applies = has_owner,
@@ -231,6 +169,7 @@ static const struct rule rules[] = {
 		.says = "Every open event keeps running when the PMU's owner goes offline, and "
 			"when it returns.",
 		.source = "kernel/events/core.c: perf_pmu_migrate_context",
+		.oracle = BY_ABI,
 		.fix = "Call perf_pmu_migrate_context() in the offline callback.",
 		.applies = has_owner,
 		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
@@ -238,12 +177,14 @@ static const struct rule rules[] = {
 	},
 	{
 		.id = "counts-again",
-		.says = "A core PMU counts on a CPU that has been offline.",
+		.says = "On each CPU that has been offline, every counter counts and raises the "
+			"overflow interrupt again.",
 		.source = "drivers/perf/arm_pmu.c: arm_perf_starting_cpu",
+		.oracle = BY_ABI,
 		.fix = "Set the PMU up again in the CPU's starting callback.",
 		.applies = is_core_pmu,
 		.needs = DISRUPTIVE,
-		.check = counts_again,
+		.check = check_counts_again,
 	},
 };
 

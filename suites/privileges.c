@@ -68,7 +68,7 @@ static bool judge(const struct probe *probe, enum access access, cap_value_t cap
 	if (!allowed && !forbidden)
 		return false;
 	error = errno_holding(probe, capability);
-	if (allowed ? error : error != EACCES && error != EPERM)
+	if (breached(allowed ? error : error != EACCES && error != EPERM))
 		rule_fail(str("%s with %s", probe_text(probe), holder_text(capability, level)),
 			  allowed ? "it opens" : "refused with EACCES", outcome_text(error));
 	return true;
@@ -131,16 +131,20 @@ static void cap_sys_admin(const struct pmu *pmu)
 
 static void every_level(const struct pmu *pmu)
 {
+	int judged = 0;
+
 	for (int level = HIGHEST_MAINLINE_LEVEL; level >= -1; level--) {
 		int error = change_setting(PARANOID_PATH, str("%d", level));
 
 		if (error)
 			rule_skip(PARANOID_PATH " cannot be written (%s); run as root",
 				  errno_name(error));
-		judge_accesses(pmu, NO_CAPABILITY, level);
+		judged += judge_accesses(pmu, NO_CAPABILITY, level);
 		if (level == HIGHEST_MAINLINE_LEVEL && has_capability(CAP_PERFMON))
-			judge_accesses(pmu, CAP_PERFMON, level);
+			judged += judge_accesses(pmu, CAP_PERFMON, level);
 	}
+	if (!judged)
+		rule_skip("at every level, who may open this PMU is up to its driver");
 }
 
 static const struct rule rules[] = {
@@ -149,6 +153,7 @@ static const struct rule rules[] = {
 		.says = "Without capabilities, a process gets what perf_event_paranoid allows, and "
 			"no more.",
 		.source = SECURITY_DOC,
+		.oracle = BY_ABI,
 		.fix = "Look at perf_allow_kernel() and perf_allow_cpu(), and at what calls them.",
 		.applies = is_guarded,
 		.needs = LIVE_KERNEL,
@@ -158,6 +163,7 @@ static const struct rule rules[] = {
 		.id = "cap-perfmon",
 		.says = "CAP_PERFMON alone lifts perf_event_paranoid up to level 2.",
 		.source = SECURITY_DOC,
+		.oracle = BY_ABI,
 		.fix = "Test perfmon_capable(), not capable(CAP_SYS_ADMIN).",
 		.applies = is_guarded,
 		.needs = CPU_WIDE_ACCESS,
@@ -167,6 +173,7 @@ static const struct rule rules[] = {
 		.id = "cap-sys-admin",
 		.says = "CAP_SYS_ADMIN alone lifts perf_event_paranoid.",
 		.source = SECURITY_DOC,
+		.oracle = BY_ABI,
 		.fix = "Test perfmon_capable(), which accepts both capabilities.",
 		.applies = is_guarded,
 		.needs = CPU_WIDE_ACCESS,
@@ -177,6 +184,7 @@ static const struct rule rules[] = {
 		.says = "Each level of perf_event_paranoid, from -1 to 2, allows what it "
 			"documents.",
 		.source = "Documentation/admin-guide/sysctl/kernel.rst: perf_event_paranoid",
+		.oracle = BY_ABI,
 		.fix = "Look at the comparisons in perf_allow_kernel() and perf_allow_cpu().",
 		.applies = is_guarded,
 		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,

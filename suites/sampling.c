@@ -4,22 +4,19 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "probes/capacity.h"
-#include "probes/ring.h"
+#include "probes/control.h"
 #include "probes/workload.h"
+#include "sampling/checks.h"
 
 #define MAN_PAGE "perf_event_open(2)"
 #define WANTED_SAMPLES 12
 #define MAX_SAMPLES 256
-/* A multiple of 16, and large, because some PMUs refuse small or odd periods. */
-#define FIRST_PERIOD (1 << 18)
 /* A late interrupt matters less at each attempt, which doubles the period. */
 #define ATTEMPTS 10
 #define ATTEMPTS_FOR_ANY_SAMPLE 7
 #define ATTEMPTS_FOR_ADDRESS 48
 /* Rounds between two looks at the count, whose system call would otherwise draw the samples. */
 #define LONGEST_SPIN (1 << 22)
-#define NO_SAMPLES "no samples arrive; see the overflows rule"
 #define GIVE_UP_NS 3000000000ULL
 
 #define SAMPLE_TYPE                                                                               \
@@ -43,26 +40,6 @@ struct profile {
 	size_t nr_samples;
 };
 
-static bool samples_our_work(const struct pmu *pmu)
-{
-	return (is_core_pmu(pmu) && !has_quirk(pmu, SOFTWARE_CONTEXT)) || is_software_pmu(pmu);
-}
-
-static int open_sampler(struct probe *probe, uint64_t period)
-{
-	int fd;
-
-	probe->attr.sample_period = period;
-	probe->attr.sample_type = SAMPLE_TYPE;
-	fd = probe_open(probe);
-	if (fd == -EOPNOTSUPP)
-		rule_skip("the PMU refuses to sample, as one with no interrupt should; describe "
-			  "its interrupt in firmware");
-	if (fd < 0 && (fd = expect_opens(probe)) < 0)
-		rule_end();
-	return fd;
-}
-
 static void collect(struct profile *profile, struct ring *ring)
 {
 	const struct perf_event_header *record;
@@ -80,15 +57,18 @@ static void collect(struct profile *profile, struct ring *ring)
 }
 
 /* Spins until there are enough samples, or the count is far past where they were due. */
-static struct profile *take_profile(const struct pmu *pmu, int attempt)
+static struct profile *take_profile(const struct probe *control, int attempt)
 {
 	struct profile *profile = rule_alloc(sizeof(*profile));
-	uint64_t period = (uint64_t)FIRST_PERIOD << attempt, end = monotonic_ns() + GIVE_UP_NS;
+	uint64_t period = (uint64_t)CONTROL_PERIOD << attempt, end = monotonic_ns() + GIVE_UP_NS;
 	struct ring *ring;
 	int fd;
 
-	profile->probe = pinned_probe(pmu);
-	fd = open_sampler(&profile->probe, period);
+	rule_progress();
+	profile->probe = *control;
+	profile->probe.attr.sample_period = period;
+	profile->probe.attr.sample_type = SAMPLE_TYPE;
+	fd = open_control(&profile->probe);
 	ring = ring_map(fd);
 	ioctl(fd, PERF_EVENT_IOC_ID, &profile->id);
 	counter_enable(fd);
@@ -115,39 +95,12 @@ static uint64_t period_of(const struct profile *profile)
 static const char *judge_profiles(const struct pmu *pmu, int attempts,
 				  const char *(*judge)(const struct profile *))
 {
+	struct probe control = sampling_control(pmu, -1);
 	const char *fault = "";
 
 	for (int attempt = 0; attempt < attempts && fault; attempt++)
-		fault = judge(take_profile(pmu, attempt));
+		fault = judge(take_profile(&control, attempt));
 	return fault;
-}
-
-static const char *lacks_samples(const struct profile *profile)
-{
-	if (profile->nr_samples >= 2)
-		return NULL;
-	if (profile->count < 2 * period_of(profile))
-		rule_skip("the counter does not reach its period; see the counting suite");
-	return str("the counter passed its period %" PRIu64
-		   " times and %s came; the overflow interrupt does not arrive%s",
-		   profile->count / period_of(profile),
-		   profile->nr_samples ? "only one sample" : "no sample",
-		   profile->nr_samples ? " again" : "");
-}
-
-static void overflows(const struct pmu *pmu)
-{
-	const char *fault = judge_profiles(pmu, ATTEMPTS_FOR_ANY_SAMPLE, lacks_samples);
-
-	if (fault)
-		rule_fail("a sampling event on a busy task", "a sample at each period", fault);
-}
-
-static void need_samples(const struct profile *profile)
-{
-	if (profile->nr_samples < 2 && period_of(profile) == FIRST_PERIOD &&
-	    judge_profiles(profile->probe.pmu, ATTEMPTS_FOR_ANY_SAMPLE, lacks_samples))
-		rule_skip(NO_SAMPLES);
 }
 
 /* A late start can hide extra samples from a count that begins at 0, but not from each other. */
@@ -178,14 +131,13 @@ static const char *misses_period(const struct profile *profile)
 	const char *fault = str("only %zu samples", profile->nr_samples);
 	bool punctual = false;
 
-	need_samples(profile);
 	for (size_t number = 1; number <= profile->nr_samples; number++) {
 		uint64_t count = profile->samples[number - 1].reading.count;
 		uint64_t due = number * period_of(profile);
 
 		fault = str("sample %zu came at a count of %" PRIu64 ", and was due at %" PRIu64,
 			    number, count, due);
-		if (count < due - due / 4) {
+		if (out_of_bounds("count-at-sample", count, due - due / 4, UINT64_MAX)) {
 			rule_fail("the number of samples", "at most one for each period", fault);
 			rule_end();
 		}
@@ -201,13 +153,16 @@ static void period(const struct pmu *pmu)
 {
 	const char *fault = judge_profiles(pmu, ATTEMPTS, misses_period);
 
-	if (fault)
-		rule_fail("the number of samples", "one for each period", fault);
+	/* Each open by another user restarts our event, which can lose an overflow that is pending.
+	 */
+	if (breached(fault))
+		fail_unless_held(find_holders(pmu, ANY_INTERFERENCE), "the number of samples",
+				 "one for each period", fault);
 }
 
 static void expect_field(const char *field, uint64_t expected, uint64_t seen)
 {
-	if (expected == seen)
+	if (!breached(expected != seen))
 		return;
 	rule_fail(str("a sample's %s", field), str("%" PRIu64, expected), str("%" PRIu64, seen));
 	rule_end();
@@ -233,13 +188,15 @@ static const char *check_records(const struct profile *profile)
 				  "between the last sample's and the final count",
 				  str("%" PRIu64, sample->reading.count));
 	}
-	return lacks_samples(profile);
+	return profile->nr_samples < 2 ? str("%zu samples", profile->nr_samples) : NULL;
 }
 
 static void records(const struct pmu *pmu)
 {
-	if (judge_profiles(pmu, ATTEMPTS_FOR_ANY_SAMPLE, check_records))
-		rule_skip(NO_SAMPLES);
+	const char *fault = judge_profiles(pmu, ATTEMPTS_FOR_ANY_SAMPLE, check_records);
+
+	if (fault)
+		rule_fail("samples with these fields", "they arrive, as empty ones do", fault);
 }
 
 /* Kernel samples are no evidence: a busy emulator delivers most overflows inside the timer tick. */
@@ -265,15 +222,12 @@ static const char *misplaces_samples(const struct profile *profile)
 
 static void instruction_pointer(const struct pmu *pmu)
 {
+	struct probe control = sampling_control(pmu, -1);
 	const char *fault = "";
 
-	for (int attempt = 0; attempt < ATTEMPTS_FOR_ADDRESS && fault; attempt++) {
-		const struct profile *profile = take_profile(pmu, attempt % 6);
-
-		need_samples(profile);
-		fault = misplaces_samples(profile);
-	}
-	if (fault)
+	for (int attempt = 0; attempt < ATTEMPTS_FOR_ADDRESS && fault; attempt++)
+		fault = misplaces_samples(take_profile(&control, attempt % 6));
+	if (breached(fault))
 		rule_fail("the samples' addresses",
 			  "most in user mode are in the loop that did the work", fault);
 }
@@ -281,18 +235,45 @@ static void instruction_pointer(const struct pmu *pmu)
 static const struct rule rules[] = {
 	{
 		.id = "overflows",
-		.says = "A counter that passes its period gives a sample, and does so again.",
+		.says = "On each CPU, a counter that passes its period gives a sample, and does so "
+			"again.",
 		.source = MAN_PAGE ": overflow handling",
+		.oracle = BY_ABI,
 		.fix = "Check the PMU's interrupt in the firmware tables, and that the hypervisor "
 		       "delivers it.",
 		.applies = samples_our_work,
 		.needs = LIVE_KERNEL,
-		.check = overflows,
+		.check = check_overflows,
+	},
+	{
+		.id = "every-counter",
+		.says = "Each counter of each CPU raises the overflow interrupt by itself.",
+		.source = MAN_PAGE ": overflow handling",
+		.oracle = BY_ABI,
+		.fix = "Check that each counter's interrupt is enabled, and that the handler looks "
+		       "at "
+		       "them all.",
+		.applies = has_core_counters,
+		.needs = LIVE_KERNEL,
+		.check = check_every_counter,
+	},
+	{
+		.id = "after-idle",
+		.says = "Each counter of each CPU still raises it after that CPU has been idle.",
+		.source = "drivers/perf/arm_pmu.c: cpu_pm_pmu_notify",
+		.oracle = BY_ABI,
+		.fix = "Restore the interrupt enables, in the PMU and the interrupt controller, "
+		       "after "
+		       "idle states that switch them off.",
+		.applies = has_core_counters,
+		.needs = CPU_WIDE_ACCESS,
+		.check = check_after_idle,
 	},
 	{
 		.id = "period",
 		.says = "Samples come one period apart.",
 		.source = MAN_PAGE ": sample_period",
+		.oracle = BY_ABI,
 		.fix = "Check how the handler reloads the counter from period_left.",
 		.applies = samples_our_work,
 		.needs = LIVE_KERNEL,
@@ -303,6 +284,7 @@ static const struct rule rules[] = {
 		.says = "A sample has the size, task, CPU, id, period, time and count that it "
 			"should.",
 		.source = "include/uapi/linux/perf_event.h: PERF_RECORD_SAMPLE",
+		.oracle = BY_ABI,
 		.fix = "Give perf_sample_data_init() the event's last_period; the core fills in "
 		       "the rest.",
 		.applies = samples_our_work,
@@ -313,6 +295,7 @@ static const struct rule rules[] = {
 		.id = "address",
 		.says = "Most samples in user mode point into the code that was running.",
 		.source = MAN_PAGE ": PERF_SAMPLE_IP",
+		.oracle = BY_ABI,
 		.fix = "Pass the interrupted registers to perf_event_overflow().",
 		.applies = samples_our_work,
 		.needs = LIVE_KERNEL,

@@ -20,7 +20,7 @@ static void core_pmu(const struct pmu *pmu)
 {
 	char *why;
 
-	if (find_core_pmu(pmu->machine, -1))
+	if (!breached(!find_core_pmu(pmu->machine, -1)))
 		return;
 	why = why_no_core_pmu(pmu->machine);
 	rule_fail(PMU_ROOT, "a core PMU", str("none: %s", why));
@@ -43,7 +43,7 @@ static int fixed_type(const struct pmu *pmu)
 
 static void type(const struct pmu *pmu)
 {
-	if (pmu->type < 0)
+	if (breached(pmu->type < 0))
 		rule_fail("type", "a decimal number", quoted(pmu_file(pmu, "type")));
 	else if (fixed_type(pmu) >= 0 && pmu->type != fixed_type(pmu))
 		rule_fail("type", str("%d, which the ABI fixes", fixed_type(pmu)),
@@ -73,7 +73,7 @@ static void mux_interval(const struct pmu *pmu)
 	    !any_pmu_has(pmu->machine, MUX_INTERVAL))
 		rule_skip("no PMU has a mux interval, as before Linux 3.11; capture a newer "
 			  "kernel's release too");
-	if (parse_decimal(value) < 0)
+	if (breached(parse_decimal(value) < 0))
 		rule_fail(MUX_INTERVAL, "a decimal number", quoted(value));
 }
 
@@ -94,7 +94,7 @@ static void format_syntax(const struct pmu *pmu)
 
 		if (field.word == 4 && !has_config4)
 			problem = "this kernel has no config4";
-		if (problem)
+		if (breached(problem))
 			rule_fail(str("format/%s", format->name),
 				  "a config word, a colon, and bits or ranges within 0-63",
 				  str("\"%s\": %s", format->text, problem));
@@ -111,7 +111,7 @@ static void caps(const struct pmu *pmu)
 	struct attributes files = pmu_folder(pmu, "caps/");
 
 	for_each_file(file, files)
-		if (!file->value[strspn(file->value, " \t\n")])
+		if (breached(!file->value[strspn(file->value, " \t\n")]))
 			rule_fail(str("caps/%s", file_name(file)), "a value", "an empty file");
 }
 
@@ -120,6 +120,7 @@ static const struct rule rules[] = {
 		.id = "core-pmu",
 		.says = "Under --require-pmu, the machine has a core PMU.",
 		.source = "the --require-pmu option",
+		.oracle = BY_ABI,
 		.fix = "Check the firmware's PMU description, the kernel configuration and the "
 		       "hypervisor.",
 		.whole_system = true,
@@ -130,6 +131,7 @@ static const struct rule rules[] = {
 		.id = "type",
 		.says = "type is a decimal number that no other PMU has.",
 		.source = "kernel/events/core.c: perf_pmu_register",
+		.oracle = BY_ABI,
 		.fix = "Register the PMU with a type of -1, and let the core choose.",
 		.check = type,
 	},
@@ -137,6 +139,7 @@ static const struct rule rules[] = {
 		.id = "mux-interval",
 		.says = "perf_event_mux_interval_ms is present and a number.",
 		.source = "kernel/events/core.c: pmu_dev_attrs",
+		.oracle = BY_ABI,
 		.fix = "The core adds this file; look for a failed or half-done registration.",
 		.check = mux_interval,
 	},
@@ -144,6 +147,7 @@ static const struct rule rules[] = {
 		.id = "format-syntax",
 		.says = "Each format names a config word and bits within it.",
 		.source = ABI "-format",
+		.oracle = BY_ABI,
 		.fix = "Write the format as config:0-7 or config1:0,4-5.",
 		.applies = has_formats,
 		.check = format_syntax,
@@ -152,6 +156,7 @@ static const struct rule rules[] = {
 		.id = "event-syntax",
 		.says = "Each event is a list of term, term=number or term=?.",
 		.source = ABI "-events",
+		.oracle = BY_ABI,
 		.fix = "Print the event as event=0x1,umask=0x2, with 0x before hexadecimal digits.",
 		.applies = has_events,
 		.check = check_event_syntax,
@@ -160,6 +165,7 @@ static const struct rule rules[] = {
 		.id = "terms-known",
 		.says = "Each term of an event is a format, or built into perf.",
 		.source = ABI "-events",
+		.oracle = BY_ABI,
 		.fix = "Add the format attribute, or correct the term's spelling.",
 		.applies = has_events,
 		.check = check_terms_known,
@@ -168,6 +174,7 @@ static const struct rule rules[] = {
 		.id = "terms-once",
 		.says = "No event repeats a term.",
 		.source = PERF_TOOL ": pmu_config_term",
+		.oracle = BY_ABI,
 		.fix = "Remove the repeat; perf would merge the two values.",
 		.applies = has_events,
 		.check = check_terms_once,
@@ -176,6 +183,7 @@ static const struct rule rules[] = {
 		.id = "terms-fit",
 		.says = "Each value fits the bits of its format.",
 		.source = PERF_TOOL ": pmu_config_term",
+		.oracle = BY_ABI,
 		.fix = "Widen the format or correct the value; perf refuses the event as it is.",
 		.applies = has_events,
 		.check = check_terms_fit,
@@ -184,6 +192,7 @@ static const struct rule rules[] = {
 		.id = "terms-apart",
 		.says = "Terms used in one event do not collide, though formats may overlap.",
 		.source = "commit f87e9114b5e5 (arm-cmn: wp_combine)",
+		.oracle = BY_ABI,
 		.fix = "Move one of the two fields to free bits.",
 		.applies = has_events,
 		.check = check_terms_apart,
@@ -192,6 +201,7 @@ static const struct rule rules[] = {
 		.id = "event-name-case",
 		.says = "An event's name is all lower case or all upper case.",
 		.source = ABI "-events",
+		.oracle = BY_ABI,
 		.fix = "Use lower case; perf looks a name up in one case, then the other.",
 		.level = SHOULD,
 		.applies = has_events,
@@ -201,6 +211,7 @@ static const struct rule rules[] = {
 		.id = "scale",
 		.says = "A .scale file holds a finite number above zero.",
 		.source = ABI "-events",
+		.oracle = BY_ABI,
 		.fix = "Write a plain floating-point number; perf multiplies each count by it.",
 		.applies = has_scales,
 		.check = check_scale,
@@ -209,6 +220,7 @@ static const struct rule rules[] = {
 		.id = "unit",
 		.says = "A .unit file holds one line of text.",
 		.source = ABI "-events",
+		.oracle = BY_ABI,
 		.fix = "Name the unit, or drop the file.",
 		.applies = has_units,
 		.check = check_unit,
@@ -217,6 +229,7 @@ static const struct rule rules[] = {
 		.id = "event-flags",
 		.says = "A .snapshot or .per-pkg file holds 1.",
 		.source = PERF_TOOL ": perf_pmu__parse_snapshot",
+		.oracle = BY_ABI,
 		.fix = "Drop the file where the flag is not meant.",
 		.level = SHOULD,
 		.applies = has_flags,
@@ -226,6 +239,7 @@ static const struct rule rules[] = {
 		.id = "companions",
 		.says = "Each .scale, .unit, .snapshot and .per-pkg file belongs to an event.",
 		.source = ABI "-events",
+		.oracle = BY_ABI,
 		.fix = "Correct the name, or hide the companion together with its event.",
 		.applies = has_companions,
 		.check = check_companions,
@@ -234,6 +248,7 @@ static const struct rule rules[] = {
 		.id = "caps",
 		.says = "No file in caps/ is empty.",
 		.source = ABI "-caps",
+		.oracle = BY_ABI,
 		.fix = "Print a value, or hide the attribute with is_visible().",
 		.applies = has_caps,
 		.check = caps,
@@ -242,6 +257,7 @@ static const struct rule rules[] = {
 		.id = "cpu-lists",
 		.says = "cpumask, cpus and associated_cpus are CPU lists.",
 		.source = PERF_TOOL ": pmu_cpumask",
+		.oracle = BY_ABI,
 		.fix = "Print with cpumap_print_to_pagebuf(true, ...) or %*pbl.",
 		.applies = has_cpu_lists,
 		.check = check_cpu_lists,
@@ -250,6 +266,7 @@ static const struct rule rules[] = {
 		.id = "cpumask-present",
 		.says = "A system PMU has a cpumask that is not empty.",
 		.source = "commit 95f5819738a7 (arm_dmc620: cpumask)",
+		.oracle = BY_ABI,
 		.fix = "Add cpumask in an unnamed attribute group; without it perf counts once per "
 		       "CPU.",
 		.applies = is_system_pmu,
@@ -259,6 +276,7 @@ static const struct rule rules[] = {
 		.id = "cpumask-online",
 		.says = "A system PMU's cpumask names only online CPUs.",
 		.source = "kernel/events/core.c: perf_event_open refuses an offline CPU",
+		.oracle = BY_ABI,
 		.fix = "Move the PMU to another CPU in the driver's hotplug callback.",
 		.applies = system_pmu_lists_cpus,
 		.check = check_cpumask_online,
@@ -268,6 +286,7 @@ static const struct rule rules[] = {
 		.says = "cpumask names one CPU in each domain that the PMU counts for.",
 		.source =
 			PERF_TOOL ": perf opens an event on every CPU of cpumask, and adds them up",
+		.oracle = BY_ABI,
 		.fix = "Name exactly one online CPU of each package, die, core or cluster.",
 		.applies = has_known_domain,
 		.check = check_cpumask_domains,
@@ -276,6 +295,7 @@ static const struct rule rules[] = {
 		.id = "cpumask-associated",
 		.says = "cpumask lies within associated_cpus.",
 		.source = "Documentation/admin-guide/perf/arm_dsu_pmu.rst",
+		.oracle = BY_ABI,
 		.fix = "Choose the owner from the associated CPUs.",
 		.applies = has_associated_cpus,
 		.check = check_cpumask_associated,
@@ -284,6 +304,7 @@ static const struct rule rules[] = {
 		.id = "cpus-disjoint",
 		.says = "No online CPU belongs to two core PMUs.",
 		.source = "drivers/perf/arm_pmu_platform.c: pmu_parse_irqs",
+		.oracle = BY_ABI,
 		.fix = "Correct the interrupt affinity of each PMU in the devicetree or ACPI "
 		       "tables.",
 		.applies = core_pmu_lists_cpus,
@@ -293,6 +314,7 @@ static const struct rule rules[] = {
 		.id = "instance-name",
 		.says = "No system PMU's name is the stem of another's numbered name.",
 		.source = "commit 79d7c3dca99f (arm-cmn: fix PMU instance naming)",
+		.oracle = BY_ABI,
 		.fix = "Number every instance, the first too; perf takes a bare stem to mean them "
 		       "all.",
 		.level = SHOULD,
@@ -303,6 +325,7 @@ static const struct rule rules[] = {
 		.id = "formats-nest",
 		.says = "Two formats that overlap are the same, or one lies within the other.",
 		.source = "commit f87e9114b5e5 (arm-cmn: move overlapping wp_combine field)",
+		.oracle = BY_ABI,
 		.fix = "A field that grew has probably run into its neighbour; move one of them.",
 		.level = SHOULD,
 		.applies = has_system_formats,
@@ -313,6 +336,7 @@ static const struct rule rules[] = {
 		.says = "An event asks the user for exactly the parameters that its documentation "
 			"names.",
 		.source = "Documentation/admin-guide/perf/arm-ccn.rst",
+		.oracle = BY_ABI,
 		.fix = "Correct the term=? list in the driver's event_show().",
 		.level = SHOULD,
 		.applies = has_documented_parameters,

@@ -94,7 +94,7 @@ static void declares_itself(const struct pmu *pmu)
 
 	probe.pid = 0;
 	error = probe_errno(&probe);
-	if (error == EINVAL || error == EOPNOTSUPP)
+	if (breached(error == EINVAL || error == EOPNOTSUPP))
 		rule_fail("cpumask", "a cpumask, since the PMU counts CPU-wide and refuses tasks",
 			  "no such file");
 }
@@ -104,6 +104,7 @@ static const struct rule rules[] = {
 		.id = "refuses-sampling",
 		.says = "A PMU shared between CPUs refuses a sample period.",
 		.source = TX2_DOC,
+		.oracle = BY_ABI,
 		.fix = "Set PERF_PMU_CAP_NO_INTERRUPT, or refuse is_sampling_event(). If a "
 		       "profiler is refused here, that is right: an overflow has no instruction to "
 		       "blame. Use perf stat.",
@@ -115,6 +116,7 @@ static const struct rule rules[] = {
 		.id = "refuses-frequency",
 		.says = "A PMU shared between CPUs refuses a sample frequency.",
 		.source = TX2_DOC,
+		.oracle = BY_ABI,
 		.fix = "Refuse is_sampling_event(), which covers both a period and a frequency.",
 		.applies = is_system_pmu,
 		.needs = CPU_WIDE_ACCESS,
@@ -124,6 +126,7 @@ static const struct rule rules[] = {
 		.id = "refuses-task",
 		.says = "A PMU shared between CPUs refuses to follow a task.",
 		.source = TX2_DOC,
+		.oracle = BY_ABI,
 		.fix = "Set task_ctx_nr to perf_invalid_context. If a tool is refused here, that "
 		       "is right: the PMU counts everyone's work. Use perf stat -a.",
 		.applies = is_system_pmu,
@@ -134,6 +137,7 @@ static const struct rule rules[] = {
 		.id = "refuses-task-on-cpu",
 		.says = "A PMU shared between CPUs refuses a task even on one of its own CPUs.",
 		.source = "kernel/events/core.c: perf_invalid_context",
+		.oracle = BY_ABI,
 		.fix = "Set task_ctx_nr to perf_invalid_context; a test of event->cpu is not "
 		       "enough.",
 		.applies = is_system_pmu,
@@ -145,6 +149,7 @@ static const struct rule rules[] = {
 		.says = "A PMU shared between CPUs refuses each exclude bit, which it could not "
 			"honour.",
 		.source = "kernel/events/core.c: PERF_PMU_CAP_NO_EXCLUDE",
+		.oracle = BY_ABI,
 		.fix = "Set PERF_PMU_CAP_NO_EXCLUDE.",
 		.applies = is_system_pmu,
 		.needs = CPU_WIDE_ACCESS,
@@ -154,6 +159,7 @@ static const struct rule rules[] = {
 		.id = "opens-enabled",
 		.says = "An event that opens disabled also opens enabled, as group members are.",
 		.source = "perf_event_open(2): disabled",
+		.oracle = BY_ABI,
 		.fix = "Do not test attr.disabled in event_init(); the core deals with it.",
 		.applies = is_system_pmu,
 		.needs = CPU_WIDE_ACCESS,
@@ -163,6 +169,7 @@ static const struct rule rules[] = {
 		.id = "declares-itself",
 		.says = "An unknown PMU that refuses tasks has a cpumask.",
 		.source = "tools/perf/util/pmu.c: pmu_is_uncore",
+		.oracle = BY_ABI,
 		.fix = "Add cpumask if CPUs share the counters; without it perf counts once per "
 		       "CPU.",
 		.level = SHOULD,
@@ -174,6 +181,7 @@ static const struct rule rules[] = {
 		.id = "flagged-pair-runs",
 		.says = "Two events that differ in a one-bit field are refused as a group, or run.",
 		.source = "drivers/perf/arm_smmuv3_pmu.c: smmu_pmu_events_compatible",
+		.oracle = BY_ABI,
 		.fix = "Where counters share a filter, compare the members' filters in "
 		       "event_init().",
 		.applies = has_flags,
@@ -184,6 +192,7 @@ static const struct rule rules[] = {
 		.id = "unlisted-code-runs",
 		.says = "An event code that sysfs does not list is refused at open, or runs.",
 		.source = "include/linux/perf_event.h: event_init",
+		.oracle = BY_ABI,
 		.fix = "Validate the code in event_init(); add() must free its counter if it "
 		       "fails.",
 		.applies = has_code_field,
@@ -194,6 +203,7 @@ static const struct rule rules[] = {
 		.id = "refusal-is-harmless",
 		.says = "A refused open leaves the PMU's registers as they were.",
 		.source = "kernel/events/core.c: perf_event_open checks access after event_init",
+		.oracle = BY_ABI,
 		.fix = "Leave the hardware alone in event_init(); program it in add() and start().",
 		.applies = has_ram_registers,
 		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
@@ -203,6 +213,7 @@ static const struct rule rules[] = {
 		.id = "stop-spares-others",
 		.says = "Stopping one event leaves the PMU running for the others.",
 		.source = "include/linux/perf_event.h: stop, pmu_disable",
+		.oracle = BY_DRIVER,
 		.fix = "Stop only the event's own counter; the global switch belongs in "
 		       "pmu_disable().",
 		.applies = has_run_control,
@@ -213,6 +224,7 @@ static const struct rule rules[] = {
 		.id = "dedicated-counters",
 		.says = "An event that has a register of its own counts what that register gains.",
 		.source = "commit eb4f52132518 (hisi: fix one DDRC PMU register offset)",
+		.oracle = BY_DRIVER,
 		.fix = "Correct the driver's table of counter offsets.",
 		.applies = has_dedicated_counters,
 		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,

@@ -8,11 +8,15 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "changes.h"
+
+/* The kernel gives the first user namespace this inode number. */
+#define INITIAL_USER_NAMESPACE 0xeffffffdU
 
 int highest_paranoid_level(enum access access)
 {
@@ -76,7 +80,7 @@ static int try_open(enum access access)
 	return 0;
 }
 
-/* A seccomp filter may kill the caller, so a child goes first. */
+/* The kernel's own answer to no attributes at all is EFAULT, or EACCES on Debian at level 3. */
 static bool seccomp_blocks(void)
 {
 	int status = 0;
@@ -84,15 +88,43 @@ static bool seccomp_blocks(void)
 
 	if (prctl(PR_GET_SECCOMP) <= 0)
 		return false;
+	/* A filter may kill the caller, so a child goes first. */
 	pid = fork();
 	if (pid == 0) {
 		prctl(PR_SET_DUMPABLE, 0);
-		_exit(try_open(ACCESS_OWN_TASK));
+		syscall(SYS_perf_event_open, NULL, 0, -1, -1, 0UL);
+		_exit(errno != EFAULT && errno != EACCES);
 	}
 	waitpid(pid, &status, 0);
-	return WIFSIGNALED(status) || WEXITSTATUS(status) == EPERM || WEXITSTATUS(status) == ENOSYS;
+	return status;
 }
 
+static bool is_in_user_namespace(void)
+{
+	struct stat namespace;
+
+	return !stat("/proc/self/ns/user", &namespace) &&
+	       namespace.st_ino != INITIAL_USER_NAMESPACE;
+}
+
+bool is_privileged(cap_value_t capability)
+{
+	return has_capability(capability) && !is_in_user_namespace();
+}
+
+/* Only SELinux and BPF have hooks in perf_event_open. SELinux's labels have colons. */
+static const char *security_module(void)
+{
+	char text[256];
+
+	if (!read_setting("/proc/self/attr/current", text, sizeof(text)) && strchr(text, ':'))
+		return "SELinux";
+	if (!read_setting("/sys/kernel/security/lsm", text, sizeof(text)) && strstr(text, "bpf"))
+		return "the BPF security module";
+	return NULL;
+}
+
+/* NULL if nothing outside the perf core explains @error: then the rules meet it, and fail. */
 static char *explain_refusal(enum access access, int error)
 {
 	static const char *const names[] = {
@@ -108,16 +140,25 @@ static char *explain_refusal(enum access access, int error)
 			       "or this is a user-mode emulator or a sandbox");
 	if (error == EMFILE || error == ENFILE)
 		return xstrdup(OUT_OF_DESCRIPTORS);
-	if ((error != EACCES && error != EPERM) || level <= highest_paranoid_level(access))
-		return xasprintf("%s is refused (%s), though not by perf_event_paranoid; "
-				 "look at the security module's policy",
-				 names[access], strerror(error));
-	return xasprintf("perf_event_paranoid is %d, which forbids %s%s; run as root or with %s, "
-			 "or set kernel.perf_event_paranoid=%d",
-			 level, names[access],
-			 capable ? " (capabilities held in a user namespace do not count)" : "",
-			 level >= 3 ? "CAP_SYS_ADMIN (CAP_PERFMON is not enough)" : "CAP_PERFMON",
-			 highest_paranoid_level(access));
+	if (error != EACCES && error != EPERM)
+		return NULL;
+	if (level == INT_MIN && !capable)
+		return xasprintf("%s is refused to a process with no capability; run as root",
+				 names[access]);
+	if (level > highest_paranoid_level(access) && (!capable || is_in_user_namespace()))
+		return xasprintf(
+			"perf_event_paranoid is %d, which forbids %s%s; run as root or with %s, "
+			"or set kernel.perf_event_paranoid=%d",
+			level, names[access],
+			capable ? " (capabilities held in a user namespace do not count)" : "",
+			level >= 3 ? "CAP_SYS_ADMIN (CAP_PERFMON is not enough)" : "CAP_PERFMON",
+			highest_paranoid_level(access));
+	if (!security_module())
+		return NULL;
+	return xasprintf(
+		"%s is refused (%s), though not by perf_event_paranoid; look at the policy "
+		"of %s",
+		names[access], strerror(error), security_module());
 }
 
 const char *access_denied(enum access access)

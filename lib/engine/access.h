@@ -16,13 +16,15 @@
 
 enum access { ACCESS_OWN_TASK, ACCESS_KERNEL, ACCESS_CPU_WIDE, NR_ACCESSES };
 
-/* NULL if @access is granted; else why not, and what would grant it. */
+/* What is shown to keep @access from us, and what would grant it; else NULL. */
 const char *access_denied(enum access access);
 /* The highest perf_event_paranoid at which everyone has @access. */
 int highest_paranoid_level(enum access access);
 /* The present perf_event_paranoid, or INT_MIN if it cannot be read. */
 int paranoid_level(void);
 bool has_capability(cap_value_t capability);
+/* The same, where it counts: outside any user namespace. */
+bool is_privileged(cap_value_t capability);
 /* Drops every capability but those in the CAPABILITY() mask @kept, for good. */
 bool keep_only_capabilities(uint64_t kept);
 

@@ -12,6 +12,7 @@
 
 struct change {
 	char path[96], old_value[32];
+	volatile bool is_pending;
 };
 
 static struct {
@@ -51,11 +52,23 @@ static int write_setting(const char *path, const char *value)
 	return error;
 }
 
+static bool is_recorded(const char *path)
+{
+	for_each(change, record->items, record->count)
+		if (change->is_pending && strcmp(change->path, path) == 0)
+			return true;
+	return false;
+}
+
 int change_setting(const char *path, const char *value)
 {
-	struct change change = { 0 };
-	int error = read_setting(path, change.old_value, sizeof(change.old_value));
+	struct change change = { .is_pending = true };
+	int error;
 
+	/* Only the first value is the one to go back to. */
+	if (is_recorded(path))
+		return write_setting(path, value);
+	error = read_setting(path, change.old_value, sizeof(change.old_value));
 	if (error || record->count == COUNT_OF(record->items))
 		return error ? error : ENOSPC;
 	snprintf(change.path, sizeof(change.path), "%s", path);
@@ -68,21 +81,24 @@ int change_setting(const char *path, const char *value)
 	return error;
 }
 
-bool changes_pending(void)
+const char *changes_pending(void)
 {
-	return record->count;
+	for (size_t left = record->count; left; left--)
+		if (record->items[left - 1].is_pending)
+			return record->items[left - 1].path;
+	return NULL;
 }
 
-const char *changes_undo(void)
+bool changes_undo(void)
 {
-	const char *failed = NULL;
-
 	for (size_t left = record->count; left; left--) {
-		const struct change *change = &record->items[left - 1];
+		struct change *change = &record->items[left - 1];
 
-		if (write_setting(change->path, change->old_value))
-			failed = change->path;
-		record->count = left - 1;
+		if (change->is_pending && !write_setting(change->path, change->old_value))
+			change->is_pending = false;
 	}
-	return failed;
+	if (changes_pending())
+		return false;
+	record->count = 0;
+	return true;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * Changes to system state, such as a sysctl or a CPU taken offline. The record is shared between
- * a suite and its worker, so that whichever survives can undo them.
+ * a suite and its checks, so that whichever survives can undo them.
  */
 #ifndef PMUCHECK_CHANGES_H
 #define PMUCHECK_CHANGES_H
@@ -13,8 +13,9 @@ void changes_init(void);
 int read_setting(const char *path, char *value, size_t size);
 /* Writes @value to @path, remembering what was there. Returns 0 or an errno. */
 int change_setting(const char *path, const char *value);
-bool changes_pending(void);
-/* Safe in a signal handler. Returns NULL, or a path that could not be restored. */
-const char *changes_undo(void);
+/* The path of a change that has not been undone, or NULL. */
+const char *changes_pending(void);
+/* Safe in a signal handler. What cannot be restored stays pending, and gives false. */
+bool changes_undo(void);
 
 #endif

@@ -1,81 +1,57 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "check.h"
 
-#include <errno.h>
 #include <setjmp.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "access.h"
-#include "base/escape.h"
 #include "changes.h"
-#include "kernel_log.h"
 #include "options.h"
-
-struct cleanup {
-	void (*undo)(void *);
-	void *argument;
-};
+#include "owners.h"
+#include "relay.h"
+#include "scratch.h"
 
 static struct {
 	enum level level;
-	struct result *result;
-	struct cleanup *cleanups;
-	size_t nr_cleanups;
+	bool *has_evidence;
+	struct ledger *ledger; /* of a live rule */
+	pid_t pid;
+	struct result *result; /* of any other */
 	jmp_buf end;
 } current;
 
-void rule_defer(void (*undo)(void *), void *argument)
+static void report(struct entry entry)
 {
-	*APPEND(current.cleanups, current.nr_cleanups) = (struct cleanup){ undo, argument };
+	if (current.ledger)
+		ledger_add(current.ledger, &entry);
+	else
+		entry_apply(&entry, current.result);
 }
 
-static void *until_the_end(void *memory)
+bool breached(bool is_wrong)
 {
-	rule_defer(free, allocated(memory));
-	return memory;
-}
-
-void *rule_alloc(size_t size)
-{
-	return until_the_end(calloc(1, size ? size : 1));
-}
-
-const char *str(const char *format, ...)
-{
-	const char *text;
-	va_list args;
-
-	va_start(args, format);
-	text = until_the_end(xvasprintf(format, args));
-	va_end(args);
-	return text;
-}
-
-const char *cpus_text(const struct cpuset *cpus)
-{
-	return cpuset_first(cpus) < 0 ? "none" : until_the_end(cpuset_format(cpus));
-}
-
-const char *quoted(const char *value)
-{
-	return value ? str("\"%s\"", value) : "no such file";
+	*current.has_evidence = true;
+	return is_wrong;
 }
 
 void rule_warn(const char *offender, const char *expected, const char *seen)
 {
-	result_add_finding(current.result, offender, expected, seen);
-	if (current.result->verdict != VERDICT_FAIL)
-		current.result->verdict = options.strict ? VERDICT_FAIL : VERDICT_WARN;
+	report((struct entry){ .kind = options.strict ? ENTRY_FAILURE : ENTRY_WARNING,
+			       .texts = { offender, expected, seen } });
 }
 
 void rule_fail(const char *offender, const char *expected, const char *seen)
 {
-	rule_warn(offender, expected, seen);
 	if (current.level == MUST)
-		current.result->verdict = VERDICT_FAIL;
+		report((struct entry){ .kind = ENTRY_FAILURE,
+				       .texts = { offender, expected, seen } });
+	else
+		rule_warn(offender, expected, seen);
 }
 
 void rule_only_warn(void)
@@ -88,31 +64,55 @@ void rule_note(const char *format, ...)
 	va_list args;
 
 	va_start(args, format);
-	strings_add(&current.result->notes,
-		    printable_copy(until_the_end(xvasprintf(format, args))));
+	report((struct entry){ .kind = ENTRY_NOTE,
+			       .texts = { scratch_keep(xvasprintf(format, args)) } });
 	va_end(args);
+}
+
+void rule_measure(const char *name, uint64_t value)
+{
+	report((struct entry){ ENTRY_MEASUREMENT, { name }, { value, 0, UINT64_MAX } });
+}
+
+bool out_of_bounds(const char *name, uint64_t value, uint64_t least, uint64_t most)
+{
+	report((struct entry){ ENTRY_MEASUREMENT, { name }, { value, least, most } });
+	return breached(value < least || value > most);
+}
+
+void rule_progress(void)
+{
+	dprintf(STDOUT_FILENO, PROGRESS_LINE "\n");
 }
 
 void rule_end(void)
 {
-	longjmp(current.end, 1);
+	if (!current.ledger)
+		longjmp(current.end, 1);
+	if (getpid() == current.pid) {
+		changes_undo();
+		current.ledger->ended = true;
+	}
+	_exit(EXIT_PASSED);
 }
 
 void rule_skip(const char *format, ...)
 {
-	const char *cause;
 	va_list args;
 
 	va_start(args, format);
-	cause = until_the_end(xvasprintf(format, args));
+	report((struct entry){ .kind = ENTRY_SKIP,
+			       .texts = { scratch_keep(xvasprintf(format, args)) } });
 	va_end(args);
-	if (current.result->nr_findings) {
-		rule_note("the rest was not checked: %s", cause);
-	} else {
-		current.result->verdict = VERDICT_SKIP;
-		result_set_text(&current.result->cause, cause);
-	}
 	rule_end();
+}
+
+void rule_blame(const char *owner, const struct pmu *pmu, const char *trouble)
+{
+	const char *suite = str("%s", name_part(owner, NAME_SUITE));
+
+	rule_skip("%s" OWNER_MARK "%s.%s%s", trouble, suite, pmu->label,
+		  after_prefix(owner, suite));
 }
 
 const char *unmet_need(const struct rule *rule, const struct machine *machine)
@@ -132,56 +132,66 @@ const char *unmet_need(const struct rule *rule, const struct machine *machine)
 	return rule->needs & KERNEL_ACCESS ? access_denied(ACCESS_KERNEL) : NULL;
 }
 
-static bool has_vanished(const struct pmu *pmu)
+void check_conclude(const struct rule *rule, bool has_evidence, struct result *result)
 {
-	return pmu != &pmu->machine->whole && access(str(PMU_ROOT "/%s", pmu->name), F_OK) &&
-	       errno == ENOENT;
-}
-
-static void clean_up(void)
-{
-	while (current.nr_cleanups) {
-		struct cleanup last = current.cleanups[--current.nr_cleanups];
-
-		last.undo(last.argument);
-	}
-}
-
-static void judge_aftermath(const struct pmu *pmu, struct result *result)
-{
-	const char *unrestored = changes_undo();
-
-	if (result->verdict != VERDICT_PASS && has_vanished(pmu)) {
-		struct result lost = result_new(result->name, VERDICT_ERROR,
-						"the PMU vanished from sysfs during the run; "
-						"was its driver unloaded?");
-
-		result_free(result);
-		*result = lost;
-	}
-	if (kernel_log_collect(result)) {
-		result->verdict = VERDICT_FAIL;
+	if (result->nr_findings) {
+		result_set_text(&result->says, rule->says);
+		if (result->cause)
+			strings_add(&result->notes,
+				    xasprintf("the rest was not checked: %s", result->cause));
 		result_set_text(&result->cause, NULL);
+	} else if (result->cause) {
+		result->verdict = VERDICT_SKIP;
+	} else if (!has_evidence) {
+		result_make_error(result,
+				  "the check compared nothing, which is a defect of pmucheck");
 	}
-	if (unrestored) {
-		result->verdict = VERDICT_ERROR;
-		result_set_text(&result->cause, str("%s could not be restored", unrestored));
-	}
-	clean_up();
 }
 
-void check_run(const struct rule *rule, const struct pmu *pmu, struct result *result)
+struct result check_offline(const struct rule *rule, const struct pmu *pmu, const char *name)
 {
+	static struct result result;
+	static bool has_evidence;
+
+	result = result_new(name, VERDICT_PASS, NULL);
+	has_evidence = false;
 	current.level = rule->level;
-	current.result = result;
-	if (rule->needs)
-		kernel_log_mark();
+	current.has_evidence = &has_evidence;
+	current.result = &result;
 	if (!setjmp(current.end))
 		rule->check(pmu);
-	clean_up();
-	if (rule->needs)
-		judge_aftermath(pmu, result);
-	if (result->nr_findings)
-		result_set_text(&result->says, rule->says);
-	current.result = NULL;
+	scratch_free();
+	check_conclude(rule, has_evidence, &result);
+	return result;
+}
+
+/* The suite undoes the changes after us, unless its own death is what sent the signal. */
+static void undo_and_die(int number)
+{
+	if (getpid() == current.pid)
+		changes_undo();
+	raise(number);
+}
+
+static void use_all_descriptors(void)
+{
+	struct rlimit limit;
+
+	getrlimit(RLIMIT_NOFILE, &limit);
+	limit.rlim_cur = limit.rlim_max;
+	setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+void check_live(const struct rule *rule, const struct pmu *pmu, struct ledger *ledger)
+{
+	struct sigaction on_term = { .sa_handler = undo_and_die, .sa_flags = SA_RESETHAND };
+
+	current.level = rule->level;
+	current.has_evidence = &ledger->has_evidence;
+	current.ledger = ledger;
+	current.pid = getpid();
+	sigaction(SIGTERM, &on_term, NULL);
+	use_all_descriptors();
+	rule->check(pmu);
+	rule_end();
 }

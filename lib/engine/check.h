@@ -1,14 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Runs one rule on one PMU, inside the worker. */
+/* Runs one rule on one PMU, and gives it its verdict. */
 #ifndef PMUCHECK_CHECK_H
 #define PMUCHECK_CHECK_H
 
-#include "results/result.h"
+#include "ledger.h"
 #include "rule.h"
 
 /* Why the rule cannot run here, or NULL. Makes no call that a driver could see. */
 const char *unmet_need(const struct rule *rule, const struct machine *machine);
-/* Fills in @result, which comes with its name. */
-void check_run(const struct rule *rule, const struct pmu *pmu, struct result *result);
+/* For a rule that needs only the model. */
+struct result check_offline(const struct rule *rule, const struct pmu *pmu, const char *name);
+/* For a live rule, in the process that was made for it. */
+NORETURN void check_live(const struct rule *rule, const struct pmu *pmu, struct ledger *ledger);
+/* Settles the verdict of a @result that has had its entries. */
+void check_conclude(const struct rule *rule, bool has_evidence, struct result *result);
 
 #endif

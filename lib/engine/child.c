@@ -115,20 +115,27 @@ enum child_event child_read_line(struct child *child, uint64_t deadline_ns, cons
 	return CHILD_LINE;
 }
 
-static bool reap(pid_t pid, int patience_ms, int *status)
+bool child_has_exited(const struct child *child)
+{
+	siginfo_t ending = { 0 };
+
+	return waitid(P_PID, child->pid, &ending, WEXITED | WNOHANG | WNOWAIT) || ending.si_pid;
+}
+
+static bool await_exit(const struct child *child, int patience_ms)
 {
 	uint64_t deadline = deadline_after(patience_ms);
 	struct timespec slice = { .tv_nsec = 50L * NS_PER_MS };
 	sigset_t exits, before;
-	pid_t reaped;
+	bool exited;
 
 	sigemptyset(&exits);
 	sigaddset(&exits, SIGCHLD);
 	sigprocmask(SIG_BLOCK, &exits, &before);
-	while (!(reaped = waitpid(pid, status, WNOHANG)) && monotonic_ns() < deadline)
+	while (!(exited = child_has_exited(child)) && monotonic_ns() < deadline)
 		sigtimedwait(&exits, NULL, &slice);
 	sigprocmask(SIG_SETMASK, &before, NULL);
-	return reaped == pid;
+	return exited;
 }
 
 static void signal_group(pid_t pid, int number)
@@ -149,12 +156,30 @@ int child_end(struct child *child, bool expect_exit, int patience_ms)
 	close(child->output);
 	close_pipe(child->input);
 	free(child->buffer);
-	if (!reap(child->pid, patience_ms, &status)) {
-		signal_group(child->pid, SIGKILL);
-		if (!reap(child->pid, KILL_PATIENCE_MS, &status))
-			status = -1;
-	}
+	await_exit(child, patience_ms);
+	/* Also what it left running. Until it is reaped, nobody else can have its number. */
+	signal_group(child->pid, SIGKILL);
+	if (await_exit(child, KILL_PATIENCE_MS))
+		waitpid(child->pid, &status, 0);
 	return status;
+}
+
+char *describe_loss(const char *who, enum child_event event, int status, int timeout_ms,
+		    const char *last_words)
+{
+	char *ending = describe_status(status), *cause;
+
+	if (event == CHILD_STOP_REQUESTED)
+		cause = xstrdup(stop_cause());
+	else if (event == CHILD_TIMED_OUT)
+		cause = xasprintf("%s timed out after %g s (see --timeout)%s%s", who,
+				  timeout_ms / 1000.0, status == -1 ? " and " : "",
+				  status == -1 ? ending : "");
+	else
+		cause = xasprintf("%s %s before its end%s%s", who, ending,
+				  last_words ? ", saying: " : "", last_words ? last_words : "");
+	free(ending);
+	return cause;
 }
 
 char *describe_status(int status)

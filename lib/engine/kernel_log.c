@@ -3,25 +3,39 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-/* The taint flags that mean a defect: D (oops), B (bad page), W (warning), L (soft lockup). */
-#define DEFECT_TAINTS (1UL << 7 | 1UL << 5 | 1UL << 9 | 1UL << 14)
+#include "splat_report.h"
+
 #define FIRST_USER_PRIORITY 8
+/* Another CPU may still be printing its report, though not without end. */
+#define QUIET_MS 100
+#define LONGEST_LOOK_NS 2000000000ULL
 
-static int log_fd = -1, taint_fd = -1;
-static unsigned long marked_taint;
+/* What anyone may read, where the log is for root. The counts are there from Linux 6.2 on. */
+static struct gauge {
+	const char *path;
+	unsigned long mask;
+	enum splat splat;
+	int fd;
+	unsigned long value;
+} gauges[] = {
+	{ .path = "/sys/kernel/oops_count", .mask = ~0UL, .splat = SPLAT_OOPS },
+	{ .path = "/sys/kernel/warn_count", .mask = ~0UL, .splat = SPLAT_WARNING },
+	/* The flag D (oops); then B (bad page), W (warning) and L (soft lockup). */
+	{ .path = "/proc/sys/kernel/tainted", .mask = 1UL << 7, .splat = SPLAT_OOPS },
+	{ .path = "/proc/sys/kernel/tainted",
+	  .mask = 1UL << 5 | 1UL << 9 | 1UL << 14,
+	  .splat = SPLAT_WARNING },
+};
 
-static unsigned long read_taint(void)
-{
-	char text[32] = "";
-
-	if (taint_fd < 0 || pread(taint_fd, text, sizeof(text) - 1, 0) < 0)
-		return 0;
-	return strtoul(text, NULL, 10) & DEFECT_TAINTS;
-}
+static int log_fd = -1;
+static const char *phase; /* NULL unless we are watching */
+static struct splat_report report;
+static struct strings troubles;
 
 int kernel_log_open(void)
 {
@@ -49,62 +63,76 @@ const char *kernel_log_next(int log)
 	}
 }
 
+/* The gauge of the gravest kind that has moved since the last call, or NULL. */
+static const struct gauge *read_gauges(void)
+{
+	const struct gauge *moved = NULL;
+
+	for_each(gauge, gauges, COUNT_OF(gauges)) {
+		unsigned long before = gauge->value;
+		char text[32] = "";
+
+		if (gauge->fd >= 0 && pread(gauge->fd, text, sizeof(text) - 1, 0) > 0)
+			gauge->value = strtoul(text, NULL, 10) & gauge->mask;
+		if (gauge->value != before && (!moved || gauge->splat > moved->splat))
+			moved = gauge;
+	}
+	return moved;
+}
+
 void kernel_log_watch(void)
 {
 	log_fd = kernel_log_open();
-	taint_fd = open("/proc/sys/kernel/tainted", O_RDONLY | O_CLOEXEC);
-	kernel_log_mark();
-}
-
-void kernel_log_mark(void)
-{
 	if (log_fd >= 0)
 		lseek(log_fd, 0, SEEK_END);
-	marked_taint = read_taint();
+	for_each(gauge, gauges, COUNT_OF(gauges))
+		gauge->fd = open(gauge->path, O_RDONLY | O_CLOEXEC);
+	read_gauges();
+	phase = WHILE_READING;
 }
 
-/* Drivers also log a plain line when they refuse an event; that is no defect. */
-static bool is_splat(const char *message)
+/* Returns whether a splat began. */
+static bool read_log(bool expects_splat)
 {
-	static const char *const openings[] = {
-		"WARNING: ",
-		"BUG: ",
-		"kernel BUG ",
-		"Oops",
-		"Internal error: ",
-		"Unable to handle ",
-		"UBSAN: ",
-		"watchdog: BUG: ",
-		"general protection fault",
-		"unchecked MSR access",
-		"INFO: task ",
-		"rcu: INFO: ",
-		"Kernel attempted to ",
-	};
+	uint64_t end = monotonic_ns() + LONGEST_LOOK_NS;
+	struct pollfd log = { .fd = log_fd, .events = POLLIN };
+	bool began = false;
 
-	for_each(opening, openings, COUNT_OF(openings))
-		if (after_prefix(message, *opening))
-			return true;
-	return false;
-}
+	while (log_fd >= 0 && monotonic_ns() < end) {
+		const char *message = kernel_log_next(log_fd);
 
-bool kernel_log_collect(struct result *result)
-{
-	unsigned long new_taint = read_taint() & ~marked_taint;
-	size_t before = result->nr_findings;
-	const char *message;
-
-	while (log_fd >= 0 && (message = kernel_log_next(log_fd)))
-		if (is_splat(message))
-			result_add_finding(result, "kernel log", "no kernel warning or oops",
-					   message);
-	if (new_taint && result->nr_findings == before) {
-		char *seen = xasprintf("new taint flags 0x%lx; see dmesg", new_taint);
-
-		result_add_finding(result, "/proc/sys/kernel/tainted", "no kernel warning or oops",
-				   seen);
-		free(seen);
+		if (message)
+			began |= splat_report_read(&report, message, phase);
+		else if (!(began || expects_splat) || poll(&log, 1, QUIET_MS) <= 0)
+			break;
 	}
-	marked_taint |= new_taint;
-	return result->nr_findings > before;
+	return began;
+}
+
+void kernel_log_look(const char *next_phase)
+{
+	const struct gauge *moved;
+
+	if (!phase)
+		return;
+	moved = read_gauges();
+	if (read_log(moved))
+		read_gauges(); /* or the same splat would be reported again */
+	else if (moved)
+		splat_report_unseen(&report, moved->splat, moved->path, phase);
+	phase = next_phase;
+}
+
+void kernel_log_add_trouble(char *cause)
+{
+	strings_add(&troubles, cause);
+}
+
+void kernel_log_judge(struct result *result)
+{
+	kernel_log_look(BETWEEN_RULES);
+	for_each(cause, troubles.items, troubles.count)
+		result_make_error(result, *cause);
+	strings_free(&troubles);
+	splat_report_move(&report, result);
 }

@@ -1,20 +1,26 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Notices the kernel's warnings, oopses and new taint. */
+/* Notices the kernel's warnings and oopses, whenever they happen, and makes each an error. */
 #ifndef PMUCHECK_KERNEL_LOG_H
 #define PMUCHECK_KERNEL_LOG_H
 
 #include "results/result.h"
+
+#define WHILE_READING "while sysfs was read"
+#define BETWEEN_RULES "between rules"
+#define DURING_RULE "during this rule"
 
 /* A descriptor for the log from its start, or -1 and errno. */
 int kernel_log_open(void);
 /* The kernel's own next line, valid until the next call; NULL at the end. */
 const char *kernel_log_next(int log);
 
-/* Starts watching from now. Processes forked later share the place in the log. */
+/* Starts watching from now. Without this, the calls below see nothing. */
 void kernel_log_watch(void);
-/* Forgets what has happened so far. */
-void kernel_log_mark(void);
-/* Adds a finding for each splat since the mark. Returns whether there was one. */
-bool kernel_log_collect(struct result *result);
+/* Takes note of what has happened so far. What happens from now on does so in @phase. */
+void kernel_log_look(const char *phase);
+/* Takes note of other harm that the kernel did outside any rule. Takes over @cause. */
+void kernel_log_add_trouble(char *cause);
+/* If anything has been noted since the last call, makes @result an error that describes it. */
+void kernel_log_judge(struct result *result);
 
 #endif

@@ -14,9 +14,11 @@ const struct cli_option check_options[] = {
 	{ "pmceid", "[PMU=]ID0,ID1", "an Arm PMU's PMCEID0 and PMCEID1, in hexadecimal",
 	  .values = &options.pmceid },
 	{ "emulated", NULL, "the counters are an emulator's", .flag = &options.emulated },
+	{ "exclusive", NULL, "nobody else may hold a counter, so a missing one always fails",
+	  .flag = &options.exclusive },
 	{ "require-pmu", NULL, "fail if there is no core PMU", .flag = &options.require_pmu },
 	{ "strict", NULL, "treat warnings as failures", .flag = &options.strict },
-	{ "timeout", "S", "seconds that one rule may take (default 30)",
+	{ "timeout", "S", "seconds that one rule may take, on each CPU (default 30)",
 	  .value = &options.timeout },
 	{ 0 },
 };

@@ -8,7 +8,7 @@
 struct options {
 	const char *snapshot, *sysroot;
 	struct strings only, skip, pmceid;
-	bool disruptive, emulated, require_pmu, strict;
+	bool disruptive, emulated, exclusive, require_pmu, strict;
 	const char *timeout;
 };
 

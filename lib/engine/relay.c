@@ -7,6 +7,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "kernel_log.h"
+#include "owners.h"
 #include "results/tap.h"
 #include "results/tap_parse.h"
 #include "stop.h"
@@ -16,14 +18,20 @@ void announce_rule(const char *name, bool supervised)
 	char go_ahead;
 
 	tap_announce(name);
-	if (!supervised)
+	if (!supervised) {
 		tap_drain();
-	else if (read(STDIN_FILENO, &go_ahead, 1) != 1)
+		kernel_log_look(DURING_RULE);
+	} else if (read(STDIN_FILENO, &go_ahead, 1) != 1) {
 		raise(SIGTERM); /* the parent is gone, or is stopping us */
+	}
 }
 
 void relay_deliver(struct relay *relay, struct result *result)
 {
+	if (!relay->supervised) {
+		owners_judge(result, relay->results);
+		kernel_log_judge(result);
+	}
 	if (relay->adjust)
 		relay->adjust(result);
 	tap_result(result);
@@ -59,6 +67,8 @@ static enum child_event await_result(const struct relay *relay, struct child *ch
 				die("cannot write to a child: %s", strerror(errno));
 			/* A slow console is no fault of the rule. */
 			deadline = deadline_after(relay->timeout_ms);
+		} else if (strcmp(line, PROGRESS_LINE) == 0) {
+			deadline = deadline_after(relay->timeout_ms);
 		} else if (line[0] != '#' && !after_prefix(line, "TAP ") &&
 			   !after_prefix(line, "1..")) {
 			result_set_text(noise, line);
@@ -93,21 +103,9 @@ static bool ended_well(int status, bool reported_failure)
 static char *explain_loss(const struct relay *relay, enum child_event event, int status,
 			  const char *noise)
 {
-	char *ending = describe_status(status), *cause;
-
-	if (event == CHILD_STOP_REQUESTED)
-		cause = xstrdup(stop_cause());
-	else if (event == CHILD_TIMED_OUT)
-		cause = xasprintf("%s timed out after %g s (see --timeout)%s%s", relay->who,
-				  relay->timeout_ms / 1000.0, status == -1 ? " and " : "",
-				  status == -1 ? ending : "");
-	else if (event == CHILD_LINE)
-		cause = xasprintf("%s gave a result that its plan does not have here", relay->who);
-	else
-		cause = xasprintf("%s %s before the end of its plan%s%s", relay->who, ending,
-				  noise ? ", saying: " : "", noise ? noise : "");
-	free(ending);
-	return cause;
+	if (event == CHILD_LINE)
+		return xasprintf("%s gave a result that its plan does not have here", relay->who);
+	return describe_loss(relay->who, event, status, relay->timeout_ms, noise);
 }
 
 char *relay_child(struct relay *relay, struct child *child)

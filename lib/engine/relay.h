@@ -1,13 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * Passes a child's results on to our own output. A suite does this for its worker, and the runner
- * for each suite. Before a live rule, the child waits until its name has reached the real output.
+ * for each suite. Before a live rule, the suite waits until its name has reached the real output.
+ * Whoever writes that output sees every result, and so judges splats and owners.
  */
 #ifndef PMUCHECK_RELAY_H
 #define PMUCHECK_RELAY_H
 
 #include "child.h"
 #include "results/result.h"
+
+/* From a check upwards: it has not hung. This never reaches the real output. */
+#define PROGRESS_LINE "# progress"
 
 struct relay {
 	const char *who; /* "the check", "the suite" */

@@ -4,11 +4,19 @@
 #define PMUCHECK_RULE_H
 
 #include "model/machine.h"
+#include "results/result.h"
 
 #define NO_TOPOLOGY \
 	"the capture does not say which CPUs are online; make it with `pmucheck snapshot`"
 
 enum level { MUST, SHOULD };
+
+/* Where a rule's expectation comes from. Every rule states one. */
+enum oracle {
+	BY_ARCHITECTURE = 1, /* the hardware's own documents */
+	BY_ABI, /* what Linux promises, or what its tools rely on */
+	BY_DRIVER, /* pinned from a driver: it finds regressions, and may need a correction */
+};
 
 /* A rule skips, with the reason, unless all its needs are met. Each implies LIVE_KERNEL. */
 enum need {
@@ -24,6 +32,7 @@ struct rule {
 	const char *says; /* one sentence */
 	const char *source; /* where the kernel promises it */
 	const char *fix; /* the usual cure */
+	enum oracle oracle;
 	enum level level;
 	bool whole_system; /* one result, named "system"; use only pmu->machine */
 	bool (*applies)(const struct pmu *pmu); /* from the model alone; NULL means always */
@@ -48,6 +57,16 @@ int suite_main(const struct suite *suite, int argc, char **argv);
 	}
 
 /*
+ * A live rule has a process of its own, which ends with the check and takes its children along. Its
+ * threads and children may all make the calls below, and share one result.
+ */
+
+/*
+ * Wraps a comparison that could fail the rule: `if (breached(seen != expected)) rule_fail(...)`.
+ * That is the evidence for a pass; a check that ends without any is an error.
+ */
+bool breached(bool is_wrong);
+/*
  * Records a breach at the rule's level, and goes on. Known-failure lists match on @offender, so
  * keep what varies from run to run in @seen.
  */
@@ -58,11 +77,20 @@ void rule_warn(const char *offender, const char *expected, const char *seen);
 void rule_only_warn(void);
 /* Ends the check. Breaches already recorded stand. Say what would make the check possible. */
 NORETURN PRINTF_LIKE(1) void rule_skip(const char *format, ...);
+/*
+ * Skips because of @trouble, which the rule @owner ("counting.runs") reports for @pmu. Should that
+ * rule pass, the run has an error.
+ */
+NORETURN void rule_blame(const char *owner, const struct pmu *pmu, const char *trouble);
 /* Ends the check with what has been recorded. */
 NORETURN void rule_end(void);
 PRINTF_LIKE(1) void rule_note(const char *format, ...);
-/* Calls @undo(@argument) when the check ends, however it ends; the latest first. */
-void rule_defer(void (*undo)(void *), void *argument);
+/* Stores a number with the result. A later one of the same name replaces it. */
+void rule_measure(const char *name, uint64_t value);
+/* The same, with its bounds. Counts as evidence, and returns whether it is outside them. */
+bool out_of_bounds(const char *name, uint64_t value, uint64_t least, uint64_t most);
+/* Starts the timeout anew, for work that grows with the machine: call it once for each CPU. */
+void rule_progress(void);
 
 /* These live until the check ends. */
 PRINTF_LIKE(1) const char *str(const char *format, ...);

@@ -10,5 +10,7 @@ extern const struct cli_option source_options[];
 
 /* Reads the machine that the options name. Unless @whole, leaves out what --only has no use for. */
 void load_machine(struct machine *machine, bool whole);
+/* For a command without results: prints any splat or hang so far, and returns the exit code. */
+int report_reading(void);
 
 #endif

@@ -10,6 +10,7 @@
 #include "rule.h"
 #include "source.h"
 #include "stop.h"
+#include "turn.h"
 #include "worker.h"
 
 static bool list_results, list_rules;
@@ -42,11 +43,18 @@ static void print_needs(unsigned int needs)
 
 static void print_rules(const struct suite *suite)
 {
+	static const char *const oracles[] = {
+		[BY_ARCHITECTURE] = "architecture", [BY_ABI] = "ABI", [BY_DRIVER] = "driver"
+	};
+
 	for_each(rule, suite->rules, suite->nr_rules) {
+		if (!rule->oracle)
+			die("the rule %s states no oracle", rule->id);
 		printf("%s\t%s\t%s\t", rule->id, rule->level == MUST ? "MUST" : "SHOULD",
 		       rule->whole_system ? "system" : "PMU");
 		print_needs(rule->needs);
-		printf("\t%s\t%s\t%s\n", rule->says, rule->source, rule->fix ? rule->fix : "-");
+		printf("\t%s\t%s\t%s\t%s\n", rule->says, rule->source, rule->fix ? rule->fix : "-",
+		       oracles[rule->oracle]);
 	}
 }
 
@@ -123,6 +131,8 @@ int suite_main(const struct suite *suite, int argc, char **argv)
 		capture_receive(&machine.capture, parse_decimal(machine_fd));
 		machine_build(&machine, options.emulated);
 	} else {
+		if (!list_results)
+			take_turn();
 		load_machine(&machine, false);
 	}
 	validate_pmceid_options(&machine);

@@ -1,51 +1,37 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "worker.h"
 
+#include <errno.h>
 #include <stdlib.h>
-#include <sys/resource.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "changes.h"
 #include "check.h"
-#include "kernel_log.h"
 #include "options.h"
 #include "relay.h"
 #include "results/tap.h"
 #include "stop.h"
 
-static void undo_and_die(int number)
+/* A check's children may keep its output open after its death, so that is looked for too. */
+#define LOOK_MS 100
+
+static bool runs_live(const struct job *job)
 {
-	changes_undo();
-	raise(number);
+	return job->rule->needs && !unmet_need(job->rule, job->pmu->machine);
 }
 
-static void use_all_descriptors(void)
+static NORETURN void work_offline(const struct job *jobs, const struct strings *names, size_t first)
 {
-	struct rlimit limit;
-
-	getrlimit(RLIMIT_NOFILE, &limit);
-	limit.rlim_cur = limit.rlim_max;
-	setrlimit(RLIMIT_NOFILE, &limit);
-}
-
-static NORETURN void work(const struct job *jobs, const struct strings *names, size_t first)
-{
-	struct sigaction on_term = { .sa_handler = undo_and_die, .sa_flags = SA_RESETHAND };
-
-	sigaction(SIGTERM, &on_term, NULL);
-	use_all_descriptors();
 	for (size_t i = first; i < names->count; i++) {
 		const char *unmet = unmet_need(jobs[i].rule, jobs[i].pmu->machine);
-		struct result result =
-			result_new(names->items[i], unmet ? VERDICT_SKIP : VERDICT_PASS, unmet);
+		struct result result;
 
-		if (!unmet) {
-			/* Either sends what is finished, so that a crash costs only this result. */
-			if (jobs[i].rule->needs)
-				announce_rule(result.name, true);
-			else
-				tap_flush();
-			check_run(jobs[i].rule, jobs[i].pmu, &result);
+		if (unmet) {
+			result = result_new(names->items[i], VERDICT_SKIP, unmet);
+		} else {
+			tap_flush(); /* so that a crash costs only this result */
+			result = check_offline(jobs[i].rule, jobs[i].pmu, names->items[i]);
 		}
 		tap_result(&result);
 		result_free(&result);
@@ -54,28 +40,134 @@ static NORETURN void work(const struct job *jobs, const struct strings *names, s
 	_exit(EXIT_PASSED);
 }
 
-/* In a child, because the kernel that hung the worker may hang this too. */
-static bool undo_changes(void)
+/* These may be many thousands, so one worker takes all up to the next live rule. */
+static void run_offline(struct relay *relay, const struct job *jobs)
 {
-	struct child undoer;
+	const struct strings *whole = relay->plan;
+	struct strings part = { whole->items, relay->done };
+	struct child worker;
+	char *cause;
 
-	if (!changes_pending())
-		return true;
-	if (child_fork(&undoer))
-		_exit(changes_undo() != NULL);
-	return undoer.pid < 0 ? !changes_undo() : !child_end(&undoer, true, WORKER_PATIENCE_MS);
+	while (part.count < whole->count && !runs_live(&jobs[part.count]))
+		part.count++;
+	if (child_fork(&worker))
+		work_offline(jobs, &part, relay->done);
+	relay->plan = &part;
+	cause = relay_child(relay, &worker);
+	relay->plan = whole;
+	if (cause) {
+		struct result lost = result_new(whole->items[relay->done], VERDICT_ERROR, cause);
+
+		relay_deliver(relay, &lost);
+	}
+	free(cause);
 }
 
-static void report_loss(struct relay *relay, const struct job *job, const char *cause)
+static enum child_event await_check(const struct relay *relay, struct child *child, char **noise)
 {
-	struct result result = result_new(relay->plan->items[relay->done], VERDICT_ERROR, cause);
+	uint64_t deadline = deadline_after(relay->timeout_ms);
 
-	if (job->rule->needs)
-		kernel_log_collect(&result);
-	if (!undo_changes())
-		result_add_finding(&result, "system state", "sysctls and CPUs as they were",
-				   "they could not be restored; reboot the machine");
+	for (;;) {
+		uint64_t look = deadline_after(LOOK_MS);
+		const char *line;
+		enum child_event event =
+			child_read_line(child, look < deadline ? look : deadline, &line);
+
+		if (event == CHILD_CLOSED || event == CHILD_STOP_REQUESTED)
+			return event;
+		if (event == CHILD_TIMED_OUT && child_has_exited(child))
+			return CHILD_CLOSED;
+		if (event == CHILD_LINE && strcmp(line, PROGRESS_LINE) == 0) {
+			deadline = deadline_after(relay->timeout_ms);
+			if (relay->supervised)
+				rule_progress();
+		} else if (event == CHILD_LINE) {
+			result_set_text(noise, line);
+		}
+		if (monotonic_ns() >= deadline)
+			return CHILD_TIMED_OUT;
+	}
+}
+
+/* Returns NULL, or why the check did not come to its end, as a heap string. */
+static char *supervise(const struct relay *relay, const struct job *job, struct ledger *ledger)
+{
+	char *noise = NULL, *cause = NULL;
+	enum child_event event;
+	struct child child;
+	int status;
+
+	if (stop_cause())
+		return xstrdup(stop_cause());
+	if (child_fork(&child))
+		check_live(job->rule, job->pmu, ledger);
+	if (child.pid < 0)
+		return xasprintf("%s cannot be started: %s; see ulimit -n and -u", relay->who,
+				 strerror(errno));
+	event = await_check(relay, &child, &noise);
+	/* Its events are closed as it exits, which is a driver's work too. */
+	status = child_end(&child, event == CHILD_CLOSED,
+			   event == CHILD_CLOSED ? relay->timeout_ms : relay->patience_ms);
+	if (event != CHILD_CLOSED || status || !ledger->ended)
+		cause = describe_loss(relay->who, event, status, relay->timeout_ms, noise);
+	free(noise);
+	return cause;
+}
+
+/* In a child, because the kernel that hung the check may hang this too. */
+static void restore_machine(struct result *result)
+{
+	struct child undoer;
+	char *cause;
+
+	if (!changes_pending())
+		return;
+	if (child_fork(&undoer))
+		_exit(!changes_undo());
+	if (undoer.pid < 0)
+		changes_undo();
+	else
+		child_end(&undoer, true, WORKER_PATIENCE_MS);
+	if (!changes_pending())
+		return;
+	cause = xasprintf("%s could not be restored; reboot the machine", changes_pending());
+	result_make_error(result, cause);
+	free(cause);
+}
+
+static bool has_vanished(const struct pmu *pmu)
+{
+	char *path = xasprintf(PMU_ROOT "/%s", pmu->name);
+	bool vanished = pmu != &pmu->machine->whole && access(path, F_OK) && errno == ENOENT;
+
+	free(path);
+	return vanished;
+}
+
+static void run_live(struct relay *relay, const struct job *job)
+{
+	const char *name = relay->plan->items[relay->done];
+	struct result result = result_new(name, VERDICT_PASS, NULL);
+	struct ledger *ledger = ledger_new();
+	char *loss;
+
+	announce_rule(name, relay->supervised);
+	loss = supervise(relay, job, ledger);
+	if (!ledger_replay(ledger, &result) && !loss)
+		loss = xstrdup("a part of what the check reported was lost");
+	check_conclude(job->rule, ledger->has_evidence || loss, &result);
+	if (loss) {
+		result_make_error(&result, loss);
+	} else if (result.verdict != VERDICT_PASS && has_vanished(job->pmu)) {
+		result_free(&result);
+		result = result_new(name, VERDICT_ERROR,
+				    "the PMU vanished from sysfs during the run; was its driver "
+				    "unloaded?");
+	}
+	restore_machine(&result);
 	relay_deliver(relay, &result);
+	ledger_free(ledger);
+	free(loss);
 }
 
 void run_jobs(const struct job *jobs, const struct strings *names, bool supervised,
@@ -91,19 +183,13 @@ void run_jobs(const struct job *jobs, const struct strings *names, bool supervis
 	};
 
 	changes_init();
-	if (names->count && is_live(jobs->pmu->machine))
-		kernel_log_watch();
 	while (relay.done < names->count) {
-		struct child worker;
-		char *cause;
-
-		if (child_fork(&worker))
-			work(jobs, names, relay.done);
-		cause = relay_child(&relay, &worker);
-		if (cause)
-			report_loss(&relay, &jobs[relay.done], cause);
-		free(cause);
-		if (stop_cause())
+		if (runs_live(&jobs[relay.done]))
+			run_live(&relay, &jobs[relay.done]);
+		else
+			run_offline(&relay, jobs);
+		/* An interrupted run has one error, for the result that was due. */
+		if (stop_cause() && results_count(results, VERDICT_ERROR))
 			relay_abandon(&relay, VERDICT_SKIP, stop_cause());
 	}
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Runs a suite's checks in a worker process, which is replaced after a crash or a hang. */
+/* Runs a suite's checks in other processes, so that a crash or a hang costs one result. */
 #ifndef PMUCHECK_WORKER_H
 #define PMUCHECK_WORKER_H
 

@@ -163,20 +163,28 @@ static void put_string(FILE *out, const char *text)
 	fwrite(text, 1, strlen(text) + 1, out);
 }
 
-int capture_share(const struct capture *capture)
+int capture_channel(void)
 {
 	int fd = memfd_create("pmucheck-machine", 0);
-	FILE *out = fd < 0 ? NULL : fdopen(dup(fd), "w");
+
+	if (fd < 0)
+		die("cannot hand the machine on: memfd_create: %s", strerror(errno));
+	return fd;
+}
+
+int capture_send(const struct capture *capture, int fd)
+{
+	FILE *out = fdopen(dup(fd), "w");
 
 	if (!out)
-		die("cannot hand the machine to the suites: memfd_create: %s", strerror(errno));
+		die("cannot hand the machine on: %s", strerror(errno));
 	put_string(out, capture->origin ? capture->origin : "");
 	for_each(file, capture->files.items, capture->files.count) {
 		put_string(out, file->path);
 		put_string(out, file->value);
 	}
 	if (fclose(out))
-		die("cannot hand the machine to the suites: %s", strerror(errno));
+		die("cannot hand the machine on: %s", strerror(errno));
 	return fd;
 }
 

@@ -58,7 +58,8 @@ struct attributes attributes_take_pmu(struct attributes *rest);
 bool is_companion(const char *file_name);
 
 /* Hands a capture to another process, through a descriptor for memory. */
-int capture_share(const struct capture *capture);
+int capture_channel(void);
+int capture_send(const struct capture *capture, int fd); /* returns @fd */
 void capture_receive(struct capture *capture, int fd);
 
 #endif

@@ -56,7 +56,7 @@ static const struct driver drivers[] = {
 	SYSTEM("arm_dsu_*", MACHINE, .probe = "event=0x19"),
 	SYSTEM("smmuv3_pmcg_*", MACHINE),
 	SYSTEM("cxl_pmu_mem*", MACHINE),
-	SYSTEM("dwc_rootport_*", MACHINE),
+	SYSTEM("dwc_rootport_*", MACHINE, .parameters = "lane=0"),
 	SYSTEM("imx8_ddr*", MACHINE, .probe = "event=0x4"),
 	SYSTEM("imx9_ddr*", MACHINE, .probe = "event=0x1"),
 	SYSTEM("hisi_sccl*_ddrc*_*", MACHINE, .counters = 8),
@@ -106,7 +106,8 @@ static const struct driver drivers[] = {
 	/* POWER */
 	SYSTEM("core_imc", CORE, .quirks = UNLIMITED_COUNTERS),
 	SYSTEM("nest_*", NODE, .quirks = UNLIMITED_COUNTERS),
-	SYSTEM("hv_24x7", MACHINE, .quirks = FIRMWARE_DECIDES | UNLIMITED_COUNTERS),
+	SYSTEM("hv_24x7", MACHINE, .quirks = FIRMWARE_DECIDES | UNLIMITED_COUNTERS,
+	       .parameters = "domain=2,chip=0,core=0,vcpu=0,lpar=0"),
 	SYSTEM("hv_gpci", MACHINE, .quirks = FIRMWARE_DECIDES | UNLIMITED_COUNTERS | MAY_DECREASE),
 	SYSTEM("nmem[0-9]*", MACHINE, .quirks = FIRMWARE_DECIDES | UNLIMITED_COUNTERS | MAY_DECREASE),
 };

@@ -44,6 +44,7 @@ struct driver {
 	int counters; /* how many events fit in a group, where the driver fixes it */
 	uint64_t code_limit; /* the first invalid config, where the driver has one */
 	const char *terms; /* what an open needs besides the event's own terms */
+	const char *parameters; /* values for "name=?" terms that every such PMU takes */
 	const char *probe; /* terms of a plain event, where the advertised ones are special */
 };
 

@@ -71,6 +71,32 @@ int pmu_node(const struct pmu *pmu)
 	return has_quirk(pmu, NODE_IN_NAME) ? parse_decimal(strrchr(pmu->name, '_') + 1) : -1;
 }
 
+/* HiSilicon's drivers print their owner as a plain integer, which is -1 when there is none. */
+bool says_no_owner(const struct pmu *pmu, const char *list)
+{
+	return strcmp(list, "-1") == 0 &&
+	       (after_prefix(pmu->name, "hisi_") || after_prefix(pmu->name, "hns3_"));
+}
+
+bool may_be_ownerless(const struct pmu *pmu)
+{
+	const char *list = pmu_file(pmu, "cpumask") ?: "";
+	const struct topology *topology = &pmu->machine->topology;
+	const char *present_list = capture_get(topology->capture, CPU_ROOT "/present");
+	struct cpuset cpus = pmu_cpu_list(pmu, "associated_cpus");
+
+	if (cpuset_first(&topology->online) < 0)
+		return says_no_owner(pmu, list);
+	if (cpuset_first(&cpus) >= 0) {
+		cpus = cpuset_and(&cpus, &topology->online);
+		return cpuset_first(&cpus) < 0;
+	}
+	if (topology_node_cpus(topology, pmu_node(pmu), &cpus))
+		return cpuset_first(&cpus) < 0;
+	cpuset_parse(&cpus, present_list ? present_list : "");
+	return says_no_owner(pmu, list) && cpuset_count(&cpus) != cpuset_count(&topology->online);
+}
+
 static void classify(struct pmu *pmu)
 {
 	const struct identity *identity = &pmu->machine->identity;
@@ -167,6 +193,21 @@ bool has_limited_counters(const struct pmu *pmu)
 bool is_software_pmu(const struct pmu *pmu)
 {
 	return strcmp(pmu->name, "software") == 0;
+}
+
+bool counts_our_work(const struct pmu *pmu)
+{
+	return is_core_pmu(pmu) || is_software_pmu(pmu);
+}
+
+bool samples_our_work(const struct pmu *pmu)
+{
+	return (is_core_pmu(pmu) && !has_quirk(pmu, SOFTWARE_CONTEXT)) || is_software_pmu(pmu);
+}
+
+bool has_core_counters(const struct pmu *pmu)
+{
+	return is_core_pmu(pmu) && has_limited_counters(pmu);
 }
 
 bool has_events(const struct pmu *pmu)

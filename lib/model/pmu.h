@@ -56,6 +56,10 @@ struct cpuset pmu_cpu_list(const struct pmu *pmu, const char *file);
 struct cpuset pmu_cpus(const struct pmu *pmu);
 /* The node in the name of a NODE_IN_NAME PMU, or -1. */
 int pmu_node(const struct pmu *pmu);
+/* Whether @list is this driver's way to say that no CPU owns the PMU. */
+bool says_no_owner(const struct pmu *pmu, const char *list);
+/* Whether the CPUs that could own the PMU may all be offline. */
+bool may_be_ownerless(const struct pmu *pmu);
 const char *pmu_kind_name(const struct pmu *pmu);
 bool has_quirk(const struct pmu *pmu, enum quirk quirk);
 
@@ -67,6 +71,9 @@ bool is_device_pmu(const struct pmu *pmu); /* those, and any other that names it
 bool has_groups(const struct pmu *pmu); /* its driver, not the perf core, judges a group */
 bool has_limited_counters(const struct pmu *pmu);
 bool is_software_pmu(const struct pmu *pmu); /* the one named "software" */
+bool counts_our_work(const struct pmu *pmu); /* a system PMU may rightly see nothing of it */
+bool samples_our_work(const struct pmu *pmu);
+bool has_core_counters(const struct pmu *pmu); /* a few on each CPU, with an interrupt */
 bool has_events(const struct pmu *pmu);
 
 #endif

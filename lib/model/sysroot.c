@@ -241,7 +241,7 @@ static void list_pmus(struct reader *reader, bool (*wants_events)(const char *))
 }
 
 /* Opening each file from its own folder spares the kernel a walk of the whole path. */
-static void read_values(struct reader *reader)
+static void read_values(struct reader *reader, bool (*may_read)(const char *))
 {
 	struct attributes *files = &reader->capture->files;
 	char open_path[PATH_MAX] = "";
@@ -252,6 +252,8 @@ static void read_values(struct reader *reader)
 		const char *name = strrchr(file->path, '/') + 1;
 		size_t stem = name - file->path;
 
+		if (may_read && !may_read(file->path))
+			continue;
 		if (strncmp(open_path, file->path, stem) != 0 || open_path[stem]) {
 			if (folder >= 0)
 				close(folder);
@@ -284,7 +286,8 @@ static void add_live_facts(struct capture *capture)
 			    capture_keep(capture, system.machine, strlen(system.machine)));
 }
 
-void sysroot_read(struct capture *capture, const char *root, bool (*wants_events)(const char *))
+void sysroot_read(struct capture *capture, const char *root, bool (*wants_events)(const char *),
+		  bool (*may_read)(const char *))
 {
 	struct reader reader = { .capture = capture, .root = root ? root : "" };
 
@@ -306,6 +309,6 @@ void sysroot_read(struct capture *capture, const char *root, bool (*wants_events
 		add_live_facts(capture);
 	capture_finish(capture);
 	reader.buffer = allocated(malloc(MAX_CPUINFO_BYTES + 2));
-	read_values(&reader);
+	read_values(&reader, may_read);
 	free(reader.buffer);
 }

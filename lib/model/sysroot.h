@@ -7,9 +7,10 @@
 
 /*
  * @root is NULL for the running system. The events/ folder of a PMU is left unread if
- * @wants_events is given and declines the PMU's name.
+ * @wants_events is given and declines the PMU's name; so is a file whose path @may_read declines.
  */
-void sysroot_read(struct capture *capture, const char *root, bool (*wants_events)(const char *));
+void sysroot_read(struct capture *capture, const char *root, bool (*wants_events)(const char *),
+		  bool (*may_read)(const char *));
 /* Whether @path, outside the PMU folders, belongs in a capture. */
 bool is_system_file(const char *path);
 

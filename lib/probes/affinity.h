@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Where the worker runs. For use inside a check. */
+/* Where a check runs. */
 #ifndef PMUCHECK_AFFINITY_H
 #define PMUCHECK_AFFINITY_H
 
-#include "base/cpuset.h"
+#include "engine/rule.h"
 
 /* The CPUs that this process was allowed when it started: a cpuset or taskset may narrow them. */
 const struct cpuset *allowed_cpus(void);
@@ -11,5 +11,11 @@ const struct cpuset *allowed_cpus(void);
 int first_allowed_cpu(const struct cpuset *cpus);
 /* Stays on @cpu until the check ends or moves again. Skips the rule if that is not allowed. */
 void pin_to_cpu(int cpu);
+/* All of the PMU's CPUs that are allowed. Notes any others, and skips the rule if none is left. */
+struct cpuset cpus_to_visit(const struct pmu *pmu);
+/* Adds one to the measurement "cpus", and starts the timeout anew. */
+void count_visit(void);
+/* The same, and moves there. */
+void visit_cpu(int cpu);
 
 #endif

@@ -29,7 +29,7 @@ void expect_format_is(const struct pmu *pmu, const char *name, const char *bits)
 {
 	const char *file = str("format/%s", name);
 
-	if (!format_is(pmu, name, bits))
+	if (breached(!format_is(pmu, name, bits)))
 		rule_fail(file, bits, quoted(pmu_file(pmu, file)));
 }
 
@@ -38,7 +38,7 @@ void expect_event_code(const struct pmu *pmu, const char *name, uint64_t code)
 	const struct event *event = pmu_event(pmu, name);
 	uint64_t config;
 
-	if (!event || !event_config(pmu, event, &config) || config != code)
+	if (breached(!event || !event_config(pmu, event, &config) || config != code))
 		rule_fail(str("events/%s", name), str("event 0x%" PRIx64, code),
 			  quoted(event ? event->terms : NULL));
 }
@@ -47,7 +47,7 @@ void expect_refusal(const struct probe *probe, int usual)
 {
 	int error = probe_errno(probe);
 
-	if (error != usual)
+	if (breached(error != usual))
 		(error ? rule_warn : rule_fail)(probe_text(probe), outcome_text(usual),
 						outcome_text(error));
 }
@@ -80,7 +80,7 @@ struct cpuset placed_on(const struct probe *control, int cpu)
 
 		leader.cpu = owner;
 		member.cpu = cpu;
-		member.group = open_or_skip(&leader);
+		member.group = open_control(&leader);
 		if (!probe_errno(&member))
 			cpuset_add(&joined, owner);
 		probe_close(member.group);

@@ -34,6 +34,13 @@ bool is_impossible(struct reading reading, uint64_t per_ns)
 	return reading.count / per_ns > reading.time_enabled + LONGEST_TICK_NS;
 }
 
+void need_movement(bool has_moved)
+{
+	if (!has_moved)
+		rule_skip("the counter never moved, so nothing can be said of its counts; it needs "
+			  "traffic for this PMU");
+}
+
 static void steer(int fd, unsigned long request, const char *name)
 {
 	if (ioctl(fd, request, 0)) {

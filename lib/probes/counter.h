@@ -18,6 +18,8 @@ bool counter_try_read(int fd, struct reading *reading);
 struct reading counter_read(int fd);
 /* Whether the count is more than @per_ns allows in its time, even on a coarse clock. */
 bool is_impossible(struct reading reading, uint64_t per_ns);
+/* Skips a rule about counts that has seen none. */
+void need_movement(bool has_moved);
 /* Each acts on one event; on a leader, enable and disable start and stop the group. */
 void counter_enable(int fd);
 void counter_disable(int fd);

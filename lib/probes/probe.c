@@ -5,6 +5,7 @@
 #include "affinity.h"
 #include "engine/access.h"
 #include "engine/options.h"
+#include "excuse.h"
 
 #define SAFE_PERIOD 0x100000
 /* How many advertised events to try when looking for a control. */
@@ -29,7 +30,7 @@ static bool place(struct probe *probe, const struct pmu *pmu)
 	if (probe->cpu < 0)
 		probe->cpu = cpuset_first(&cpus);
 	/* The sysfs suite reports a bad cpumask; the driver can still be asked. */
-	if (probe->cpu < 0 && !pmu_file(pmu, "cpus"))
+	if (probe->cpu < 0 && !pmu_file(pmu, "cpus") && !may_be_ownerless(pmu))
 		probe->cpu = first_allowed_cpu(NULL);
 	return pmu->type >= 0 && probe->cpu >= 0;
 }
@@ -38,9 +39,10 @@ struct probe probe_for(const struct pmu *pmu)
 {
 	struct probe probe;
 
+	if (pmu->type < 0)
+		rule_blame("sysfs.type", pmu, "the PMU has no usable type");
 	if (!place(&probe, pmu))
-		rule_skip(pmu->type < 0 ? "the PMU has no usable type; see the sysfs suite" :
-					  "none of the PMU's CPUs is online; bring one online");
+		rule_skip("none of the PMU's CPUs is online; bring one online");
 	if (is_system_pmu(pmu) && access_denied(ACCESS_CPU_WIDE))
 		rule_skip("%s", access_denied(ACCESS_CPU_WIDE));
 	return probe;
@@ -74,7 +76,8 @@ struct probe terms_probe(const struct pmu *pmu, const char *terms)
 	struct probe probe = probe_for(pmu);
 
 	if (!set_terms(&probe, terms))
-		rule_skip("\"%s\" cannot be encoded with the PMU's formats; see the sysfs suite",
+		rule_skip("\"%s\" cannot be encoded with the PMU's formats; see the rules on "
+			  "formats and terms",
 			  terms);
 	return probe;
 }
@@ -104,41 +107,62 @@ struct probe software_beside(const struct probe *probe, uint64_t config)
 	return software;
 }
 
-static int try_terms(struct probe *probe, const char *terms)
+struct search {
+	struct probe found, plainest;
+	int first_error;
+};
+
+static bool try_probe(struct search *search, struct probe probe)
 {
-	return terms && set_terms(probe, terms) ? probe_errno(probe) : EINVAL;
+	int error = probe_errno(&probe);
+
+	if (error && !search->first_error) {
+		search->first_error = error;
+		search->plainest = probe;
+	}
+	if (!error)
+		search->found = probe;
+	return !error;
 }
 
-/* Returns 0, or the last refusal. */
-static int search_for_control(struct probe *probe)
+static bool try_terms(struct search *search, const char *terms)
+{
+	struct probe probe = search->found;
+
+	return terms && set_terms(&probe, terms) && try_probe(search, probe);
+}
+
+static bool try_candidates(struct search *search, const struct pmu *pmu)
 {
 	static const char *const cycles[] = { "cpu-cycles", "cpu_cycles", "cycles" };
-	const struct pmu *pmu = probe->pmu;
-	int error;
 
-	if (!try_terms(probe, pmu->driver.probe))
-		return 0;
+	if (try_terms(search, pmu->driver.probe))
+		return true;
 	for_each(name, cycles, COUNT_OF(cycles)) {
 		const struct event *event = is_core_pmu(pmu) ? pmu_event(pmu, *name) : NULL;
 
-		if (event && !try_terms(probe, event->terms))
-			return 0;
+		if (event && try_terms(search, event->terms))
+			return true;
 	}
-	if (is_core_pmu(pmu)) {
-		struct probe generic =
-			generic_probe(pmu, PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES);
-
-		if (!probe_errno(&generic)) {
-			*probe = generic;
-			return 0;
-		}
-	}
+	if (is_core_pmu(pmu) &&
+	    try_probe(search, generic_probe(pmu, PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES)))
+		return true;
 	for_each(event, pmu->events,
 		 pmu->nr_events < MAX_CANDIDATES ? pmu->nr_events : MAX_CANDIDATES)
-		if (!try_terms(probe, event->terms))
-			return 0;
-	error = try_terms(probe, "config=0");
-	return error ? try_terms(probe, "config=1") : 0;
+		if (try_terms(search, event->terms))
+			return true;
+	/* The software PMU's 1 is another clock, which must not stand in for a broken cpu-clock. */
+	return try_terms(search, "config=0") ||
+	       (!is_software_pmu(pmu) && try_terms(search, "config=1"));
+}
+
+int search_for_control(struct probe *probe)
+{
+	struct search search = { .found = *probe };
+	bool found = try_candidates(&search, probe->pmu);
+
+	*probe = found ? search.found : search.plainest;
+	return found ? 0 : search.first_error;
 }
 
 bool find_working_probe(const struct pmu *pmu, struct probe *probe)
@@ -148,16 +172,31 @@ bool find_working_probe(const struct pmu *pmu, struct probe *probe)
 	return place(probe, pmu) && !search_for_control(probe);
 }
 
+bool has_control(const struct pmu *pmu)
+{
+	struct probe probe;
+
+	return place(&probe, pmu) && !search_for_control(&probe);
+}
+
+bool must_open(const struct pmu *pmu)
+{
+	return has_events(pmu) || is_hardware_pmu(pmu) || is_software_pmu(pmu);
+}
+
 struct probe working_probe(const struct pmu *pmu)
 {
 	struct probe probe = probe_for(pmu);
 	int error = search_for_control(&probe);
 
-	if (error) {
-		skip_if_excused(&probe, error);
-		rule_skip("no event of the PMU opens (%s), so there is no control; see the events "
-			  "suite",
-			  errno_name(error));
-	}
-	return probe;
+	if (!error)
+		return probe;
+	skip_if_excused(&probe, error);
+	if (must_open(pmu))
+		rule_blame("events.opens", pmu,
+			   str("no event of the PMU opens (%s), so there is no control",
+			       errno_name(error)));
+	rule_skip("the PMU lists no event, and refuses the codes 0 and 1 (%s), so there is no "
+		  "control",
+		  errno_name(error));
 }

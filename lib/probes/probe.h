@@ -41,21 +41,27 @@ struct probe software_beside(const struct probe *probe, uint64_t config);
 /* A plain event of @pmu that was seen to open, cycles if it can: the control for a refusal. */
 struct probe working_probe(const struct pmu *pmu); /* skips the rule if there is none */
 bool find_working_probe(const struct pmu *pmu, struct probe *probe);
+bool has_control(const struct pmu *pmu);
+/* The search behind those, from probe_for(). Returns 0, or the refusal of the plainest event. */
+int search_for_control(struct probe *probe);
+/* For a rule's .applies: the PMUs that must have a control. */
+bool must_open(const struct pmu *pmu);
 void probe_set_encoding(struct probe *probe, const struct encoding *encoding);
 /* "{config=0xd, sample_period=1000} on CPU 0" */
 const char *probe_text(const struct probe *probe);
 
 /* The bare call, for a child process: a descriptor, or -1 and errno. */
 int probe_syscall(const struct probe *probe);
-/* A descriptor, closed when the check ends, or -errno. Skips the rule if resources run out. */
+/* A descriptor, or -errno. Skips the rule if resources run out. */
 int probe_open(const struct probe *probe);
 void probe_close(int fd);
 /* Opens and closes. Returns 0 or the errno. */
 int probe_errno(const struct probe *probe);
-/* For a control: skips the rule if this does not open. */
-int open_or_skip(const struct probe *probe);
-/* Skips the rule if privilege, firmware or another user, not the driver, may be behind @error. */
-void skip_if_excused(const struct probe *probe, int error);
+/*
+ * For an event that the rule builds on. If it is refused, the rule skips where that has an excuse
+ * or another owner, and otherwise fails and ends.
+ */
+int open_control(const struct probe *probe);
 
 /* Fails the rule, and returns -1, unless this opens. */
 int expect_opens(const struct probe *probe);

@@ -3,23 +3,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "engine/access.h"
 #include "engine/options.h"
-#include "probe.h"
-
-static struct {
-	int *fds;
-	size_t count;
-	bool deferred;
-} opened;
-
-static void close_all(void *unused)
-{
-	(void)unused;
-	while (opened.count)
-		close(opened.fds[--opened.count]);
-	opened.deferred = false;
-}
+#include "excuse.h"
 
 int probe_syscall(const struct probe *probe)
 {
@@ -45,24 +30,13 @@ int probe_open(const struct probe *probe)
 	fd = probe_syscall(probe);
 	if (fd < 0 && (errno == EMFILE || errno == ENFILE))
 		rule_skip(OUT_OF_DESCRIPTORS);
-	if (fd < 0)
-		return -errno;
-	*APPEND(opened.fds, opened.count) = fd;
-	if (!opened.deferred)
-		rule_defer(close_all, NULL);
-	opened.deferred = true;
-	return fd;
+	return fd < 0 ? -errno : fd;
 }
 
 void probe_close(int fd)
 {
-	for (size_t i = opened.count; i--;) {
-		if (opened.fds[i] == fd) {
-			opened.fds[i] = opened.fds[--opened.count];
-			close(fd);
-			return;
-		}
-	}
+	if (fd >= 0)
+		close(fd);
 }
 
 int probe_errno(const struct probe *probe)
@@ -73,42 +47,43 @@ int probe_errno(const struct probe *probe)
 	return fd < 0 ? -fd : 0;
 }
 
-void skip_if_excused(const struct probe *probe, int error)
+/* Steps from the PMU's control towards @probe. The first step to be refused has an owner. */
+static void blame_refusal(const struct probe *probe)
 {
-	const char *denial = access_denied(probe->pid < 0 ? ACCESS_CPU_WIDE : ACCESS_KERNEL);
-	bool refused_access = error == EACCES || error == EPERM;
+	const struct pmu *pmu = probe->pmu;
+	struct probe step;
 
-	if (!error)
+	if (pmu == &pmu->machine->whole && !(pmu = find_pmu_named(pmu->machine, "software")))
 		return;
-	/* Without the privilege we must ask for exclude_kernel, which a driver may refuse. */
-	if (denial && (refused_access || (probe->attr.exclude_kernel && error != ENOENT)))
-		rule_skip("%s", denial);
-	if (has_quirk(probe->pmu, FIRMWARE_DECIDES))
-		rule_skip("firmware or the hypervisor refuses this PMU's events (%s); "
-			  "grant performance data collection there",
-			  errno_name(error));
-	if (refused_access && !has_capability(CAP_SYS_ADMIN))
-		rule_skip("this PMU wants more privilege (%s); run as root", errno_name(error));
-	if (error == EBUSY)
-		rule_skip("another user holds the PMU (EBUSY); stop other profilers");
+	step = working_probe(pmu);
+	step.attr.disabled = probe->attr.disabled;
+	if (is_system_pmu(pmu) && probe_errno(&step))
+		rule_blame("uncore.opens-enabled", pmu, "events that start enabled are refused");
+	step.attr.sample_period = probe->attr.sample_period;
+	if (samples_our_work(pmu) && probe_errno(&step))
+		rule_blame("sampling.overflows", pmu, "sampling events are refused");
 }
 
-int open_or_skip(const struct probe *probe)
+int open_control(const struct probe *probe)
 {
 	int fd = probe_open(probe);
 
-	if (fd < 0) {
-		skip_if_excused(probe, -fd);
-		rule_skip("the control, %s, is %s", probe_text(probe), outcome_text(-fd));
-	}
-	return fd;
+	if (fd >= 0)
+		return fd;
+	skip_if_excused(probe, -fd);
+	blame_refusal(probe);
+	if (lacks_mode_filter(probe, -fd))
+		rule_skip("the PMU refuses exclude bits, as one with no privilege filter should");
+	rule_fail(probe_text(probe), "it opens, since a plain event of the PMU does",
+		  outcome_text(-fd));
+	rule_end();
 }
 
 int expect_opens(const struct probe *probe)
 {
 	int fd = probe_open(probe);
 
-	if (fd >= 0)
+	if (!breached(fd < 0))
 		return fd;
 	skip_if_excused(probe, -fd);
 	rule_fail(probe_text(probe), "it opens", outcome_text(-fd));
@@ -121,7 +96,7 @@ bool expect_refused_with(const struct probe *probe, const int *errors)
 	int error = probe_errno(probe);
 
 	for (const int *allowed = errors; *allowed; allowed++)
-		if (error == *allowed)
+		if (!breached(error != *allowed))
 			return true;
 	for (const int *allowed = errors; *allowed; allowed++)
 		expected = str("%s%s %s", expected, allowed == errors ? "" : " or",

@@ -9,11 +9,6 @@
 
 #define PARAMETER "pmucheck.registers="
 
-struct mapping {
-	void *start;
-	size_t length;
-};
-
 /* The text after "PMU@", or NULL. The parameter may be given more than once. */
 static const char *find_declaration(const struct pmu *pmu)
 {
@@ -38,19 +33,12 @@ bool has_ram_registers(const struct pmu *pmu)
 	return find_declaration(pmu);
 }
 
-static void unmap(void *argument)
-{
-	struct mapping *mapping = argument;
-
-	munmap(mapping->start, mapping->length);
-}
-
 struct registers map_registers(const struct pmu *pmu)
 {
 	const char *cursor = find_declaration(pmu);
-	struct mapping *mapping = rule_alloc(sizeof(*mapping));
 	uint64_t address, size, slack;
 	int fd, error;
+	char *start;
 
 	if (!cursor || !scan_number(&cursor, &address) || *cursor++ != '+' ||
 	    !scan_number(&cursor, &size) || !strchr(", ", *cursor) || address % sizeof(uint32_t) ||
@@ -62,16 +50,14 @@ struct registers map_registers(const struct pmu *pmu)
 		rule_skip("/dev/mem cannot be opened (%s); run as root, with CONFIG_DEVMEM",
 			  strerror(errno));
 	slack = address % sysconf(_SC_PAGESIZE);
-	mapping->length = slack + size;
-	mapping->start = mmap(NULL, mapping->length, PROT_READ | PROT_WRITE, MAP_SHARED, fd,
-			      (off_t)(address - slack));
+	start = mmap(NULL, slack + size, PROT_READ | PROT_WRITE, MAP_SHARED, fd,
+		     (off_t)(address - slack));
 	error = errno;
 	close(fd);
-	if (mapping->start == MAP_FAILED)
+	if (start == MAP_FAILED)
 		rule_skip("the PMU's registers cannot be mapped (%s); boot with iomem=relaxed",
 			  strerror(error));
-	rule_defer(unmap, mapping);
-	return (struct registers){ (char *)mapping->start + slack, size };
+	return (struct registers){ start + slack, size };
 }
 
 static volatile uint32_t *register_at(struct registers registers, size_t offset)

@@ -13,14 +13,12 @@ struct ring {
 	uint64_t size, position;
 };
 
-/*
- * Maps at least 64 KiB, until the check ends. Nothing is handed back to the kernel, so the buffer
- * fills once and never wraps. Skips the rule if locked memory has run out.
- */
+/* Maps at least 64 KiB. Skips the rule if locked memory has run out. */
 struct ring *ring_map(int fd);
-/* Unmaps it early. A buffer keeps its event alive, and counts against locked memory. */
+/* A buffer keeps its event alive, and counts against locked memory. */
 void ring_unmap(struct ring *ring);
-/* The next record, or NULL. A record with an impossible size fails and ends the rule. */
+/* The next record, valid until the next call, or NULL. An impossible size fails and ends the rule.
+ */
 const struct perf_event_header *ring_next(struct ring *ring);
 /* The body of the next PERF_RECORD_SAMPLE and its length in words, or NULL. */
 const uint64_t *ring_next_sample(struct ring *ring, size_t *nr_words);

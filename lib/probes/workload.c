@@ -64,6 +64,15 @@ void spin_for_us(unsigned int microseconds)
 	while (thread_time_us() < end);
 }
 
+void enter_kernel_for_us(unsigned int microseconds)
+{
+	uint64_t end = thread_time_us() + microseconds;
+
+	/* No vDSO serves this clock. */
+	while (thread_time_us() < end)
+		continue;
+}
+
 void miss_caches(size_t bytes)
 {
 	volatile char *memory = allocated(malloc(bytes));

@@ -14,6 +14,8 @@ bool is_inside_spin(uint64_t address);
 uint64_t thread_time_us(void);
 /* Spins until this thread has had that much CPU time, however busy the machine is. */
 void spin_for_us(unsigned int microseconds);
+/* The same, with much of the time in system calls. */
+void enter_kernel_for_us(unsigned int microseconds);
 /* Writes to each cache line of that much fresh memory, twice. */
 void miss_caches(size_t bytes);
 void sleep_us(unsigned int microseconds);

@@ -46,6 +46,16 @@ struct result result_new(const char *name, enum verdict verdict, const char *cau
 	return result;
 }
 
+void result_make_error(struct result *result, const char *cause)
+{
+	bool has_earlier = result->verdict == VERDICT_ERROR && result->cause;
+	char *both = has_earlier ? xasprintf("%s; %s", cause, result->cause) : xstrdup(cause);
+
+	result->verdict = VERDICT_ERROR;
+	result_set_text(&result->cause, both);
+	free(both);
+}
+
 void result_add_finding(struct result *result, const char *offender, const char *expected,
 			const char *seen)
 {
@@ -57,7 +67,8 @@ void result_add_finding(struct result *result, const char *offender, const char 
 void result_measure(struct result *result, const char *name, uint64_t value, uint64_t least,
 		    uint64_t most)
 {
-	for_each_measurement(earlier, result) {
+	for_each_measurement(earlier, result)
+	{
 		if (strcmp(earlier->name, name) == 0) {
 			*earlier = (struct measurement){ earlier->name, value, least, most };
 			return;
@@ -76,9 +87,8 @@ struct result result_copy(const struct result *original)
 		result_add_finding(&copy, finding->offender, finding->expected, finding->seen);
 	for_each(note, original->notes.items, original->notes.count)
 		strings_add(&copy.notes, xstrdup(*note));
-	for_each_measurement(measured, original)
-		result_measure(&copy, measured->name, measured->value, measured->least,
-			       measured->most);
+	for_each_measurement(measured, original) result_measure(
+		&copy, measured->name, measured->value, measured->least, measured->most);
 	return copy;
 }
 
@@ -89,8 +99,7 @@ void result_free(struct result *result)
 		free(finding->expected);
 		free(finding->seen);
 	}
-	for_each_measurement(measurement, result)
-		free(measurement->name);
+	for_each_measurement(measurement, result) free(measurement->name);
 	free(result->measurements);
 	strings_free(&result->notes);
 	free(result->findings);

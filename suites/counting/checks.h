@@ -4,10 +4,18 @@
 
 #include "probes/probe.h"
 
+/* everywhere.c */
+void check_runs(const struct pmu *pmu);
+void check_counts(const struct pmu *pmu);
+void check_every_counter(const struct pmu *pmu);
+void check_after_idle(const struct pmu *pmu);
+
 /* instructions.c */
 bool offers_instructions(const struct pmu *pmu);
 /* A pinned event for them, on a PMU that does. */
 struct probe instructions_probe(const struct pmu *pmu);
+/* The same on @cpu, once it has been seen to count there. */
+struct probe counting_instructions(const struct pmu *pmu, int cpu);
 void check_instructions(const struct pmu *pmu);
 
 /* modes.c */

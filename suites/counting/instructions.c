@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "checks.h"
-#include "probes/affinity.h"
-#include "probes/capacity.h"
+#include "probes/control.h"
+#include "probes/excuse.h"
 #include "probes/workload.h"
 
 #define ROUNDS 20000
@@ -30,8 +30,27 @@ bool offers_instructions(const struct pmu *pmu)
 struct probe instructions_probe(const struct pmu *pmu)
 {
 	struct probe probe = terms_probe(pmu, instructions_event(pmu)->terms);
+	int error = probe_errno(&probe);
 
+	skip_if_excused(&probe, error);
+	if (error)
+		rule_blame("events.opens", pmu, "instructions are refused");
 	probe.attr.pinned = 1;
+	return probe;
+}
+
+struct probe counting_instructions(const struct pmu *pmu, int cpu)
+{
+	int place = counting_control(pmu, cpu).cpu;
+	struct probe probe = instructions_probe(pmu);
+	struct reading reading;
+
+	probe.cpu = place;
+	reading = probe_counts(&probe);
+	if (!reading.time_running)
+		end_without_counter(&probe, -1, ANY_INTERFERENCE);
+	if (!reading.count)
+		rule_blame("counting.counts", pmu, "instructions never count");
 	return probe;
 }
 
@@ -66,16 +85,15 @@ void check_instructions(const struct pmu *pmu)
 {
 	const uint64_t expected = (uint64_t)ROUNDS * spin_instructions;
 	struct runs empty = { .least = UINT64_MAX }, full = empty;
-	struct probe probe = instructions_probe(pmu);
+	struct probe probe = counting_instructions(pmu, -1);
 	bool is_exact = false;
 	uint64_t seen = 0;
 	int fd;
 
 	if (!spin_instructions)
 		rule_skip("there is no loop of a known length for this architecture");
-	pin_to_cpu(probe.cpu);
 	probe.attr.exclude_kernel = probe.attr.exclude_hv = 1;
-	fd = open_or_skip(&probe);
+	fd = open_control(&probe);
 	/* The difference of two loops leaves out the cost of starting and stopping. */
 	for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
 		uint64_t cost, total, slack;
@@ -85,7 +103,7 @@ void check_instructions(const struct pmu *pmu)
 		is_exact = most_agree(&empty, &cost) && most_agree(&full, &total);
 		seen = is_exact ? total - cost : full.least - empty.least;
 		slack = is_exact ? 0 : expected / 100;
-		if (seen >= expected - slack && seen <= expected + slack)
+		if (!out_of_bounds("instructions", seen, expected - slack, expected + slack))
 			return;
 	}
 	rule_fail("instructions in a loop",

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "checks.h"
-#include "probes/capacity.h"
+#include "probes/control.h"
 #include "probes/workload.h"
 
 #define ATTEMPTS 8
@@ -37,7 +37,7 @@ static uint64_t count_in_mode(struct probe probe, bool kernel_work, bool count_k
 
 	probe.attr.exclude_user = count_kernel;
 	probe.attr.exclude_kernel = probe.attr.exclude_hv = !count_kernel;
-	fd = open_or_skip(&probe);
+	fd = open_control(&probe);
 	counter_enable(fd);
 	if (kernel_work || is_software_pmu(probe.pmu))
 		fault_pages(kernel_work);
@@ -52,7 +52,7 @@ static uint64_t count_in_mode(struct probe probe, bool kernel_work, bool count_k
 void check_exclude_bits(const struct pmu *pmu)
 {
 	const struct identity *identity = &pmu->machine->identity;
-	struct probe probe = pinned_probe(pmu);
+	struct probe probe = counting_control(pmu, -1);
 
 	if (is_software_pmu(pmu))
 		probe.attr.config = PERF_COUNT_SW_PAGE_FAULTS;
@@ -76,7 +76,10 @@ void check_exclude_bits(const struct pmu *pmu)
 			inside = !attempt || in < inside ? in : inside;
 			outside = out < outside ? out : outside;
 		}
-		if (outside >= inside / 2)
+		rule_measure(kernel_work ? "kernel-work" : "user-work", inside);
+		if (out_of_bounds(kernel_work ? "kernel-work-excluded" : "user-work-excluded",
+				  outside, 0, inside / 2 - (inside >= 2)) ||
+		    inside < 2)
 			rule_fail(kernel_work ? "exclude_kernel" : "exclude_user",
 				  str("work in %s mode is mostly left out",
 				      kernel_work ? "kernel" : "user"),

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Groups that reach across two PMUs. */
 #include "checks.h"
-#include "group.h"
+#include "probes/group.h"
 
 #define MAX_PARTNERS 4
 
@@ -19,7 +19,7 @@ static bool stays_in_place(const struct probe *probe)
 	struct probe leader = software_beside(probe, PERF_COUNT_SW_CPU_CLOCK), member = *probe;
 	bool stays;
 
-	member.group = open_or_skip(&leader);
+	member.group = open_control(&leader);
 	stays = !probe_errno(&member);
 	probe_close(member.group);
 	return stays;
@@ -44,7 +44,7 @@ static void expect_mix_refused(const struct probe *own, struct probe other, enum
 
 	other.group = group.leader;
 	error = probe_errno(&other);
-	if (error != EINVAL && error != EOPNOTSUPP)
+	if (breached(error != EINVAL && error != EOPNOTSUPP))
 		rule_fail(str("an event of %s in %s", other.pmu->name, group_text(1, kind)),
 			  "refused with EINVAL", outcome_text(error));
 	close_group(&group);

@@ -3,8 +3,7 @@
 #include <inttypes.h>
 
 #include "checks.h"
-#include "probes/affinity.h"
-#include "probes/capacity.h"
+#include "probes/control.h"
 #include "probes/workload.h"
 
 #define MAX_MEMBERS 2
@@ -20,38 +19,37 @@ struct probe raw_probe(const struct pmu *pmu, uint64_t code)
 	return probe;
 }
 
+/* Returns false if they are refused as a group, which a PMU with too few counters may do. */
 static bool count_together(const struct probe *probes, size_t nr_probes, void (*work)(void),
 			   struct reading *readings)
 {
-	int fds[MAX_MEMBERS] = { -1 };
-	size_t opened;
-	bool ran;
+	struct probe leader = *probes;
+	int fds[MAX_MEMBERS];
+	size_t opened = 1;
 
-	pin_to_cpu(probes->cpu);
-	for (opened = 0; opened < nr_probes; opened++) {
-		struct probe probe = probes[opened];
+	leader.attr.pinned = 1;
+	fds[0] = open_control(&leader);
+	for (; opened < nr_probes; opened++) {
+		struct probe member = probes[opened];
 
-		probe.group = fds[0];
-		probe.attr.disabled = !opened;
-		fds[opened] = probe_open(&probe);
+		member.group = fds[0];
+		member.attr.disabled = 0;
+		fds[opened] = probe_open(&member);
 		if (fds[opened] < 0)
 			break;
 	}
-	ran = opened == nr_probes;
-	if (ran) {
+	if (opened == nr_probes) {
 		counter_enable(fds[0]);
 		work();
+		if (!is_scheduled(fds[0]))
+			end_without_counter(&leader, fds[0], ONE_COUNTER);
 		counter_disable(fds[0]);
+		for (size_t i = 0; i < opened; i++)
+			readings[i] = counter_read(fds[i]);
 	}
-	while (opened--) {
-		struct reading reading = counter_read(fds[opened]);
-
-		readings[opened] = reading;
-		/* A group that has to take turns may miss the work. */
-		ran &= reading.time_running && reading.time_running >= reading.time_enabled / 2;
-		probe_close(fds[opened]);
-	}
-	return ran;
+	for (size_t i = opened; i--;)
+		probe_close(fds[i]);
+	return opened == nr_probes;
 }
 
 static void spin_briefly(void)
@@ -81,12 +79,14 @@ bool expect_same_counts(const struct probe *first, const char *first_name,
 
 	for (int attempt = 0; attempt < ATTEMPTS && !impossible; attempt++) {
 		if (!count_together(pair, COUNT_OF(pair), spin_briefly, seen))
-			return agreed;
+			return false;
 		agreed |= agree(seen[0].count, seen[1].count);
 		impossible = is_impossible(seen[0], MAX_CORE_COUNT_PER_NS) ||
 			     is_impossible(seen[1], MAX_CORE_COUNT_PER_NS);
 	}
-	if (impossible || !agreed)
+	if (!seen[0].count && !seen[1].count)
+		return false;
+	if (breached(impossible || !agreed))
 		rule_fail(second_name, str("the same count as %s", first_name),
 			  str("%" PRIu64 " against %" PRIu64, seen[1].count, seen[0].count));
 	return true;
@@ -98,29 +98,26 @@ void check_long_counts(const struct pmu *pmu)
 	struct probe narrow = raw_probe(pmu, CPU_CYCLES),
 		     wide = terms_probe(pmu, "event=0x11,long");
 
-	probe_close(open_or_skip(&narrow));
+	counting_control(pmu, narrow.cpu);
 	probe_close(expect_opens(&wide));
 	if (!expect_same_counts(&wide, "64-bit cycles", &narrow, "32-bit cycles") ||
 	    !expect_same_counts(&narrow, "32-bit cycles", &wide, "64-bit cycles"))
-		rule_skip("too few counters are free; stop other profilers");
+		rule_skip("the PMU has too few counters for both kinds at once");
 }
 
 void check_long_frees_counters(const struct pmu *pmu)
 {
-	struct probe narrow = pinned_probe(pmu), wide = terms_probe(pmu, "event=0x11,long");
+	struct probe narrow = running_control(pmu, -1), wide = terms_probe(pmu, "event=0x11,long");
 	int before = usable_counters(&narrow), after;
 
 	/* The first takes the cycle counter, and only the next can be chained. */
 	if (usable_counters(&wide) < 2)
-		rule_skip("too few counters are free; stop other profilers");
+		rule_skip("no two 64-bit events run at once; it needs three free counters");
 	after = usable_counters(&narrow);
-	if (after >= before)
-		return;
-	if (possible_holder(pmu))
-		rule_skip("counters went missing, but %s may have taken them",
-			  possible_holder(pmu));
-	rule_fail("64-bit cycles", str("%d counters are free again afterwards", before),
-		  str("%d are", after));
+	if (out_of_bounds("counters-free", after, before, UINT64_MAX))
+		fail_unless_held(find_holders(pmu, ANY_INTERFERENCE), "64-bit cycles",
+				 str("%d counters are free again afterwards", before),
+				 str("%d are", after));
 }
 
 static void miss_the_l2(void)
@@ -141,10 +138,9 @@ void check_l2_counts(const struct pmu *pmu)
 
 		if (!implements(&pmceid, *code))
 			continue;
-		probe_close(open_or_skip(&probe));
-		if (!count_together(&probe, 1, miss_the_l2, &reading))
-			rule_skip("no counter is free; stop other profilers");
-		if (!reading.count)
+		counting_control(pmu, probe.cpu);
+		count_together(&probe, 1, miss_the_l2, &reading);
+		if (breached(!reading.count))
 			rule_fail(common_event_text(*code), "a count, over 16 MiB of memory", "0");
 	}
 }

@@ -2,6 +2,8 @@
 /* Which common event stands behind each generic one. */
 #include "checks.h"
 #include "model/generic_events.h"
+#include "probes/control.h"
+#include "probes/excuse.h"
 
 /* No generic event stands for SW_INCR, so 0 means none. */
 struct mapping {
@@ -95,7 +97,7 @@ static void expect_offered(const struct pmu *pmu, const char *name, const char *
 	int error = probe_errno(&probe);
 
 	skip_if_excused(&probe, error);
-	if (error)
+	if (breached(error))
 		rule_fail(name, str("it opens, since the CPU has %s", reason), outcome_text(error));
 }
 
@@ -104,7 +106,7 @@ static void expect_withheld(const struct pmu *pmu, const char *name, unsigned in
 	struct probe probe = named_probe(pmu, name);
 	int error = probe_errno(&probe);
 
-	if (error != ENOENT)
+	if (breached(error != ENOENT))
 		(surely && !error ? rule_fail : rule_warn)(
 			name,
 			code ? str("ENOENT, since the CPU lacks %s", common_event_text(code)) :
@@ -193,6 +195,7 @@ void check_generic_counts(const struct pmu *pmu)
 	struct pmceid pmceid = begin(pmu);
 	int compared = 0;
 
+	counting_control(pmu, -1);
 	for_each(event, hardware_events, COUNT_OF(hardware_events))
 		if (has(&pmceid, event->code) && !has(&pmceid, event->substitute))
 			compared += counts_as(pmu, event->name, event->code);
@@ -203,6 +206,7 @@ void check_generic_counts(const struct pmu *pmu)
 			if (has(&pmceid, cache->codes[i]) && !model_has(pmu, name))
 				compared += counts_as(pmu, name, cache->codes[i]);
 		}
+	rule_measure("events", compared);
 	if (!compared)
-		rule_skip("two counters are never free at once; stop other profilers");
+		rule_skip("no generic event both moved and shared a group with its common event");
 }

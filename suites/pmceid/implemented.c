@@ -6,11 +6,13 @@ void check_only_implemented(const struct pmu *pmu)
 {
 	struct pmceid pmceid = independent_pmceid(pmu);
 
+	if (!has_events(pmu))
+		rule_skip("the PMU lists no event; see the all-implemented rule");
 	for_each_event(event, pmu) {
 		uint64_t code;
 
-		if (event_config(pmu, event, &code) && is_common_event(code) &&
-		    !implements(&pmceid, code))
+		if (breached(event_config(pmu, event, &code) && is_common_event(code) &&
+			     !implements(&pmceid, code)))
 			rule_fail(str("events/%s", event->name),
 				  str("no such file: PMCEID lacks %s", common_event_text(code)),
 				  quoted(event->terms));
@@ -40,7 +42,8 @@ void check_all_implemented(const struct pmu *pmu)
 		bool known = driver_knows(pmu->machine, batch);
 
 		for_each_name(event, batch) {
-			if (!implements(&pmceid, event->code) || pmu_event(pmu, event->name))
+			if (!breached(implements(&pmceid, event->code) &&
+				      !pmu_event(pmu, event->name)))
 				continue;
 			if (known)
 				rule_fail(str("events/%s", event->name),
@@ -68,7 +71,7 @@ static const char *cache_of(const struct pmu *pmu, int level)
 
 static void require(const struct pmceid *pmceid, unsigned int code, const char *by)
 {
-	if (!implements(pmceid, code))
+	if (breached(!implements(pmceid, code)))
 		rule_fail(common_event_text(code), str("it is implemented, as %s requires", by),
 			  "it is not");
 }
@@ -100,7 +103,7 @@ void check_cacheinfo(const struct pmu *pmu)
 	if (!has_l2 && !cache_of(pmu, 1))
 		rule_skip("sysfs shows no caches; describe them in the devicetree or the PPTT");
 	for (unsigned int code = L2D_CACHE; code <= L2D_CACHE_REFILL; code++)
-		if (implements(&pmceid, code) != has_l2)
+		if (breached(implements(&pmceid, code) != has_l2))
 			rule_fail(common_event_text(code),
 				  has_l2 ? "it is implemented, since cacheinfo shows an L2" :
 					   "it is absent, since cacheinfo shows no L2",

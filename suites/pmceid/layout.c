@@ -15,17 +15,21 @@ void check_formats(const struct pmu *pmu)
 		{ "threshold_compare", "config1:3-4", RELEASE(6, 12) },
 		{ "threshold", "config1:5-16", RELEASE(6, 12) },
 	};
+	size_t checked = 0;
 
-	if (!pmu->nr_formats && !has_release(pmu->machine, RELEASE(4, 19)))
-		rule_skip("the first versions of this driver have no formats; use a newer kernel");
 	for_each(field, fields, COUNT_OF(fields)) {
 		/* Armv8.0 had 10-bit event numbers. */
 		bool is_early_event = field == fields && format_is(pmu, "event", "config:0-9");
 
 		if (has_release(pmu->machine, field->since) ||
-		    (pmu_format(pmu, field->name) && !is_early_event))
+		    (pmu_format(pmu, field->name) && !is_early_event)) {
 			expect_format_is(pmu, field->name, field->bits);
+			checked++;
+		}
 	}
+	if (!checked)
+		rule_skip(
+			"the first versions of this driver lack these formats; use a newer kernel");
 }
 
 void check_caps(const struct pmu *pmu)
@@ -40,16 +44,22 @@ void check_caps(const struct pmu *pmu)
 		{ "caps/bus_width", "0, or a power of two up to 2048", 2048, 0 },
 		{ "caps/threshold_max", "one less than a power of two, up to 4095", 4095, 1 },
 	};
+	size_t found = 0;
 
 	for_each(cap, values, COUNT_OF(values)) {
 		const char *text = pmu_file(pmu, cap->file), *cursor = text;
 		uint64_t value;
 
-		if (text && (!scan_number(&cursor, &value) || *cursor || value > cap->limit ||
+		if (!text)
+			continue;
+		found++;
+		if (breached(!scan_number(&cursor, &value) || *cursor || value > cap->limit ||
 			     (cap->to_power_of_two >= 0 &&
 			      __builtin_popcountll(value + cap->to_power_of_two) > 1)))
 			rule_fail(cap->file, cap->expected, quoted(text));
 	}
+	if (!found)
+		rule_skip("the PMU has none of the capabilities that pmucheck knows");
 }
 
 void check_numbers(const struct pmu *pmu)
@@ -64,6 +74,8 @@ void check_numbers(const struct pmu *pmu)
 			}
 		}
 	}
+	if (!known)
+		rule_skip("the PMU lists no event whose name is in pmucheck's table");
 	if (known < pmu->nr_events)
 		rule_note("not checked: %zu events whose names are not in our table",
 			  pmu->nr_events - known);
@@ -71,10 +83,12 @@ void check_numbers(const struct pmu *pmu)
 
 void check_unusable_hidden(const struct pmu *pmu)
 {
+	if (!has_events(pmu))
+		rule_skip("the PMU lists no event; see the all-implemented rule");
 	for_each_event(event, pmu) {
 		uint64_t code;
 
-		if (event_config(pmu, event, &code) && (code == SW_INCR || code == CHAIN))
+		if (breached(event_config(pmu, event, &code) && (code == SW_INCR || code == CHAIN)))
 			rule_fail(str("events/%s", event->name),
 				  code == CHAIN ? "no such file: CHAIN counts nothing alone" :
 						  "no such file: user space cannot cause SW_INCR",

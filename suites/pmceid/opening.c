@@ -14,7 +14,7 @@ void check_own_cpus(const struct pmu *pmu)
 
 	/* Every PMU of a kind takes a task that may run anywhere. */
 	probe.cpu = -1;
-	probe_close(open_or_skip(&probe));
+	probe_close(open_control(&probe));
 	for_each_cpu(cpu, &pmu->machine->topology.online) {
 		probe.cpu = cpu;
 		if (cpuset_has(&own, cpu))
@@ -31,7 +31,7 @@ static void expect_never_scheduled(struct probe *chain)
 	pin_to_cpu(chain->cpu);
 	chain->attr.disabled = 0;
 	fd = probe_open(chain);
-	if (fd < 0)
+	if (!breached(fd >= 0))
 		return;
 	spin_for_us(1000);
 	if (counter_read(fd).time_running)
@@ -42,7 +42,7 @@ void check_chain_refused(const struct pmu *pmu)
 {
 	struct probe probe = raw_probe(pmu, CPU_CYCLES);
 
-	probe_close(open_or_skip(&probe));
+	probe_close(open_control(&probe));
 	probe.attr.config = CHAIN;
 	if (predates(pmu->machine, RELEASE(6, 3))) {
 		expect_never_scheduled(&probe);
@@ -98,7 +98,7 @@ void check_modifiers(const struct pmu *pmu)
 	expect_opens(&probe);
 	probe = raw_probe(pmu, CPU_CYCLES);
 	probe.pid = -1;
-	probe_close(open_or_skip(&probe));
+	probe_close(open_control(&probe));
 	probe = terms_probe(pmu, "event=0x11,rdpmc");
 	probe.pid = -1;
 	expect_refusal(&probe, EINVAL);
@@ -111,16 +111,16 @@ void check_lone_event(const struct pmu *pmu)
 	struct probe leader = software_beside(&probe, PERF_COUNT_SW_CPU_CLOCK);
 	int error;
 
-	probe.group = open_or_skip(&leader);
+	probe.group = open_control(&leader);
 	probe.attr.disabled = 0;
-	probe_close(open_or_skip(&probe));
+	probe_close(open_control(&probe));
 	/* An event that has no fixed counter. */
 	probe.attr.config = L1D_CACHE;
 	error = probe_errno(&probe);
 	probe.group = -1;
 	if (!error)
 		expect_opens(&probe);
-	else if (!probe_errno(&probe))
+	else if (breached(!probe_errno(&probe)))
 		rule_fail(probe_text(&probe), "it is refused, as it is under a software leader",
 			  "it opened, though no counter can take it");
 }

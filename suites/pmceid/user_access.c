@@ -7,8 +7,7 @@
 #include "checks.h"
 #include "engine/changes.h"
 #include "probes/affinity.h"
-#include "probes/capacity.h"
-#include "probes/ring.h"
+#include "probes/control.h"
 
 #define SYSCTL "/proc/sys/kernel/perf_user_access"
 
@@ -55,12 +54,12 @@ static void expect_access(const struct pmu *pmu, const char *setting, const char
 		rule_skip(SYSCTL " cannot be written (%s); run as root", strerror(error));
 	pin_to_cpu(probe.cpu);
 	probe.attr.pinned = 1;
-	fd = open_or_skip(&probe);
+	fd = open_control(&probe);
 	ring = ring_map(fd);
 	counter_enable(fd);
 	pinned_read(&probe, fd);
 	seen = ring->page->cap_user_rdpmc && ring->page->index ? ring->page->pmc_width : 0;
-	if (seen != width)
+	if (breached(seen != width))
 		rule_fail(when, width ? str("a counter of %d bits", width) : "no counter to read",
 			  seen ? str("a counter of %d bits", seen) : "no counter to read");
 	expect_register(when, width);

@@ -91,7 +91,7 @@ static void expect_pair(const char *what, struct probe leader, struct code membe
 		return;
 	error = probe_errno(&probe);
 	probe_close(probe.group);
-	if (error != expected)
+	if (breached(error != expected))
 		rule_fail(what,
 			  str("%s %s a group led by 0x%" PRIx64, probe_text(&probe),
 			      expected ? "is refused with EINVAL by" : "joins",
@@ -216,14 +216,14 @@ void check_branch_filters(const struct pmu *pmu)
 	struct probe probe = working_probe(pmu);
 
 	probe.attr.sample_period = 1000000;
-	probe_close(open_or_skip(&probe));
+	probe_close(open_control(&probe));
 	probe.attr.sample_type = PERF_SAMPLE_BRANCH_STACK;
 	for_each(row, branch_filters, COUNT_OF(branch_filters)) {
 		int expected = row->families & power_family(pmu) ? 0 : EOPNOTSUPP, error;
 
 		probe.attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | row->filter;
 		error = probe_errno(&probe);
-		if (error != expected)
+		if (breached(error != expected))
 			rule_fail(str("branch filter %s", row->name), outcome_text(expected),
 				  outcome_text(error));
 	}

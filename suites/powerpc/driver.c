@@ -33,7 +33,7 @@ void check_core_pmu(const struct pmu *whole)
 	const char *cmdline = capture_get(&machine->capture, "/proc/cmdline");
 	const char *pvr;
 
-	if (find_pmu_named(machine, "cpu"))
+	if (!breached(!find_pmu_named(machine, "cpu")))
 		return;
 	pvr = pvr_text(machine);
 	if (!find_pmu_named(machine, "software"))
@@ -56,17 +56,19 @@ void check_pmu_name(const struct pmu *pmu)
 	bool fallback = power_uses_fallback(pmu);
 
 	if (cpu && !cpu->pmu_name) {
-		if (name)
+		if (breached(name))
 			rule_fail(NAME_FILE, str("no such file, for %s", pvr), quoted(name));
 	} else if (fallback && name) {
-		rule_note("%s is the fallback driver; see the native-driver rule", name);
+		rule_skip(
+			"%s is the fallback driver, which no PVR names; see the native-driver rule",
+			name);
 	} else if (!cpu && !fallback) {
 		if (!name || !power_cpu_named(name))
 			rule_skip("%s is unknown to pmucheck; add it to lib/model/power.c", pvr);
 		rule_fail(NAME_FILE, str("not another CPU's name, for %s", pvr), quoted(name));
 	} else if (!name && !has_release(pmu->machine, NAME_SINCE)) {
 		rule_skip("caps/pmu_name is there from Linux 6.0 on");
-	} else if (!name || strcmp(name, cpu->pmu_name) != 0) {
+	} else if (breached(!name || strcmp(name, cpu->pmu_name) != 0)) {
 		rule_fail(NAME_FILE, str("\"%s\", for %s", fallback ? "ISAv3" : cpu->pmu_name, pvr),
 			  quoted(name));
 	}
@@ -78,7 +80,7 @@ void check_native_driver(const struct pmu *pmu)
 	const struct power_cpu *cpu = power_cpu(pmu->machine);
 	const char *seen = str("the fallback driver, %s", name ? name : "GENERIC_COMPAT");
 
-	if (!power_uses_fallback(pmu))
+	if (!breached(power_uses_fallback(pmu)))
 		return;
 	if (kernel_knows_cpu(pmu->machine))
 		rule_fail("cpu",
@@ -96,7 +98,7 @@ void check_name_read_only(const struct pmu *pmu)
 
 	if (stat(str(PMU_ROOT "/%s/" NAME_FILE, pmu->name), &status))
 		rule_skip("caps/pmu_name has gone (%s); run again", errno_name(errno));
-	if ((status.st_mode & ALLPERMS) != 0444)
+	if (breached((status.st_mode & ALLPERMS) != 0444))
 		rule_fail(NAME_FILE, "mode 0444", str("mode %04o", status.st_mode & ALLPERMS));
 }
 
@@ -122,7 +124,7 @@ void check_boot_message(const struct pmu *pmu)
 	close(log);
 	if (!registered)
 		rule_skip("the boot messages have left the kernel's log; run soon after booting");
-	if (strcmp(name, registered) != 0)
+	if (breached(strcmp(name, registered) != 0))
 		rule_fail(NAME_FILE, str("\"%s\", as the boot message says", registered),
 			  quoted(name));
 }
@@ -132,6 +134,6 @@ void check_ebb_advertised(const struct pmu *pmu)
 	unsigned long features = getauxval(AT_HWCAP2);
 
 	(void)pmu;
-	if (!(features & HWCAP2_EBB))
+	if (breached(!(features & HWCAP2_EBB)))
 		rule_fail("AT_HWCAP2", "PPC_FEATURE2_EBB", str("0x%lx", features));
 }

@@ -130,7 +130,7 @@ void check_event_codes(const struct pmu *pmu)
 		if (!(event->families & family))
 			continue;
 		checked += found != NULL;
-		if (found ? !has_code(pmu, found, event->code) : required)
+		if (breached(found ? !has_code(pmu, found, event->code) : required))
 			rule_fail(str("events/%s", event->name),
 				  str("\"event=0x%02" PRIx64 "\"", event->code),
 				  quoted(found ? found->terms : NULL));
@@ -180,7 +180,7 @@ void check_errata_events(const struct pmu *pmu)
 	uint32_t revision = pmu->machine->identity.pvr & (PVR_SCALE_UP | PVR_REVISION);
 	struct probe probe = generic_probe(pmu, PERF_TYPE_RAW, 0x1e);
 
-	open_or_skip(&probe);
+	open_control(&probe);
 	if (!has_release(pmu->machine, RELEASE(4, 17)))
 		rule_skip("the driver knows the errata from Linux 4.17 on");
 	for_each(erratum, errata, COUNT_OF(errata)) {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The fields of each generation's event code: in sysfs, and as event_init takes them. */
 #include "checks.h"
+#include "probes/contract.h"
 
 /* Cycles on PMC4, where POWER9 wants an event of the L2 and L3 units. */
 #define CARRIER 0x4001e
@@ -59,22 +60,16 @@ static bool is_expected(const struct pmu *pmu, const struct power_format *format
 
 void check_formats(const struct pmu *pmu)
 {
-	for_each(format, formats, COUNT_OF(formats)) {
-		const struct format *found = pmu_format(pmu, format->name);
-		struct field field = field_of(format);
-
-		if (is_expected(pmu, format) &&
-		    (!found || found->field.word != field.word || found->field.mask != field.mask))
-			rule_fail(str("format/%s", format->name), quoted(format->bits),
-				  quoted(found ? found->text : NULL));
-	}
+	for_each(format, formats, COUNT_OF(formats))
+		if (is_expected(pmu, format))
+			expect_format_is(pmu, format->name, format->bits);
 }
 
 void check_fields_open(const struct pmu *pmu)
 {
 	struct probe probe = generic_probe(pmu, PERF_TYPE_RAW, CARRIER);
 
-	open_or_skip(&probe);
+	open_control(&probe);
 	for_each(format, formats, COUNT_OF(formats)) {
 		struct encoding encoding = { .config = { CARRIER } };
 		struct field field = field_of(format);
@@ -86,7 +81,7 @@ void check_fields_open(const struct pmu *pmu)
 		encoding.config[field.word] |= field_pack(field, format->legal);
 		probe_set_encoding(&probe, &encoding);
 		error = probe_errno(&probe);
-		if (error)
+		if (breached(error))
 			rule_fail(str("format/%s", format->name),
 				  str("%s opens", probe_text(&probe)), outcome_text(error));
 	}
@@ -97,7 +92,7 @@ void check_reserved_bits(const struct pmu *pmu)
 	struct probe probe = generic_probe(pmu, PERF_TYPE_RAW, CARRIER);
 	uint64_t defined = 0;
 
-	open_or_skip(&probe);
+	open_control(&probe);
 	for_each(format, formats, COUNT_OF(formats))
 		if (format->legal && (format->families & power_family(pmu)))
 			defined |= field_of(format).mask;

@@ -43,7 +43,7 @@ void check_cluster_owners(const struct pmu *pmu)
 			continue;
 		cluster = topology_peers(topology, DOMAIN_L2, cpu);
 		named = cpuset_and(&cluster, &owners);
-		if (cpuset_count(&named) != 1)
+		if (breached(cpuset_count(&named) != 1))
 			rule_fail("cpumask", str("one CPU of the cluster %s", cpus_text(&cluster)),
 				  cpus_text(&named));
 	}

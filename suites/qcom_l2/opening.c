@@ -52,7 +52,8 @@ void check_cluster_placement(const struct pmu *pmu)
 		struct cpuset cluster =
 			known ? topology_peers(topology, DOMAIN_L2, cpu) : topology->online;
 
-		if (cpuset_count(&placed) != 1 || !cpuset_has(&cluster, cpuset_first(&placed)))
+		if (breached(cpuset_count(&placed) != 1 ||
+			     !cpuset_has(&cluster, cpuset_first(&placed))))
 			rule_fail(str("an event for CPU %d", cpu),
 				  str("it joins a leader on one CPU of cpumask, among %s",
 				      cpus_text(&cluster)),
@@ -119,7 +120,7 @@ void check_software_members(const struct pmu *pmu)
 	struct probe control = working_probe(pmu);
 	struct probe clock = software_beside(&control, PERF_COUNT_SW_CPU_CLOCK);
 	struct probe faults = software_beside(&control, PERF_COUNT_SW_PAGE_FAULTS);
-	int leader = open_or_skip(&clock);
+	int leader = open_control(&clock);
 
 	join_or_end(&control, EVENT(0x40, PERF_COUNT_SW_CPU_CLOCK), leader);
 	refuse(&control, EVENT(0x42, PERF_COUNT_SW_CPU_CLOCK), leader);
@@ -142,11 +143,11 @@ void check_hardware_leader(const struct pmu *pmu)
 	/* In a column that the core event's number cannot be mistaken for. */
 	config = EVENT(0x40, (core.attr.config + 1) % NR_COLUMNS);
 	probe_close(join_or_end(&control, config, -1));
-	refuse(&control, config, open_or_skip(&core));
+	refuse(&control, config, open_control(&core));
 
 	clock = software_beside(&control, PERF_COUNT_SW_CPU_CLOCK);
-	core.group = open_or_skip(&clock);
-	open_or_skip(&core);
+	core.group = open_control(&clock);
+	open_control(&core);
 	refuse(&control, config, core.group);
 }
 

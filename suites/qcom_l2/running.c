@@ -4,7 +4,7 @@
 
 #include "checks.h"
 #include "probes/affinity.h"
-#include "probes/capacity.h"
+#include "probes/control.h"
 #include "probes/workload.h"
 
 /* Far more than a cache does of anything in a nanosecond. */
@@ -17,15 +17,16 @@ static int start_pinned(const struct probe *control, uint64_t config)
 
 	probe.attr.pinned = 1;
 	probe.attr.disabled = 0;
-	return open_or_skip(&probe);
+	return open_control(&probe);
 }
 
-static int start_or_skip(const struct probe *control, uint64_t config)
+static int start_running(const struct probe *control, uint64_t config)
 {
+	struct probe probe = l2_event(control, config, -1);
 	int fd = start_pinned(control, config);
 
 	if (!is_scheduled(fd))
-		rule_skip("another user holds the PMU's counters; stop other profilers");
+		end_without_counter(&probe, fd, ANY_INTERFERENCE);
 	return fd;
 }
 
@@ -36,10 +37,10 @@ void check_column_scheduling(const struct pmu *pmu)
 	for (int column = 0; column <= NR_COLUMNS; column++) {
 		uint64_t config = in_column(column, 0x40);
 		const char *offender = str("{config=0x%" PRIx64 "}", config);
-		int first = start_or_skip(&control, config);
+		int first = start_running(&control, config);
 		int second = start_pinned(&control, in_column(column, 0x42));
 
-		if (is_scheduled(first) && is_scheduled(second))
+		if (breached(is_scheduled(first) && is_scheduled(second)))
 			rule_fail(offender, "a second event of its column waits", "both run");
 		probe_close(second);
 		probe_close(first);
@@ -47,6 +48,7 @@ void check_column_scheduling(const struct pmu *pmu)
 		for (int round = 0; round <= NR_COLUMNS; round++) {
 			first = start_pinned(&control, config);
 			if (!is_scheduled(first)) {
+				skip_if_held(pmu, ANY_INTERFERENCE);
 				rule_fail(offender, "it runs again once it has been closed",
 					  "it finds no counter");
 				rule_end();
@@ -58,7 +60,7 @@ void check_column_scheduling(const struct pmu *pmu)
 
 static struct reading count_briefly(const struct probe *control, uint64_t config)
 {
-	int fd = start_or_skip(control, config);
+	int fd = start_running(control, config);
 	struct reading reading;
 
 	spin_for_us(1000);
@@ -72,16 +74,19 @@ static struct reading count_briefly(const struct probe *control, uint64_t config
 void check_counts_from_zero(const struct pmu *pmu)
 {
 	struct probe control = working_probe(pmu);
+	bool has_moved = false;
 
 	for (int column = 0; column <= NR_COLUMNS; column++) {
 		struct reading reading = count_briefly(&control, in_column(column, 0x40));
 
-		if (reading.count / MAX_PER_NS > reading.time_running)
+		has_moved |= reading.count != 0;
+		if (breached(reading.count / MAX_PER_NS > reading.time_running))
 			rule_fail(str("{config=0x%" PRIx64 "}", in_column(column, 0x40)),
 				  "no more than a cache can do in the time",
 				  str("%" PRIu64 " in %" PRIu64 " ns", reading.count,
 				      reading.time_running));
 	}
+	need_movement(has_moved);
 }
 
 void check_cycles_count(const struct pmu *pmu)
@@ -93,7 +98,7 @@ void check_cycles_count(const struct pmu *pmu)
 		/* An idle cluster may stop its clock. */
 		pin_to_cpu(cpu);
 		control.cpu = cpu;
-		if (!count_briefly(&control, CYCLES).count)
+		if (breached(!count_briefly(&control, CYCLES).count))
 			rule_fail(str("cycles on CPU %d", cpu), "a count", "0");
 	}
 }

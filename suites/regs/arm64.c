@@ -101,7 +101,7 @@ void check_compat_task(const struct pmu *pmu)
 	ask_for_registers(&probe, USER_REGS, REGS(ARM_SP, ARM_PC) | REGS(ARM64_LR, ARM64_PC));
 	for (int runs = 1; !sample_program(&probe, &sample); runs++)
 		if (runs == MAX_PROGRAM_RUNS)
-			skip_for_lack_of_samples();
+			end_for_lack_of_samples(&probe);
 	expect_value("ABI", PERF_SAMPLE_REGS_ABI_32, sample.abi);
 	expect_value("bit 13 (32-bit SP)", SP_VALUE, sample.regs[ARM_SP]);
 	expect_value("bit 14 (32-bit LR)", LR_VALUE, sample.regs[ARM_LR]);
@@ -111,11 +111,6 @@ void check_compat_task(const struct pmu *pmu)
 	expect_value("bit 32 (PC)", sample.ip, sample.regs[ARM64_PC]);
 }
 
-static void restore_vector_length(void *setting)
-{
-	prctl(PR_SVE_SET_VL, *(int *)setting);
-}
-
 static void expect_granule(const struct probe *probe, int setting)
 {
 	struct sampler sampler = sampler_open(probe, hold_registers);
@@ -123,7 +118,7 @@ static void expect_granule(const struct probe *probe, int setting)
 	struct sample sample;
 
 	if (!sampler_next(&sampler, &sample))
-		skip_for_lack_of_samples();
+		end_for_lack_of_samples(probe);
 	sampler_close(&sampler);
 	expect_value(str("VG, with vectors of %d bytes", bytes), bytes / 8, sample.regs[ARM64_VG]);
 }
@@ -131,16 +126,14 @@ static void expect_granule(const struct probe *probe, int setting)
 void check_vector_granule(const struct pmu *pmu)
 {
 	struct probe probe = sampling_probe(pmu);
-	int *original = rule_alloc(sizeof(*original)), shortest;
+	int original = prctl(PR_SVE_GET_VL), shortest;
 
-	*original = prctl(PR_SVE_GET_VL);
-	if (*original < 0)
+	if (original < 0)
 		rule_skip("this task has no SVE (%s); use a 64-bit build", errno_name(errno));
 	ask_for_registers(&probe, USER_REGS, REG(ARM64_VG));
-	expect_granule(&probe, *original);
+	expect_granule(&probe, original);
 	/* A second length tells the task's own from the system's default. */
-	rule_defer(restore_vector_length, original);
 	shortest = prctl(PR_SVE_SET_VL, 16);
-	if (shortest >= 0 && shortest != *original)
+	if (shortest >= 0 && shortest != original)
 		expect_granule(&probe, shortest);
 }

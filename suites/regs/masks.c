@@ -3,8 +3,10 @@
 #include <inttypes.h>
 #include <string.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 #include "checks.h"
+#include "engine/changes.h"
 #include "sample.h"
 
 #define X86_XMM REGS(32, 63)
@@ -87,15 +89,24 @@ static struct history history_of(const struct machine *machine)
 	return history;
 }
 
+/* Without securityfs there is only the errno to go by. */
+static bool is_locked_down(void)
+{
+	char modes[64];
+
+	if (read_setting("/sys/kernel/security/lockdown", modes, sizeof(modes)))
+		return !access("/sys/kernel/security", F_OK);
+	return strstr(modes, "[confidentiality]");
+}
+
 static int try_mask(struct probe probe, enum register_set set, uint64_t mask)
 {
 	int error;
 
 	ask_for_registers(&probe, set, mask);
 	error = probe_errno(&probe);
-	if (error == EPERM)
-		rule_skip("kernel lockdown or a security module forbids register samples (EPERM); "
-			  "lift it");
+	if (error == EPERM && is_locked_down())
+		rule_skip("kernel lockdown forbids register samples (EPERM); lift it");
 	return error;
 }
 
@@ -145,7 +156,7 @@ static const struct mask *mask_to_hold_to(const struct pmu *pmu, const struct hi
 
 static void expect_outcome(enum register_set set, const char *bits, int expected, int seen)
 {
-	if (seen != expected)
+	if (breached(seen != expected))
 		rule_fail(str("%s %s", register_set_name(set), bits), outcome_text(expected),
 			  outcome_text(seen));
 }
@@ -176,7 +187,7 @@ static void check_mask(const struct pmu *pmu, enum register_set set)
 	const struct mask *mask;
 
 	/* While one event stays open, the kernel need not set the PMU up for each of the others. */
-	open_or_skip(&probe);
+	open_control(&probe);
 	for (int bit = 0; bit < 64; bit++) {
 		outcomes[bit] = try_mask(probe, set, REG(bit));
 		accepted |= outcomes[bit] ? 0 : REG(bit);

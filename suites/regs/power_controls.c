@@ -64,11 +64,21 @@ static const char *control_name(int number)
 static void expect_bits(const char *offender, const struct sample *sample, int number, int shift,
 			int width, uint64_t value)
 {
-	if (bits_of(sample->regs[number], shift, width) != value)
+	if (breached(bits_of(sample->regs[number], shift, width) != value))
 		rule_fail(offender,
 			  str("0x%" PRIx64 " in bits %d-%d of %s", value, shift, shift + width - 1,
 			      control_name(number)),
 			  str("%s=0x%" PRIx64, control_name(number), sample->regs[number]));
+}
+
+static void sample_with(const struct probe *leader, const struct probe *passenger,
+			struct sample *sample)
+{
+	if (power_sample(*leader, passenger, CONTROLS, sample))
+		return;
+	open_control(passenger);
+	rule_fail(probe_text(passenger), "it joins a group that PMC6 leads", "it is refused");
+	rule_end();
 }
 
 /* MMCR2 has nine freeze bits for each counter, from the top. */
@@ -79,13 +89,11 @@ static void check_exclusion(const struct pmu *pmu, const struct probe *leader)
 	struct sample sample;
 
 	passenger.attr.exclude_user = 1;
-	if (!power_sample(*leader, &passenger, CONTROLS, &sample))
-		skip_for_lack_of_samples();
+	sample_with(leader, &passenger, &sample);
 	expect_bits("exclude_user", &sample, PPC_MMCR2, user, 1, 1);
 	passenger.attr.exclude_user = 0;
 	passenger.attr.exclude_kernel = 1;
-	if (!power_sample(*leader, &passenger, CONTROLS, &sample))
-		skip_for_lack_of_samples();
+	sample_with(leader, &passenger, &sample);
 	expect_bits("exclude_kernel", &sample, PPC_MMCR2, user, 1, 0);
 	/* A kernel with no hypervisor above it runs in that state itself. */
 	if (!bits_of(sample.regs[PPC_MMCR2], hypervisor, 1))
@@ -111,7 +119,7 @@ void check_event_fields(const struct pmu *pmu)
 			expect_bits(row->terms, &sample, row->number, row->shift, row->width,
 				    row->value);
 		else
-			rule_note("not checked: %s was refused, or gave no sample", row->terms);
+			rule_note("not checked: %s was refused", row->terms);
 	}
 }
 
@@ -147,18 +155,19 @@ void check_generic_codes(const struct pmu *pmu)
 			continue;
 		passenger = generic_probe(pmu, generic.type, generic.config);
 		if (!power_sample(leader, &passenger, controls_of(pmu), &sample)) {
-			rule_note("not checked: %s was refused, or gave no sample", event->name);
+			rule_note("not checked: %s was refused", event->name);
 			continue;
 		}
 		checked++;
-		if (!has_code(pmu, &sample, encoding.config[0]))
+		if (breached(!has_code(pmu, &sample, encoding.config[0])))
 			rule_fail(str("events/%s", event->name),
 				  str("its generic form programs %s", event->terms),
 				  str("MMCR1=0x%" PRIx64 " MMCR3=0x%" PRIx64,
 				      sample.regs[PPC_MMCR1], sample.regs[PPC_MMCR3]));
 	}
 	if (!checked)
-		skip_for_lack_of_samples();
+		rule_skip(
+			"no generic event is listed and opens; see the rule events.generic-opens");
 }
 
 void check_branch_mode(const struct pmu *pmu)
@@ -182,8 +191,7 @@ void check_branch_mode(const struct pmu *pmu)
 		struct sample sample;
 
 		leader.attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | mode->filter;
-		if (!power_sample(leader, NULL, REG(PPC_MMCRA), &sample))
-			skip_for_lack_of_samples();
+		power_sample(leader, NULL, REG(PPC_MMCRA), &sample);
 		expect_bits(offender, &sample, PPC_MMCRA, MMCRA_IFM_SHIFT, 2, mode - modes);
 		if (is_power10)
 			expect_bits(offender, &sample, PPC_MMCRA, MMCRA_BHRB_DISABLE_SHIFT, 1, 0);

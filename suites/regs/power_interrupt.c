@@ -24,8 +24,7 @@ void check_interrupt_state(const struct pmu *pmu)
 	uint64_t mask = REG(PPC_MSR) | REGS(PPC_TRAP, PPC_MMCRA);
 	struct sample sample;
 
-	if (!power_sample(sampling_probe(pmu), NULL, mask, &sample))
-		skip_for_lack_of_samples();
+	power_sample(sampling_probe(pmu), NULL, mask, &sample);
 	expect_value("MSR[PR]", MSR_PR, sample.regs[PPC_MSR] & MSR_PR);
 	expect_value("TRAP", PERFMON_VECTOR, sample.regs[PPC_TRAP] & ~(uint64_t)TRAP_FLAGS);
 	expect_value("SIER", sample.regs[PPC_DAR], sample.regs[PPC_SIER]);
@@ -84,7 +83,7 @@ static void judge_overflow(const struct pmu *pmu, const struct trial *trial,
 	int pmc = overflowed_pmc(trial, sample);
 	uint64_t set = MMCR0_PMAO | (pmc == 1 ? MMCR0_PMC1CE : MMCR0_PMCJCE), clear = 0;
 
-	if (!pmc) {
+	if (breached(!pmc)) {
 		rule_fail(trial->name, "its counter selects it in MMCR1, and has bit 31 set",
 			  counters_text(sample));
 		return;
@@ -110,8 +109,7 @@ void check_overflow_state(const struct pmu *pmu)
 	for_each(trial, trials, COUNT_OF(trials)) {
 		probe.attr.type = trial->type;
 		probe.attr.config = trial->config;
-		if (!power_sample(probe, NULL, mask, &sample))
-			skip_for_lack_of_samples();
+		power_sample(probe, NULL, mask, &sample);
 		judge_overflow(pmu, trial, &sample);
 	}
 }
@@ -129,8 +127,8 @@ static void expect_address(const struct pmu *pmu, int number, const char *name,
 	sampler = sampler_open(&probe, workload);
 	for (int taken = 0; taken < ADDRESS_SAMPLES; taken++) {
 		if (!sampler_next(&sampler, &sample))
-			skip_for_lack_of_samples();
-		if (is_workloads(sample.regs[number]))
+			end_for_lack_of_samples(&probe);
+		if (!breached(!is_workloads(sample.regs[number])))
 			return;
 	}
 	rule_fail(name, str("an address of the workload's in one of %d samples", ADDRESS_SAMPLES),

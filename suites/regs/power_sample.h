@@ -18,7 +18,7 @@ bool is_programmed(uint64_t mmcr1, int pmc, uint64_t code);
 /*
  * One sample by @leader of the registers in @mask, taken in user mode, where no interrupt is
  * replayed late. @passenger, if any, is in its group and so is programmed, whether or not it ever
- * counts. Returns false if there is no sample, or if the passenger is refused.
+ * counts. Returns false if the passenger is refused, and ends the rule if no sample comes.
  */
 bool power_sample(struct probe leader, const struct probe *passenger, uint64_t mask,
 		  struct sample *sample);

@@ -4,7 +4,8 @@
 #include <inttypes.h>
 
 #include "probes/affinity.h"
-#include "probes/counter.h"
+#include "probes/control.h"
+#include "probes/excuse.h"
 #include "probes/workload.h"
 
 #define CLOCK_PERIOD_NS 200000
@@ -12,13 +13,14 @@
 #define CYCLES_PERIOD 0x100000
 #define PATIENCE_US 100000
 #define PATIENCE_CALLS 2000
+#define CALLS_PER_LOOK 100
 
 struct probe sampling_probe(const struct pmu *pmu)
 {
 	struct probe probe = is_core_pmu(pmu) ? working_probe(pmu) : probe_for(pmu);
 
 	probe.attr.sample_period = is_core_pmu(pmu) ? CYCLES_PERIOD : CLOCK_PERIOD_NS;
-	probe_close(open_or_skip(&probe));
+	probe_close(open_control(&probe));
 	return probe;
 }
 
@@ -35,21 +37,35 @@ const char *register_set_name(enum register_set set)
 	return set == INTR_REGS ? "sample_regs_intr" : "sample_regs_user";
 }
 
+static NORETURN void end_refused(const struct probe *probe, int error)
+{
+	struct probe plain = *probe;
+
+	skip_if_excused(probe, error);
+	plain.attr.sample_type &= ~(uint64_t)(PERF_SAMPLE_REGS_INTR | PERF_SAMPLE_REGS_USER);
+	plain.attr.sample_regs_intr = plain.attr.sample_regs_user = 0;
+	open_control(&plain);
+	/* Whether this kernel should have them is for the mask rules, which know its release. */
+	rule_skip("the registers 0x%" PRIx64 " cannot be sampled (%s); see the mask rules",
+		  (uint64_t)(probe->attr.sample_regs_intr | probe->attr.sample_regs_user),
+		  errno_name(error));
+}
+
 struct sampler sampler_open(const struct probe *probe, void (*workload)(void))
 {
 	struct sampler sampler = {
 		.mask = probe->attr.sample_regs_intr | probe->attr.sample_regs_user,
 		.has_ip = probe->attr.sample_type & PERF_SAMPLE_IP,
 		.workload = workload,
+		.probe = *probe,
 	};
 
 	pin_to_cpu(probe->cpu);
-	sampler.fd = probe_open(probe);
-	if (sampler.fd < 0) {
-		skip_if_excused(probe, -sampler.fd);
-		rule_skip("the registers 0x%" PRIx64 " cannot be sampled (%s); see the mask rules",
-			  sampler.mask, errno_name(-sampler.fd));
-	}
+	/* Beside other users it then runs at once, or says that it cannot. */
+	sampler.probe.attr.pinned = 1;
+	sampler.fd = probe_open(&sampler.probe);
+	if (sampler.fd < 0)
+		end_refused(&sampler.probe, -sampler.fd);
 	sampler.ring = ring_map(sampler.fd);
 	sampler.deadline_us = thread_time_us() + PATIENCE_US;
 	return sampler;
@@ -95,6 +111,8 @@ bool sampler_next(struct sampler *sampler, struct sample *sample)
 		return true;
 	counter_enable(sampler->fd);
 	while (!found && has_patience(sampler)) {
+		if (sampler->calls % CALLS_PER_LOOK == 0 && !is_scheduled(sampler->fd))
+			end_without_counter(&sampler->probe, sampler->fd, ONE_COUNTER);
 		sampler->workload();
 		sampler->calls++;
 		found = sampler_read(sampler, sample);
@@ -109,14 +127,16 @@ void sampler_close(struct sampler *sampler)
 	probe_close(sampler->fd);
 }
 
-void skip_for_lack_of_samples(void)
+void end_for_lack_of_samples(const struct probe *probe)
 {
-	rule_skip("no sample came from the workload; stop other profilers, and see the sampling "
-		  "suite");
+	sampling_control(probe->pmu, probe->cpu);
+	rule_fail(probe_text(probe), "a sample from the workload, since the control gives samples",
+		  "none came");
+	rule_end();
 }
 
 void expect_value(const char *offender, uint64_t expected, uint64_t seen)
 {
-	if (seen != expected)
+	if (breached(seen != expected))
 		rule_fail(offender, str("0x%" PRIx64, expected), str("0x%" PRIx64, seen));
 }

@@ -16,6 +16,7 @@ struct sample {
 };
 
 struct sampler {
+	struct probe probe;
 	struct ring *ring;
 	int fd;
 	uint64_t mask;
@@ -36,7 +37,8 @@ bool sampler_read(struct sampler *sampler, struct sample *sample);
 /* Runs the workload until there is a sample. Returns false once the sampler's time is up. */
 bool sampler_next(struct sampler *sampler, struct sample *sample);
 void sampler_close(struct sampler *sampler);
-NORETURN void skip_for_lack_of_samples(void);
+/* Skips if the control gives none either, and else fails. */
+NORETURN void end_for_lack_of_samples(const struct probe *probe);
 /* Fails the rule unless the two are equal. */
 void expect_value(const char *offender, uint64_t expected, uint64_t seen);
 

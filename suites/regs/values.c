@@ -55,7 +55,7 @@ static void check_set(struct probe probe, enum register_set set)
 	}
 	sampler_close(&sampler);
 	if (attempts < MAX_ATTEMPTS)
-		skip_for_lack_of_samples();
+		end_for_lack_of_samples(&probe);
 	compare(set, &chosen);
 }
 
@@ -92,7 +92,7 @@ void check_user_from_kernel(const struct pmu *pmu)
 	ask_for_registers(&probe, USER_REGS, REG(hold_layout.sp));
 	sampler = sampler_open(&probe, stay_in_kernel);
 	if (!sampler_next(&sampler, &sample))
-		skip_for_lack_of_samples();
+		end_for_lack_of_samples(&probe);
 	expect_value("sample_regs_user ABI", NATIVE_ABI, sample.abi);
 	sp = sample.regs[hold_layout.sp];
 	if (frame - sp > STACK_DEPTH)

@@ -57,7 +57,7 @@ void check_scale(const struct pmu *pmu)
 		if (!ends_with(file->path, ".scale"))
 			continue;
 		factor = strtod(file->value, &end);
-		if (end[strspn(end, " ")] || !isfinite(factor) || factor <= 0)
+		if (breached(end[strspn(end, " ")] || !isfinite(factor) || factor <= 0))
 			rule_fail(path_of(file), "a finite number above 0", quoted(file->value));
 	}
 }
@@ -73,7 +73,7 @@ void check_unit(const struct pmu *pmu)
 			continue;
 		while ((unsigned char)*end >= ' ' && *end != '\x7f')
 			end++;
-		if (*end || !file->value[strspn(file->value, " ")])
+		if (breached(*end || !file->value[strspn(file->value, " ")]))
 			rule_fail(path_of(file), "one line of text", quoted(file->value));
 		else if (end - file->value > MAX_UNIT_LENGTH)
 			rule_warn(path_of(file), "at most the 31 bytes that perf keeps",
@@ -87,7 +87,7 @@ void check_event_flags(const struct pmu *pmu)
 
 	for_each_file(file, files)
 		if ((ends_with(file->path, ".snapshot") || ends_with(file->path, ".per-pkg")) &&
-		    strcmp(file->value, "1") != 0)
+		    breached(strcmp(file->value, "1") != 0))
 			rule_fail(path_of(file), "1, since perf takes the file's presence as true",
 				  quoted(file->value));
 }
@@ -103,7 +103,7 @@ void check_companions(const struct pmu *pmu)
 		if (!is_companion(name))
 			continue;
 		snprintf(event, sizeof(event), "%.*s", (int)(strrchr(name, '.') - name), name);
-		if (!pmu_event(pmu, event))
+		if (breached(!pmu_event(pmu, event)))
 			rule_fail(path_of(file), str("an event file events/%s", event),
 				  "no such file");
 	}

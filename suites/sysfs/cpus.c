@@ -14,13 +14,6 @@ bool has_cpu_lists(const struct pmu *pmu)
 	return false;
 }
 
-/* HiSilicon's drivers print their owner as a plain integer, which is -1 when there is none. */
-static bool says_no_owner(const struct pmu *pmu, const char *list)
-{
-	return strcmp(list, "-1") == 0 &&
-	       (after_prefix(pmu->name, "hisi_") || after_prefix(pmu->name, "hns3_"));
-}
-
 void check_cpu_lists(const struct pmu *pmu)
 {
 	for_each(file, cpu_files, COUNT_OF(cpu_files)) {
@@ -28,38 +21,19 @@ void check_cpu_lists(const struct pmu *pmu)
 		struct cpuset cpus;
 
 		problem = list && !says_no_owner(pmu, list) ? cpuset_parse(&cpus, list) : NULL;
-		if (problem)
+		if (breached(problem))
 			rule_fail(*file, "a CPU list such as 0-3,8",
 				  str("\"%s\": %s", list, problem));
 	}
-}
-
-/* Whether the CPUs that could own the PMU may all be offline. */
-static bool may_be_ownerless(const struct pmu *pmu, const char *list)
-{
-	const struct topology *topology = &pmu->machine->topology;
-	const char *present_list = capture_get(topology->capture, CPU_ROOT "/present");
-	struct cpuset cpus = pmu_cpu_list(pmu, "associated_cpus");
-
-	if (cpuset_first(&topology->online) < 0)
-		return says_no_owner(pmu, list);
-	if (cpuset_first(&cpus) >= 0) {
-		cpus = cpuset_and(&cpus, &topology->online);
-		return cpuset_first(&cpus) < 0;
-	}
-	if (topology_node_cpus(topology, pmu_node(pmu), &cpus))
-		return cpuset_first(&cpus) < 0;
-	cpuset_parse(&cpus, present_list ? present_list : "");
-	return says_no_owner(pmu, list) && cpuset_count(&cpus) != cpuset_count(&topology->online);
 }
 
 void check_cpumask_present(const struct pmu *pmu)
 {
 	const char *list = pmu_file(pmu, "cpumask");
 
-	if (list && *list && !says_no_owner(pmu, list))
+	if (!breached(!list || !*list || says_no_owner(pmu, list)))
 		return;
-	if (may_be_ownerless(pmu, list ? list : ""))
+	if (may_be_ownerless(pmu))
 		rule_skip("the CPUs that could own the PMU may be offline; bring one online");
 	if (has_quirk(pmu, LAX) || (list && *list))
 		rule_only_warn();
@@ -81,9 +55,9 @@ void check_cpumask_online(const struct pmu *pmu)
 
 	if (cpuset_first(online) < 0)
 		rule_skip(NO_TOPOLOGY);
-	if (cpuset_first(&offline) >= 0 && may_be_ownerless(pmu, ""))
+	if (cpuset_first(&offline) >= 0 && may_be_ownerless(pmu))
 		rule_skip("the CPUs that could own the PMU may be offline; bring one online");
-	if (cpuset_first(&offline) >= 0)
+	if (breached(cpuset_first(&offline) >= 0))
 		rule_fail("cpumask", str("only online CPUs (%s)", cpus_text(online)),
 			  str("%s, of which %s is not online", cpus_text(&owners),
 			      cpus_text(&offline)));
@@ -103,7 +77,7 @@ void check_cpumask_domains(const struct pmu *pmu)
 	int *owner_count = rule_alloc(MAX_CPUS * sizeof(int));
 
 	if (domain == DOMAIN_MACHINE) {
-		if (cpuset_count(&owners) != 1)
+		if (breached(cpuset_count(&owners) != 1))
 			rule_fail("cpumask", "one CPU, since each would count the same device",
 				  cpus_text(&owners));
 		return;
@@ -119,7 +93,7 @@ void check_cpumask_domains(const struct pmu *pmu)
 	for_each_cpu(cpu, &topology->online) {
 		struct cpuset members, named;
 
-		if (leaders[cpu] != cpu || owner_count[cpu] == 1 ||
+		if (leaders[cpu] != cpu || !breached(owner_count[cpu] != 1) ||
 		    (!owner_count[cpu] && has_quirk(pmu, SPARSE)))
 			continue;
 		members = topology_peers(topology, domain, cpu);
@@ -142,7 +116,7 @@ void check_cpumask_associated(const struct pmu *pmu)
 	struct cpuset associated = pmu_cpu_list(pmu, "associated_cpus");
 	struct cpuset strangers = cpuset_without(&owners, &associated);
 
-	if (cpuset_first(&strangers) >= 0)
+	if (breached(cpuset_first(&strangers) >= 0))
 		rule_fail("cpumask", str("CPUs of associated_cpus (%s)", cpus_text(&associated)),
 			  cpus_text(&owners));
 }
@@ -159,7 +133,7 @@ void check_cpus_disjoint(const struct pmu *pmu)
 	for_each_pmu(other, pmu->machine) {
 		struct cpuset shared;
 
-		if (other == pmu || !core_pmu_lists_cpus(other))
+		if (!breached(other != pmu && core_pmu_lists_cpus(other)))
 			continue;
 		shared = pmu_cpus(other);
 		shared = cpuset_and(&shared, &own);

@@ -23,7 +23,7 @@ void check_instance_name(const struct pmu *pmu)
 	const char *stem = str("%s_", pmu->name);
 
 	for_each_pmu(other, pmu->machine) {
-		if (parse_decimal(after_prefix(other->name, stem)) >= 0) {
+		if (breached(parse_decimal(after_prefix(other->name, stem)) >= 0)) {
 			rule_fail(pmu->name, str("a number of its own, as %s has", other->name),
 				  "its name is also the wildcard for every instance");
 			return;
@@ -47,7 +47,7 @@ void check_formats_nest(const struct pmu *pmu)
 {
 	for_each_format(format, pmu)
 		for_each(earlier, pmu->formats, format - pmu->formats)
-			if (straddle(earlier->field, format->field))
+			if (breached(straddle(earlier->field, format->field)))
 				rule_fail(
 					str("format/%s and format/%s", earlier->name, format->name),
 					"they are apart, or one lies within the other",
@@ -98,7 +98,7 @@ void check_parameters(const struct pmu *pmu)
 		if (!row)
 			continue;
 		for (const char *const *name = row->parameters; *name; name++)
-			if (!asks_for(event, *name))
+			if (breached(!asks_for(event, *name)))
 				rule_fail(offender, str("it asks for %s=?", *name),
 					  quoted(event->terms));
 		for (const char *cursor = event->terms; next_term(&cursor, &term);)

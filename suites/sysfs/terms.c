@@ -19,7 +19,7 @@ void check_event_syntax(const struct pmu *pmu)
 
 	for_each_event(event, pmu) {
 		for_each_term(&term, event) {
-			if (term.malformed) {
+			if (breached(term.malformed)) {
 				fail_event(event,
 					   "terms such as edge, event=0x1 or core=?, with commas "
 					   "between",
@@ -37,24 +37,33 @@ void check_terms_known(const struct pmu *pmu)
 
 	for_each_event(event, pmu)
 		for_each_term(&term, event)
-			if (!term.malformed && !term_field(pmu, term.name, &field))
+			if (breached(!term.malformed && !term_field(pmu, term.name, &field)))
 				fail_event(event, str("a file format/%s", term.name),
 					   str("the unknown term %s", term.name));
 }
 
 void check_terms_fit(const struct pmu *pmu)
 {
+	bool compared = false;
 	struct field field;
 	struct term term;
 
-	for_each_event(event, pmu)
-		for_each_term(&term, event)
-			if (!term.malformed && term_field(pmu, term.name, &field) && field.mask &&
-			    !field_holds(field, term.value))
+	for_each_event(event, pmu) {
+		for_each_term(&term, event) {
+			if (term.malformed || !term_field(pmu, term.name, &field) || !field.mask)
+				continue;
+			compared = true;
+			if (breached(!field_holds(field, term.value)))
 				fail_event(event,
 					   str("%s within %d bits", term.name,
 					       __builtin_popcountll(field.mask)),
 					   str("0x%" PRIx64, term.value));
+		}
+	}
+	if (!compared)
+		rule_skip(
+			"no term of any event has a valid format to fit; see the rules on formats "
+			"and terms");
 }
 
 /* Compares each term with those before it, until @clash reports one. */
@@ -65,7 +74,7 @@ static void compare_terms(const struct pmu *pmu,
 	static struct term terms[NR_CONFIG_WORDS * 64];
 
 	for_each_event(event, pmu) {
-		bool reported = !strchr(event->terms, ',');
+		bool reported = !breached(strchr(event->terms, ','));
 		const char *rest = event->terms;
 
 		for (struct term *term = terms;
@@ -146,7 +155,7 @@ void check_event_name_case(const struct pmu *pmu)
 
 		for (size_t i = 0; mixed && i < COUNT_OF(cache_names); i++)
 			mixed = !glob_matches(cache_names[i], event->name);
-		if (mixed)
+		if (breached(mixed))
 			rule_fail(str("events/%s", event->name), "all lower case or all upper case",
 				  "mixed case");
 	}

@@ -187,7 +187,7 @@ static void expect_count(const struct bench *bench, const struct driven_event *e
 
 	present(bench, event);
 	count = counter_read(event->fd).count;
-	if (count != event->expected) {
+	if (breached(count != event->expected)) {
 		rule_fail(str("%s %s", event_text(event), when),
 			  str("a count of %" PRIu64, event->expected), str("%" PRIu64, count));
 		rule_end();
@@ -227,7 +227,7 @@ void check_programs_code(const struct pmu *pmu)
 		const struct driven_event *event = add_event(bench, code, bench->control);
 
 		start(bench, event);
-		if (counter_of(bench, event) < 0) {
+		if (breached(counter_of(bench, event) < 0)) {
 			rule_fail(event_text(event), "a running counter has its code", "none has");
 			return;
 		}

@@ -27,7 +27,7 @@ void check_name(const struct pmu *pmu)
 	struct cpuset cpus;
 
 	skip_without_numa(pmu->machine);
-	if (socket < 0)
+	if (breached(socket < 0))
 		rule_fail("the PMU's name",
 			  str("%sNODE%s", unit->prefix,
 			      unit->channel_events ?
@@ -47,7 +47,7 @@ static void expect_unit(const struct machine *machine, const struct unit *unit, 
 		const char *wanted = per_channel ? str("%s%d_%d", unit->prefix, socket, channel) :
 						   str("%s%d", unit->prefix, socket);
 
-		if (!find_pmu_named(machine, wanted))
+		if (breached(!find_pmu_named(machine, wanted)))
 			rule_fail(wanted, str("socket %d has this PMU", socket), "no such PMU");
 	}
 }
@@ -84,6 +84,8 @@ void check_sockets(const struct pmu *whole)
 		if (has_ccpi2)
 			expect_unit(machine, &units[CCPI2], socket, false);
 	}
+	if (!nr_sockets)
+		rule_skip("no PMU's name gives a socket; see the rule `name`");
 	/* Older firmware does not list the link. */
 	if (!has_ccpi2 && !per_channel && nr_sockets > 1 && has_release(machine, RELEASE(5, 10)))
 		rule_warn("uncore_ccpi2_*", "a PMU for the link between the sockets",
@@ -99,8 +101,8 @@ void check_format(const struct pmu *pmu)
 	const struct unit *unit = unit_of(pmu);
 
 	/* A field cut down to the valid codes encodes them all the same. */
-	if (!format_is(pmu, "event",
-		       str("config:0-%d", 63 - __builtin_clzll(unit->code_limit - 1))))
+	if (breached(!format_is(pmu, "event",
+				str("config:0-%d", 63 - __builtin_clzll(unit->code_limit - 1)))))
 		expect_format_is(pmu, "event", unit->format);
 }
 
@@ -125,7 +127,7 @@ void check_cpumask_node(const struct pmu *pmu)
 		rule_skip("the PMU's name gives no NUMA node; see the rule `name`");
 	if (cpuset_first(&node) < 0)
 		rule_skip("none of the socket's CPUs is online; bring one online");
-	if (cpuset_count(&owners) != 1 || !cpuset_has(&node, cpuset_first(&owners)))
+	if (breached(cpuset_count(&owners) != 1 || !cpuset_has(&node, cpuset_first(&owners))))
 		rule_fail("cpumask",
 			  str("one CPU of node %d, which has %s", socket, cpus_text(&node)),
 			  quoted(pmu_file(pmu, "cpumask")));

@@ -9,7 +9,7 @@ void check_placement(const struct pmu *pmu)
 	for_each_cpu(cpu, &pmu->machine->topology.online) {
 		struct cpuset placed = placed_on(&control, cpu);
 
-		if (cpuset_first(&placed) < 0)
+		if (breached(cpuset_first(&placed) < 0))
 			rule_fail(str("an event for CPU %d", cpu),
 				  "it moves to the CPU in cpumask, and so can join a leader there",
 				  "it is refused");
@@ -43,7 +43,7 @@ void check_format_usable(const struct pmu *pmu)
 
 		probe.attr.config = event->field.mask & 1ULL << bit;
 		error = probe.attr.config ? probe_errno(&probe) : 0;
-		if (error)
+		if (breached(error))
 			rule_fail(str("bit %d of format/event", bit), "a valid code has it",
 				  str("even alone it is %s", outcome_text(error)));
 	}
@@ -57,8 +57,8 @@ static void fill_group(const struct probe *control, bool with_software)
 	int counters = unit_of(control->pmu)->counters;
 
 	if (with_software) {
-		member.group = software.group = open_or_skip(&software);
-		open_or_skip(&software);
+		member.group = software.group = open_control(&software);
+		open_control(&software);
 	}
 	for (int i = 0; i < counters; i++) {
 		int fd;

@@ -28,14 +28,14 @@ void check_keeps_counting(const struct pmu *pmu)
 	pin_to_cpu(probe.cpu);
 	probe.attr.config = unit->events->code;
 	probe.attr.disabled = 0;
-	first = open_or_skip(&probe);
-	second = open_or_skip(&probe);
+	first = open_control(&probe);
+	second = open_control(&probe);
 	if (!counts_traffic(first))
 		rule_skip("%s does not count under memory traffic; try with both sockets busy, and "
 			  "no other profiler",
 			  unit->events->name);
 	counter_disable(second);
-	if (!counts_traffic(first))
+	if (breached(!counts_traffic(first)))
 		rule_fail(unit->events->name, "it counts on after another event's stop",
 			  "it stands still");
 }

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "checks.h"
-#include "probes/capacity.h"
+#include "probes/control.h"
 #include "probes/registers.h"
 
 /* A bit that starts and stops all of a PMU's counters, from the driver's register definitions. */
@@ -31,15 +31,16 @@ static const struct dedicated_counter {
 
 static int start(const struct probe *probe)
 {
-	int fd = open_or_skip(probe);
+	int fd = open_control(probe);
 
 	counter_enable(fd);
 	if (!is_scheduled(fd))
-		rule_skip("the control finds no free counter; see the groups suite");
+		end_without_counter(probe, fd, ANY_INTERFERENCE);
 	return fd;
 }
 
-static void expect_harmless(struct registers registers, const struct probe *probe, uint32_t *before)
+/* Returns whether it was refused. */
+static bool expect_harmless(struct registers registers, const struct probe *probe, uint32_t *before)
 {
 	size_t count = registers.size / sizeof(*before);
 
@@ -47,35 +48,39 @@ static void expect_harmless(struct registers registers, const struct probe *prob
 		before[i] = register_read(registers, i * sizeof(*before));
 	/* Whether it should have been refused is another rule's business. */
 	if (!probe_errno(probe))
-		return;
+		return false;
 	for (size_t i = 0; i < count; i++) {
 		uint32_t now = register_read(registers, i * sizeof(*before));
 
-		if (now != before[i])
+		if (breached(now != before[i]))
 			rule_fail(
 				str("register %#zx", i * sizeof(*before)),
 				str("still %#x after %s is refused", before[i], probe_text(probe)),
 				str("%#x", now));
 	}
+	return true;
 }
 
 void check_refusal_is_harmless(const struct pmu *pmu)
 {
 	struct registers registers = map_registers(pmu);
-	struct probe control = pinned_probe(pmu), probe;
+	struct probe control = running_control(pmu, -1), probe;
 	uint32_t *before = rule_alloc(registers.size);
+	bool refused = false;
 
 	start(&control);
 	probe = control;
 	probe.attr.sample_period = 1000;
-	expect_harmless(registers, &probe, before);
+	refused |= expect_harmless(registers, &probe, before);
 	/* The core refuses these two, after the driver has accepted them. */
 	probe = control;
 	probe.attr.exclude_kernel = 1;
-	expect_harmless(registers, &probe, before);
+	refused |= expect_harmless(registers, &probe, before);
 	probe = control;
 	probe.pid = 0;
-	expect_harmless(registers, &probe, before);
+	refused |= expect_harmless(registers, &probe, before);
+	if (!refused)
+		rule_blame("uncore.refuses-task-on-cpu", pmu, "the PMU refuses nothing");
 }
 
 static const struct run_control *find_run_control(const struct pmu *pmu)
@@ -95,18 +100,24 @@ void check_stop_spares_others(const struct pmu *pmu)
 {
 	const struct run_control *control = find_run_control(pmu);
 	struct registers registers = map_registers(pmu);
-	struct probe probe = pinned_probe(pmu);
+	struct probe probe = running_control(pmu, -1);
 	uint32_t value;
 	int second;
 
+	if (usable_counters(&probe) < 2)
+		rule_skip("two events never run at once on this PMU");
 	start(&probe);
 	second = start(&probe);
-	if (!(register_read(registers, control->offset) & control->running))
-		rule_skip("register %#zx does not show the PMU running; check pmucheck.registers=",
-			  control->offset);
+	value = register_read(registers, control->offset);
+	if (!(value & control->running)) {
+		rule_fail(str("register %#zx at the start", control->offset),
+			  str("%#x is set while events count", control->running),
+			  str("%#x; is pmucheck.registers= right?", value));
+		return;
+	}
 	counter_disable(second);
 	value = register_read(registers, control->offset);
-	if (!(value & control->running))
+	if (breached(!(value & control->running)))
 		rule_fail(
 			str("register %#zx", control->offset),
 			str("%#x stays set while one of two events still counts", control->running),
@@ -141,7 +152,7 @@ void check_dedicated_counters(const struct pmu *pmu)
 		register_write(registers, counter->offset,
 			       register_read(registers, counter->offset) + traffic);
 		count = counter_read(fd).count;
-		if (count != traffic)
+		if (breached(count != traffic))
 			rule_fail(offender,
 				  str("%u, which register %#zx gained", traffic, counter->offset),
 				  str("%" PRIu64, count));

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "checks.h"
-#include "probes/capacity.h"
+#include "probes/control.h"
 #include "probes/registers.h"
 
 /* Far more than any driver lists in a row. */
@@ -55,22 +55,23 @@ static struct probe with_flag(struct probe probe, const struct format *flag)
 
 void check_flagged_pair_runs(const struct pmu *pmu)
 {
-	struct probe plain = pinned_probe(pmu);
+	struct probe plain = running_control(pmu, -1);
 	int tried = 0;
 
 	if (try_to_run(plain, &plain) != RUNS)
-		rule_skip("two plain events do not run as a group; see the groups suite");
+		rule_skip("two plain events do not run as a group; see the rules capacity and "
+			  "can-run");
 	for_each_format(format, pmu) {
 		struct probe flagged = with_flag(plain, format);
 
 		if (!is_flag(format) || try_to_run(flagged, NULL) != RUNS)
 			continue;
 		tried++;
-		if (try_to_run(plain, &flagged) != STUCK)
-			continue;
-		skip_if_held(pmu);
-		rule_fail(str("a group of two that differ in %s", format->name),
-			  "refused at open, or scheduled", "it opened, but cannot be scheduled");
+		if (breached(try_to_run(plain, &flagged) == STUCK))
+			fail_unless_held(find_holders(pmu, ANY_INTERFERENCE),
+					 str("a group of two that differ in %s", format->name),
+					 "refused at open, or scheduled",
+					 "it opened, but cannot be scheduled");
 	}
 	if (!tried)
 		rule_skip("the control does not run with any of the PMU's one-bit fields set");
@@ -97,7 +98,7 @@ static bool is_advertised(const struct pmu *pmu, struct field field, uint64_t co
 void check_unlisted_code_runs(const struct pmu *pmu)
 {
 	struct field field = pmu_format(pmu, "event")->field;
-	struct probe control = pinned_probe(pmu), probe;
+	struct probe control = running_control(pmu, -1), probe;
 	int before = usable_counters(&control), after;
 	uint64_t code = 0;
 
@@ -107,11 +108,12 @@ void check_unlisted_code_runs(const struct pmu *pmu)
 		rule_skip("the PMU lists every code that its event field can hold");
 	probe = terms_probe(pmu, str("event=%llu", (unsigned long long)code));
 	probe.attr.pinned = 1;
-	if (try_to_run(probe, NULL) != STUCK)
+	if (!breached(try_to_run(probe, NULL) == STUCK))
 		return;
-	skip_if_held(pmu);
 	after = usable_counters(&control);
-	rule_fail("the lowest code that sysfs does not list", "refused at open, or scheduled",
-		  str("%s opened, but cannot be scheduled; %d counters were usable, and now %d are",
-		      probe_text(&probe), before, after));
+	fail_unless_held(
+		find_holders(pmu, ANY_INTERFERENCE), "the lowest code that sysfs does not list",
+		"refused at open, or scheduled",
+		str("%s opened, but cannot be scheduled; %d counters were usable, and now %d are",
+		    probe_text(&probe), before, after));
 }

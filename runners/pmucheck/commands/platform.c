@@ -65,5 +65,5 @@ int command_platform(int argc, char **argv)
 		print_suite(suite);
 		code = suite->failure ? EXIT_FAILED : code;
 	}
-	return code;
+	return report_reading() ?: code;
 }

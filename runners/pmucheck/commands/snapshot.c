@@ -28,5 +28,5 @@ int command_snapshot(int argc, char **argv)
 	if (!record.machine)
 		die("%s holds no whole snapshot; run with --embed-snapshot", record.path);
 	snapshot_write(&record.machine->capture, stdout, "");
-	return EXIT_PASSED;
+	return report_reading();
 }

@@ -59,8 +59,9 @@ void plan_make(struct plan *plan, const struct machine *machine)
 
 	timeout_ms(); /* a bad value is refused before any output */
 	validate_pmceid_options(machine);
-	strings_add(&plan->arguments,
-		    xasprintf("--machine-fd=%d", capture_share(&machine->capture)));
+	strings_add(
+		&plan->arguments,
+		xasprintf("--machine-fd=%d", capture_send(&machine->capture, capture_channel())));
 	cli_repeat(check_options, &plan->arguments);
 	for_each_suite(suite)
 		suite->is_wanted = filter_may_select_suite(suite->name);

@@ -9,6 +9,7 @@
 #include "engine/options.h"
 #include "engine/source.h"
 #include "engine/stop.h"
+#include "engine/turn.h"
 #include "engine/worker.h"
 #include "formats/formats.h"
 #include "formats/known.h"
@@ -184,8 +185,11 @@ const struct record *run_checks(int argc, char **argv, bool may_be_empty)
 	static struct machine machine;
 	static struct record record = { .machine = &machine };
 	static struct plan plan;
+	bool whole;
 
-	load_machine(&machine, open_files());
+	whole = open_files();
+	take_turn();
+	load_machine(&machine, whole);
 	facts_add(&record.facts, "pmucheck-version", PMUCHECK_VERSION);
 	facts_describe(&record.facts, &machine);
 	if (is_live(&machine))

@@ -11,26 +11,32 @@ struct group grow_group(const struct probe *probe, enum leader kind, int limit)
 	leader = kind == SOFTWARE_LEADER ? software_beside(&group.member, PERF_COUNT_SW_CPU_CLOCK) :
 					   group.member;
 	leader.attr.pinned = probe->attr.pinned;
-	group.leader = open_or_skip(&leader);
+	group.leader = open_control(&leader);
 	if (kind == HARDWARE_LEADER)
 		group.fds[group.size++] = group.leader;
 	group.member.attr.pinned = 0;
 	group.member.group = group.leader;
-	while (group.size < limit && !group.refusal) {
-		int fd = probe_open(&group.member);
+	extend_group(&group, limit);
+	return group;
+}
+
+void extend_group(struct group *group, int limit)
+{
+	while (group->size < limit && !group->refusal) {
+		int fd = probe_open(&group->member);
 
 		if (fd < 0)
-			group.refusal = -fd;
+			group->refusal = -fd;
 		else
-			group.fds[group.size++] = fd;
+			group->fds[group->size++] = fd;
 	}
-	return group;
 }
 
 void close_group(struct group *group)
 {
 	while (group->size)
-		probe_close(group->fds[--group->size]);
+		if (group->fds[--group->size] != group->leader)
+			probe_close(group->fds[group->size]);
 	probe_close(group->leader);
 }
 

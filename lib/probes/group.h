@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Groups of copies of one event. */
-#ifndef PMUCHECK_GROUPS_GROUP_H
-#define PMUCHECK_GROUPS_GROUP_H
+#ifndef PMUCHECK_GROUP_H
+#define PMUCHECK_GROUP_H
 
-#include "probes/capacity.h"
+#include "capacity.h"
 
 struct group {
 	struct probe member; /* what would join it next */
@@ -21,6 +21,8 @@ enum leader { HARDWARE_LEADER, SOFTWARE_LEADER };
 
 /* Adds copies of @probe until there are @limit, or one is refused. */
 struct group grow_group(const struct probe *probe, enum leader kind, int limit);
+/* Goes on with copies of group->member. */
+void extend_group(struct group *group, int limit);
 void close_group(struct group *group);
 struct limit largest_group(struct probe probe, enum leader kind);
 /* Whether a group of that size opens, and gets its counters. @probe must be pinned. */

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a check reports, in memory that all its processes and threads share. */
+#ifndef PMUCHECK_LEDGER_H
+#define PMUCHECK_LEDGER_H
+
+#include "results/result.h"
+
+enum entry_kind { ENTRY_FAILURE = 1, ENTRY_WARNING, ENTRY_SKIP, ENTRY_NOTE, ENTRY_MEASUREMENT };
+
+/* A finding has three texts, and the others one. A measurement also has a value and its bounds. */
+struct entry {
+	enum entry_kind kind;
+	const char *texts[3];
+	uint64_t numbers[3];
+};
+
+struct ledger {
+	bool has_evidence;
+	bool ended; /* the check came to its end, and did not merely exit */
+	size_t used;
+	uint64_t entries[];
+};
+
+struct ledger *ledger_new(void);
+void ledger_free(struct ledger *ledger);
+void ledger_add(struct ledger *ledger, const struct entry *entry);
+/* Applies each entry to @result. Returns false if some did not fit, or were left half written. */
+bool ledger_replay(const struct ledger *ledger, struct result *result);
+void entry_apply(const struct entry *entry, struct result *result);
+
+#endif

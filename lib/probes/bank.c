@@ -1,0 +1,214 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "bank.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "workload.h"
+
+#define FIRST_WORK_US 250
+#define ATTEMPTS 9
+#define TOLERANCE 16 /* one part in this many */
+
+int bank_size(const struct probe *probe)
+{
+	struct group group = bank_open(probe, 1, NO_SAMPLER).group;
+	int size = 0;
+
+	while (group.size > size && is_scheduled(group.leader) && ++size < MAX_EVENTS_AT_ONCE)
+		extend_group(&group, size + 1);
+	if (!size)
+		end_without_counter(probe, group.leader, ANY_INTERFERENCE);
+	close_group(&group);
+	return size;
+}
+
+struct bank bank_open(const struct probe *probe, int size, int sampler)
+{
+	struct bank bank = { .probe = *probe, .sampler = sampler };
+
+	bank.probe.attr.sample_period = sampler == 0 ? CONTROL_PERIOD : 0;
+	bank.group = grow_group(&bank.probe, HARDWARE_LEADER, 1);
+	for (int index = 1; index < size; index++) {
+		bank.group.member.attr.sample_period = index == sampler ? CONTROL_PERIOD : 0;
+		extend_group(&bank.group, index + 1);
+	}
+	if (bank.group.refusal) {
+		rule_fail(group_text(bank.group.size + 1, HARDWARE_LEADER),
+			  str("it opens, as one of %d did before", size),
+			  str("%s is %s", probe_text(&bank.group.member),
+			      outcome_text(bank.group.refusal)));
+		rule_end();
+	}
+	if (sampler != NO_SAMPLER)
+		bank.ring = ring_map(bank.group.fds[sampler]);
+	return bank;
+}
+
+void bank_close(struct bank *bank)
+{
+	if (bank->ring)
+		ring_unmap(bank->ring);
+	close_group(&bank->group);
+}
+
+static NORETURN void end_without_counters(const struct bank *bank)
+{
+	end_without_counter(&bank->probe, bank->group.leader, ANY_INTERFERENCE);
+}
+
+static void read_members(const struct bank *bank, struct reading *readings)
+{
+	for (int index = 0; index < bank->group.size; index++)
+		if (!counter_try_read(bank->group.fds[index], &readings[index]))
+			end_without_counters(bank);
+}
+
+/*
+ * Half is in each mode, so that a counter with the wrong filter stands out. Returns false if the
+ * group had to take turns, and missed most of the work.
+ */
+static bool count_work(const struct bank *bank, unsigned int microseconds, uint64_t *gains)
+{
+	struct reading before[MAX_EVENTS_AT_ONCE], after[MAX_EVENTS_AT_ONCE];
+	bool ran = true;
+
+	read_members(bank, before);
+	spin_for_us(microseconds);
+	enter_kernel_for_us(microseconds);
+	read_members(bank, after);
+	for (int index = 0; index < bank->group.size; index++) {
+		gains[index] = after[index].count - before[index].count;
+		ran &= after[index].time_running - before[index].time_running >
+		       microseconds * 500ULL;
+	}
+	return ran;
+}
+
+static int by_value(const void *one, const void *other)
+{
+	uint64_t a = *(const uint64_t *)one, b = *(const uint64_t *)other;
+
+	return (a > b) - (a < b);
+}
+
+/* The median of those that moved: the dead ones may be the majority. */
+static uint64_t usual_gain(const uint64_t *gains, int size)
+{
+	uint64_t moved[MAX_EVENTS_AT_ONCE] = { 0 };
+	size_t count = 0;
+
+	for_each(gain, gains, size)
+		if (*gain)
+			moved[count++] = *gain;
+	qsort(moved, count, sizeof(*moved), by_value);
+	return moved[count / 2];
+}
+
+static bool is_near(uint64_t gain, uint64_t usual)
+{
+	return gain && gain >= usual - usual / TOLERANCE && gain <= usual + usual / TOLERANCE;
+}
+
+/*
+ * The members are read one by one, and a busy host may stall us in between, so one agreement is
+ * enough and each attempt works twice as long. But no stall explains a member that stood still.
+ */
+struct tally bank_tally(const struct bank *bank)
+{
+	int size = bank->group.size;
+	uint64_t open = UINT64_MAX >> (64 - size), dead = 0, gains[MAX_EVENTS_AT_ONCE], usual;
+	struct tally tally = { 0 };
+	bool ran = false;
+
+	for (int attempt = 0; attempt < ATTEMPTS && open; attempt++) {
+		if (!count_work(bank, FIRST_WORK_US << attempt, gains))
+			continue;
+		ran = true;
+		usual = usual_gain(gains, size);
+		for (int index = 0; index < size; index++) {
+			uint64_t bit = 1ULL << index;
+
+			if (!(open & bit))
+				continue;
+			tally.counts[index] = gains[index];
+			tally.usual[index] = usual;
+			if (!gains[index])
+				dead |= bit;
+			if (!gains[index] || is_near(gains[index], usual))
+				open &= ~bit;
+		}
+	}
+	if (!ran)
+		end_without_counters(bank);
+	tally.wrong = open | dead;
+	return tally;
+}
+
+struct overflows bank_overflows(const struct bank *bank)
+{
+	struct overflows seen = await_overflows(bank->group.fds[bank->sampler], bank->ring);
+
+	if (seen.lost_counter || (overflow_fault(seen) && !is_scheduled(bank->group.leader)))
+		end_without_counters(bank);
+	return seen;
+}
+
+struct tally tally_counters(const struct probe *probe, int size)
+{
+	struct bank bank = bank_open(probe, size, NO_SAMPLER);
+	struct tally tally = bank_tally(&bank);
+
+	bank_close(&bank);
+	return tally;
+}
+
+struct overflows overflow_counter(const struct probe *probe, int size, int sampler)
+{
+	struct bank bank = bank_open(probe, size, sampler);
+	struct overflows seen = bank_overflows(&bank);
+
+	bank_close(&bank);
+	return seen;
+}
+
+void need_sound_counters(const struct probe *probe, int size)
+{
+	if (tally_counters(probe, size).wrong)
+		rule_blame("counting.every-counter", probe->pmu, "the counters do not count alike");
+}
+
+void need_sound_interrupts(const struct probe *probe, int size)
+{
+	for (int sampler = 0; sampler < size; sampler++)
+		if (overflow_fault(overflow_counter(probe, size, sampler)))
+			rule_blame("sampling.every-counter", probe->pmu,
+				   "a counter gives no samples");
+}
+
+const char *counter_text(int index, int cpu)
+{
+	return str("counter %d on CPU %d", index + 1, cpu);
+}
+
+void report_tally(const struct tally *tally, int size, int cpu, const char *what,
+		  void (*report)(const char *, const char *, const char *))
+{
+	static bool has_kept_a_wrong_one;
+
+	for (int index = 0; index < size; index++) {
+		uint64_t count = tally->counts[index], usual = tally->usual[index];
+		bool is_wrong = breached(tally->wrong >> index & 1);
+
+		if (!has_kept_a_wrong_one && (is_wrong || index == size - 1))
+			out_of_bounds("count", count, usual - usual / TOLERANCE ?: 1,
+				      usual ? usual + usual / TOLERANCE : UINT64_MAX);
+		has_kept_a_wrong_one |= is_wrong;
+		if (is_wrong)
+			report(counter_text(index, cpu),
+			       str("all %d members of a group count %s alike", size, what),
+			       usual ? str("%" PRIu64 ", where others counted %" PRIu64, count,
+					   usual) :
+				       "0, like all the others");
+	}
+}

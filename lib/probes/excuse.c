@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "excuse.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/access.h"
+#include "holders.h"
+
+static bool is_software(const struct probe *probe)
+{
+	return probe->attr.type == PERF_TYPE_SOFTWARE && !is_device_pmu(probe->pmu);
+}
+
+static bool is_core_of(const struct pmu *pmu, enum arch arch)
+{
+	return is_core_pmu(pmu) && pmu->machine->identity.arch == arch;
+}
+
+bool lacks_mode_filter(const struct probe *probe, int error)
+{
+	const struct pmu *pmu = probe->pmu;
+
+	if (is_software(probe) || is_core_of(pmu, ARCH_X86) || is_core_of(pmu, ARCH_ARM64) ||
+	    is_core_of(pmu, ARCH_POWERPC))
+		return false;
+	return (probe->attr.exclude_kernel || probe->attr.exclude_user) &&
+	       (error == EINVAL || error == EOPNOTSUPP);
+}
+
+static const char *privilege_excuse(const struct probe *probe, int error)
+{
+	const char *denial = access_denied(probe->pid < 0 ? ACCESS_CPU_WIDE : ACCESS_KERNEL);
+
+	/* Without the privilege we must ask for exclude_kernel, and then nothing may open. */
+	if (error != EACCES && error != EPERM)
+		return denial && lacks_mode_filter(probe, error) && !has_control(probe->pmu) ?
+			       denial :
+			       NULL;
+	if (denial && (probe->pid < 0 || !probe->attr.exclude_kernel))
+		return denial;
+	/* A core PMU may keep some events for root, but not all. */
+	if (is_privileged(CAP_SYS_ADMIN) || is_software(probe) ||
+	    (is_core_pmu(probe->pmu) && !has_control(probe->pmu)))
+		return NULL;
+	return str("this PMU wants more privilege (%s); run as root", errno_name(error));
+}
+
+/* Elsewhere, firmware describes the overflow interrupt, or fails to. */
+static bool lacks_interrupt(const struct pmu *pmu)
+{
+	bool found = is_core_of(pmu, ARCH_X86) || is_core_of(pmu, ARCH_POWERPC);
+	FILE *interrupts = fopen("/proc/interrupts", "re");
+	char *line = NULL;
+	size_t size;
+
+	while (interrupts && !found && getline(&line, &size, interrupts) > 0)
+		found = strstr(line, " arm-pmu") || strstr(line, " riscv-pmu");
+	if (interrupts)
+		fclose(interrupts);
+	free(line);
+	return is_core_pmu(pmu) && !found;
+}
+
+const char *refusal_excuse(const struct probe *probe, int error)
+{
+	const char *privilege = error ? privilege_excuse(probe, error) : NULL;
+	struct holders holders;
+
+	if (!error || privilege)
+		return privilege;
+	if (has_quirk(probe->pmu, FIRMWARE_DECIDES))
+		return str("firmware or the hypervisor refuses this PMU's events (%s); grant "
+			   "performance data collection there",
+			   errno_name(error));
+	if (error == EOPNOTSUPP && probe->attr.sample_period && lacks_interrupt(probe->pmu))
+		return "the PMU cannot sample, as /proc/interrupts shows no interrupt for it; "
+		       "describe one in firmware";
+	if (error != EBUSY)
+		return NULL;
+	holders = find_holders(probe->pmu, ANY_INTERFERENCE);
+	if (holders.certainty == NOBODY_HOLDS)
+		return NULL;
+	return str("the PMU is busy (EBUSY); %s may hold it", holders.who);
+}
+
+void skip_if_excused(const struct probe *probe, int error)
+{
+	const char *excuse = refusal_excuse(probe, error);
+
+	if (excuse)
+		rule_skip("%s", excuse);
+}

@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "holders.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "engine/options.h"
+#include "workload.h"
+
+/* The kernel gives the first PID namespace this inode number. */
+#define INITIAL_PID_NAMESPACE 0xeffffffcU
+/* A process that keeps reopening its events has none open at times. */
+#define SEARCH_NS 200000000
+#define SEARCH_PAUSE_US 2000
+
+struct census {
+	int events; /* that other processes have open */
+	int busiest, its_events;
+	bool is_partial;
+};
+
+/* Returns -1 if we may not look. */
+static int count_events_of(int pid)
+{
+	DIR *fds = opendir(str("/proc/%d/fd", pid));
+	const struct dirent *item;
+	int events = 0;
+
+	if (!fds)
+		return errno == ENOENT || errno == ESRCH ? 0 : -1;
+	while (events >= 0 && (item = readdir(fds))) {
+		char target[32] = "";
+
+		if (readlinkat(dirfd(fds), item->d_name, target, sizeof(target) - 1) > 0)
+			events += strcmp(target, "anon_inode:[perf_event]") == 0;
+		else if (errno == EACCES)
+			events = -1;
+	}
+	closedir(fds);
+	return events;
+}
+
+static struct census take_census(void)
+{
+	struct census census = { .is_partial = access("/proc/1", F_OK) };
+	DIR *processes = opendir("/proc");
+	const struct dirent *item;
+	struct stat namespace;
+
+	census.is_partial |=
+		!stat("/proc/self/ns/pid", &namespace) && namespace.st_ino != INITIAL_PID_NAMESPACE;
+	while (processes && (item = readdir(processes))) {
+		int pid = parse_decimal(item->d_name);
+		int events = pid > 0 && getpgid(pid) != getpgrp() ? count_events_of(pid) : 0;
+
+		census.is_partial |= events < 0;
+		census.events += events > 0 ? events : 0;
+		if (events > census.its_events) {
+			census.busiest = pid;
+			census.its_events = events;
+		}
+	}
+	if (processes)
+		closedir(processes);
+	return census;
+}
+
+static struct census search_for_events(int wanted)
+{
+	uint64_t end = monotonic_ns() + SEARCH_NS;
+	struct census best = take_census();
+
+	while (best.events < wanted && monotonic_ns() < end) {
+		struct census next;
+
+		sleep_us(SEARCH_PAUSE_US);
+		next = take_census();
+		if (next.events > best.events)
+			best = next;
+	}
+	return best;
+}
+
+/* Some Intel cores give each SMT thread half of the counters that they validate a group for. */
+static bool may_share_with_sibling(const struct pmu *pmu)
+{
+	const struct topology *topology = &pmu->machine->topology;
+	struct cpuset cpus = pmu_cpus(pmu);
+
+	cpus = topology_peers(topology, DOMAIN_CORE, cpuset_first(&cpus));
+	return is_core_pmu(pmu) && pmu->machine->identity.is_intel && cpuset_count(&cpus) > 1;
+}
+
+static bool has_watchdog(const struct pmu *pmu)
+{
+	const char *setting = capture_get(&pmu->machine->capture, "/proc/sys/kernel/nmi_watchdog");
+
+	return is_core_pmu(pmu) && parse_decimal(setting) > 0;
+}
+
+static struct holders weigh(const struct pmu *pmu, int missing)
+{
+	struct census census;
+
+	if (has_watchdog(pmu) && !--missing)
+		return (struct holders){ HOLDS, "the NMI watchdog (kernel.nmi_watchdog)" };
+	census = search_for_events(missing);
+	if (census.events)
+		return (struct holders){ census.events >= missing ? HOLDS : MAY_HOLD,
+					 str("process %d", census.busiest) };
+	if (census.is_partial)
+		return (struct holders){ MAY_HOLD, "a process that this one may not look at" };
+	return (struct holders){ NOBODY_HOLDS, NULL };
+}
+
+struct holders find_holders(const struct pmu *pmu, struct shortage shortage)
+{
+	struct holders holders = { NOBODY_HOLDS, NULL };
+	int missing = shortage.missing - (may_share_with_sibling(pmu) ? shortage.total / 2 : 0);
+
+	if (missing <= 0)
+		return (struct holders){ HOLDS, "an SMT sibling" };
+	if (has_groups(pmu))
+		holders = weigh(pmu, missing);
+	if (options.exclusive && holders.certainty == HOLDS)
+		rule_note("%s holds counters, which --exclusive forbids", holders.who);
+	if (options.exclusive)
+		holders.certainty = NOBODY_HOLDS;
+	return holders;
+}
+
+void skip_if_held(const struct pmu *pmu, struct shortage shortage)
+{
+	struct holders holders = find_holders(pmu, shortage);
+
+	if (holders.certainty != NOBODY_HOLDS)
+		rule_skip("too few counters are free; %s may hold them", holders.who);
+}
+
+void fail_unless_held(struct holders holders, const char *offender, const char *expected,
+		      const char *seen)
+{
+	if (holders.certainty == NOBODY_HOLDS)
+		rule_fail(offender, expected, seen);
+	else if (holders.certainty == MAY_HOLD)
+		rule_warn(offender, expected,
+			  str("%s; %s may be the cause, and with --exclusive this fails", seen,
+			      holders.who));
+}

@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "idle.h"
+
+#include "affinity.h"
+#include "workload.h"
+
+/* Longer than the target residency of the deepest idle state on most machines. */
+#define IDLE_US 15000
+/* CPUs share a sleep, but not so many that their other users wait long for counters. */
+#define BATCH 16
+
+struct sleeper {
+	struct probe probe;
+	int size;
+	struct bank bank;
+};
+
+static struct sleeper prepare(const struct pmu *pmu, int cpu, bool sampling)
+{
+	struct sleeper sleeper = { .probe = (sampling ? sampling_control : counting_control)(pmu,
+											     cpu) };
+
+	count_visit();
+	sleeper.size = bank_size(&sleeper.probe);
+	need_sound_counters(&sleeper.probe, sleeper.size);
+	if (sampling)
+		need_sound_interrupts(&sleeper.probe, sleeper.size);
+	/* A task's events leave the PMU when it sleeps. Pinned, ours would push others' out for
+	 * good. */
+	sleeper.probe.pid = -1;
+	sleeper.probe.attr.pinned = 0;
+	/* Where cycles go on in the idle loop, their interrupts would keep the CPU awake. */
+	sleeper.probe.attr.exclude_kernel = sampling;
+	if (probe_errno(&sleeper.probe))
+		sleeper.probe.attr.exclude_kernel = 0;
+	return sleeper;
+}
+
+/* Returns whether any CPU has that counter. */
+static bool sleep_once(struct sleeper *sleepers, size_t count, int sampler,
+		       void (*judge)(const struct bank *))
+{
+	bool any = false;
+
+	for_each(sleeper, sleepers, count) {
+		if (sampler >= sleeper->size)
+			continue;
+		pin_to_cpu(sleeper->probe.cpu);
+		sleeper->bank = bank_open(&sleeper->probe, sleeper->size, sampler);
+		any = true;
+	}
+	if (any)
+		sleep_us(IDLE_US);
+	for_each(sleeper, sleepers, count) {
+		if (sampler >= sleeper->size)
+			continue;
+		pin_to_cpu(sleeper->probe.cpu);
+		judge(&sleeper->bank);
+		bank_close(&sleeper->bank);
+		rule_progress();
+	}
+	return any;
+}
+
+void judge_after_idle(const struct pmu *pmu, bool sampling, void (*judge)(const struct bank *))
+{
+	struct sleeper *sleepers = rule_alloc(BATCH * sizeof(*sleepers));
+	struct cpuset cpus = cpus_to_visit(pmu);
+	size_t count = 0;
+
+	keep_pmu_set_up(pmu);
+	for_each_cpu(cpu, &cpus) {
+		int sampler = sampling ? 0 : NO_SAMPLER;
+
+		sleepers[count++] = prepare(pmu, cpu, sampling);
+		if (count < BATCH && cpuset_next(&cpus, cpu) >= 0)
+			continue;
+		while (sleep_once(sleepers, count, sampler++, judge) && sampling)
+			continue;
+		count = 0;
+	}
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Lets CPUs fall idle under open events. A deep sleep may switch the PMU off. */
+#ifndef PMUCHECK_IDLE_H
+#define PMUCHECK_IDLE_H
+
+#include "bank.h"
+
+/*
+ * Opens a CPU-wide bank on each of the PMU's CPUs, sleeps, and hands it to @judge on that CPU. With
+ * @sampling, it does so once for each counter, as the sampler.
+ */
+void judge_after_idle(const struct pmu *pmu, bool sampling, void (*judge)(const struct bank *));
+
+#endif

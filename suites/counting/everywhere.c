@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: GPL-2.0
+/* One event on one CPU is not the PMU: each CPU counts, and so does each of its counters. */
+#include <inttypes.h>
+
+#include "checks.h"
+#include "engine/access.h"
+#include "engine/options.h"
+#include "probes/affinity.h"
+#include "probes/excuse.h"
+#include "probes/idle.h"
+
+/* Returns who holds the counters of that CPU, if that is why it could not be checked. */
+static const char *expect_runs(const struct pmu *pmu, int cpu)
+{
+	struct probe probe = control_on(pmu, cpu);
+	struct holders holders;
+
+	count_visit();
+	if (!breached(!probe_runs(&probe)))
+		return NULL;
+	holders = find_holders(pmu, total_shortage(pmu));
+	/* Its holder may have left before we looked. */
+	if (probe_runs(&probe))
+		return NULL;
+	fail_unless_held(holders, str("a pinned event on CPU %d", cpu),
+			 "it gets a counter, and runs", "it opened, but is never scheduled");
+	return holders.certainty == HOLDS ? holders.who : NULL;
+}
+
+void check_runs(const struct pmu *pmu)
+{
+	struct probe control = working_probe(pmu);
+	struct cpuset cpus = control.pid == 0 ? cpus_to_visit(pmu) : pmu_cpus(pmu);
+	const char *holder = NULL;
+
+	keep_pmu_set_up(pmu);
+	cpuset_add(&cpus, control.cpu);
+	for_each_cpu(cpu, &cpus)
+		holder = expect_runs(pmu, cpu) ?: holder;
+	if (holder)
+		rule_skip("no counter is free; %s holds them", holder);
+}
+
+static void expect_counts(struct probe probe, const char *what, int cpu)
+{
+	/* A task's event may be tied to the CPU, or follow the task there. */
+	for (int tied = 0; tied <= 1; tied++) {
+		struct reading reading;
+
+		probe.cpu = tied ? cpu : -1;
+		if (probe.cpu < 0 && (int)probe.attr.type != probe.pmu->type)
+			continue;
+		reading = probe_counts(&probe);
+		if (!reading.time_running)
+			end_without_counter(&probe, -1, ANY_INTERFERENCE);
+		if (breached(!reading.count))
+			rule_fail(str("%s of a task on CPU %d%s", what, cpu,
+				      tied ? ", tied to it" : ""),
+				  "a count above 0 for a busy loop",
+				  str("0, after running for %" PRIu64 " of %" PRIu64 " ns",
+				      reading.time_running, reading.time_enabled));
+	}
+}
+
+void check_counts(const struct pmu *pmu)
+{
+	struct cpuset cpus = cpus_to_visit(pmu);
+
+	keep_pmu_set_up(pmu);
+	for_each_cpu(cpu, &cpus) {
+		visit_cpu(cpu);
+		expect_counts(running_control(pmu, cpu), is_core_pmu(pmu) ? "cycles" : "cpu-clock",
+			      cpu);
+		if (offers_instructions(pmu))
+			expect_counts(instructions_probe(pmu), "instructions", cpu);
+	}
+}
+
+/* A host's own watchdog takes one of the counters that its guests are told of. */
+static bool host_may_hold_one(const struct probe *probe, const struct tally *tally, int size)
+{
+	const struct identity *identity = &probe->pmu->machine->identity;
+
+	return identity->hypervisor && !identity->emulated && !options.exclusive && size > 1 &&
+	       __builtin_popcountll(tally->wrong) == 1 &&
+	       !tally->counts[__builtin_ctzll(tally->wrong)] &&
+	       !tally_counters(probe, size - 1).wrong;
+}
+
+static bool expect_alike(const struct probe *probe, int size, const char *what)
+{
+	struct tally tally = tally_counters(probe, size);
+	bool is_excused = host_may_hold_one(probe, &tally, size);
+
+	if (is_excused)
+		rule_note(
+			"on CPU %d, one counter fewer all count: the host may keep one for itself; "
+			"with --exclusive this fails",
+			probe->cpu);
+	report_tally(&tally, size, probe->cpu, what, is_excused ? rule_warn : rule_fail);
+	return !tally.wrong;
+}
+
+/* Stops at the first mode that is wrong, so that a dead counter is named once. */
+static bool expect_alike_in_each_mode(struct probe probe, int size, const char *event)
+{
+	static const struct {
+		const char *name;
+		bool user, kernel;
+	} modes[] = { { "in all modes", true, true },
+		      { "in user mode", true, false },
+		      { "in the kernel", false, true } };
+
+	for_each(mode, modes, COUNT_OF(modes)) {
+		probe.attr.exclude_user = !mode->user;
+		probe.attr.exclude_kernel = probe.attr.exclude_hv = !mode->kernel;
+		if ((mode->kernel && access_denied(ACCESS_KERNEL)) ||
+		    lacks_mode_filter(&probe, probe_errno(&probe)))
+			continue;
+		if (!expect_alike(&probe, size, str("%s %s", event, mode->name)))
+			return false;
+	}
+	return true;
+}
+
+void check_every_counter(const struct pmu *pmu)
+{
+	struct cpuset cpus = cpus_to_visit(pmu);
+	int fewest = MAX_EVENTS_AT_ONCE;
+
+	keep_pmu_set_up(pmu);
+	if (access_denied(ACCESS_KERNEL))
+		rule_note("only user mode is checked: %s", access_denied(ACCESS_KERNEL));
+	for_each_cpu(cpu, &cpus) {
+		struct probe probe = counting_control(pmu, cpu);
+		int size = bank_size(&probe);
+
+		count_visit();
+		fewest = size < fewest ? size : fewest;
+		rule_measure("counters-checked", fewest);
+		if (!expect_alike_in_each_mode(probe, size, "cycles") || !offers_instructions(pmu))
+			continue;
+		/* They may have a fixed counter of their own. */
+		probe = counting_instructions(pmu, cpu);
+		expect_alike_in_each_mode(probe, bank_size(&probe), "instructions");
+	}
+}
+
+static void expect_alike_after_idle(const struct bank *bank)
+{
+	struct tally tally = bank_tally(bank);
+
+	report_tally(&tally, bank->group.size, bank->probe.cpu, "cycles after idle", rule_fail);
+}
+
+void check_after_idle(const struct pmu *pmu)
+{
+	judge_after_idle(pmu, false, expect_alike_after_idle);
+}

@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Every advertised event opens. The other live rules need one that does, so this answers for it. */
+#include <string.h>
+
+#include "checks.h"
+#include "probes/excuse.h"
+
+struct census {
+	size_t opened, failed, excused, unknown;
+	const char *excuse;
+};
+
+/* Intel's topdown metrics are read from a slots event, which must lead their group. */
+static int slots_leader(const struct pmu *pmu, const struct event *event, int *slots)
+{
+	const struct event *leader;
+	struct probe probe;
+
+	if (!after_prefix(event->name, "topdown-"))
+		return -1;
+	leader = pmu_event(pmu, "slots");
+	if (leader && *slots < 0) {
+		probe = terms_probe(pmu, leader->terms);
+		*slots = probe_open(&probe);
+	}
+	return *slots < 0 ? -1 : *slots;
+}
+
+/* From Sandy Bridge to Skylake, every client C-box lists the one fixed counter that box 0 has. */
+static bool is_shared_fixed_counter(const struct pmu *pmu, const struct event *event)
+{
+	return parse_decimal(after_prefix(pmu->name, "uncore_cbox_")) > 0 &&
+	       strcmp(event->name, "clockticks") == 0;
+}
+
+static bool supply(const struct pmu *pmu, const char *parameter, struct encoding *encoding)
+{
+	struct field field;
+	struct term known;
+
+	for (const char *rest = pmu->driver.parameters; rest && next_term(&rest, &known);) {
+		if (strcmp(known.name, parameter) == 0 && term_field(pmu, parameter, &field)) {
+			encoding->config[field.word] |= field_pack(field, known.value);
+			return true;
+		}
+	}
+	return false;
+}
+
+/* Returns false if a parameter stays at 0 for want of a known value, and so may be refused. */
+static bool supply_parameters(const struct pmu *pmu, const struct event *event,
+			      struct encoding *encoding)
+{
+	bool all_known = true;
+	struct term term;
+
+	for (const char *rest = event->terms; encoding->has_parameters && next_term(&rest, &term);)
+		if (term.is_parameter)
+			all_known &= supply(pmu, term.name, encoding);
+	return all_known;
+}
+
+static void judge_refusal(const struct probe *probe, const struct event *event, int error,
+			  struct census *census)
+{
+	const char *excuse = refusal_excuse(probe, error);
+
+	if (excuse) {
+		census->excuse = excuse;
+		census->excused++;
+		return;
+	}
+	census->failed++;
+	(is_shared_fixed_counter(probe->pmu, event) ? rule_warn : rule_fail)(
+		str("events/%s", event->name), str("%s opens", probe_text(probe)),
+		outcome_text(error));
+}
+
+static struct census open_each(const struct pmu *pmu)
+{
+	struct probe probe = probe_for(pmu);
+	struct census census = { 0 };
+	int slots = -1;
+
+	for_each_event(event, pmu) {
+		struct encoding encoding = { 0 };
+		bool is_complete;
+		int error;
+
+		if (!encode_terms(pmu, event->terms, &encoding)) {
+			census.unknown++;
+			continue;
+		}
+		is_complete = supply_parameters(pmu, event, &encoding);
+		probe_set_encoding(&probe, &encoding);
+		probe.group = slots_leader(pmu, event, &slots);
+		error = probe_errno(&probe);
+		if (error && !is_complete)
+			census.unknown++;
+		else if (breached(error))
+			judge_refusal(&probe, event, error, &census);
+		else
+			census.opened++;
+	}
+	return census;
+}
+
+static void expect_control(const struct pmu *pmu)
+{
+	struct probe probe = probe_for(pmu);
+	int error = search_for_control(&probe);
+
+	skip_if_excused(&probe, error);
+	if (!breached(error))
+		return;
+	if (counts_our_work(pmu) || pmu->driver.probe)
+		rule_fail("a plain event", str("%s opens", probe_text(&probe)),
+			  outcome_text(error));
+	else
+		rule_warn("a plain event",
+			  "sysfs lists one that opens, so that the PMU can be checked",
+			  str("none; %s is %s", probe_text(&probe), outcome_text(error)));
+}
+
+void check_opens(const struct pmu *pmu)
+{
+	struct census census = open_each(pmu);
+
+	if (has_events(pmu))
+		rule_measure("events", census.opened);
+	if (census.excused && !census.opened)
+		rule_skip("%s", census.excuse);
+	if (census.excused)
+		rule_note("not checked: %zu events, since %s", census.excused, census.excuse);
+	if (census.unknown)
+		rule_note(
+			"not checked: %zu events that are malformed, or need a value from the user",
+			census.unknown);
+	if (!census.failed)
+		expect_control(pmu);
+}

@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A core PMU is whole again on each CPU that has been offline. */
+#include <stdio.h>
+#include <unistd.h>
+
+#include "checks.h"
+#include "probes/affinity.h"
+#include "probes/bank.h"
+
+/* What worked before. The counting and sampling suites report what did not. */
+struct health {
+	int size; /* 0 if the counters cannot be told apart */
+	uint64_t interrupts; /* a bit for each counter */
+};
+
+static bool samples(struct probe probe)
+{
+	probe.attr.sample_period = CONTROL_PERIOD;
+	return has_core_counters(probe.pmu) && !probe_errno(&probe) &&
+	       !overflow_fault(probe_overflows(&probe));
+}
+
+static struct health examine(const struct probe *probe)
+{
+	struct health health = { .size = has_core_counters(probe->pmu) ? bank_size(probe) : 0 };
+	bool can_sample = samples(*probe);
+
+	if (health.size)
+		need_sound_counters(probe, health.size);
+	for (int sampler = 0; can_sample && sampler < health.size; sampler++)
+		if (!overflow_fault(overflow_counter(probe, health.size, sampler)))
+			health.interrupts |= 1ULL << sampler;
+	return health;
+}
+
+static bool expect_control_counts(const struct probe *probe)
+{
+	int fd = expect_opens(probe);
+	struct reading reading;
+
+	if (fd < 0)
+		return false;
+	probe_close(fd);
+	reading = probe_counts(probe);
+	if (!reading.time_running)
+		skip_if_held(probe->pmu, total_shortage(probe->pmu));
+	if (breached(!reading.count))
+		rule_fail("cycles on a CPU that was offline", "a count above 0",
+			  str("0 on CPU %d", probe->cpu));
+	return reading.count;
+}
+
+static void expect_health(const struct probe *probe, struct health before)
+{
+	struct tally tally;
+	int size;
+
+	if (!expect_control_counts(probe) || !before.size)
+		return;
+	size = bank_size(probe);
+	if (size < before.size) {
+		fail_unless_held(find_holders(probe->pmu, ANY_INTERFERENCE),
+				 str("the counters of CPU %d", probe->cpu),
+				 str("%d are free, as before it was offline", before.size),
+				 str("%d are", size));
+	}
+	tally = tally_counters(probe, size);
+	report_tally(&tally, size, probe->cpu, "cycles after hotplug", rule_fail);
+	for (int sampler = 0; sampler < size; sampler++) {
+		const char *fault;
+
+		if (!((before.interrupts & ~tally.wrong) >> sampler & 1))
+			continue;
+		fault = overflow_fault(overflow_counter(probe, size, sampler));
+		if (fault)
+			rule_fail(counter_text(sampler, probe->cpu),
+				  "a sample at each period, as before the CPU was offline", fault);
+	}
+}
+
+/* Such a cpuset never takes a returning CPU back, so a tour of all would leave it empty. */
+static bool has_legacy_cpusets(void)
+{
+	FILE *controllers = fopen("/proc/cgroups", "re");
+	bool found = false;
+	char line[128];
+
+	while (controllers && fgets(line, sizeof(line), controllers))
+		found |= after_prefix(line, "cpuset\t") && !after_prefix(line, "cpuset\t0\t");
+	if (controllers)
+		fclose(controllers);
+	return found;
+}
+
+static struct cpuset find_victims(const struct pmu *pmu)
+{
+	struct cpuset cpus = cpus_to_visit(pmu), victims = { 0 };
+	bool only_last = has_legacy_cpusets();
+
+	for_each_cpu(cpu, &cpus) {
+		if (access(online_file(cpu), F_OK))
+			continue;
+		if (only_last)
+			victims = (struct cpuset){ 0 };
+		cpuset_add(&victims, cpu);
+	}
+	if (only_last)
+		rule_note("only one CPU is checked, since cgroup v1 cpusets lose each that goes "
+			  "offline");
+	return victims;
+}
+
+void check_counts_again(const struct pmu *pmu)
+{
+	struct cpuset victims = find_victims(pmu);
+	bool any = false;
+
+	keep_pmu_set_up(pmu);
+	for_each_cpu(cpu, &victims) {
+		struct cpuset others = *allowed_cpus();
+		struct probe probe;
+		struct health before;
+
+		cpuset_remove(&others, cpu);
+		if (cpuset_first(&others) < 0)
+			break;
+		probe = counting_control(pmu, cpu);
+		before = examine(&probe);
+		pin_to_cpu(cpuset_first(&others));
+		if (!try_offline(cpu))
+			continue;
+		bring_back(cpu);
+		visit_cpu(cpu);
+		expect_health(&probe, before);
+		any = true;
+	}
+	if (!any)
+		rule_skip(
+			"it needs two CPUs to run on, and one of the PMU's that can be unplugged");
+}

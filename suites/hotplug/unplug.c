@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Takes a CPU offline, and brings it back. */
+#include "checks.h"
+#include "engine/changes.h"
+#include "probes/probe.h"
+
+const char *online_file(int cpu)
+{
+	return str(CPU_ROOT "/cpu%d/online", cpu);
+}
+
+/* The kernel keeps the last CPU, a timekeeper, or one that a deadline task or firmware needs. */
+static bool is_policy(int error)
+{
+	return error == EBUSY || error == EPERM || error == EOPNOTSUPP || error == ENOSPC;
+}
+
+bool try_offline(int cpu)
+{
+	int error = change_setting(online_file(cpu), "0");
+
+	if (error == EACCES || error == EROFS)
+		rule_skip("CPUs cannot be taken offline from here (%s); run as root, with /sys "
+			  "writable",
+			  errno_name(error));
+	if (error && !is_policy(error)) {
+		rule_warn(online_file(cpu), "the CPU goes offline",
+			  str("%s; a driver's offline callback may have failed",
+			      outcome_text(error)));
+	} else if (error) {
+		rule_note("not checked: CPU %d, which the kernel keeps online (%s)", cpu,
+			  errno_name(error));
+	}
+	return !error;
+}
+
+void take_offline(int cpu)
+{
+	if (!try_offline(cpu))
+		rule_skip("the kernel will not take the PMU's owner offline");
+}
+
+void bring_back(int cpu)
+{
+	if (changes_undo())
+		return;
+	rule_fail(online_file(cpu), "the CPU comes back online", "it does not; reboot the machine");
+	rule_end();
+}

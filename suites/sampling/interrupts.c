@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The overflow interrupt arrives on each CPU, and from each counter. */
+#include "checks.h"
+#include "probes/affinity.h"
+#include "probes/idle.h"
+
+static void expect_samples(const char *offender, struct overflows seen)
+{
+	if (breached(overflow_fault(seen)))
+		rule_fail(offender, "a sample at each period", overflow_fault(seen));
+}
+
+void check_overflows(const struct pmu *pmu)
+{
+	struct cpuset cpus = cpus_to_visit(pmu);
+
+	keep_pmu_set_up(pmu);
+	for_each_cpu(cpu, &cpus) {
+		struct probe probe = counting_control(pmu, cpu);
+		int fd;
+
+		count_visit();
+		probe.attr.sample_period = CONTROL_PERIOD;
+		fd = expect_opens(&probe);
+		if (fd < 0)
+			return;
+		probe_close(fd);
+		expect_samples(str("a sampling event on CPU %d", cpu), probe_overflows(&probe));
+	}
+}
+
+void check_every_counter(const struct pmu *pmu)
+{
+	struct cpuset cpus = cpus_to_visit(pmu);
+	int fewest = MAX_EVENTS_AT_ONCE;
+
+	keep_pmu_set_up(pmu);
+	for_each_cpu(cpu, &cpus) {
+		struct probe probe = sampling_control(pmu, cpu);
+		int size = bank_size(&probe);
+
+		count_visit();
+		fewest = size < fewest ? size : fewest;
+		rule_measure("counters-checked", fewest);
+		need_sound_counters(&probe, size);
+		for (int sampler = 0; sampler < size; sampler++)
+			expect_samples(counter_text(sampler, cpu),
+				       overflow_counter(&probe, size, sampler));
+	}
+}
+
+static void expect_samples_after_idle(const struct bank *bank)
+{
+	struct overflows seen = bank_overflows(bank);
+
+	if (overflow_fault(seen) && !seen.periods && bank_tally(bank).wrong)
+		rule_blame("counting.after-idle", bank->probe.pmu, "a counter stops in idle");
+	expect_samples(counter_text(bank->sampler, bank->probe.cpu), seen);
+}
+
+void check_after_idle(const struct pmu *pmu)
+{
+	judge_after_idle(pmu, true, expect_samples_after_idle);
+}
