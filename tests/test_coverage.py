@@ -3,7 +3,7 @@
 
 import re
 
-from runners.lab import fault
+from runners.lab import fault, recorded
 from tests import support
 from tests.test_trees import load_cases
 
@@ -30,13 +30,13 @@ def tripped():
     return faults | trees
 
 
-def passed_in(recorded):
-    return {rule_of(line.split()[0]) for line in recorded.splitlines() if line.endswith(" pass")}
+def passed_in(text):
+    return {rule_of(line.split()[0]) for line in text.splitlines() if line.endswith(" pass")}
 
 
 def passed():
-    recorded = "".join(path.read_text() for path in (support.ROOT / "results").glob("*.txt"))
-    return passed_in(recorded) | {
+    text = "".join(path.read_text() for path in (support.ROOT / "results").rglob("*.txt"))
+    return passed_in(text) | {
         rule_of(case["result"]) for case in load_cases() if case["verdict"] == "pass"}
 
 
@@ -63,8 +63,9 @@ class Coverage(support.TestCase):
 
     def test_each_fault_breaks_a_rule_that_its_healthy_machine_passes(self):
         for each in fault.load_all():
-            recorded = (support.ROOT / "results" / f"{each.machine.name}.txt").read_text()
-            self.assertIn(rule_of(each.result), passed_in(recorded), each.name)
+            passes = {rule_of(name) for name, verdict in recorded.read(each.machine).items()
+                      if verdict == "pass"}
+            self.assertIn(rule_of(each.result), passes, each.name)
 
     def test_the_manual_names_only_faults_and_cases_that_exist(self):
         names = {each.name for each in fault.load_all()} | {case["name"] for case in load_cases()}

@@ -6,7 +6,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from . import batch, fault, faulty, healthy, kernel, machine, toolchain
+from . import batch, defect_page, fault, faulty, healthy, kernel, machine, toolchain
 from .arch import ARCHES
 from .guest import LOGS, Guest
 from .host import LabError, say
@@ -20,6 +20,7 @@ def _run(options: argparse.Namespace) -> int:
 
 
 def _update(options: argparse.Namespace) -> int:
+    defect_page.PATH.write_text(defect_page.text())
     return batch.run(healthy.jobs(machine.matching(options.globs or ["*"]), update=True))
 
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Kernel faults, as fixtures/faults/ describes them."""
+"""Kernel faults, as fixtures/faults/ and the drivers' folders describe them."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from functools import cache as memoize
 from pathlib import Path
 
-from . import edits, machine, table
+from . import driver, edits, machine, table
 from .arch import Arch
 from .host import FIXTURES, LabError
 
@@ -17,7 +17,8 @@ VERDICTS = ("fail", "error", "warn")
 WAYS = ("unemulated", "unprivileged")
 _REQUIRED = ("name", "description", "machine", "result", "diagnostic")
 _KINDS = (dict.fromkeys((*_REQUIRED, "verdict"), str)
-          | {"edit": list, "args": list, "also": list, "runs": int, "lasting": bool})
+          | {"edit": list[table.Table], "args": list[str], "also": list[str], "runs": int,
+             "lasting": bool})
 
 
 @dataclass(frozen=True)
@@ -58,10 +59,8 @@ def _parse(values: table.Table, path: Path) -> Fault:
 @memoize
 def load_all(folder: Path = FOLDER) -> list[Fault]:
     faults: dict[str, Fault] = {}
-    for path in sorted(folder.glob("*.toml")):
-        content = table.load(path)
-        table.check(content, str(path), {"fault": list}, "fault")
-        for fault in (_parse(values, path) for values in content["fault"]):
+    for path in (*sorted(driver.FOLDER.glob("*/faults.toml")), *sorted(folder.glob("*.toml"))):
+        for fault in (_parse(values, path) for values in table.load_list(path, "fault")):
             if faults.setdefault(fault.name, fault) is not fault:
                 raise LabError(f"{path}: there is already a fault called '{fault.name}'")
     return list(faults.values())
@@ -70,7 +69,7 @@ def load_all(folder: Path = FOLDER) -> list[Fault]:
 def matching(globs: list[str]) -> list[Fault]:
     for glob in globs:
         if not any(fnmatchcase(fault.name, glob) for fault in load_all()):
-            raise LabError(f"no fault in {FOLDER} matches '{glob}'")
+            raise LabError(f"no fault matches '{glob}'")
     return [fault for fault in load_all() if any(fnmatchcase(fault.name, glob) for glob in globs)]
 
 

@@ -70,7 +70,7 @@ def _check(guest: Guest, fault: Fault, log: Path, runs: int) -> Report:
         if outcome.trouble:
             return Report([outcome.trouble, *outcome.output.splitlines()[-3:]])
         output += outcome.output
-    return judge_runs(fault, output, recorded.read(fault.machine.name))
+    return judge_runs(fault, output, recorded.read(fault.machine))
 
 
 def jobs(faults: list[Fault], runs: int = 1) -> list[Job]:

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
-from . import bundle, console, cpio, fault as faults, firmware, kernel, qemu, source_kernel
+from . import (bundle, console, cpio, defect, fault as faults, firmware, kernel, qemu, release,
+               source_kernel)
 from .debian import Archive
-from .host import BUILD, ROOT, LabError
-from .machine import Machine, load
+from .host import BUILD, LabError
+from .machine import KNOWN, Machine, load
 
 LOGS = BUILD / "lab"
 Files = Mapping[str, bytes | str | Path]
@@ -44,11 +45,12 @@ class Guest:
                  bare: bool = False) -> None:
         self.machine = machine
         arch = machine.arch
+        self.known_list = defect.known_list(machine.defects, release.parse(machine.linux))
         self.kernel = _kernel(machine, fault, image)
         self._bundle = None if bare else bundle.for_guest(arch)
         self._busybox = Archive(arch.release, arch.debian).unpack("busybox-static", "*bin/busybox")
-        self._tables = {f"kernel/firmware/acpi/{number}.aml": firmware.acpi_table(name)
-                        for number, name in enumerate(machine.acpi)}
+        self._tables = {f"kernel/firmware/acpi/{number}.aml": firmware.acpi_table(path)
+                        for number, path in enumerate(machine.acpi)}
         boot = [f"console={arch.console}", *_BOOT, *machine.boot]
         self.hardware = qemu.command(machine)
         if fault:
@@ -68,9 +70,10 @@ class Guest:
             "bin/busybox": next(self._busybox.rglob("busybox")).read_bytes(),
             "bin/sh": PurePosixPath("busybox"),
             "lab/setup": "\n".join(setup).encode(),
+            "lab/known": self.known_list.encode(),
         }
         files |= {f"lab/{name}.ko": content for name, content in modules.items()}
-        files |= {f"results/known/{name}": (ROOT / "results/known" / name).read_bytes()
+        files |= {f"results/known/{name}": (KNOWN / name).read_bytes()
                   for name in self.machine.known}
         for path in self._bundle.iterdir() if self._bundle else ():
             files[f"pmucheck/{path.name}"] = (

@@ -7,7 +7,7 @@ from collections import Counter
 from functools import partial
 from pathlib import Path
 
-from . import bundle, recorded, tap
+from . import bundle, defect, recorded, release, tap
 from .batch import Job, Report
 from .guest import LOGS, Guest
 from .host import FIXTURES, ROOT
@@ -17,10 +17,14 @@ _DIVIDER = "pmucheck-lab: run"
 _GENERIC_PMUS = ("breakpoint", "kprobe", "tracepoint", "uprobe")
 
 
-def run_arguments(machine: Machine) -> list[str]:
-    """The paths hold both in the guest and at the top of the checkout."""
-    known = [word for name in machine.known for word in ("--known", f"results/known/{name}")]
-    return ["run", "--emulated", "--disruptive", *machine.args, *known]
+def run_arguments(machine: Machine, defects: str = "/lab/known") -> list[str]:
+    """results/known/ is there both in the guest and at the top of the checkout."""
+    lists = [f"results/known/{name}" for name in machine.known]
+    lists += [defects] if machine.defects else []
+    crashing = defect.crashing_rules(machine.defects, release.parse(machine.linux))
+    return ["run", "--emulated", "--disruptive", *machine.args,
+            *(word for glob in crashing for word in ("--skip", glob)),
+            *(word for path in lists for word in ("--known", path))]
 
 
 def offline_problems(live: tap.Run, offline: tap.Run) -> list[str]:
@@ -33,11 +37,12 @@ def offline_problems(live: tap.Run, offline: tap.Run) -> list[str]:
 
 
 def _replay(machine: Machine, snapshot: Path, live: tap.Run) -> list[str]:
-    done = subprocess.run([bundle.for_host(), *run_arguments(machine), "--snapshot", snapshot],
+    arguments = run_arguments(machine, str(snapshot.with_suffix(".known")))
+    done = subprocess.run([bundle.for_host(), *arguments, "--snapshot", snapshot],
                           cwd=ROOT, capture_output=True, text=True, errors="replace")
     offline = tap.parse(done.stdout)
-    defects = [f"on the snapshot, {defect}\n{done.stderr}".rstrip()
-               for defect in offline.defects(done.returncode)]
+    defects = [f"on the snapshot, {flaw}\n{done.stderr}".rstrip()
+               for flaw in offline.defects(done.returncode)]
     return defects or offline_problems(live, offline)
 
 
@@ -58,6 +63,7 @@ def _check(guest: Guest, log: Path, update: bool, own_kernel: bool, runs: int) -
     if not outputs:
         return Report(["pmucheck snapshot failed", *snapshot.splitlines()[-3:]])
     log.with_suffix(".snapshot").write_text(snapshot)
+    log.with_suffix(".known").write_text(guest.known_list)
     *earlier, run = map(tap.parse, outputs)
     problems = run.defects(outcome.status) or _replay(machine, log.with_suffix(".snapshot"), run)
     problems += [result.describe() for result in run.results if result.verdict in tap.FAILING]
@@ -68,13 +74,13 @@ def _check(guest: Guest, log: Path, update: bool, own_kernel: bool, runs: int) -
     if update and problems:
         problems.append("nothing was recorded")
     elif update:
-        recorded.write(machine.name, run.verdicts)
+        recorded.write(machine, run.verdicts)
         (FIXTURES / "snapshots").mkdir(exist_ok=True)
         (FIXTURES / "snapshots" / f"{machine.name}.snapshot").write_text(snapshot)
     elif own_kernel:
-        problems += lost_results(recorded.read(machine.name), run.verdicts)
+        problems += lost_results(recorded.read(machine), run.verdicts)
     elif not problems:
-        problems += recorded.differences(recorded.read(machine.name), run.verdicts).values()
+        problems += recorded.differences(recorded.read(machine), run.verdicts).values()
     return Report(problems, summary)
 
 

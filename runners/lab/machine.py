@@ -1,28 +1,30 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Lab machines, as fixtures/machines/ describes them."""
+"""Lab machines: a file in fixtures/machines/ or a driver's folder, and the devices put in it."""
 
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from . import table
+from . import defect, driver, table
 from .arch import ARCHES, Arch
-from .host import FIXTURES, LabError
+from .host import FIXTURES, RESULTS, LabError
 
 FOLDER = FIXTURES / "machines"
-KERNELS = ("6.1", "6.12", "source")
+KNOWN = RESULTS / "known"
+LINUXES = ("6.1", "6.12")
 _REQUIRED = ("description", "arch", "kernel", "board", "cpu")
-_LISTS = ("qemu", "boot", "acpi", "devicetree", "registers", "modules", "setup", "args", "known")
-_KINDS = (dict.fromkeys((*_REQUIRED, "smp", "memory"), str) | dict.fromkeys(_LISTS, list)
-          | {"timeout": int})
+_KINDS = (dict.fromkeys((*_REQUIRED, "smp", "memory"), str) | driver.HARDWARE
+          | dict.fromkeys(("extends", "modules", "args", "known"), list[str]) | {"timeout": int})
 
 
 @dataclass(frozen=True)
 class Machine:
     name: str
+    hardware: str  # its name, or that of the machine which it only gives another release
     description: str
     arch: Arch
-    kernel: str
+    kernel: str  # "source", or the release of a stock kernel
+    linux: str
     board: str
     cpu: str
     smp: str = "2"
@@ -30,56 +32,94 @@ class Machine:
     timeout: int = 600
     qemu: list[str] = field(default_factory=list)
     boot: list[str] = field(default_factory=list)
-    acpi: list[str] = field(default_factory=list)
-    devicetree: list[str] = field(default_factory=list)
+    acpi: list[Path] = field(default_factory=list)
+    devicetree: list[Path] = field(default_factory=list)
     registers: list[list[int]] = field(default_factory=list)
     modules: list[str] = field(default_factory=list)
     setup: list[str] = field(default_factory=list)
     args: list[str] = field(default_factory=list)
     known: list[str] = field(default_factory=list)
+    devices: list[driver.Device] = field(default_factory=list)
+    defects: list[defect.Defect] = field(default_factory=list)
 
 
-def _check_registers(rows: list[object], path: Path) -> None:
-    for number, row in enumerate(rows, 1):
-        if not (isinstance(row, list) and len(row) > 1
-                and all(type(word) is int and word >= 0 for word in row)
-                and row[0] % 4 == 0 and max(row[1:]) < 1 << 32):
-            raise LabError(f"{path}: row {number} of 'registers' must be an address that is a "
-                           "multiple of 4, then 32-bit values")
+def _folders(folder: Path) -> list[Path]:
+    return [folder, *(each / "machines" for each in driver.folders())]
 
 
-def _read(folder: Path, name: str, children: tuple[str, ...] = ()) -> table.Table:
-    """A file on top of those it extends: lists grow, other values are replaced."""
-    path = folder / f"{name}.toml"
-    if name in children:
-        raise LabError(f"{path}: extends itself")
+def _find(folder: Path, name: str, asker: Path) -> Path:
+    """The first is the user's own, which a machine that we add later must not displace."""
+    for each in _folders(folder):
+        if (each / f"{name}.toml").is_file():
+            return each / f"{name}.toml"
+    raise LabError(f"{asker}: there is no machine file '{name}.toml'")
+
+
+def _own_values(path: Path) -> table.Table:
     own = table.load(path)
-    parents = own.pop("extends", [])
+    if isinstance(own.get("extends"), str):
+        own["extends"] = [own["extends"]]
     table.check(own, str(path), _KINDS)
-    _check_registers(own.get("registers", []), path)
-    layers = [_read(folder, parent, (*children, name))
-              for parent in ([parents] if isinstance(parents, str) else parents)]
+    return own
+
+
+def _read(folder: Path, name: str, children: tuple[Path, ...] = ()) -> table.Table:
+    """A file on top of those it extends, then its devices: lists grow, the rest is replaced."""
+    path = _find(folder, name, children[-1] if children else folder)
+    if path in children:
+        raise LabError(f"{path}: extends itself")
+    own = _own_values(path)
+    home = next((each for each in driver.folders() if each in path.parents), path.parent)
+    devices = [device for each in driver.load_all().values() for device in each.devices
+               if name in device.machines]
+    layers = [*(_read(folder, parent, (*children, path)) for parent in own.pop("extends", [])),
+              driver.checked_hardware(own, str(path), home),
+              *(device.hardware for device in devices), {"devices": devices, "lineage": [name]}]
     merged: table.Table = {}
-    for layer in (*layers, own):
+    for layer in layers:
         for key, value in layer.items():
-            merged[key] = merged.get(key, []) + value if key in _LISTS else value
+            merged[key] = merged.get(key, []) + value if isinstance(value, list) else value
     return merged
 
 
+def _hardware(folder: Path, name: str) -> str:
+    own = _own_values(_find(folder, name, folder))
+    parent, *others = own.get("extends") or [""]
+    if (own.keys() <= {"extends", "kernel", "description"} and own.get("kernel") in LINUXES
+            and parent in names(folder) and not others and name == f"{parent}-{own['kernel']}"):
+        return str(parent)
+    return name
+
+
+def _defects(values: table.Table, where: Path) -> list[defect.Defect]:
+    """Those of its drivers. In 'known', MACHINE.known asks for another machine's too."""
+    lineage, lists = values.pop("lineage"), values.get("known", [])
+    values["known"] = [name for name in lists if (KNOWN / name).is_file()]
+    borrowed = {name.removesuffix(".known") for name in lists if name not in values["known"]}
+    for name in borrowed - {each.machine for each in defect.load_all()}:
+        raise LabError(f"{where}: {KNOWN} has no list '{name}.known'")
+    drivers = {device.driver for device in values["devices"]}
+    return [each for each in defect.load_all() if each.machine in (*lineage, *borrowed)
+            or (each.driver in drivers and not each.only_there)]
+
+
 def names(folder: Path = FOLDER) -> list[str]:
-    return sorted(path.stem for path in folder.glob("*.toml"))
+    return sorted({path.stem for each in _folders(folder) for path in each.glob("*.toml")})
 
 
 def load(name: str, folder: Path = FOLDER) -> Machine:
     if name not in names(folder):
         raise LabError(f"no machine is called '{name}'; there are: {' '.join(names(folder))}")
-    values = _read(folder, name)
-    where = f"{folder / name}.toml"
-    table.check(values, where, _KINDS, *_REQUIRED)
-    for key, choices in (("arch", tuple(ARCHES)), ("kernel", KERNELS)):
+    values, where = _read(folder, name), _find(folder, name, folder)
+    table.require(values, str(where), *_REQUIRED)
+    for key, choices in (("arch", tuple(ARCHES)), ("kernel", (*LINUXES, "source"))):
         if values[key] not in choices:
             raise LabError(f"{where}: '{key}' must be one of {', '.join(choices)}")
-    return Machine(name=name, arch=ARCHES[values.pop("arch")], **values)
+    values["linux"] = "6.12" if values["kernel"] == "source" else values["kernel"]
+    values["devices"] = [device for device in values["devices"]
+                         if device.unless_cpu not in values["cpu"].split(",")]
+    values["defects"] = _defects(values, where)
+    return Machine(name, _hardware(folder, name), arch=ARCHES[values.pop("arch")], **values)
 
 
 def matching(globs: list[str]) -> list[Machine]:

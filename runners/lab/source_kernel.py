@@ -10,7 +10,7 @@ import shutil
 from functools import cache as memoize
 from pathlib import Path
 
-from . import cache, edits, fault, table, toolchain
+from . import cache, driver, edits, fault, table, toolchain
 from .arch import Arch
 from .host import FIXTURES, JOBS, ROOT, LabError, install, run, say
 from .kernel import Kernel
@@ -44,19 +44,22 @@ def _fixtures(arch: Arch, glob: str) -> list[Path]:
             for path in sorted((FIXTURES / "kernel" / name).glob(glob))]
 
 
+def _drivers(arch: Arch) -> list[driver.Driver]:
+    return [each for each in driver.load_all().values() if each.arch == arch.name]
+
+
 def _config(arch: Arch) -> list[str]:
     lines = [line.strip() for path in _fixtures(arch, "*.config")
              for line in path.read_text().splitlines()]
+    lines += [option for each in _drivers(arch) for option in each.config]
     return sorted({line for line in lines if line.startswith("CONFIG_")})
 
 
 def _lab_edits(arch: Arch) -> list[edits.Edit]:
-    found = []
-    for path in _fixtures(arch, "*.toml"):
-        content = table.load(path)
-        table.check(content, str(path), {"edit": list}, "edit")
-        found += [edits.parse(values, str(path), path.parent) for values in content["edit"]]
-    return found
+    stand_ins = [path for each in _drivers(arch) for path in each.folder.glob("stand-ins.toml")]
+    return [edits.parse(values, str(path), path.parent)
+            for path in (*_fixtures(arch, "*.toml"), *stand_ins)
+            for values in table.load_list(path, "edit")]
 
 
 def _changed_files(arch: Arch, pristine: Path, faults: list[edits.Edit]) -> dict[str, str]:

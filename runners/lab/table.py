@@ -4,13 +4,17 @@
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_origin
 
 from .host import LabError
 
 VERSION = 1
 Table = dict[str, Any]
-_KINDS = {str: "a string", int: "an integer", list: "a list", bool: "true or false"}
+_KINDS: dict[object, str] = {
+    str: "a string", int: "an integer", bool: "true or false", dict: "a table", list: "a list",
+    list[str]: "a list of strings", list[list[int]]: "a list of lists",
+    list[Table]: "a list of tables",
+}
 
 
 def load(path: Path) -> Table:
@@ -23,12 +27,29 @@ def load(path: Path) -> Table:
     return table
 
 
-def check(table: Table, where: str, kinds: Mapping[str, type], *required: str) -> None:
+def load_list(path: Path, key: str) -> list[Table]:
+    """A file of nothing but [[key]] tables."""
+    content = load(path)
+    check(content, str(path), {key: list[Table]}, key)
+    return list(content[key])
+
+
+def _is(value: Any, kind: Any) -> bool:
+    return (isinstance(value, get_origin(kind) or kind)
+            and all(isinstance(item, get_origin(inner) or inner)
+                    for inner in get_args(kind) for item in value))
+
+
+def check(table: Table, where: str, kinds: Mapping[str, object], *required: str) -> None:
     for name, value in table.items():
         if name not in kinds:
             raise LabError(f"{where}: unknown key '{name}'; the keys are {', '.join(kinds)}")
-        if not isinstance(value, kinds[name]):
+        if not _is(value, kinds[name]):
             raise LabError(f"{where}: '{name}' must be {_KINDS[kinds[name]]}")
-    for name in required:
+    require(table, where, *required)
+
+
+def require(table: Table, where: str, *names: str) -> None:
+    for name in names:
         if not table.get(name):
             raise LabError(f"{where}: '{name}' is missing")

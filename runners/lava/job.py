@@ -42,8 +42,8 @@ def _write_job(guest: Guest, arguments: list[str], folder: Path) -> None:
 
 def execute(machine: Machine, arguments: list[str], folder: Path) -> Path:
     """Returns LAVA's log."""
-    if machine.acpi or machine.known:
-        raise LabError(f"{machine.name}: choose a machine without 'acpi' or 'known'")
+    if machine.acpi or machine.known or machine.defects:
+        raise LabError(f"{machine.name}: choose a machine without 'acpi' or known defects")
     guest = Guest(machine, bare=True)
     shutil.rmtree(folder, ignore_errors=True)
     (folder / "output").mkdir(parents=True)

@@ -3,8 +3,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from runners.lab import fault, machine
-from runners.lab.host import FIXTURES, RESULTS, LabError
+from runners.lab import defect, driver, fault, machine
+from runners.lab.host import LabError
 
 BASE = """description = "d"
 arch = "arm64"
@@ -55,10 +55,10 @@ class Fixtures(unittest.TestCase):
             with self.subTest(cause), self.assertRaisesRegex(LabError, cause):
                 fault.load_all(self.folder(bad=text))
 
-    def test_the_shipped_fixtures_load_and_name_files_that_exist(self):
-        self.assertTrue(fault.load_all())
-        for each in machine.matching(["*"]):
-            for folder, names in ((FIXTURES / "acpi", each.acpi), (RESULTS / "known", each.known),
-                                  (FIXTURES / "devicetree", each.devicetree)):
-                for name in names:
-                    self.assertTrue((folder / name).is_file(), f"{each.name}: {name}")
+    def test_every_device_and_defect_names_a_machine_that_has_it(self):
+        machines = machine.matching(["*"])
+        for each in driver.load_all().values():
+            for device in each.devices:
+                self.assertTrue(any(device in one.devices for one in machines), each.name)
+        for each in defect.load_all():
+            self.assertIn(each, machine.load(each.machine).defects)

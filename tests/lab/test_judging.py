@@ -68,11 +68,12 @@ class Recorded(unittest.TestCase):
 
     def test_a_failure_cannot_be_expected(self):
         with tempfile.TemporaryDirectory() as folder:
-            recorded.write("m", {"a": "warn"}, Path(folder))
-            self.assertEqual(recorded.read("m", Path(folder)), {"a": "warn"})
-            recorded.write("m", {"a": "fail"}, Path(folder))
-            with self.assertRaisesRegex(LabError, "m.txt:2"):
-                recorded.read("m", Path(folder))
+            board = machine.load("max")
+            recorded.write(board, {"a": "warn"}, Path(folder))
+            self.assertEqual(recorded.read(board, Path(folder)), {"a": "warn"})
+            recorded.write(board, {"a": "fail"}, Path(folder))
+            with self.assertRaisesRegex(LabError, "6.12/max.txt:3"):
+                recorded.read(board, Path(folder))
 
 
 class Faults(unittest.TestCase):
