@@ -7,25 +7,6 @@
 
 #include "util.h"
 
-static bool is_printable(char byte)
-{
-	return byte >= ' ' && byte <= '~';
-}
-
-static void put_byte(FILE *out, char byte, bool plain)
-{
-	if (plain)
-		putc_unlocked(byte, out);
-	else
-		fprintf(out, "\\x%02x", (unsigned char)byte);
-}
-
-void put_printable(FILE *out, const char *text)
-{
-	for (; *text; text++)
-		put_byte(out, *text, is_printable(*text));
-}
-
 char *printable_copy(const char *text)
 {
 	char *copy = NULL;
@@ -43,9 +24,10 @@ void put_escaped(FILE *out, const char *text, size_t length, const char *special
 		char byte = text[i];
 		bool outer_space = byte == ' ' && (i == 0 || i == length - 1);
 
-		put_byte(out, byte,
-			 is_printable(byte) && byte != '\\' && !strchr(special, byte) &&
-				 !outer_space);
+		if (byte == '\\' || strchr(special, byte) || outer_space)
+			put_hex_byte(out, byte);
+		else
+			put_printable_byte(out, byte);
 	}
 }
 

@@ -3,11 +3,9 @@
 #ifndef PMUCHECK_ESCAPE_H
 #define PMUCHECK_ESCAPE_H
 
-#include <stdio.h>
+#include "printable.h"
 
-/* Writes every byte outside printable ASCII as \xNN. Doing it twice changes nothing. */
-void put_printable(FILE *out, const char *text);
-/* The same, as a heap string. */
+/* What put_printable() writes, as a heap string. */
 char *printable_copy(const char *text);
 /* Reversible: also escapes backslashes, the bytes in @special, and a space at either end. */
 void put_escaped(FILE *out, const char *text, size_t length, const char *special);

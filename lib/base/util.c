@@ -12,7 +12,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "escape.h"
+#include "printable.h"
 
 int fatal_exit_code = EXIT_USAGE;
 

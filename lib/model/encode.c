@@ -4,50 +4,6 @@
 #include <ctype.h>
 #include <string.h>
 
-/* Moves past "config" or "configN", and returns N; -1 if it is neither. */
-static int scan_word(const char **cursor)
-{
-	const char *rest = after_prefix(*cursor, "config");
-
-	if (!rest)
-		return -1;
-	*cursor = rest;
-	return *rest >= '1' && *rest < '0' + NR_CONFIG_WORDS ? *(*cursor)++ - '0' : 0;
-}
-
-const char *parse_format(const char *text, struct field *field)
-{
-	int word = scan_word(&text);
-	uint64_t mask = 0;
-
-	*field = (struct field){ 0 };
-	if (word < 0 || *text++ != ':')
-		return "no config word and colon at the start";
-	do {
-		uint64_t low, high;
-
-		text += strspn(text, " ");
-		if (!scan_digits(&text, 10, &low))
-			return "a bit number is missing";
-		high = low;
-		if (*text == '-') {
-			text++;
-			if (!scan_digits(&text, 10, &high))
-				return "a range has no end";
-		}
-		if (low > 63 || high > 63)
-			return "a bit is above 63";
-		if (high < low)
-			return "a range runs backwards";
-		mask |= (~0ULL >> (63 - high)) & (~0ULL << low);
-		text += strspn(text, " ");
-	} while (*text++ == ',');
-	if (text[-1])
-		return "stray text follows the bits";
-	*field = (struct field){ word, mask };
-	return NULL;
-}
-
 static bool is_name_byte(char byte)
 {
 	return isalnum((unsigned char)byte) || byte == '_' || byte == '-' || byte == '.';
@@ -103,7 +59,7 @@ bool term_field(const struct pmu *pmu, const char *name, struct field *field)
 	*field = format ? format->field : (struct field){ 0 };
 	if (format)
 		return true;
-	word = scan_word(&rest);
+	word = scan_config_word(&rest);
 	if (word >= 0 && !*rest) {
 		*field = (struct field){ word, ~0ULL };
 		return true;
@@ -112,33 +68,6 @@ bool term_field(const struct pmu *pmu, const char *name, struct field *field)
 		if (strcmp(name, *setting) == 0)
 			return true;
 	return false;
-}
-
-bool field_holds(struct field field, uint64_t value)
-{
-	int width = __builtin_popcountll(field.mask);
-
-	return width == 64 || !(value >> width);
-}
-
-uint64_t field_pack(struct field field, uint64_t value)
-{
-	uint64_t word = 0;
-
-	for (uint64_t rest = field.mask; rest && value; rest &= rest - 1, value >>= 1)
-		if (value & 1)
-			word |= rest & -rest;
-	return word;
-}
-
-uint64_t field_unpack(struct field field, uint64_t word)
-{
-	uint64_t value = 0, bit = 1;
-
-	for (uint64_t rest = field.mask; rest; rest &= rest - 1, bit <<= 1)
-		if (word & rest & -rest)
-			value |= bit;
-	return value;
 }
 
 bool encode_terms(const struct pmu *pmu, const char *terms, struct encoding *encoding)

@@ -20,8 +20,6 @@ struct encoding {
 	bool has_parameters; /* which are left at zero */
 };
 
-/* Returns NULL, or what is wrong with @text, in which case the mask is 0. */
-const char *parse_format(const char *text, struct field *field);
 /* Reads the term at *@cursor and moves on; false when none is left. "" is one malformed term. */
 bool next_term(const char **cursor, struct term *term);
 /*
@@ -29,10 +27,6 @@ bool next_term(const char **cursor, struct term *term);
  * name is unknown. The mask is 0 for "period" and the like, and for a malformed format.
  */
 bool term_field(const struct pmu *pmu, const char *name, struct field *field);
-bool field_holds(struct field field, uint64_t value);
-/* Spreads @value over the field's bits, lowest first. */
-uint64_t field_pack(struct field field, uint64_t value);
-uint64_t field_unpack(struct field field, uint64_t word);
 /* Adds @terms to @encoding. Returns false if a term is malformed, unknown or too large. */
 bool encode_terms(const struct pmu *pmu, const char *terms, struct encoding *encoding);
 /* Sets @encoding to @event's. Returns false if it is malformed, or needs a parameter. */

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "encode.h"
 #include "machine.h"
 
 const char *file_name(const struct attribute *file)

@@ -4,16 +4,9 @@
 #define PMUCHECK_PMU_H
 
 #include "drivers.h"
-
-#define NR_CONFIG_WORDS 5
+#include "field.h"
 
 struct machine;
-
-/* Bits of one of config, config1 and so on. */
-struct field {
-	unsigned int word;
-	uint64_t mask;
-};
 
 /* A file in format/. The mask is 0 if the text is malformed. */
 struct format {

@@ -3,17 +3,7 @@
 #ifndef PMUCHECK_CATALOGUE_H
 #define PMUCHECK_CATALOGUE_H
 
-#include "suites.h"
-
-struct rule_text {
-	const struct suite_program *suite;
-	const char *id, *level, *scope, *needs, *says, *source, *fix;
-};
-
-struct catalogue {
-	struct rule_text *rules;
-	size_t count;
-};
+#include "rule_text.h"
 
 /* Asks every suite, once. Dies if one does not answer. @with_own adds the runner's own rules. */
 const struct catalogue *catalogue_load(bool with_own);

@@ -3,8 +3,8 @@
 #ifndef PMUCHECK_QUALIFY_H
 #define PMUCHECK_QUALIFY_H
 
-#include "catalogue.h"
 #include "formats/record.h"
+#include "rule_text.h"
 
 /* Adds the names of the profile's own results to @own, and of those it requires to @required. */
 void qualify_plan(json_t *profile, struct strings *own, struct strings *required);
