@@ -2,34 +2,39 @@
 #include "markup.h"
 
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
-static void put_text(FILE *out, const char *text)
-{
-	for (; *text; text++) {
-		if (strchr("<>&\"'", *text))
-			fprintf(out, "&#%d;", *text);
-		else if (*text < ' ' || *text > '~')
-			fprintf(out, "\\x%02x", (unsigned char)*text);
-		else
-			putc_unlocked(*text, out);
-	}
-}
+#include "base/printable.h"
 
+#define SPECIAL "<>&\"'"
+
+/*
+ * The text is printed twice, the second time with the format's own markup blanked out. Where the
+ * two agree, a special byte came from an argument. So no caller can forget to escape one.
+ */
 void markup(FILE *out, const char *format, ...)
 {
+	char *blanked_format = xstrdup(format), *text, *blanked;
 	va_list args;
 
+	for (char *at = blanked_format; (at = strpbrk(at, SPECIAL "\n"));)
+		*at = ' ';
 	va_start(args, format);
-	for (; *format; format++) {
-		if (*format != '%' || *++format == '%') {
-			putc_unlocked(*format, out);
-		} else if (*format == 's') {
-			put_text(out, va_arg(args, const char *));
-		} else {
-			fprintf(out, "%zu", va_arg(args, size_t));
-			format++;
-		}
-	}
+	text = xvasprintf(format, args);
 	va_end(args);
+	va_start(args, format);
+	blanked = xvasprintf(blanked_format, args);
+	va_end(args);
+	for (size_t i = 0; text[i]; i++) {
+		if (text[i] != blanked[i])
+			putc_unlocked(text[i], out);
+		else if (strchr(SPECIAL, text[i]))
+			fprintf(out, "&#%d;", text[i]);
+		else
+			put_printable_byte(out, text[i]);
+	}
+	free(blanked_format);
+	free(blanked);
+	free(text);
 }

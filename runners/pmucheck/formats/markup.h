@@ -7,7 +7,7 @@
 
 #include "base/util.h"
 
-/* Like fprintf() with only %s, %zu and %%, but each %s is escaped, for content or an attribute. */
+/* Like fprintf(), but the arguments are escaped, for content or an attribute. */
 PRINTF_LIKE(2) void markup(FILE *out, const char *format, ...);
 
 #endif
