@@ -4,20 +4,19 @@
 #include <getopt.h>
 #include <stdlib.h>
 
-#define MAX_OPTIONS 40
 #define OPERAND 1
 #define FIRST_ID 256
 
-static NORETURN void print_help(const char *usage, const struct cli_option *const *specs, int count)
+static NORETURN void print_help(const char *usage, const struct cli_option *specs, int count)
 {
 	printf("%s\n\nOptions:\n", usage);
 	for_each(spec, specs, count) {
 		int width;
 
-		if (!(*spec)->help)
+		if (!spec->help)
 			continue;
-		width = printf("  --%s %s", (*spec)->name, (*spec)->flag ? "" : (*spec)->argument);
-		printf("%*s%s\n", width < 26 ? 26 - width : 1, "", (*spec)->help);
+		width = printf("  --%s %s", spec->name, spec->flag ? "" : spec->argument);
+		printf("%*s%s\n", width < 26 ? 26 - width : 1, "", spec->help);
 	}
 	printf("  %-24s%s\n", "--help", "show this text");
 	exit(EXIT_PASSED);
@@ -38,18 +37,18 @@ static void store(const struct cli_option *spec, const char *argument)
 struct strings cli_parse(int argc, char **argv, const char *usage,
 			 const struct cli_option *const *tables)
 {
-	struct option known[MAX_OPTIONS + 2] = { 0 };
-	const struct cli_option *specs[MAX_OPTIONS];
+	struct cli_option *specs = NULL;
+	struct option *known;
 	struct strings operands = { 0 };
 	int count = 0, id;
 
-	for (; *tables; tables++) {
-		for (const struct cli_option *spec = *tables; spec->name; spec++, count++) {
-			specs[count] = spec;
-			known[count] =
-				(struct option){ spec->name, !spec->flag, NULL, FIRST_ID + count };
-		}
-	}
+	for (; *tables; tables++)
+		for (const struct cli_option *spec = *tables; spec->name; spec++)
+			*APPEND(specs, count) = *spec;
+	/* --help follows them, and then an empty row. */
+	known = allocated(calloc(count + 2, sizeof(*known)));
+	for (int i = 0; i < count; i++)
+		known[i] = (struct option){ specs[i].name, !specs[i].flag, NULL, FIRST_ID + i };
 	known[count] = (struct option){ "help", no_argument, NULL, 'h' };
 	while ((id = getopt_long(argc, argv, "-:h", known, NULL)) != -1) {
 		if (id == 'h')
@@ -57,7 +56,7 @@ struct strings cli_parse(int argc, char **argv, const char *usage,
 		else if (id == OPERAND)
 			strings_add(&operands, optarg);
 		else if (id >= FIRST_ID && id < FIRST_ID + count)
-			store(specs[id - FIRST_ID], optarg);
+			store(&specs[id - FIRST_ID], optarg);
 		else if (id == ':')
 			die("%s needs a value; see --help", argv[optind - 1]);
 		else if (optopt && optopt < FIRST_ID)
@@ -67,6 +66,8 @@ struct strings cli_parse(int argc, char **argv, const char *usage,
 	}
 	while (optind < argc)
 		strings_add(&operands, argv[optind++]);
+	free(known);
+	free(specs);
 	return operands;
 }
 
