@@ -59,27 +59,24 @@ char *cpuset_format(const struct cpuset *set)
 
 void cpuset_add(struct cpuset *set, int cpu)
 {
-	set->words[cpu / 64] |= 1ULL << cpu % 64;
+	CPU_SET_S(cpu, sizeof(set->mask), set->mask);
 }
 
 void cpuset_remove(struct cpuset *set, int cpu)
 {
-	set->words[cpu / 64] &= ~(1ULL << cpu % 64);
+	CPU_CLR_S(cpu, sizeof(set->mask), set->mask);
 }
 
 bool cpuset_has(const struct cpuset *set, int cpu)
 {
-	return cpu >= 0 && cpu < MAX_CPUS && (set->words[cpu / 64] >> cpu % 64 & 1);
+	return CPU_ISSET_S(cpu, sizeof(set->mask), set->mask);
 }
 
 int cpuset_next(const struct cpuset *set, int cpu)
 {
-	for (cpu++; cpu < MAX_CPUS; cpu = (cpu | 63) + 1) {
-		uint64_t rest = set->words[cpu / 64] >> cpu % 64;
-
-		if (rest)
-			return cpu + __builtin_ctzll(rest);
-	}
+	while (++cpu < MAX_CPUS)
+		if (cpuset_has(set, cpu))
+			return cpu;
 	return -1;
 }
 
@@ -90,28 +87,21 @@ int cpuset_first(const struct cpuset *set)
 
 int cpuset_count(const struct cpuset *set)
 {
-	int count = 0;
-
-	for (size_t i = 0; i < COUNT_OF(set->words); i++)
-		if (set->words[i])
-			count += __builtin_popcountll(set->words[i]);
-	return count;
+	return CPU_COUNT_S(sizeof(set->mask), set->mask);
 }
 
 struct cpuset cpuset_and(const struct cpuset *a, const struct cpuset *b)
 {
 	struct cpuset both;
 
-	for (size_t i = 0; i < COUNT_OF(both.words); i++)
-		both.words[i] = a->words[i] & b->words[i];
+	CPU_AND_S(sizeof(both.mask), both.mask, a->mask, b->mask);
 	return both;
 }
 
 struct cpuset cpuset_without(const struct cpuset *a, const struct cpuset *b)
 {
-	struct cpuset rest;
+	struct cpuset both = cpuset_and(a, b), rest;
 
-	for (size_t i = 0; i < COUNT_OF(rest.words); i++)
-		rest.words[i] = a->words[i] & ~b->words[i];
+	CPU_XOR_S(sizeof(rest.mask), rest.mask, a->mask, both.mask);
 	return rest;
 }

@@ -3,12 +3,14 @@
 #ifndef PMUCHECK_CPUSET_H
 #define PMUCHECK_CPUSET_H
 
+#include <sched.h>
+
 #include "util.h"
 
 #define MAX_CPUS 8192
 
 struct cpuset {
-	uint64_t words[MAX_CPUS / 64];
+	cpu_set_t mask[MAX_CPUS / CPU_SETSIZE];
 };
 
 #define for_each_cpu(cpu, set) \
