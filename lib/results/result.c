@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "result.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,7 +58,8 @@ void result_add_finding(struct result *result, const char *offender, const char 
 void result_measure(struct result *result, const char *name, uint64_t value, uint64_t least,
 		    uint64_t most)
 {
-	for_each_measurement(earlier, result) {
+	for_each_measurement(earlier, result)
+	{
 		if (strcmp(earlier->name, name) == 0) {
 			*earlier = (struct measurement){ earlier->name, value, least, most };
 			return;
@@ -65,6 +67,24 @@ void result_measure(struct result *result, const char *name, uint64_t value, uin
 	}
 	*APPEND(result->measurements, result->nr_measurements) =
 		(struct measurement){ printable_copy(name), value, least, most };
+}
+
+const struct measurement *result_measurement(const struct result *result, const char *name)
+{
+	for_each_measurement(measured,
+			     result) if (strcmp(measured->name, name) == 0) return measured;
+	return NULL;
+}
+
+char *measurement_text(const struct measurement *measured)
+{
+	char least[32] = "", most[32] = "";
+
+	if (measured->least)
+		snprintf(least, sizeof(least), " least %" PRIu64, measured->least);
+	if (measured->most != UINT64_MAX)
+		snprintf(most, sizeof(most), " most %" PRIu64, measured->most);
+	return xasprintf("%s %" PRIu64 "%s%s", measured->name, measured->value, least, most);
 }
 
 struct result result_copy(const struct result *original)
@@ -76,9 +96,8 @@ struct result result_copy(const struct result *original)
 		result_add_finding(&copy, finding->offender, finding->expected, finding->seen);
 	for_each(note, original->notes.items, original->notes.count)
 		strings_add(&copy.notes, xstrdup(*note));
-	for_each_measurement(measured, original)
-		result_measure(&copy, measured->name, measured->value, measured->least,
-			       measured->most);
+	for_each_measurement(measured, original) result_measure(
+		&copy, measured->name, measured->value, measured->least, measured->most);
 	return copy;
 }
 
@@ -89,8 +108,7 @@ void result_free(struct result *result)
 		free(finding->expected);
 		free(finding->seen);
 	}
-	for_each_measurement(measurement, result)
-		free(measurement->name);
+	for_each_measurement(measurement, result) free(measurement->name);
 	free(result->measurements);
 	strings_free(&result->notes);
 	free(result->findings);

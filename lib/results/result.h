@@ -22,6 +22,8 @@ struct finding {
 /* The one measurement whose fall is a regression. */
 #define MEASURED_COUNTERS "counters"
 
+#define MEASUREMENT_NAME_BYTES "abcdefghijklmnopqrstuvwxyz0123456789-"
+
 /* A number that a check saw. With no bound, @least is 0 and @most is UINT64_MAX. */
 struct measurement {
 	char *name; /* lower case, digits and hyphens; once in a result */
@@ -65,6 +67,10 @@ void result_add_finding(struct result *result, const char *offender, const char 
 /* Replaces an earlier measurement of that name. */
 void result_measure(struct result *result, const char *name, uint64_t value, uint64_t least,
 		    uint64_t most);
+/* NULL if there is none of that name. */
+const struct measurement *result_measurement(const struct result *result, const char *name);
+/* "NAME VALUE least N most N", without the bounds that it lacks. A heap string. */
+char *measurement_text(const struct measurement *measured);
 void result_free(struct result *result);
 
 size_t results_count(const struct results *results, enum verdict verdict);

@@ -70,6 +70,13 @@ static void print_diagnostics(const struct result *result)
 		tap_comment("verdict: %s", verdict_name(result->verdict));
 	for_each(note, result->notes.items, result->notes.count)
 		tap_comment("note: %s", *note);
+	for_each_measurement(measured, result)
+	{
+		char *text = measurement_text(measured);
+
+		tap_comment("measured: %s", text);
+		free(text);
+	}
 	if (result->says && result->verdict != VERDICT_WARN)
 		tap_comment("rule: %s", result->says);
 	for_each_finding(finding, result) {

@@ -14,6 +14,36 @@ static const char *value_of(const char *line, const char *key)
 	return rest && *rest == ':' ? rest + 1 + (rest[1] == ' ') : NULL;
 }
 
+/* Moves past @label and its number, if both are there. */
+static bool scan_labelled(const char **cursor, const char *label, uint64_t *number)
+{
+	const char *rest = after_prefix(*cursor, label);
+
+	if (!rest || !scan_digits(&rest, 10, number))
+		return false;
+	*cursor = rest;
+	return true;
+}
+
+/* A line that noise has damaged gives no number, rather than a wrong one. */
+static void parse_measurement(struct result *pending, const char *text)
+{
+	size_t length = strspn(text, MEASUREMENT_NAME_BYTES);
+	uint64_t value, least = 0, most = UINT64_MAX;
+	const char *rest = text + length;
+	char *name;
+
+	if (!length || !scan_labelled(&rest, " ", &value))
+		return;
+	scan_labelled(&rest, " least ", &least);
+	scan_labelled(&rest, " most ", &most);
+	if (*rest)
+		return;
+	name = allocated(strndup(text, length));
+	result_measure(pending, name, value, least, most);
+	free(name);
+}
+
 static void parse_diagnostic(struct result *pending, const char *line)
 {
 	struct finding *last =
@@ -36,12 +66,14 @@ static void parse_diagnostic(struct result *pending, const char *line)
 		result_set_text(&pending->cause, value_of(line, "cause"));
 	else if (value_of(line, "note"))
 		strings_add(&pending->notes, printable_copy(value_of(line, "note")));
+	else if (value_of(line, "measured"))
+		parse_measurement(pending, value_of(line, "measured"));
 	value = value_of(line, "rule") ? value_of(line, "rule") : value_of(line, "warning");
 	if (value)
 		result_set_text(&pending->says, value);
 }
 
-/* Where a damaged line and its diagnostic disagree, the less green of the two holds. */
+/* Where a damaged line and its diagnostic disagree, the worse verdict wins. */
 static enum verdict settle(bool ok, const char *directive, enum verdict stated)
 {
 	if (!ok || is_failure(stated))

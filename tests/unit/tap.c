@@ -18,6 +18,10 @@ static struct result random_result(void)
 			random_text(text[i], sizeof(text[i]));
 		result_add_finding(&result, text[0], text[1], text[2]);
 	}
+	for (uint64_t left = random_below(3); left; left--)
+		result_measure(&result, left == 1 ? "counters" : "l2-count",
+			       UINT64_MAX >> random_below(64), random_below(2),
+			       UINT64_MAX - random_below(2));
 	return result;
 }
 
@@ -56,6 +60,13 @@ TEST(any_result_survives_tap)
 			ASSERT_STREQ(sent->findings[i].offender, got.findings[i].offender);
 			ASSERT_STREQ(sent->findings[i].expected, got.findings[i].expected);
 			ASSERT_STREQ(sent->findings[i].seen, got.findings[i].seen);
+		}
+		ASSERT_EQ(sent->nr_measurements, got.nr_measurements);
+		for (size_t i = 0; i < got.nr_measurements; i++) {
+			ASSERT_STREQ(sent->measurements[i].name, got.measurements[i].name);
+			ASSERT_EQ(sent->measurements[i].value, got.measurements[i].value);
+			ASSERT_EQ(sent->measurements[i].least, got.measurements[i].least);
+			ASSERT_EQ(sent->measurements[i].most, got.measurements[i].most);
 		}
 		result_free(&got);
 	}

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A record as JUnit XML, in the strict form of Ant's report. */
+#include <inttypes.h>
 #include <string.h>
 #include <time.h>
 
@@ -13,6 +14,26 @@ static void put_details(FILE *out, const struct result *result)
 		       finding->expected, finding->seen);
 	for_each(note, result->notes.items, result->notes.count)
 		markup(out, "note: %s\n", *note);
+}
+
+static void put_number(FILE *out, const struct result *result, const char *name, const char *suffix,
+		       uint64_t number)
+{
+	markup(out, "   <property name=\"%s.%s%s\" value=\"%" PRIu64 "\"/>\n", result->name, name,
+	       suffix, number);
+}
+
+/* The schema has properties only for a whole suite. */
+static void put_measurements(FILE *out, const struct result *result)
+{
+	for_each_measurement(measured, result)
+	{
+		put_number(out, result, measured->name, "", measured->value);
+		if (measured->least)
+			put_number(out, result, measured->name, ".least", measured->least);
+		if (measured->most != UINT64_MAX)
+			put_number(out, result, measured->name, ".most", measured->most);
+	}
 }
 
 static void put_case(FILE *out, const struct result *result)
@@ -59,6 +80,8 @@ static void put_suite(FILE *out, const struct record *record, const struct resul
 	       results_count(results, VERDICT_SKIP) + results_count(results, VERDICT_KNOWN));
 	for_each_fact(fact, &record->facts)
 		markup(out, "   <property name=\"%s\" value=\"%s\"/>\n", fact->key, fact->value);
+	for_each_result(result, results)
+		put_measurements(out, result);
 	fputs("  </properties>\n", out);
 	for_each_result(result, results)
 		put_case(out, result);

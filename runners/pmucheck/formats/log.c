@@ -177,7 +177,7 @@ static void read_fact(struct run *run, const char *comment)
 	const char *value = strstr(comment, ": ");
 	char *key = allocated(strndup(comment, value ? value - comment : 0));
 
-	if (strcmp(key, "verdict") == 0 || strcmp(key, "note") == 0)
+	if (strcmp(key, "verdict") == 0 || strcmp(key, "note") == 0 || strcmp(key, "measured") == 0)
 		run->past_head = true;
 	else if (value && strcmp(key, "left out") == 0)
 		strings_add(&run->record.left_out, printable_copy(value + 2));

@@ -21,6 +21,28 @@ static json_t *pack_strings(const struct strings *list)
 	return array;
 }
 
+/* Jansson's integers are signed, so a larger number is rounded to a real. */
+static json_t *pack_number(uint64_t number)
+{
+	return number > INT64_MAX ? json_real((double)number) : json_integer(number);
+}
+
+static json_t *pack_measurements(const struct result *result)
+{
+	json_t *object = result->nr_measurements ? json_object() : NULL;
+
+	for_each_measurement(measured, result)
+	{
+		json_t *least = measured->least ? pack_number(measured->least) : NULL;
+		json_t *most = measured->most != UINT64_MAX ? pack_number(measured->most) : NULL;
+
+		json_object_set_new(object, measured->name,
+				    json_pack("{soso*so*}", "value", pack_number(measured->value),
+					      "least", least, "most", most));
+	}
+	return object;
+}
+
 static json_t *pack_result(const struct result *result)
 {
 	json_t *findings = result->nr_findings ? json_array() : NULL;
@@ -29,10 +51,11 @@ static json_t *pack_result(const struct result *result)
 		json_array_append_new(findings, json_pack("{ssssss}", "offender", finding->offender,
 							  "expected", finding->expected, "seen",
 							  finding->seen));
-	return allocated(json_pack("{ssssss*ss*so*so*}", "name", result->name, "verdict",
+	return allocated(json_pack("{ssssss*ss*so*so*so*}", "name", result->name, "verdict",
 				   verdict_name(result->verdict), "rule", result->says, "cause",
 				   result->cause, "findings", findings, "notes",
-				   result->notes.count ? pack_strings(&result->notes) : NULL));
+				   result->notes.count ? pack_strings(&result->notes) : NULL,
+				   "measurements", pack_measurements(result)));
 }
 
 static json_t *pack_snapshot(const struct machine *machine)
@@ -128,6 +151,34 @@ static json_t *section(struct reader *reader, json_t *root, const char *key)
 	return json_object_get(root, key);
 }
 
+static uint64_t number_of(const struct reader *reader, json_t *value)
+{
+	double real = json_number_value(value);
+
+	require(reader,
+		json_is_number(value) && real >= 0 && real <= 0x1p64 &&
+			(real >= 0x1p63 || real == (double)(uint64_t)real),
+		"a measurement's value and bounds are whole numbers, from 0 to 2^64");
+	if (json_is_integer(value))
+		return json_integer_value(value);
+	return real < 0x1p64 ? (uint64_t)real : UINT64_MAX;
+}
+
+static void unpack_measurements(const struct reader *reader, json_t *all, struct result *result)
+{
+	require(reader, !all || json_is_object(all), "expected an object of measurements");
+	for_each_key(name, all) {
+		json_t *one = json_object_get(all, name);
+		json_t *least = json_object_get(one, "least"), *most = json_object_get(one, "most");
+
+		require(reader, *name && !name[strspn(name, MEASUREMENT_NAME_BYTES)],
+			"a measurement's name has only lower case, digits and hyphens");
+		result_measure(result, name, number_of(reader, json_object_get(one, "value")),
+			       least ? number_of(reader, least) : 0,
+			       most ? number_of(reader, most) : UINT64_MAX);
+	}
+}
+
 static void unpack_result(struct reader *reader, json_t *object, struct record *record)
 {
 	const char *name, *verdict, *says = NULL, *cause = NULL, *offender, *expected, *seen;
@@ -149,6 +200,7 @@ static void unpack_result(struct reader *reader, json_t *object, struct record *
 	*result = result_new(name, verdict_named(verdict), cause);
 	result_set_text(&result->says, says);
 	unpack_strings(reader, notes, &result->notes);
+	unpack_measurements(reader, json_object_get(object, "measurements"), result);
 	for (size_t i = 0; i < json_array_size(list_of(reader, findings)); i++) {
 		require(reader,
 			!json_unpack_ex(json_array_get(findings, i), &error, 0, "{ssssss}",

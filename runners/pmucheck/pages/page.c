@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "page.h"
 
+#include <stdlib.h>
+
 /* Offenders past these are folded away. */
 #define OPEN_FINDINGS 8
 
@@ -61,6 +63,17 @@ static void put_findings(FILE *out, const struct finding *findings, size_t count
 	fputs("</table>\n", out);
 }
 
+void page_measurements(FILE *out, const struct result *result)
+{
+	for_each_measurement(measured, result)
+	{
+		char *text = measurement_text(measured);
+
+		markup(out, "<p class=\"dim\">Measured: %s</p>\n", text);
+		free(text);
+	}
+}
+
 void page_result(FILE *out, const struct result *result, size_t limit)
 {
 	const char *verdict = verdict_name(result->verdict);
@@ -84,6 +97,7 @@ void page_result(FILE *out, const struct result *result, size_t limit)
 	if (shown < result->nr_findings)
 		markup(out, "<p class=\"dim\">The board's own report has %zu more.</p>\n",
 		       result->nr_findings - shown);
+	page_measurements(out, result);
 	for_each(note, result->notes.items, result->notes.count)
 		markup(out, "<p class=\"dim\">Note: %s</p>\n", *note);
 	fputs("</article>\n", out);
@@ -95,8 +109,9 @@ void page_unchecked(FILE *out, const struct record *record, bool with_names)
 
 	for_each_result(result, &record->results)
 		if (result->verdict == VERDICT_SKIP)
-			member(member(causes, result->cause ?: "no cause given", json_object),
-			       result->name, json_true);
+			json_object_set_new(
+				member(causes, result->cause ?: "no cause given", json_object),
+				result->name, json_integer(result - record->results.items));
 	for_each_key(cause, causes) {
 		json_t *names = json_object_get(causes, cause);
 
@@ -106,8 +121,12 @@ void page_unchecked(FILE *out, const struct record *record, bool with_names)
 		fputs(with_names ? "</summary><ul class=\"names\">\n" : "</p>\n", out);
 		if (!with_names)
 			continue;
-		for_each_key(name, names)
+		for_each_key(name, names) {
+			size_t place = json_integer_value(json_object_get(names, name));
+
 			markup(out, "<li><code>%s</code>\n", name);
+			page_measurements(out, &record->results.items[place]);
+		}
 		fputs("</ul></details>\n", out);
 	}
 	if (!json_object_size(causes))

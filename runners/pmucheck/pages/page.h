@@ -16,6 +16,7 @@ void page_end(FILE *out);
 /* VERDICT_PASS, VERDICT_FAIL, or VERDICT_SKIP if nothing was checked. */
 enum verdict page_tone(const struct record *record);
 void page_totals(FILE *out, const size_t counts[NR_VERDICTS]);
+void page_measurements(FILE *out, const struct result *result);
 /* One result in full, but for the offenders past @limit. */
 void page_result(FILE *out, const struct result *result, size_t limit);
 /* The skips by cause, and what was left out. @with_names: each skipped result too. */

@@ -148,6 +148,7 @@ static void put_passes(FILE *out, const struct results *results)
 		if (result->verdict != VERDICT_PASS)
 			continue;
 		markup(out, "<li><code>%s</code>\n", result->name);
+		page_measurements(out, result);
 		for_each(note, result->notes.items, result->notes.count)
 			markup(out, "<p class=\"dim\">%s</p>\n", *note);
 	}
