@@ -2,7 +2,7 @@
 """pmucheck profile, --profile and pmucheck diff."""
 
 from .boards import FIT, TOO_WIDE, BoardCase
-from .support import pmucheck
+from .support import FIXTURES, pmucheck
 
 HEAD, END = "# pmucheck profile 1\n", "# end of pmucheck profile\n"
 
@@ -119,3 +119,51 @@ class Diff(BoardCase):
     def test_two_cut_logs_do_not_agree(self):
         cut = self.file(self.check().out.split("ok 3 ")[0])
         self.assertEqual(pmucheck("diff", cut, cut).code, 1)
+
+
+class DiffOnOneMachine(BoardCase):
+    LOG = (FIXTURES / "formats/measured-1.log").read_text()
+    FEWER = ("counters 7", "counters 4")
+    SKIPPED = ("ok 2 counting.armv8_pmuv3.instructions",
+               "ok 2 counting.armv8_pmuv3.instructions # SKIP")
+
+    def diff(self, *edits, older=LOG):
+        newer = self.LOG.split("# Totals")[0]
+        for old, new in edits:
+            self.assertIn(old, newer)
+            newer = newer.replace(old, new)
+        outcome = pmucheck("diff", self.file(older), self.file(newer))
+        return outcome.code, outcome.out
+
+    def assert_diff(self, code, text, *edits, **more):
+        outcome = self.diff(*edits, **more)
+        self.assertEqual(outcome[0], code, outcome[1])
+        self.assertIn(text, outcome[1])
+
+    def test_fewer_counters_are_a_regression(self):
+        self.assert_diff(1, "fewer counters: groups.armv8_pmuv3.capacity: 7 -> 4", self.FEWER)
+        self.assert_diff(0, "more counters", ("counters 7", "counters 8"))
+        self.assert_diff(0, "no longer measured", ("# measured: counters 7\n", ""))
+        self.assert_diff(0, "Other changes: 0", ("instructions 1003", "instructions 1001"))
+
+    def test_a_new_skip_is_a_regression(self):
+        self.assert_diff(1, "new skip: counting.armv8_pmuv3.instructions: pass ->", self.SKIPPED)
+        warned = self.LOG.replace("# measured: inst", "# verdict: warn\n# measured: inst")
+        self.assert_diff(1, "warn -> skip", self.SKIPPED, older=warned)
+
+    def test_another_kernel_or_a_damaged_fact_is_still_that_machine(self):
+        for edit in (("6.12.0", "7.3.0"), ("# board: Made-up board\n", ""), ("A57\n", "A57"),
+                     ("live\n", "live"), ("4 x Cortex-A57", "unknown")):
+            with self.subTest(edit):
+                self.assert_diff(1, "Regressions: 2", self.FEWER, self.SKIPPED, edit)
+
+    def test_on_another_machine_they_are_only_listed(self):
+        for key, *edit in (("cpu", "A57", "A53"), ("board", "Made-up", "Other"),
+                           ("source", "live", "capture board.snapshot")):
+            with self.subTest(key):
+                self.assert_diff(0, f"not from one machine ({key}: ", self.FEWER, self.SKIPPED,
+                                 edit)
+
+    def test_another_version_is_pointed_out(self):
+        self.assert_diff(0, "may have been corrected", ("version: 1.1", "version: 1.0"))
+        self.assertNotIn("corrected", self.diff()[1])

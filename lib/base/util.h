@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define PMUCHECK_VERSION "1.0"
+#define PMUCHECK_VERSION "1.1"
 
 /* kselftest's exit codes, and one for bad usage or unreadable input. */
 enum { EXIT_PASSED = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_NOTHING_CHECKED = 4 };

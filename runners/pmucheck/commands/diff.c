@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmucheck diff: what changed between two runs, and whether any of it is a regression. */
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +12,7 @@
 #include "model/encode.h"
 
 static struct strings regressions, changes;
+static bool same_machine;
 
 static PRINTF_LIKE(2) void say(struct strings *list, const char *format, ...)
 {
@@ -37,14 +39,38 @@ static void compare_offenders(const struct result *older, const struct result *n
 	json_decref(before);
 }
 
+/* Counts differ from run to run, so only the counters found are compared. */
+static void compare_counters(const struct result *older, const struct result *newer)
+{
+	const struct measurement *was = result_measurement(older, MEASURED_COUNTERS),
+				 *now = result_measurement(newer, MEASURED_COUNTERS);
+
+	if (was && !now && older->verdict == newer->verdict)
+		say(&changes, "counters no longer measured: %s", newer->name);
+	else if (was && now && was->value != now->value)
+		say(same_machine && now->value < was->value ? &regressions : &changes,
+		    "%s counters: %s: %" PRIu64 " -> %" PRIu64,
+		    now->value < was->value ? "fewer" : "more", newer->name, was->value,
+		    now->value);
+}
+
+static bool is_new_skip(const struct result *older, const struct result *newer)
+{
+	return same_machine && older && newer->verdict == VERDICT_SKIP &&
+	       (older->verdict == VERDICT_PASS || older->verdict == VERDICT_WARN);
+}
+
 /* @older may be NULL. */
 static void compare_result(const struct result *older, const struct result *newer)
 {
 	const char *was = older ? verdict_name(older->verdict) : "absent",
 		   *now = verdict_name(newer->verdict);
-	struct strings *list = is_failure(newer->verdict) ? &regressions : &changes;
-	const char *kind = is_failure(newer->verdict) ? "new failure" : "verdict";
+	bool fails = is_failure(newer->verdict), skips = is_new_skip(older, newer);
+	struct strings *list = fails || skips ? &regressions : &changes;
+	const char *kind = fails ? "new failure" : skips ? "new skip" : "verdict";
 
+	if (older)
+		compare_counters(older, newer);
 	/* What a log has lost may be anything, whatever the other one lost. */
 	if (older && older->verdict == newer->verdict && strcmp(newer->name, COMPLETE_RESULT) != 0)
 		compare_offenders(older, newer);
@@ -146,6 +172,22 @@ static void print_list(const char *title, const struct strings *list)
 	}
 }
 
+static void print_caveats(const struct facts *older, const struct facts *newer)
+{
+	const char *was = facts_get(older, "pmucheck-version"),
+		   *now = facts_get(newer, "pmucheck-version"),
+		   *key = other_machine_fact(older, newer);
+
+	if (key)
+		printf("They are not from one machine (%s: %s -> %s), so new skips and fewer "
+		       "counters are no regressions.\n",
+		       key, facts_get(older, key), facts_get(newer, key));
+	if (was && now && strcmp(was, now) != 0)
+		printf("They are from pmucheck %s and %s, so a changed verdict may have been "
+		       "corrected in pmucheck. Take a new baseline with %s.\n",
+		       was, now, now);
+}
+
 int command_diff(int argc, char **argv)
 {
 	static const struct cli_option *const tables[] = { NULL };
@@ -156,8 +198,9 @@ int command_diff(int argc, char **argv)
 		argc, argv,
 		"Usage: pmucheck diff OLD NEW\n\n"
 		"Compares two runs, each a --json file or a console log.\n"
-		"Exit status: 1 on a new failure or offender, a lost PMU, event or result, or\n"
-		"a change to an encoding that was valid; 2 on bad usage or input; else 0.",
+		"Exit status: 1 on a new failure or offender, a lost PMU, event or result, a\n"
+		"change to an encoding that was valid, or, on the same machine, a new skip or\n"
+		"fewer counters; 2 on bad usage or input; else 0.",
 		tables);
 	if (paths.count != 2)
 		die("diff takes two results, OLD and NEW");
@@ -173,6 +216,8 @@ int command_diff(int argc, char **argv)
 			puts("     It has no snapshot (--embed-snapshot), so events and encodings "
 			     "are not compared.");
 	}
+	print_caveats(&records[0].facts, &records[1].facts);
+	same_machine = !other_machine_fact(&records[0].facts, &records[1].facts);
 	compare(&records[0], &records[1]);
 	print_list("Regressions", &regressions);
 	print_list("Other changes", &changes);

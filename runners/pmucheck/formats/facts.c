@@ -28,6 +28,11 @@ const char *facts_get(const struct facts *facts, const char *key)
 	return NULL;
 }
 
+bool is_from_capture(const struct facts *facts)
+{
+	return after_prefix(facts_get(facts, "source") ?: "", "capture");
+}
+
 void facts_describe(struct facts *facts, const struct machine *machine)
 {
 	static const struct {
@@ -94,6 +99,27 @@ const char *differing_fact(const struct facts *a, const struct facts *b)
 	for_each(key, keys, COUNT_OF(keys))
 		if (strcmp(facts_get(a, *key) ?: "", facts_get(b, *key) ?: "") != 0)
 			return *key;
+	return NULL;
+}
+
+static bool contradict(const struct facts *a, const struct facts *b, const char *key)
+{
+	const char *one = facts_get(a, key), *other = facts_get(b, key);
+
+	return one && other && strcmp(one, "unknown") != 0 && strcmp(other, "unknown") != 0 &&
+	       !after_prefix(one, other) && !after_prefix(other, one);
+}
+
+const char *other_machine_fact(const struct facts *a, const struct facts *b)
+{
+	static const char *const keys[] = { "arch", "cpu", "board", "hypervisor" };
+
+	for_each(key, keys, COUNT_OF(keys))
+		if (contradict(a, b, *key))
+			return *key;
+	/* A capture's file name says nothing about its machine. */
+	if (contradict(a, b, "source") && is_from_capture(a) != is_from_capture(b))
+		return "source";
 	return NULL;
 }
 

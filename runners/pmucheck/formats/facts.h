@@ -21,6 +21,7 @@ struct facts {
 /* Copies @value and makes it printable. An empty or NULL value adds nothing. */
 void facts_add(struct facts *facts, const char *key, const char *value);
 const char *facts_get(const struct facts *facts, const char *key);
+bool is_from_capture(const struct facts *facts);
 void facts_describe(struct facts *facts, const struct machine *machine);
 /* When and how: not for a capture, so that checking one always gives the same text. */
 void facts_describe_occasion(struct facts *facts, int argc, char **argv);
@@ -28,6 +29,11 @@ void facts_describe_occasion(struct facts *facts, int argc, char **argv);
 const char *fact_group(const struct fact *fact);
 /* The first of the facts that identify a machine and its kernel to differ, or NULL. */
 const char *differing_fact(const struct facts *a, const struct facts *b);
+/*
+ * The first fact that shows two runs to be of different machines, or NULL. A log may have lost a
+ * fact or run it into the next line, so only what both have, as far as both have it, can show that.
+ */
+const char *other_machine_fact(const struct facts *a, const struct facts *b);
 void facts_free(struct facts *facts);
 
 #endif

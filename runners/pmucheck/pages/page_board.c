@@ -23,7 +23,7 @@ static void put_head(FILE *out, const struct record *record)
 		markup(out, " &middot; %s", facts_get(facts, "board"));
 	if (facts_get(facts, "emulated"))
 		fputs(" &middot; <b>emulated</b>", out);
-	if (after_prefix(facts_get(facts, "source") ?: "", "capture"))
+	if (is_from_capture(facts))
 		fputs(" &middot; <b>checked offline, from a capture</b>", out);
 	if (strstr(command, " --only") || strstr(command, " --skip") || facts_get(facts, "after"))
 		fputs(" &middot; <b>a partial run</b>", out);
