@@ -46,7 +46,8 @@ static void print_rules(const struct suite *suite)
 		printf("%s\t%s\t%s\t", rule->id, rule->level == MUST ? "MUST" : "SHOULD",
 		       rule->whole_system ? "system" : "PMU");
 		print_needs(rule->needs);
-		printf("\t%s\t%s\t%s\n", rule->says, rule->source, rule->fix ? rule->fix : "-");
+		printf("\t%s\t%s\t%s\tABI\n", rule->says, rule->source,
+		       rule->fix ? rule->fix : "-");
 	}
 }
 
