@@ -82,6 +82,17 @@ class Usage(support.TestCase):
         for words in ("refuses a sample period", "MUST", "thunderx2-pmu.rst", "that is right"):
             self.assertIn(words, text)
 
+    def test_each_rule_shows_its_oracle(self):
+        listed, markdown = pmucheck("list").out, pmucheck("list", "--markdown").out
+        for line in support.run(BUILD / "pmucheck-uncore", "--rules").out.splitlines()[1:]:
+            name, level, _, needs, says, source, _, oracle = line.split("\t")
+            self.assertIn(f"{level:6} {says} [{oracle}]\n", listed)
+            self.assertIn(f"| {says} | {needs} | {oracle} | `{source}` |", markdown)
+            self.assertIn(f"Oracle:  {oracle}: ", pmucheck("explain", f"uncore.{name}").out)
+        for name, oracle in (("sysfs.system.starts", "pmucheck"), ("profile.a.events", "profile"),
+                             ("run.system.complete", "pmucheck"), ("run.system.sysfs-read", "ABI")):
+            self.assertIn(f"Oracle:  {oracle}: ", pmucheck("explain", name).out)
+
     def test_the_rule_catalogue_is_current(self):
         self.assertEqual((support.ROOT / "docs/rules.md").read_text(),
                          pmucheck("list", "--markdown").out, "run `make docs`")
@@ -109,4 +120,5 @@ class Standalone(support.TestCase):
         for suite in SUITES:
             for line in support.run(BUILD / f"pmucheck-{suite}", "--rules").out.splitlines()[1:]:
                 self.assertRegex(line, r"\A[a-z0-9-]{3,30}\t(MUST|SHOULD)\t\w+\t[^\t]+"
-                                       r"\t[^\t|]+\.\t[^\t|]{9,}\t[^\t]+\.\Z")
+                                       r"\t[^\t|]+\.\t[^\t|]{9,}\t[^\t]+\."
+                                       r"\t(architecture|ABI|driver)\Z")

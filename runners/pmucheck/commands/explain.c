@@ -12,23 +12,30 @@ static void print_table(const struct catalogue *catalogue)
 		int width = printf("%s.%s.%s", rule->suite->name,
 				   strcmp(rule->scope, "system") == 0 ? "system" : "*", rule->id);
 
-		printf("%*s%-6s %s\n", width < 38 ? 38 - width : 1, "", rule->level, rule->says);
+		printf("%*s%-6s %s [%s]\n", width < 38 ? 38 - width : 1, "", rule->level,
+		       rule->says, rule->oracle);
 	}
 }
 
 static void print_markdown(const struct catalogue *catalogue)
 {
+	static const char *const oracles[] = { "architecture", "ABI", "driver" };
+
 	puts("# Rules\n\n"
 	     "Generated from the rule tables by `make docs`. A broken MUST fails; a broken SHOULD "
 	     "warns.\n"
-	     "`pmucheck explain NAME` adds the usual fix.");
+	     "`pmucheck explain NAME` adds the usual fix. A rule's oracle is where its "
+	     "expectation comes from:\n");
+	for_each(oracle, oracles, COUNT_OF(oracles))
+		printf("- %s: %s.\n", *oracle, oracle_meaning(*oracle));
 	for_each(rule, catalogue->rules, catalogue->count) {
 		if (rule == catalogue->rules || rule->suite != rule[-1].suite)
-			printf("\n## %s\n\nNeeds %s.\n\n| Rule | Level | Holds | Needs | Source |\n"
-			       "|---|---|---|---|---|\n",
+			printf("\n## %s\n\nNeeds %s.\n\n| Rule | Level | Holds | Needs | Oracle | "
+			       "Source |\n"
+			       "|---|---|---|---|---|---|\n",
 			       rule->suite->name, rule->suite->runs_on);
-		printf("| `%s` | %s | %s | %s | `%s` |\n", rule->id, rule->level, rule->says,
-		       rule->needs, rule->source);
+		printf("| `%s` | %s | %s | %s | %s | `%s` |\n", rule->id, rule->level, rule->says,
+		       rule->needs, rule->oracle, rule->source);
 	}
 }
 
@@ -41,7 +48,9 @@ int command_list(int argc, char **argv)
 	};
 	static const struct cli_option *const tables[] = { list_options, NULL };
 
-	cli_parse_options(argc, argv, "Usage: pmucheck list [options]\n\nLists every rule.",
+	cli_parse_options(argc, argv,
+			  "Usage: pmucheck list [options]\n\nLists every rule: its name, level, "
+			  "sentence and [oracle].",
 			  tables);
 	(markdown ? print_markdown : print_table)(catalogue_load(false));
 	return EXIT_PASSED;
@@ -53,6 +62,7 @@ static void explain_rule(const struct rule_text *rule)
 	printf("  Level:   %s\n", strcmp(rule->level, "MUST") == 0 ?
 					  "MUST: a breach fails the run" :
 					  "SHOULD: a breach warns, and fails only under --strict");
+	printf("  Oracle:  %s: %s\n", rule->oracle, oracle_meaning(rule->oracle));
 	printf("  Runs on: %s\n  Needs:   %s\n  Source:  %s\n  Fix:     %s\n", rule->suite->runs_on,
 	       rule->needs, rule->source, rule->fix);
 }

@@ -7,12 +7,14 @@
 
 /* The results that the runner gives by itself. */
 static const struct suite_program stored_run = { .name = "run", .runs_on = "a stored result" };
+static const struct suite_program live_run = { .name = "run", .runs_on = "a live kernel" };
 static const struct rule_text starts = {
 	.id = "starts",
 	.needs = "the suite's program",
 	.says = "The suite starts, and gives its plan.",
 	.source = "docs/architecture.md",
 	.fix = "Keep the suites in the runner's own folder, all from one build.",
+	.oracle = "pmucheck",
 };
 static const struct rule_text complete = {
 	.id = "complete",
@@ -21,7 +23,36 @@ static const struct rule_text complete = {
 	.source = "docs/ci.md",
 	.fix = "After a panic, go on with --resume or --after. If the console drops lines, boot "
 	       "with `quiet`.",
+	.oracle = "pmucheck",
 };
+
+static const struct rule_text sysfs_read = {
+	.id = "sysfs-read",
+	.needs = "only sysfs; it appears only as an error",
+	.says = "Reading sysfs ends within the timeout, with no kernel warning or oops.",
+	.source = "Documentation/filesystems/sysfs.rst",
+	.fix = "Repeat the read with cat, and follow the trace in dmesg to the attribute's show() "
+	       "function.",
+	.oracle = "ABI",
+};
+
+const char *oracle_meaning(const char *oracle)
+{
+	static const struct {
+		const char *name, *meaning;
+	} oracles[] = {
+		{ "architecture", "the processor's architecture requires it" },
+		{ "ABI", "Linux promises it to user space" },
+		{ "driver", "pinned from a driver's source, so it finds regressions" },
+		{ "profile", "the good run that the profile was made from" },
+		{ "pmucheck", "pmucheck's own plan; it judges the run, not the PMU" },
+	};
+
+	for_each(row, oracles, COUNT_OF(oracles))
+		if (strcmp(row->name, oracle) == 0)
+			return row->meaning;
+	return NULL;
+}
 
 static void add_own_rule(struct catalogue *catalogue, const struct suite_program *suite,
 			 struct rule_text rule)
@@ -36,12 +67,12 @@ static void add_rule(struct catalogue *catalogue, const struct suite_program *su
 {
 	struct rule_text *rule = APPEND(catalogue->rules, catalogue->count);
 	const char **fields[] = { &rule->id,   &rule->level,  &rule->scope, &rule->needs,
-				  &rule->says, &rule->source, &rule->fix };
+				  &rule->says, &rule->source, &rule->fix,   &rule->oracle };
 
 	rule->suite = suite;
 	for_each(field, fields, COUNT_OF(fields))
 		**field = strsep(&line, "\t");
-	if (!rule->fix)
+	if (!rule->oracle || !oracle_meaning(rule->oracle))
 		die("pmucheck-%s describes its rules in a form that this runner does not know",
 		    suite->name);
 }
@@ -71,6 +102,7 @@ const struct catalogue *catalogue_load(bool with_own)
 	if (with_own) {
 		qualify_describe(&catalogue);
 		add_own_rule(&catalogue, &stored_run, complete);
+		add_own_rule(&catalogue, &live_run, sysfs_read);
 	}
 	return &catalogue;
 }

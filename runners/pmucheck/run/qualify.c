@@ -155,5 +155,6 @@ void qualify_describe(struct catalogue *catalogue)
 			.says = rule->says,
 			.source = "docs/qualification.md",
 			.fix = rule->fix,
+			.oracle = "profile",
 		};
 }

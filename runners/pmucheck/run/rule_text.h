@@ -7,7 +7,7 @@
 
 struct rule_text {
 	const struct suite_program *suite;
-	const char *id, *level, *scope, *needs, *says, *source, *fix;
+	const char *id, *level, *scope, *needs, *says, *source, *fix, *oracle;
 };
 
 struct catalogue {
