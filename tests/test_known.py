@@ -2,9 +2,10 @@
 """--known, and pmucheck bisect."""
 
 from .boards import FIT, TOO_WIDE, BoardCase
-from .support import pmucheck
+from .support import BUILD, pmucheck, run
 
 HEAD = "# pmucheck known 1\n"
+CORE = "sysfs.system.core-pmu"
 
 
 class Known(BoardCase):
@@ -32,6 +33,16 @@ class Known(BoardCase):
         outcome = self.waived("* everything\n", "--after", FIT)
         self.assertEqual((outcome.code, outcome.verdicts[FIT]), (1, "error"))
 
+    def test_a_splat_in_an_old_journal_is_never_waived(self):
+        known = ("--known", self.file(HEAD + "* everything\n"))
+        for options in ((), known):
+            log = self.check(*options, changes=TOO_WIDE).out
+            for offender in ("kernel log", "/proc/sys/kernel/tainted"):
+                with self.subTest(options=options, offender=offender):
+                    journal = self.file(log.replace("offender: events/b", f"offender: {offender}"))
+                    outcome = self.check(*known, "--resume", journal, changes=TOO_WIDE)
+                    self.assertEqual((outcome.code, outcome.named("fail")), (1, [FIT]))
+
     def test_stale_entries_are_reported_with_their_line(self):
         out = self.waived(f"sysfs.demo.type a\nsysfs.gone b\n{FIT} c\noffender: events/*\n"
                           "offender: events/z\nevents.demo.opens skipped here\n").out
@@ -55,6 +66,45 @@ class Known(BoardCase):
             with self.subTest(text):
                 path = self.file(text)
                 self.assert_refused(self.check("--known", path), path, *words)
+
+
+class RequirePmu(BoardCase):
+    """The board has no core PMU."""
+
+    def test_no_filter_switches_it_off(self):
+        for options in (("--skip", "sysfs"), ("--skip", "*.system"), ("--skip", CORE),
+                        ("--only", "sysfs.demo", "--skip", "*-pmu")):
+            with self.subTest(options):
+                outcome = self.check("--require-pmu", *options)
+                self.assertEqual((outcome.code, outcome.named("fail")), (1, [CORE]))
+        self.assertEqual(self.check("--require-pmu", "--after", FIT).code, 1)
+        self.assertEqual(pmucheck("bisect", "sysfs.type", "--snapshot", self.snapshot(),
+                                  "--require-pmu", "--skip", "sysfs.system").code, 1)
+        self.assert_refused(self.check("--require-pmu", "--skip", "*"), "no result to check")
+
+    def test_a_suite_alone_keeps_it(self):
+        for suite, *options in (("sysfs", "--skip", "sysfs.system"), ("sysfs", "--after", FIT),
+                                ("events",)):
+            with self.subTest(suite=suite, options=options):
+                outcome = run(BUILD / f"pmucheck-{suite}", "--snapshot", self.snapshot(),
+                              "--require-pmu", *options)
+                self.assertEqual(outcome.code, 1)
+                self.assertIn("core PMU", outcome.out + outcome.err)
+
+    def test_only_its_full_name_waives_it(self):
+        for glob, code in (("*", 1), ("sysfs", 1), ("sysfs.*.co*", 1), (CORE, 0)):
+            with self.subTest(glob):
+                known = self.file(f"{HEAD}{glob} why\n")
+                self.assertEqual(self.check("--require-pmu", "--known", known).code, code)
+
+    def test_a_journal_does_not_vouch_for_it(self):
+        options = ("--require-pmu", "--only", "sysfs.demo")
+        had_one = self.check(*options, changes={"cpu/type": "4", "cpu/cpus": "0-1"})
+        self.assertEqual(had_one.verdicts[CORE], "pass")
+        self.assert_refused(self.check(*options, "--resume", self.file(had_one.out)), "core PMU")
+        waived = self.check(*options, "--known", self.file(f"{HEAD}{CORE} why\n")).out
+        self.assertEqual(self.check(*options, "--known", self.file(f"{HEAD}* why\n"),
+                                    "--resume", self.file(waived)).named("fail"), [CORE])
 
 
 class Bisect(BoardCase):

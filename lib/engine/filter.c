@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "model/machine.h"
 #include "options.h"
 
 #define NAME_SIZE 256
@@ -47,6 +46,8 @@ bool filter_skips(const char *name)
 
 bool filter_selects(const char *name)
 {
+	if (options.require_pmu && strcmp(name, CORE_PMU_RESULT) == 0)
+		return true;
 	if (filter_skips(name))
 		return false;
 	return !options.only.count || any_matches(&options.only, name) ||
@@ -116,4 +117,15 @@ void filter_must_match(const struct strings *names)
 {
 	each_must_match("--only", &options.only, names);
 	each_must_match("--skip", &options.skip, names);
+}
+
+void filter_keep_requirement(const struct machine *machine, const struct strings *plan)
+{
+	if (!options.require_pmu || find_core_pmu(machine, -1))
+		return;
+	for_each(name, plan->items, plan->count)
+		if (strcmp(*name, CORE_PMU_RESULT) == 0)
+			return;
+	fatal_exit_code = EXIT_FAILED;
+	die("--require-pmu: there is no core PMU: %s", why_no_core_pmu(machine));
 }

@@ -128,6 +128,8 @@ int suite_main(const struct suite *suite, int argc, char **argv)
 	}
 	validate_pmceid_options(&machine);
 	make_plan(&plan, suite, &machine);
+	if (!list_results && !machine_fd)
+		filter_keep_requirement(&machine, &plan.names);
 	if (!list_results)
 		return run_plan(&plan, suite);
 	for_each(name, plan.names.items, plan.names.count)

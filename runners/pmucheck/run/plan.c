@@ -84,7 +84,9 @@ void plan_make(struct plan *plan, const struct machine *machine)
 	}
 	drop_skipped(&plan->own);
 	plan->total += plan->own.count;
-	if (!plan->total && options.skip.count && !plan->may_be_empty)
+	/* The result that --require-pmu keeps must not make a run of nothing look like a pass. */
+	if (plan->total == (options.require_pmu && filter_skips(CORE_PMU_RESULT)) &&
+	    options.skip.count && !plan->may_be_empty)
 		die("--skip leaves no result to check");
 	cli_repeat(filter_options, &plan->arguments);
 	free(offered.items);

@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "engine/filter.h"
+
 static const char *journal_path, *after;
 static struct record journal;
 
@@ -29,6 +31,14 @@ static bool is_new_journal(void)
 	       (fcntl(STDOUT_FILENO, F_GETFL) & O_APPEND);
 }
 
+/* A PMU that is gone changes the plan, but not if a filter had left its results out. */
+static bool has_lost_core_pmu(const struct facts *facts)
+{
+	const struct result *required = record_find(&journal, CORE_PMU_RESULT);
+
+	return required && required->verdict == VERDICT_PASS && facts_get(facts, NO_CORE_PMU_FACT);
+}
+
 void resume_load(struct facts *facts)
 {
 	const char *key;
@@ -45,6 +55,9 @@ void resume_load(struct facts *facts)
 		    "\"%s\"",
 		    journal_path, key, facts_get(&journal.facts, key) ?: "",
 		    facts_get(facts, key) ?: "");
+	if (has_lost_core_pmu(facts))
+		die("%s is the journal of a boot with a core PMU, and now there is none: %s",
+		    journal_path, facts_get(facts, NO_CORE_PMU_FACT));
 	facts_add(facts, "resumed", journal_path);
 }
 

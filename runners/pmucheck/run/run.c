@@ -11,13 +11,13 @@
 #include "engine/stop.h"
 #include "engine/worker.h"
 #include "formats/formats.h"
-#include "formats/known.h"
 #include "formats/outputs.h"
 #include "formats/profile.h"
 #include "model/snapshot.h"
 #include "qualify.h"
 #include "results/tap.h"
 #include "resume.h"
+#include "waive.h"
 
 /* A suite needs time to end a stuck worker and undo its changes, before we give up on it. */
 #define SUITE_GRACE_MS (3 * WORKER_PATIENCE_MS + 1000)

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* --known: holds results to the known lists. */
+#ifndef PMUCHECK_WAIVE_H
+#define PMUCHECK_WAIVE_H
+
+#include "formats/known.h"
+#include "results/result.h"
+
+/* Turns a failure into a known one, if every offender of it is listed and may be waived. */
+void known_apply(const struct known *known, struct result *result);
+/* Describes the entries that waive nothing. @filtered: --only or --skip left results out. */
+struct strings known_stale(const struct known *known, const struct results *results, bool filtered);
+
+#endif
