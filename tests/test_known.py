@@ -2,7 +2,7 @@
 """--known, and pmucheck bisect."""
 
 from .boards import FIT, TOO_WIDE, BoardCase
-from .support import BUILD, pmucheck, run
+from .support import BUILD, ROOT, pmucheck, run
 
 HEAD = "# pmucheck known 1\n"
 CORE = "sysfs.system.core-pmu"
@@ -66,6 +66,65 @@ class Known(BoardCase):
             with self.subTest(text):
                 path = self.file(text)
                 self.assert_refused(self.check("--known", path), path, *words)
+
+    def test_ambiguous_lines_are_refused(self):
+        entry, limit = f"{FIT} why\n", "\toffender: events/a\n"
+        pasted = "# offender: events/a\n# expected: it fits\n# seen: 0x100\n"
+        for text, line, cause in (
+                (entry + "# offender: events/a\n", 3, "is a comment"),
+                (entry + "\n# verdict: fail\n" + pasted + "sysfs.a.b why\n", 5, "is a comment"),
+                (entry + "  #Offender: events/a\n", 3, "is a comment"),
+                (pasted + entry, 2, "is a comment"),
+                ("sysfs.a.b why\n" + limit + pasted + entry, 4, "is a comment"),
+                *((f"{bullet} {entry}", 2, "bullet") for bullet in ("*", "**", "-", "1.", "12.")),
+                (f"* `{FIT}`: why\n", 2, "bullet"),
+                ("* sysfs why\n", 2, "bullet"),
+                ("* *.terms-fit why\n", 2, "bullet"),
+                (entry + "* events/a\n", 3, "bullet"),
+                (entry + "  * the largest group\n", 3, "bullet"),
+                (entry + "- offender: events/a\n", 3, "bullet"),
+                (entry + "* offender: events/a\n", 3, "line of its own"),
+                (entry + limit + "# sysfs.a.b why\n" + limit, 5, "line 4 looks like a commented"),
+                (entry + "#sysfs why\n" + limit, 4, "commented-out"),
+                *((f"{entry}{key} events/a\n", 3, "spelled so")
+                  for key in ("Offender:", "offenders:", "offender :", "offender", "OFFENDER=")),
+                *((f"{FIT} why{key} events/a\n", 2, "line of its own")
+                  for key in (" offender:", "\toffender:", " # Offenders:", ", offender=")),
+                (entry + "it is so\n" + limit, 3, "on one line"),
+                (entry + "6.12 and later\n" + limit, 3, "on one line"),
+                (entry + "events are fused off\n" + limit, 3, "rest of the reason"),
+                (entry + "  perf.c needs it\n", 3, "rest of the reason"),
+                (entry + "perf.c needs it\n" + limit, 3, "rest of a reason"),
+                (f"not ok 3 {FIT}\n", 2, "TAP"),
+                (f"ok 3 {FIT} # XFAIL\n", 2, "TAP"),
+                ("sysfs.demo .type why\n", 2, "space"),
+                (entry + "# pmucheck known 2\n", 3, "version 2")):
+            with self.subTest(text):
+                self.assert_refused(self.waived(text), f"/k:{line}: ", cause)
+
+    def test_plain_lines_keep_their_meaning(self):
+        entry, limit = f"{FIT} why\n", "\toffender: events/a\n"
+        for code, text in (
+                (0, "* everything\n"),
+                (0, "sysfs.a.b why\n* all the rest\n"),
+                (0, "events why\nsysfs why\n"),
+                (0, "events.a.b why\n\nsysfs why\n"),
+                (0, "*terms-fit why\n"),
+                (0, f"later.a.b a suite of a later release\n  {entry}{HEAD}"),
+                (0, f"{FIT} .scale is not the offender\n"),
+                (0, f"{entry}# sysfs.a.b fixed\n#{limit}"),
+                (0, f"sysfs.a.b why\n{limit}#{limit}{entry}"),
+                (0, f"{entry}{limit}# events/b is fused off too\n\toffender: events/b\n"),
+                (1, f"{entry}{limit}#\toffender: events/b\n")):
+            with self.subTest(text):
+                outcome = self.waived(text)
+                self.assertEqual(outcome.code, code, outcome.err)
+
+    def test_the_lists_of_the_lab_open(self):
+        lists = [path for top in ("results", "fixtures") for path in (ROOT / top).rglob("*")
+                 if path.is_file() and path.read_bytes().startswith(HEAD.encode())]
+        self.assertGreater(len(lists), 5)
+        self.assertEqual(self.check(*(f"--known={path}" for path in lists)).err, "")
 
 
 class RequirePmu(BoardCase):

@@ -44,6 +44,10 @@ class Profile(BoardCase):
         self.profile = ("--profile", self.file(text))
         self.assertEqual(self.failures(), {"profile.demo.no-new-skip": ["events.demo.opens"]})
 
+    def test_joined_profiles_add_up(self):
+        self.profile = ("--profile", self.file(f"{self.text * 2}{HEAD}pmu other\n{END}"))
+        self.assertEqual(self.failures(), {"profile.other.present": ["other"]})
+
     def test_odd_names_survive(self):
         odd = {"demo/events/a #b\\x41": "event=3", "Odd.1/type": "20",
                "Odd.1/perf_event_mux_interval_ms": "4"}
@@ -71,6 +75,10 @@ class Profile(BoardCase):
                 ("pmu a\n", ":1:", HEAD.strip()),
                 ("# pmucheck profile 7\n", ":1:", "version 7"),
                 (HEAD + "pmu a\n", ":2:", "cut short"),
+                (HEAD + "pmu a\n" + HEAD + "pmu b\n" + END, ":3:", "cut short"),
+                (HEAD + "pmu a\n" + END + HEAD + "pmu b\n", ":5:", "cut short"),
+                (HEAD + "pmu a\n" + END + "# pmucheck profile 7\n", ":4:", "version 7"),
+                (HEAD + "pass a.b.c\nmay-skip a.b.c\n" + END, ":3:", "both"),
                 (HEAD + END, ":2:", "requires nothing"),
                 (HEAD + "pnu a\n" + END, ":2:", "pnu"),
                 (HEAD + "event a\n" + END, ":2:", "event PMU EVENT"),

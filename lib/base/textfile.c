@@ -143,22 +143,29 @@ char *find_kernel_stamp(char *line)
 	return NULL;
 }
 
+bool textfile_is_version_line(const struct textfile *file, const char *line, const char *kind,
+			      int version)
+{
+	char *copy = xstrdup(line), *program = textfile_split(copy),
+	     *what = textfile_split(program);
+	int stated = parse_decimal(textfile_split(what));
+	bool matches = *copy == '#' && strcmp(program, "pmucheck") == 0 &&
+		       strcmp(what, kind) == 0 && stated >= 0;
+
+	free(copy);
+	if (matches && stated != version)
+		textfile_reject(file, "%s version %d; this pmucheck reads version %d", kind, stated,
+				version);
+	return matches;
+}
+
 void textfile_expect_version(struct textfile *file, const char *kind, int version)
 {
-	char *line;
+	const char *line;
 
-	while ((line = textfile_next(file)) && (!*line || *line == '#')) {
-		char *program = textfile_split(line), *what = textfile_split(program);
-		const char *number = textfile_split(what);
-
-		if (strcmp(program, "pmucheck") != 0 || strcmp(what, kind) != 0 ||
-		    parse_decimal(number) < 0)
-			continue;
-		if (parse_decimal(number) == version)
+	while ((line = textfile_next(file)) && (!*line || *line == '#'))
+		if (textfile_is_version_line(file, line, kind, version))
 			return;
-		textfile_reject(file, "%s version %s; this pmucheck reads version %d", kind, number,
-				version);
-	}
 	file->line_number += !file->line_number;
 	textfile_reject(file, "%sexpected \"# pmucheck %s %d\" as the first line",
 			file->size ? "" : "the file is empty; ", kind, version);

@@ -26,6 +26,9 @@ char *textfile_next(struct textfile *file);
 /* Its two halves: the next line less its colours, and the trimming. */
 char *textfile_next_raw(struct textfile *file);
 char *textfile_trim(char *line);
+/* Whether @line is "# pmucheck @kind N". Dies if N is not @version. */
+bool textfile_is_version_line(const struct textfile *file, const char *line, const char *kind,
+			      int version);
 /* Reads up to the line "# pmucheck @kind @version". Dies if anything but comments comes first. */
 void textfile_expect_version(struct textfile *file, const char *kind, int version);
 /* Ends @line after its first word, and returns the rest. */

@@ -37,6 +37,10 @@ static void parse_line(json_t *profile, const struct textfile *file, char *keywo
 					    "a PMU's name as results spell it");
 	pmu = member(profile, is_result ? name_part(name, NAME_PMU) : name, json_object);
 	if (is_result) {
+		json_t *earlier = json_object_get(json_object_get(pmu, "results"), name);
+
+		if (earlier && json_is_true(earlier) != may_skip)
+			textfile_reject(file, "%s is both pass and may-skip; keep one line", name);
 		json_object_set_new(member(pmu, "results", json_object), name,
 				    json_boolean(may_skip));
 		return;
@@ -55,6 +59,12 @@ json_t *profile_parse(struct textfile *file)
 
 	textfile_expect_version(file, "profile", VERSION);
 	while ((line = textfile_next(file))) {
+		/* Profiles may be joined, and one's last line must not vouch for another. */
+		if (textfile_is_version_line(file, line, "profile", VERSION)) {
+			if (!ended)
+				break;
+			ended = false;
+		}
 		ended |= strcmp(line, END_LINE) == 0;
 		if (*line && *line != '#')
 			parse_line(profile, file, line);
