@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "result.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,6 +77,24 @@ void result_measure(struct result *result, const char *name, uint64_t value, uin
 	}
 	*APPEND(result->measurements, result->nr_measurements) =
 		(struct measurement){ printable_copy(name), value, least, most };
+}
+
+const struct measurement *result_measurement(const struct result *result, const char *name)
+{
+	for_each_measurement(measured,
+			     result) if (strcmp(measured->name, name) == 0) return measured;
+	return NULL;
+}
+
+char *measurement_text(const struct measurement *measured)
+{
+	char least[32] = "", most[32] = "";
+
+	if (measured->least)
+		snprintf(least, sizeof(least), " least %" PRIu64, measured->least);
+	if (measured->most != UINT64_MAX)
+		snprintf(most, sizeof(most), " most %" PRIu64, measured->most);
+	return xasprintf("%s %" PRIu64 "%s%s", measured->name, measured->value, least, most);
 }
 
 struct result result_copy(const struct result *original)

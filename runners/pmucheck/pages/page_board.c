@@ -23,7 +23,7 @@ static void put_head(FILE *out, const struct record *record)
 		markup(out, " &middot; %s", facts_get(facts, "board"));
 	if (facts_get(facts, "emulated"))
 		fputs(" &middot; <b>emulated</b>", out);
-	if (after_prefix(facts_get(facts, "source") ?: "", "capture"))
+	if (is_from_capture(facts))
 		fputs(" &middot; <b>checked offline, from a capture</b>", out);
 	if (strstr(command, " --only") || strstr(command, " --skip") || facts_get(facts, "after"))
 		fputs(" &middot; <b>a partial run</b>", out);
@@ -148,6 +148,7 @@ static void put_passes(FILE *out, const struct results *results)
 		if (result->verdict != VERDICT_PASS)
 			continue;
 		markup(out, "<li><code>%s</code>\n", result->name);
+		page_measurements(out, result);
 		for_each(note, result->notes.items, result->notes.count)
 			markup(out, "<p class=\"dim\">%s</p>\n", *note);
 	}

@@ -3,20 +3,12 @@
 #ifndef PMUCHECK_CATALOGUE_H
 #define PMUCHECK_CATALOGUE_H
 
-#include "suites.h"
-
-struct rule_text {
-	const struct suite_program *suite;
-	const char *id, *level, *scope, *needs, *says, *source, *fix;
-};
-
-struct catalogue {
-	struct rule_text *rules;
-	size_t count;
-};
+#include "rule_text.h"
 
 /* Asks every suite, once. Dies if one does not answer. @with_own adds the runner's own rules. */
 const struct catalogue *catalogue_load(bool with_own);
+/* A few words on what a rule's .oracle stands for; NULL if it is none. */
+const char *oracle_meaning(const char *oracle);
 /* Whether @name is @rule's: "suite", "suite.rule", or "suite.pmu.rule" with any PMU. */
 bool names_rule(const char *name, const struct rule_text *rule);
 
