@@ -73,6 +73,22 @@ class Logs(BoardCase):
             self.assertEqual(verdicts(stored)["a.b.c"], "error")
             self.assertIn("not syncing: Oops", stored["results"][1]["findings"][0]["seen"])
 
+    def test_the_cause_names_the_splat(self):
+        head = self.log[:self.log.index("ok 2 ")]
+        warning = "[   12.900000] WARNING: CPU: 0 PID: 1 at a.c:1 first+0x0\n"
+        oops = "[   12.950000][   T77] general protection fault, probably second\n"
+        for tail, kind, seen in ((warning + oops + PANIC, "kernel oops", "second"),
+                                 (warning + PANIC, "kernel panic", "not syncing"),
+                                 ("BUG: kernel NULL pointer\n", "kernel oops", "NULL"),
+                                 (warning, "kernel warning", "first")):
+            for announced, name in (("# RUN a.b.c\n", "a.b.c"), ("", COMPLETE)):
+                with self.subTest(tail=tail, name=name):
+                    error = self.read(head + announced + tail)["results"][1]
+                    self.assertEqual((error["name"], error["cause"].split(":")[0]), (name, kind))
+                    self.assertIn(seen, error["findings"][0]["seen"])
+        quoted = self.read(head + "# RUN a.b.c\n# note: Oops: 0000\n")["results"][1]
+        self.assertNotIn("findings", quoted)
+
     def test_a_lost_line_is_an_error_and_taints_no_neighbour(self):
         found = verdicts(self.read(re.sub(f"not ok \\d+ {FIT}\n", "", self.log)))
         expected = {**verdicts(self.whole), COMPLETE: "error"}

@@ -6,6 +6,8 @@
 #include <string.h>
 
 #include "model/snapshot.h"
+#include "results/splat.h"
+#include "results/tap.h"
 
 #define DIGITS "0123456789"
 /* A line that is still in pieces at this length is none of ours. */
@@ -51,20 +53,42 @@ static char *skip_margin(const struct console *console, char *line)
 	return line + console->margin_length;
 }
 
+/* Where a kernel message in @line opens a splat. Our own comments may quote one, and open none. */
+static char *find_splat(char *line)
+{
+	char *start = find_kernel_stamp(line) ?: line;
+	const char *end = find_tap(start);
+
+	if (end && (*end != '#' || strstr(end, TAP_RUN_PREFIX)))
+		end = NULL;
+	for (char *at = start; *at && at != end; at++) {
+		bool starts_word = at == start || at[-1] == ' ' || isupper((unsigned char)*at);
+
+		if (starts_word && splat_opened_by(at))
+			return at;
+	}
+	return NULL;
+}
+
+/* The panic that follows an oops is only its consequence. */
+static void watch_for_crash(struct console *console, char *line)
+{
+	char *splat;
+
+	if (console->crash && splat_opened_by(console->crash) > SPLAT_WARNING)
+		return;
+	splat = find_splat(line);
+	if (splat && (!console->crash || splat_opened_by(splat) > SPLAT_WARNING))
+		console->crash = splat;
+}
+
 static char *next_line(struct console *console)
 {
-	static const char *const signs[] = { "Kernel panic - ",
-					     "Unable to handle kernel ",
-					     "Internal error: ",
-					     "kernel BUG at ",
-					     "BUG: ",
-					     "Oops: " };
 	char *line = console->held ?: textfile_next_raw(console->file);
 
 	console->held = NULL;
-	for_each(sign, signs, COUNT_OF(signs))
-		if (line && !console->crash)
-			console->crash = strstr(line, *sign);
+	if (line)
+		watch_for_crash(console, line);
 	return line;
 }
 

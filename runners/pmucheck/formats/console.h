@@ -8,7 +8,7 @@
 /* Starts zeroed, but for .file. */
 struct console {
 	struct textfile *file;
-	char *crash; /* the first line about a kernel crash, since the caller cleared it */
+	char *crash; /* opens the first oops or panic, else warning, since the caller cleared it */
 	const char *margin; /* what a logger put before the plan */
 	size_t margin_length;
 	char *held; /* a line that was read too early */

@@ -92,11 +92,11 @@ const char *fact_group(const struct fact *fact)
 	return after_prefix(fact->key, "kernel") ? "kernel" : "machine";
 }
 
+static const char *const identifying[] = { "kernel", "kernel-build", "arch", "cpu", "board" };
+
 const char *differing_fact(const struct facts *a, const struct facts *b)
 {
-	static const char *const keys[] = { "kernel", "kernel-build", "arch", "cpu", "board" };
-
-	for_each(key, keys, COUNT_OF(keys))
+	for_each(key, identifying, COUNT_OF(identifying))
 		if (strcmp(facts_get(a, *key) ?: "", facts_get(b, *key) ?: "") != 0)
 			return *key;
 	return NULL;
@@ -108,6 +108,14 @@ static bool contradict(const struct facts *a, const struct facts *b, const char 
 
 	return one && other && strcmp(one, "unknown") != 0 && strcmp(other, "unknown") != 0 &&
 	       !after_prefix(one, other) && !after_prefix(other, one);
+}
+
+const char *contradicting_fact(const struct facts *a, const struct facts *b)
+{
+	for_each(key, identifying, COUNT_OF(identifying))
+		if (contradict(a, b, *key))
+			return *key;
+	return NULL;
 }
 
 const char *other_machine_fact(const struct facts *a, const struct facts *b)

@@ -30,9 +30,11 @@ const char *fact_group(const struct fact *fact);
 /* The first of the facts that identify a machine and its kernel to differ, or NULL. */
 const char *differing_fact(const struct facts *a, const struct facts *b);
 /*
- * The first fact that shows two runs to be of different machines, or NULL. A log may have lost a
- * fact or run it into the next line, so only what both have, as far as both have it, can show that.
+ * A log may have lost a fact or run it into the next line, so these two go only by what both runs
+ * have, as far as both have it. The first is differing_fact() for logs.
  */
+const char *contradicting_fact(const struct facts *a, const struct facts *b);
+/* The first fact that shows two runs to be of different machines, whatever their kernels. */
 const char *other_machine_fact(const struct facts *a, const struct facts *b);
 void facts_free(struct facts *facts);
 

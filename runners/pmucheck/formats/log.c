@@ -6,25 +6,19 @@
 #include "base/escape.h"
 #include "console.h"
 #include "formats.h"
+#include "log_lines.h"
+#include "log_runs.h"
 #include "model/snapshot.h"
 #include "results/tap.h"
 #include "results/tap_parse.h"
 
 #define MAX_PLAN MAX_TEXT_LINES
 
-struct run {
-	struct record record;
-	unsigned int first_line;
-	uint64_t last_number;
-	bool past_head, summed_up, greener_than_summary;
-	char *running, *crash; /* the rule that was announced and gave no result */
-	char *snapshot; /* if it is whole */
-};
-
 struct reader {
 	struct console console;
 	struct tap_parser parser;
-	struct run kept, current;
+	struct runs earlier;
+	struct run current;
 	int plan; /* announced, and not yet claimed by a run; else -1 */
 	FILE *snapshot;
 	char *snapshot_text;
@@ -32,96 +26,16 @@ struct reader {
 	unsigned int snapshot_line;
 };
 
-static void run_free(struct run *run)
-{
-	record_free(&run->record);
-	free(run->running);
-	free(run->crash);
-	free(run->snapshot);
-	*run = (struct run){ 0 };
-}
-
-static bool overlaps(struct run *earlier, const struct run *later)
-{
-	for_each_result(result, &later->record.results)
-		if (record_find(&earlier->record, result->name))
-			return true;
-	return false;
-}
-
-static void add_running_rule(struct run *run)
-{
-	struct result result;
-
-	if (!run->running || record_find(&run->record, run->running))
-		return;
-	result =
-		result_new(run->running, VERDICT_ERROR,
-			   "the log stops while this rule was running: the kernel crashed or hung, "
-			   "or the run was killed");
-	if (run->crash)
-		result_add_finding(&result, "kernel log", "no crash", run->crash);
-	*APPEND(run->record.results.items, run->record.results.count) = result;
-}
-
-static void append_run(struct run *kept, struct run *later)
-{
-	struct record *record = &kept->record;
-	const char *after = facts_get(&later->record.facts, "after");
-	size_t total = record->results.count + later->record.planned;
-
-	/* With --after, the later plan is the rest of the earlier one. */
-	if (!after) {
-		add_running_rule(kept);
-		record->planned += later->record.planned;
-	} else if (total > record->planned) {
-		record->planned = total;
-	}
-	for_each_result(result, &later->record.results) {
-		if (record_find(record, result->name))
-			result_free(result);
-		else
-			*APPEND(record->results.items, record->results.count) = *result;
-	}
-	later->record.results.count = 0;
-	if (after && kept->running && kept->crash && record_find(record, kept->running))
-		result_add_finding((struct result *)record_find(record, kept->running),
-				   "kernel log", "no crash", kept->crash);
-	result_set_text(&kept->running, later->running);
-	result_set_text(&kept->crash, later->crash);
-	kept->greener_than_summary |= later->greener_than_summary;
-	if (!kept->snapshot && later->snapshot)
-		kept->snapshot = xstrdup(later->snapshot);
-}
-
-/* Runs that complete each other add up. A repeat, or a run on another kernel, replaces. */
 static void end_run(struct reader *reader)
 {
-	struct run *kept = &reader->kept, *run = &reader->current;
-	bool resumed = facts_get(&run->record.facts, "resumed");
-	bool related = kept->first_line && !differing_fact(&kept->record.facts, &run->record.facts);
+	struct run *run = &reader->current;
 
 	tap_parser_free(&reader->parser);
-	if (!run->first_line)
-		return;
-	if (run->running && reader->console.crash)
+	if (!run->summed_up && reader->console.crash)
 		result_set_text(&run->crash, textfile_trim(reader->console.crash));
-	if (related && resumed && !run->summed_up && !run->running &&
-	    run->record.results.count <= kept->record.results.count) {
-		/* It was cut short while it repeated the earlier results. */
-	} else if (related && !resumed && !overlaps(kept, run)) {
-		append_run(kept, run);
-	} else {
-		if (kept->first_line && !resumed)
-			fprintf(stderr, "pmucheck: %s:%u: this run replaces the one at line %u\n",
-				reader->console.file->path, run->first_line, kept->first_line);
-		if (related && resumed && !run->snapshot && kept->snapshot)
-			run->snapshot = xstrdup(kept->snapshot);
-		run_free(kept);
-		*kept = *run;
-		*run = (struct run){ 0 };
-	}
-	run_free(run);
+	reader->console.crash = NULL;
+	if (run->first_line)
+		runs_add(&reader->earlier, run, reader->console.file->path);
 }
 
 static void begin_run(struct reader *reader, const char *version)
@@ -136,7 +50,6 @@ static void begin_run(struct reader *reader, const char *version)
 			file, "this run's plan (1..N) is missing, damaged or past the limit of %d",
 			MAX_PLAN);
 	end_run(reader);
-	reader->console.crash = NULL;
 	reader->current.first_line = file->line_number;
 	reader->current.record.planned = reader->plan;
 	reader->plan = -1;
@@ -186,6 +99,55 @@ static void read_fact(struct run *run, const char *comment)
 	free(key);
 }
 
+static void begin_headless_run(struct reader *reader)
+{
+	unsigned int line = reader->console.file->line_number;
+
+	end_run(reader);
+	reader->current = (struct run){
+		.first_line = line,
+		.headless = true,
+		.damage = xasprintf("the run at line %u has lost its first lines", line),
+	};
+}
+
+/* Between runs, such a line shows that one has begun unseen. */
+static bool is_from_within_run(const struct run *ended, const char *line)
+{
+	return after_prefix(line, "# pmucheck-version: ") || after_prefix(line, "# verdict: ") ||
+	       names_our_result(after_prefix(line, TAP_RUN_PREFIX)) || is_our_result(line, "ok ") ||
+	       is_our_result(line, "not ok ") ||
+	       (failures_in_totals(line) && failures_in_totals(line) > run_failures(ended));
+}
+
+/* Unless the run has that failure, or has lost a result, the summary is that of another run. */
+static void take_summarised_failure(struct reader *reader, struct result *result)
+{
+	struct run *run = &reader->current;
+	const struct result *twin = record_find(&run->record, result->name);
+
+	if (twin ? is_failure(twin->verdict) : !run_is_complete(run)) {
+		run->tells_of_failure = true;
+		result_free(result);
+		return;
+	}
+	if (!run->headless)
+		begin_headless_run(reader);
+	run_put(run, result);
+}
+
+static void read_totals(struct run *run, const char *line, bool more_passes)
+{
+	run->summed_up = true;
+	result_set_text(&run->running, NULL);
+	if (run->damage)
+		return;
+	if (more_passes)
+		run->damage = xstrdup("it has more passes than its own summary");
+	else if (run_is_complete(run) && run_failures(run) < failures_in_totals(line))
+		run->damage = xstrdup("it has fewer failures than its own summary");
+}
+
 static void read_comment(struct reader *reader, const char *line)
 {
 	struct run *run = &reader->current;
@@ -201,10 +163,9 @@ static void read_comment(struct reader *reader, const char *line)
 		run->past_head = true;
 	} else if ((rest = after_prefix(line, "# Totals: pass:")) &&
 		   scan_digits(&rest, 10, &passed)) {
-		run->summed_up = true;
-		run->greener_than_summary =
-			*rest == ' ' && results_count(&run->record.results, VERDICT_PASS) > passed;
-		result_set_text(&run->running, NULL);
+		read_totals(run, line,
+			    *rest == ' ' &&
+				    results_count(&run->record.results, VERDICT_PASS) > passed);
 	} else if ((rest = after_prefix(line, SNAPSHOT_PREFIX))) {
 		read_snapshot_line(reader, rest);
 	} else if (!run->past_head) {
@@ -212,16 +173,20 @@ static void read_comment(struct reader *reader, const char *line)
 	}
 }
 
-/* Returns whether it keeps @result. */
-static bool take_result(struct reader *reader, const struct result *result)
+/* Whether @result is one of this run. Dies if it can be neither that nor a stray line. */
+static bool fits_run(struct reader *reader, const struct result *result)
 {
 	const struct textfile *file = reader->console.file;
 	struct run *run = &reader->current;
 	uint64_t number = reader->parser.number;
 	const struct result *twin = record_find(&run->record, result->name);
 
-	/* Another program's result, or a line that the end of the file may have cut. */
-	if (!is_result_name(result->name) || (file->ends_mid_line && number < run->record.planned))
+	if (!is_result_name(result->name))
+		return false;
+	if (run->headless)
+		return names_our_result(result->name);
+	/* The end of the file may have cut this line. */
+	if (file->ends_mid_line && number < run->record.planned)
 		return false;
 	if (reader->plan >= 0 && number == 1 && run->last_number)
 		textfile_reject(file,
@@ -234,31 +199,51 @@ static bool take_result(struct reader *reader, const struct result *result)
 	if (number <= run->last_number || number > run->record.planned)
 		textfile_reject(file, "%s is out of order, or beyond the plan of %zu", result->name,
 				run->record.planned);
-	reader->console.crash = NULL;
-	run->last_number = number;
-	run->past_head = true;
-	result_set_text(&run->running, NULL);
-	*APPEND(run->record.results.items, run->record.results.count) = *result;
 	return true;
 }
 
-static void add_losses(struct run *run)
+static void take_result(struct reader *reader, struct result *result)
 {
-	struct record *record = &run->record;
-	size_t arrived = record->results.count;
+	struct run *run = &reader->current;
 
-	add_running_rule(run);
-	record_expect_plan(record, arrived, "log");
-	if (run->greener_than_summary)
-		record_add_loss(record,
-				"the log is damaged: it has more passes than its own summary");
+	if (!fits_run(reader, result)) {
+		result_free(result);
+		return;
+	}
+	if (result->verdict == VERDICT_PASS && result->says && !run->damage)
+		run->damage = xasprintf("%s passes, and yet breaks its rule", result->name);
+	reader->console.crash = NULL;
+	run->last_number = reader->parser.number;
+	run->past_head = true;
+	result_set_text(&run->running, NULL);
+	run_put(run, result);
+}
+
+static void read_line(struct reader *reader, const char *line)
+{
+	struct run *run = &reader->current;
+	struct result result;
+
+	if (parse_summarised_failure(line, &result)) {
+		take_summarised_failure(reader, &result);
+		return;
+	}
+	if ((!run->first_line || run->summed_up) && is_from_within_run(run, line))
+		begin_headless_run(reader);
+	if (!run->first_line)
+		return;
+	run->tells_of_failure |= tells_of_failure(line);
+	reader->parser.number = run->last_number;
+	if (*line == '#')
+		read_comment(reader, line);
+	if (tap_parse_line(&reader->parser, line, &result))
+		take_result(reader, &result);
 }
 
 void log_parse(struct record *record, struct textfile *file)
 {
 	struct reader reader = { .console.file = file, .parser.lossy = true, .plan = -1 };
 	const char *line, *rest;
-	struct result result;
 
 	while ((line = console_next(&reader.console))) {
 		if (after_prefix(line, "TAP version ")) {
@@ -268,27 +253,15 @@ void log_parse(struct record *record, struct textfile *file)
 		} else if ((rest = after_prefix(line, "# pmucheck-format: "))) {
 			begin_run(&reader, rest);
 			drop_snapshot(&reader);
-		} else if (reader.current.first_line) {
-			reader.parser.number = reader.current.last_number;
-			if (*line == '#')
-				read_comment(&reader, line);
-			if (tap_parse_line(&reader.parser, line, &result) &&
-			    !take_result(&reader, &result))
-				result_free(&result);
+		} else {
+			read_line(&reader, line);
 		}
 	}
 	end_run(&reader);
 	drop_snapshot(&reader);
-	if (!reader.kept.first_line)
+	if (!runs_sum(&reader.earlier, record, file->path))
 		textfile_reject(file,
 				"no pmucheck run in it; expected a --json file, or a log with the "
 				"line \"# pmucheck-format: %d\"",
 				TAP_FORMAT_VERSION);
-	add_losses(&reader.kept);
-	*record = reader.kept.record;
-	record->path = file->path;
-	if (reader.kept.snapshot)
-		record_take_snapshot(record, reader.kept.snapshot);
-	free(reader.kept.running);
-	free(reader.kept.crash);
 }

@@ -10,6 +10,8 @@
 
 /* The error that stands for the results which a log promises and does not have. */
 #define COMPLETE_RESULT "run.system.complete"
+/* Starts its cause when the results that did arrive cannot be trusted. */
+#define DAMAGED_LOG "the log is damaged: "
 
 struct record {
 	const char *path; /* NULL for the run in progress */

@@ -41,6 +41,7 @@ static bool has_lost_core_pmu(const struct facts *facts)
 
 void resume_load(struct facts *facts)
 {
+	const struct result *loss;
 	const char *key;
 
 	if (journal_path && after)
@@ -55,6 +56,9 @@ void resume_load(struct facts *facts)
 		    "\"%s\"",
 		    journal_path, key, facts_get(&journal.facts, key) ?: "",
 		    facts_get(facts, key) ?: "");
+	loss = record_find(&journal, COMPLETE_RESULT);
+	if (loss && after_prefix(loss->cause ?: "", DAMAGED_LOG))
+		die("%s: %s; delete it to start again", journal_path, loss->cause);
 	if (has_lost_core_pmu(facts))
 		die("%s is the journal of a boot with a core PMU, and now there is none: %s",
 		    journal_path, facts_get(facts, NO_CORE_PMU_FACT));
