@@ -15,6 +15,7 @@
 /* A system PMU may have no traffic at all, and a machine hundreds of such PMUs. */
 #define PATIENCE_FOR_TRAFFIC_MS 2
 #define NEIGHBOURS 3
+#define MAX_CANDIDATES 16
 /* Far beyond any link. */
 #define MAX_BYTES_PER_NS 1000000
 
@@ -216,14 +217,35 @@ static bool was_stalled(const struct probe *probe, int fd, struct reading stalle
 	return true;
 }
 
+/* Drivers may keep like events apart, so that a second control would never start. */
+static struct probe find_neighbour(const struct probe *probe)
+{
+	const struct pmu *pmu = probe->pmu;
+	struct probe neighbour = *probe;
+	struct encoding encoding;
+	size_t tried = 0;
+
+	while (probe_errno(&neighbour) || !probe_runs(&neighbour)) {
+		if (tried == pmu->nr_events || tried == MAX_CANDIDATES)
+			rule_skip("no second event runs beside the first; it needs two free "
+				  "counters");
+		neighbour.attr.type = pmu->type;
+		if (encode_event(pmu, &pmu->events[tried++], &encoding))
+			probe_set_encoding(&neighbour, &encoding);
+	}
+	return neighbour;
+}
+
 static void independent(const struct pmu *pmu)
 {
-	struct probe probe = counting_control(pmu, -1), neighbour = probe;
+	struct probe probe = counting_control(pmu, -1), neighbour;
 	struct reading first, before, after;
 	int fd = start(&probe, &first), stalls = 0;
 
 	before = work_on(&probe, fd, first);
 	need_movement(before.count != first.count);
+	neighbour = find_neighbour(&probe);
+	/* The core stops and restarts every pinned event to make room for another. */
 	neighbour.attr.pinned = 0;
 	/* Several times, because a context switch restarts every counter and hides the harm. */
 	for (int round = 0; round < NEIGHBOURS; round++) {

@@ -178,14 +178,14 @@ static void survives_refusal(const struct pmu *pmu)
 	struct probe probe = counting_control(pmu, -1), intruder;
 	int usable = usable_counters(&probe);
 	struct group group = grow_group(&probe, HARDWARE_LEADER, usable);
-	struct reading before = pinned_read(&probe, group.leader), after;
+	struct reading before, after;
 
+	pinned_read(&probe, group.leader);
 	intruder = group.member;
 	if (!probe_errno(&intruder)) {
 		/* The driver had room, so the core must refuse: only a leader is pinned. */
 		close_group(&group);
 		group = grow_group(&probe, HARDWARE_LEADER, 1);
-		before = pinned_read(&probe, group.leader);
 		intruder = group.member;
 		intruder.attr.pinned = 1;
 		expect_refused(&intruder, EINVAL);
@@ -193,6 +193,7 @@ static void survives_refusal(const struct pmu *pmu)
 	/* Starting again makes the driver find its counters anew. */
 	counter_disable(group.leader);
 	counter_enable(group.leader);
+	before = pinned_read(&probe, group.leader);
 	for (int waited_ms = 0; waited_ms < 100; waited_ms++) {
 		spin_for_us(waited_ms ? 1000 : 100);
 		after = pinned_read(&probe, group.leader);

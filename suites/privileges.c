@@ -7,7 +7,7 @@
 
 #include "engine/access.h"
 #include "engine/changes.h"
-#include "probes/probe.h"
+#include "probes/expect.h"
 
 #define SECURITY_DOC "Documentation/admin-guide/perf-security.rst"
 #define NO_CAPABILITY (-1)

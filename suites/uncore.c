@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A PMU that CPUs share cannot tell whose work it counts, so it must refuse to pretend. */
-#include "probes/probe.h"
+#include "probes/expect.h"
 #include "probes/registers.h"
 #include "uncore/checks.h"
 

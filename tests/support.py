@@ -69,7 +69,8 @@ def parse_tap(text):
             key, _, value = line[2:].partition(": ")
             if key == "verdict":
                 pending.verdict = value
-            elif key in ("rule", "offender", "expected", "seen", "cause", "warning", "note"):
+            elif key in ("rule", "offender", "expected", "seen", "cause", "warning", "note",
+                         "measured"):
                 pending.diagnostics.append((key, value))
             continue
         match = RESULT_LINE.fullmatch(line)

@@ -90,7 +90,7 @@ class Usage(support.TestCase):
             self.assertIn(f"| {says} | {needs} | {oracle} | `{source}` |", markdown)
             self.assertIn(f"Oracle:  {oracle}: ", pmucheck("explain", f"uncore.{name}").out)
         for name, oracle in (("sysfs.system.starts", "pmucheck"), ("profile.a.events", "profile"),
-                             ("run.system.complete", "pmucheck"), ("run.system.sysfs-read", "ABI")):
+                             ("run.system.complete", "pmucheck")):
             self.assertIn(f"Oracle:  {oracle}: ", pmucheck("explain", name).out)
 
     def test_the_rule_catalogue_is_current(self):

@@ -7,6 +7,10 @@ from runners.lab import fault, recorded
 from tests import support
 from tests.test_trees import load_cases
 
+GENERIC = ("events.", "uncore.", "groups.", "counting.", "sampling.", "privileges.", "hotplug.",
+           "regs.intr-mask", "regs.user-", "regs.values")
+ONLY_ON_SYSTEM_PMUS = {"events.code-limit"}  # which need root
+
 
 def must_rules():
     """{suite.rule: what it needs}"""
@@ -54,6 +58,17 @@ class Coverage(support.TestCase):
         self.assertEqual(set(rules) - tripped(), hardware_only())
         for name in hardware_only():
             self.assertIn("real hardware", rules[name])
+
+    def test_every_generic_live_rule_also_fails_as_on_hardware_and_without_root(self):
+        generic = {name: needs for name, needs in must_rules().items()
+                   if name.startswith(GENERIC) and "live" in needs}
+        for way, rules in (
+                ("unemulated", set(generic)),
+                ("unprivileged", {name for name, needs in generic.items()
+                                  if needs == "a live kernel"} - ONLY_ON_SYSTEM_PMUS)):
+            caught = {rule_of(each.result) for each in fault.load_all()
+                      if way in each.also and each.verdict == "fail"}
+            self.assertEqual(rules - caught, set(), way)
 
     def test_every_must_rule_is_seen_to_pass(self):
         healthy = passed()

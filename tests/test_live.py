@@ -1,8 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
 """The running kernel: as it is, with made-up PMUs bound over its sysfs, and from a sandbox."""
 
+import ctypes
+import fcntl
 import os
+import platform
 import shutil
+import struct
+import subprocess
+import sys
 import unittest
 from pathlib import Path
 
@@ -17,13 +23,20 @@ AS_NOBODY = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"] if I
 SOFTWARE = {"software/type": "1", "software/perf_event_mux_interval_ms": "1"}
 
 
-def passes(name):
-    return pmucheck("run", "--only", name).code == 0
+def kernel_opens(pid, cpu):
+    """Asks the kernel, so that a broken product cannot excuse itself from its tests."""
+    number = {"x86_64": 298, "aarch64": 241, "riscv64": 241, "ppc64le": 319, "s390x": 331,
+              "armv7l": 364}[platform.machine()]
+    exclude_kernel = 1 << (5 if sys.byteorder == "little" else 58)
+    cpu_clock = struct.pack("IIQ24xQ16x", 1, 64, 0, exclude_kernel)
+    fd = ctypes.CDLL(None).syscall(number, cpu_clock, pid, cpu, -1, ctypes.c_ulong(0))
+    if fd >= 0:
+        os.close(fd)
+    return fd >= 0
 
 
-needs_events = unittest.skipUnless(passes("counting.software.counts"),
-                                   "perf_event_open is not allowed here")
-needs_cpu_wide = unittest.skipUnless(IS_ROOT and passes("privileges.software.cap-sys-admin"),
+needs_events = unittest.skipUnless(kernel_opens(0, -1), "perf_event_open is not allowed here")
+needs_cpu_wide = unittest.skipUnless(IS_ROOT and kernel_opens(-1, min(os.sched_getaffinity(0))),
                                      "CPU-wide events need root")
 needs_namespace = unittest.skipUnless(support.run(*UNSHARE, "true").code == 0,
                                       "no mount namespace is allowed here")
@@ -42,8 +55,28 @@ class ThisMachine(support.TestCase):
         self.assertEqual(outcome.named("fail", "error"), [])
         for name in ("events.system.unused-type", "counting.software.counts",
                      "sampling.software.period"):
-            self.assertIn(f"# RUN {name}\nok ", outcome.out)
+            self.assertIn(f"# RUN {name}\n", outcome.out)
             self.assertEqual(outcome.verdicts[name], "pass")
+
+    @needs_events
+    def test_every_allowed_cpu_is_visited_and_counted(self):
+        results = pmucheck("run", "--only", "*.software.*").results
+        for name in ("counting.software.runs", "counting.software.counts",
+                     "sampling.software.overflows"):
+            self.assertEqual(results[name].values("measured"),
+                             [f"cpus {len(os.sched_getaffinity(0))}"])
+
+    def test_a_run_waits_for_a_disruptive_one_and_then_refuses(self):
+        lock = os.open("/sys/bus/event_source", os.O_RDONLY)
+        self.addCleanup(os.close, lock)
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        for program in ([BUILD / "pmucheck", "run"], [BUILD / "pmucheck-sysfs"]):
+            self.assert_refused(support.run(*program, "--timeout", "0.01"), "another run")
+        with subprocess.Popen([BUILD / "pmucheck-sysfs"], text=True, stdout=subprocess.PIPE,
+                              stderr=subprocess.PIPE) as waiting:
+            self.assertIn("waiting", waiting.stderr.readline())
+            fcntl.flock(lock, fcntl.LOCK_UN)
+            self.assertIn("\nok 1 ", waiting.stdout.read())
 
     def test_a_default_run_writes_to_no_file(self):
         log = self.folder() / "trace"
@@ -128,7 +161,33 @@ class Posing(support.TestCase):
         outcome = self.run_with(self.pmu("novel", cpumask="0", type="9999"),
                                 "--only", "uncore", "--only", "events.novel.opens")
         self.assertEqual(outcome.named("fail", "pass"), ["events.novel.opens"])
-        self.assertIn("no control", outcome.results["uncore.novel.refuses-task"].text)
+        self.assertRegex(outcome.results["uncore.novel.refuses-task"].text,
+                         "no control; depends on events.novel.opens$")
+
+    @needs_cpu_wide
+    def test_a_system_pmu_that_stops_counting_passes_no_rule_about_counts(self):
+        stored = []
+        for code, verdict in (("0x0", "pass"), ("0x9", "skip")):  # the clock; the dummy event
+            stored.append(self.folder() / "result.json")
+            outcome = self.run_with(
+                self.pmu("novel", cpumask="0", **{"events/clock": f"event={code}"}),
+                "--only", "counting.novel", "--json", stored[-1])
+            for rule in ("enable-disable", "reset", "never-backwards", "independent"):
+                result = outcome.results[f"counting.novel.{rule}"]
+                self.assertEqual(result.verdict, verdict)
+                self.assertEqual("never moved" in result.text, verdict == "skip")
+        compared = pmucheck("diff", *stored)
+        self.assertRegex(compared.out.split("Other changes")[0], "never-backwards: pass -> skip")
+
+    @needs_cpu_wide
+    def test_an_event_with_a_known_parameter_must_open(self):
+        files = {"cpumask": "0", "format/lane": "config1:0-3", "events/good": "event=0x0,lane=?",
+                 "events/bad": "event=0x7777,lane=?"}
+        outcome = self.run_with({**self.pmu("dwc_rootport_1", **files), **self.pmu("novel", **files)},
+                                "--only", "events.*t_1.opens", "--only", "events.novel.opens")
+        self.assertEqual(outcome.results["events.dwc_rootport_1.opens"].values("offender"),
+                         ["events/bad"])
+        self.assertIn("not checked: 1 events", outcome.results["events.novel.opens"].text)
 
     @needs_cpu_wide
     def test_a_disturbing_open_waits_for_permission(self):
@@ -153,7 +212,7 @@ class Posing(support.TestCase):
              **self.pmu("hv_gpci", cpumask="0", type="9999")}, "--only", "events.*.opens")
         self.assertEqual(outcome.verdicts, {
             "events.hv_gpci.opens": "skip", "events.uncore_cbox_0.opens": "fail",
-            "events.uncore_cbox_1.opens": "warn"})
+            "events.software.opens": "pass", "events.uncore_cbox_1.opens": "warn"})
 
     @unittest.skipIf(LEVEL < 1, "everyone may open CPU-wide events here")
     def test_lack_of_privilege_is_named_and_never_passes(self):

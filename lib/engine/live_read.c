@@ -68,6 +68,8 @@ static void avoid_culprit(enum child_event event, int status)
 					 avoided.count == MAX_LOSSES ? "all that follows is" :
 					 of_pmu			     ? "that PMU is" :
 								       "it is"));
+	/* At once, since a filter that names the lost PMU ends the run. */
+	fprintf(stderr, "pmucheck: %s\n", loss);
 	free(loss);
 	free(who);
 }

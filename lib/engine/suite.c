@@ -100,7 +100,7 @@ static int run_plan(const struct plan *plan, const struct suite *suite)
 	run_jobs(plan->jobs, &plan->names, machine_fd, &results);
 	if (!machine_fd)
 		tap_summary(&results);
-	code = results_exit_code(&results);
+	code = !results.count && report_reading() ? EXIT_FAILED : results_exit_code(&results);
 	results_free(&results);
 	return stop_exit_code(code);
 }
@@ -137,6 +137,8 @@ int suite_main(const struct suite *suite, int argc, char **argv)
 	}
 	validate_pmceid_options(&machine);
 	make_plan(&plan, suite, &machine);
+	if (!list_results && !machine_fd)
+		filter_keep_requirement(&machine, &plan.names);
 	if (!list_results)
 		return run_plan(&plan, suite);
 	for_each(name, plan.names.items, plan.names.count)

@@ -206,7 +206,7 @@ void report_tally(const struct tally *tally, int size, int cpu, const char *what
 		has_kept_a_wrong_one |= is_wrong;
 		if (is_wrong)
 			report(counter_text(index, cpu),
-			       str("all %d members of a group count %s alike", size, what),
+			       str("all %d members of a group count alike: %s", size, what),
 			       usual ? str("%" PRIu64 ", where others counted %" PRIu64, count,
 					   usual) :
 				       "0, like all the others");

@@ -3,7 +3,7 @@
 #ifndef PMUCHECK_CONTRACT_H
 #define PMUCHECK_CONTRACT_H
 
-#include "probe.h"
+#include "expect.h"
 
 struct event_code {
 	const char *name;

@@ -3,7 +3,7 @@
 #ifndef PMUCHECK_COUNTER_H
 #define PMUCHECK_COUNTER_H
 
-#include "probe.h"
+#include "expect.h"
 
 /* Far beyond any clock. */
 #define MAX_CORE_COUNT_PER_NS 100

@@ -5,7 +5,6 @@
 #include "affinity.h"
 #include "engine/access.h"
 #include "engine/options.h"
-#include "excuse.h"
 
 #define SAFE_PERIOD 0x100000
 /* How many advertised events to try when looking for a control. */
@@ -177,26 +176,4 @@ bool has_control(const struct pmu *pmu)
 	struct probe probe;
 
 	return place(&probe, pmu) && !search_for_control(&probe);
-}
-
-bool must_open(const struct pmu *pmu)
-{
-	return has_events(pmu) || is_hardware_pmu(pmu) || is_software_pmu(pmu);
-}
-
-struct probe working_probe(const struct pmu *pmu)
-{
-	struct probe probe = probe_for(pmu);
-	int error = search_for_control(&probe);
-
-	if (!error)
-		return probe;
-	skip_if_excused(&probe, error);
-	if (must_open(pmu))
-		rule_blame("events.opens", pmu,
-			   str("no event of the PMU opens (%s), so there is no control",
-			       errno_name(error)));
-	rule_skip("the PMU lists no event, and refuses the codes 0 and 1 (%s), so there is no "
-		  "control",
-		  errno_name(error));
 }

@@ -38,14 +38,14 @@ struct probe terms_probe(const struct pmu *pmu, const char *terms);
 struct probe generic_probe(const struct pmu *pmu, uint32_t type, uint64_t config);
 /* A software event in the same place as @probe. */
 struct probe software_beside(const struct probe *probe, uint64_t config);
-/* A plain event of @pmu that was seen to open, cycles if it can: the control for a refusal. */
-struct probe working_probe(const struct pmu *pmu); /* skips the rule if there is none */
-bool find_working_probe(const struct pmu *pmu, struct probe *probe);
-bool has_control(const struct pmu *pmu);
-/* The search behind those, from probe_for(). Returns 0, or the refusal of the plainest event. */
+/*
+ * Turns a probe_for() into the PMU's control: a plain event that opens, cycles if it can. Returns
+ * 0, or the refusal of the plainest event.
+ */
 int search_for_control(struct probe *probe);
-/* For a rule's .applies: the PMUs that must have a control. */
-bool must_open(const struct pmu *pmu);
+bool has_control(const struct pmu *pmu);
+/* For another PMU than the rule's: false if there is none, or if using it would disturb others. */
+bool find_working_probe(const struct pmu *pmu, struct probe *probe);
 void probe_set_encoding(struct probe *probe, const struct encoding *encoding);
 /* "{config=0xd, sample_period=1000} on CPU 0" */
 const char *probe_text(const struct probe *probe);
@@ -57,17 +57,7 @@ int probe_open(const struct probe *probe);
 void probe_close(int fd);
 /* Opens and closes. Returns 0 or the errno. */
 int probe_errno(const struct probe *probe);
-/*
- * For an event that the rule builds on. If it is refused, the rule skips where that has an excuse
- * or another owner, and otherwise fails and ends.
- */
-int open_control(const struct probe *probe);
 
-/* Fails the rule, and returns -1, unless this opens. */
-int expect_opens(const struct probe *probe);
-/* Fails the rule, and returns false, unless this is refused with one of the listed errnos. */
-#define expect_refused(probe, ...) expect_refused_with(probe, (const int[]){ __VA_ARGS__, 0 })
-bool expect_refused_with(const struct probe *probe, const int *errors);
 /* "EINVAL" */
 const char *errno_name(int error);
 /* "it opened", or "refused with EINVAL" */

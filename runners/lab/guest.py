@@ -17,7 +17,8 @@ LOGS = BUILD / "lab"
 Files = Mapping[str, bytes | str | Path]
 
 # Kernel messages would land in the middle of TAP lines. /dev/kmsg still has them all.
-_BOOT = ("loglevel=1", "panic=-1", "nokaslr", "cryptomgr.notests")
+_BOOT = ("loglevel=1", "printk.console_no_auto_verbose=1",
+         "panic=-1", "nokaslr", "cryptomgr.notests")
 
 
 def _kernel(machine: Machine, fault: str | None, image: Path | None) -> kernel.Kernel:

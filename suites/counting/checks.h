@@ -2,7 +2,7 @@
 #ifndef PMUCHECK_COUNTING_CHECKS_H
 #define PMUCHECK_COUNTING_CHECKS_H
 
-#include "probes/probe.h"
+#include "probes/expect.h"
 
 /* everywhere.c */
 void check_runs(const struct pmu *pmu);

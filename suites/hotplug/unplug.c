@@ -2,7 +2,7 @@
 /* Takes a CPU offline, and brings it back. */
 #include "checks.h"
 #include "engine/changes.h"
-#include "probes/probe.h"
+#include "probes/expect.h"
 
 const char *online_file(int cpu)
 {

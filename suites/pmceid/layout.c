@@ -20,12 +20,13 @@ void check_formats(const struct pmu *pmu)
 	for_each(field, fields, COUNT_OF(fields)) {
 		/* Armv8.0 had 10-bit event numbers. */
 		bool is_early_event = field == fields && format_is(pmu, "event", "config:0-9");
+		bool is_due = has_release(pmu->machine, field->since);
 
-		if (has_release(pmu->machine, field->since) ||
-		    (pmu_format(pmu, field->name) && !is_early_event)) {
+		if (!is_due && !pmu_format(pmu, field->name))
+			continue;
+		checked++;
+		if (breached(is_due || !is_early_event))
 			expect_format_is(pmu, field->name, field->bits);
-			checked++;
-		}
 	}
 	if (!checked)
 		rule_skip(

@@ -3,7 +3,7 @@
 #define PMUCHECK_POWERPC_CHECKS_H
 
 #include "model/power.h"
-#include "probes/probe.h"
+#include "probes/expect.h"
 
 /* driver.c: which driver runs */
 void check_core_pmu(const struct pmu *whole);

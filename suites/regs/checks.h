@@ -3,7 +3,7 @@
 #define PMUCHECK_REGS_CHECKS_H
 
 #include "model/power.h"
-#include "probes/probe.h"
+#include "probes/expect.h"
 
 /* masks.c */
 void check_intr_mask(const struct pmu *pmu);

@@ -4,7 +4,7 @@
 #define PMUCHECK_REGS_SAMPLE_H
 
 #include "numbers.h"
-#include "probes/probe.h"
+#include "probes/expect.h"
 #include "probes/ring.h"
 
 enum register_set { INTR_REGS, USER_REGS };

@@ -4,30 +4,11 @@
 import re
 
 from runners.lab.guest import execute
-from runners.lab.host import install
 from tests import support
-
-DIVIDER = "=== part"
-STATE = "cat /sys/devices/system/cpu/online /proc/sys/kernel/perf_event_paranoid"
-PARANOID = "/proc/sys/kernel/perf_event_paranoid"
-# Prints the run, then its exit status. $1 is done to it once the shell test $2 holds.
-DISTURB = """disturb() {
-    action=$1 ready=$2; shift 2
-    pmucheck run --emulated "$@" > /tmp/out & run=$!
-    until eval "$ready" || ! kill -0 $run; do :; done 2> /dev/null
-    eval "$action"; wait $run 2> /dev/null; status=$?
-    cat /tmp/out; echo "=== part"; echo $status
-}
-"""
+from tests.guest.common import PARANOID, STATE, GuestCase
 
 
-class InGuest(support.TestCase):
-    def parts(self, machine, *commands, **options):
-        """The output of each command."""
-        outcome = execute(machine, DISTURB + f"\necho '{DIVIDER}'\n".join(commands), **options)
-        self.assertFalse(outcome.panicked or outcome.timed_out, outcome.console[-2000:])
-        return outcome.output.split(f"{DIVIDER}\n")
-
+class InGuest(GuestCase):
     def test_a_panic_names_the_running_rule_and_loses_nothing(self):
         outcome = execute("thunderx2-source", "echo 1 > /proc/sys/kernel/panic_on_oops\n"
                           "pmucheck run --emulated", fault="tx2-open-oopses")
@@ -97,21 +78,6 @@ class InGuest(support.TestCase):
         for name, result in at_2.results.items():
             if re.match(r"(events|groups|counting)\.uncore_|uncore\..*\.refuses-", name):
                 self.assertRegex(result.text, "paranoid is 2.*CPU-wide.*CAP_PERFMON|--disruptive")
-
-    def test_counters_that_someone_else_holds_raise_no_false_alarm(self):
-        install("gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross")
-        holder = support.BUILD / "tests/hold-arm64"
-        support.run("aarch64-linux-gnu-gcc", "-static", "-D_GNU_SOURCE", "-o", holder,
-                    support.ROOT / "tests/guest/hold.c", check=True)
-        some, every = (support.Run(0, output, "") for output in self.parts(
-            "max-source", "/tmp/hold 2 pmucheck run --emulated", "/tmp/hold 64 pmucheck run "
-            "--emulated", files={"/tmp/hold": holder}))
-        self.assertEqual(some.named("fail", "error") + every.named("fail", "error"), [])
-        self.assertEqual(some.verdicts["groups.armv8_pmuv3.can-run"], "pass")
-        self.assertRegex(some.results["groups.armv8_pmuv3.can-run"].text,
-                         r"5 of 7 counters are usable.*process \d+ may hold the rest")
-        self.assertRegex(every.results["counting.armv8_pmuv3.counts"].text,
-                         r"no counter is free; process \d+")
 
     def test_a_bundle_needs_no_shell_proc_or_writable_disk(self):
         [output] = self.parts("power10-source", """mkdir -p /tmp/root/sys

@@ -7,7 +7,6 @@
 
 /* The results that the runner gives by itself. */
 static const struct suite_program stored_run = { .name = "run", .runs_on = "a stored result" };
-static const struct suite_program live_run = { .name = "run", .runs_on = "a live kernel" };
 static const struct rule_text starts = {
 	.id = "starts",
 	.needs = "the suite's program",
@@ -24,16 +23,6 @@ static const struct rule_text complete = {
 	.fix = "After a panic, go on with --resume or --after. If the console drops lines, boot "
 	       "with `quiet`.",
 	.oracle = "pmucheck",
-};
-
-static const struct rule_text sysfs_read = {
-	.id = "sysfs-read",
-	.needs = "only sysfs; it appears only as an error",
-	.says = "Reading sysfs ends within the timeout, with no kernel warning or oops.",
-	.source = "Documentation/filesystems/sysfs.rst",
-	.fix = "Repeat the read with cat, and follow the trace in dmesg to the attribute's show() "
-	       "function.",
-	.oracle = "ABI",
 };
 
 const char *oracle_meaning(const char *oracle)
@@ -102,7 +91,6 @@ const struct catalogue *catalogue_load(bool with_own)
 	if (with_own) {
 		qualify_describe(&catalogue);
 		add_own_rule(&catalogue, &stored_run, complete);
-		add_own_rule(&catalogue, &live_run, sysfs_read);
 	}
 	return &catalogue;
 }

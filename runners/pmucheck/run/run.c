@@ -200,6 +200,8 @@ const struct record *run_checks(int argc, char **argv, bool may_be_empty)
 	qualify_plan(profile, &plan.own, &plan.required);
 	plan_make(&plan, &machine);
 	passed_over = resume_fit(&plan);
+	if (!plan.total && report_reading())
+		exit(EXIT_FAILED);
 	record.planned = plan.total;
 	tap_begin(plan.total, color);
 	print_head(&record);

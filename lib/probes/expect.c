@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "expect.h"
+
+#include "excuse.h"
+
+bool must_open(const struct pmu *pmu)
+{
+	return has_events(pmu) || is_hardware_pmu(pmu) || is_software_pmu(pmu);
+}
+
+struct probe working_probe(const struct pmu *pmu)
+{
+	struct probe probe = probe_for(pmu);
+	int error = search_for_control(&probe);
+
+	if (!error)
+		return probe;
+	skip_if_excused(&probe, error);
+	if (must_open(pmu))
+		rule_blame("events.opens", pmu,
+			   str("no event of the PMU opens (%s), so there is no control",
+			       errno_name(error)));
+	rule_skip("the PMU lists no event, and refuses the codes 0 and 1 (%s), so there is no "
+		  "control",
+		  errno_name(error));
+}
+
+/* Steps from the PMU's control towards @probe. The first step to be refused has an owner. */
+static void blame_refusal(const struct probe *probe)
+{
+	const struct pmu *pmu = probe->pmu;
+	struct probe step;
+
+	if (pmu == &pmu->machine->whole && !(pmu = find_pmu_named(pmu->machine, "software")))
+		return;
+	step = working_probe(pmu);
+	step.attr.disabled = probe->attr.disabled;
+	if (is_system_pmu(pmu) && probe_errno(&step))
+		rule_blame("uncore.opens-enabled", pmu, "events that start enabled are refused");
+	step.attr.sample_period = probe->attr.sample_period;
+	if (samples_our_work(pmu) && probe_errno(&step))
+		rule_blame("sampling.overflows", pmu, "sampling events are refused");
+}
+
+int open_control(const struct probe *probe)
+{
+	int fd = probe_open(probe);
+
+	if (fd >= 0)
+		return fd;
+	skip_if_excused(probe, -fd);
+	blame_refusal(probe);
+	if (lacks_mode_filter(probe, -fd))
+		rule_skip("the PMU refuses exclude bits, as one with no privilege filter should");
+	rule_fail(probe_text(probe), "it opens, since a plain event of the PMU does",
+		  outcome_text(-fd));
+	rule_end();
+}
+
+int expect_opens(const struct probe *probe)
+{
+	int fd = probe_open(probe);
+
+	if (!breached(fd < 0))
+		return fd;
+	skip_if_excused(probe, -fd);
+	rule_fail(probe_text(probe), "it opens", outcome_text(-fd));
+	return -1;
+}
+
+bool expect_refused_with(const struct probe *probe, const int *errors)
+{
+	const char *expected = "refused with";
+	int error = probe_errno(probe);
+
+	for (const int *allowed = errors; *allowed; allowed++)
+		if (!breached(error != *allowed))
+			return true;
+	for (const int *allowed = errors; *allowed; allowed++)
+		expected = str("%s%s %s", expected, allowed == errors ? "" : " or",
+			       errno_name(*allowed));
+	rule_fail(probe_text(probe), expected, outcome_text(error));
+	return false;
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Opens probes, and judges the outcome. */
+#ifndef PMUCHECK_EXPECT_H
+#define PMUCHECK_EXPECT_H
+
+#include "probe.h"
+
+/* For a rule's .applies: the PMUs that must have a control. */
+bool must_open(const struct pmu *pmu);
+/* The PMU's control, which was seen to open. Skips the rule if there is none. */
+struct probe working_probe(const struct pmu *pmu);
+/*
+ * For an event that the rule builds on. If it is refused, the rule skips where that has an excuse
+ * or another owner, and otherwise fails and ends.
+ */
+int open_control(const struct probe *probe);
+
+/* Fails the rule, and returns -1, unless this opens. */
+int expect_opens(const struct probe *probe);
+/* Fails the rule, and returns false, unless this is refused with one of the listed errnos. */
+#define expect_refused(probe, ...) expect_refused_with(probe, (const int[]){ __VA_ARGS__, 0 })
+bool expect_refused_with(const struct probe *probe, const int *errors);
+
+#endif

@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A suite whose rules use what their own process allows, for the tests of the engine. */
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "engine/changes.h"
+#include "probes/control.h"
+#include "probes/workload.h"
+
+#define THREADS 4
+#define NOTES_PER_THREAD 200
+
+static bool spoilt;
+static volatile sig_atomic_t signalled;
+
+static void compares_nothing(const struct pmu *pmu)
+{
+	rule_note("%s", pmu->label);
+}
+
+static void in_child(void (*work)(void))
+{
+	if (fork() == 0) {
+		work();
+		rule_end();
+	}
+	breached(wait(NULL) < 0);
+}
+
+static void fail(void)
+{
+	rule_fail("the child", "nothing", "something");
+}
+
+static void skip(void)
+{
+	rule_skip("the child cannot");
+}
+
+static void forge(void)
+{
+	execlp("echo", "echo", "ok 99 events.system.forged", NULL);
+}
+
+static void child_fails(const struct pmu *pmu)
+{
+	(void)pmu;
+	in_child(fail);
+}
+
+static void child_skips(const struct pmu *pmu)
+{
+	(void)pmu;
+	in_child(skip);
+}
+
+static void child_execs(const struct pmu *pmu)
+{
+	(void)pmu;
+	in_child(forge);
+}
+
+static void leaves_child(const struct pmu *pmu)
+{
+	pid_t child = fork();
+
+	(void)pmu;
+	while (child == 0)
+		pause();
+	out_of_bounds("child", child, 1, UINT64_MAX);
+}
+
+static void *write_notes(void *unused)
+{
+	for (int i = 0; i < NOTES_PER_THREAD; i++)
+		rule_note("%s", str("%d", i));
+	fail();
+	return unused;
+}
+
+static void threads_fail(const struct pmu *pmu)
+{
+	pthread_t threads[THREADS];
+
+	(void)pmu;
+	for_each(thread, threads, THREADS)
+		pthread_create(thread, NULL, write_notes, NULL);
+	for_each(thread, threads, THREADS)
+		pthread_join(*thread, NULL);
+}
+
+static void note_signal(int number)
+{
+	signalled = number;
+}
+
+static void takes_signal(const struct pmu *pmu)
+{
+	(void)pmu;
+	spoilt = true;
+	signal(SIGINT, note_signal);
+	raise(SIGINT);
+	if (breached(signalled != SIGINT))
+		fail();
+}
+
+static void starts_afresh(const struct pmu *pmu)
+{
+	(void)pmu;
+	if (breached(spoilt || signal(SIGINT, SIG_DFL) != SIG_DFL))
+		fail();
+}
+
+static void blames_earlier(const struct pmu *pmu)
+{
+	rule_blame("events.starts-afresh", pmu, "it is broken");
+}
+
+static void blames_later(const struct pmu *pmu)
+{
+	rule_blame("events.blamed", pmu, "it is broken");
+}
+
+static void blames_rightly(const struct pmu *pmu)
+{
+	rule_blame("events.child-fails", pmu, "it is broken");
+}
+
+/* Enough records to go round the buffer several times, of a size that does not divide it. */
+static void ring_wraps(const struct pmu *pmu)
+{
+	struct probe probe = probe_for(pmu);
+	uint64_t last = 0, bytes = 0;
+	struct ring *ring;
+	int fd;
+
+	probe.cpu = -1;
+	probe.attr.sample_period = 10000;
+	probe.attr.sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_READ;
+	fd = open_control(&probe);
+	ring = ring_map(fd);
+	counter_enable(fd);
+	while (bytes < 3 * ring->size) {
+		const uint64_t *words;
+		size_t count;
+
+		spin_for_us(1000);
+		rule_progress();
+		for (; (words = ring_next_sample(ring, &count)); bytes += 8 * (count + 1)) {
+			if (breached(count != 5 || (uint32_t)words[0] != (uint32_t)getpid() ||
+				     words[2] < last))
+				fail();
+			last = words[2];
+		}
+	}
+}
+
+/* The tests name an ordinary file. As a folder, it cannot be written even by root. */
+static void loses_setting(const struct pmu *pmu)
+{
+	const char *path = getenv("SETTING_FILE");
+
+	(void)pmu;
+	if (!path)
+		rule_skip("there is no setting");
+	breached(change_setting(path, "changed") || unlink(path) || mkdir(path, 0700));
+}
+
+#define RULE(name, function)                                                      \
+	{                                                                         \
+		.id = name, .says = name, .oracle = BY_ABI, .whole_system = true, \
+		.needs = LIVE_KERNEL, .check = function                           \
+	}
+
+static const struct rule rules[] = {
+	{ .id = "idle-offline", .says = "", .whole_system = true, .check = compares_nothing },
+	RULE("idle", compares_nothing),
+	RULE("child-fails", child_fails),
+	RULE("child-skips", child_skips),
+	RULE("child-execs", child_execs),
+	RULE("leaves-child", leaves_child),
+	RULE("threads-fail", threads_fail),
+	RULE("takes-signal", takes_signal),
+	RULE("starts-afresh", starts_afresh),
+	RULE("blames-earlier", blames_earlier),
+	RULE("blames-later", blames_later),
+	RULE("blames-rightly", blames_rightly),
+	RULE("blamed", starts_afresh),
+	RULE("ring-wraps", ring_wraps),
+	RULE("loses-setting", loses_setting),
+};
+
+SUITE_MAIN("events", "nothing", rules)
