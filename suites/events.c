@@ -2,8 +2,8 @@
 /* What is advertised opens, and what belongs to another PMU is declined. */
 #include "events/checks.h"
 #include "model/generic_events.h"
-#include "probes/control.h"
 #include "probes/excuse.h"
+#include "probes/expect.h"
 
 #define PERF_CORE "kernel/events/core.c: perf_init_event"
 
@@ -69,7 +69,7 @@ static void generic_keeps_cpu(const struct pmu *pmu)
 	struct cpuset cpus = pmu_cpus(pmu);
 
 	cycles.pid = control.pid = -1;
-	keep_pmu_set_up(pmu);
+	open_control(&control);
 	if (probe_errno(&cycles))
 		rule_skip("there are no generic cycles on this PMU to try it with; see the "
 			  "generic-opens rule");

@@ -84,7 +84,7 @@ class Layers(support.TestCase):
 
     def test_an_include_that_points_up_or_sideways_is_found(self):
         for source, name in (("lib/model/pmu.c", "engine/options.h"),
-                             ("suites/events.c", "groups/group.h"),
+                             ("suites/events.c", "groups/checks.h"),
                              ("suites/events.c", "run/plan.h"),
                              ("runners/pmucheck/run/run.c", "probes/probe.h")):
             self.assertEqual(list(strays(ROOT / source, f'#include "{name}"')), [name])

@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.bench import power
+from tests.bench import cpus, power
 from tests.support import BUILD, PMU_ROOT
 
 PMUCHECK = BUILD / "pmucheck"
@@ -128,6 +128,16 @@ def bench_limits(scratch):
 
 def bench_power(scratch):
     faster("the POWER10 guest, beside the kernel's selftests", *power.measure(), 1)
+
+
+def bench_cpus(scratch):
+    times = {size: cpus.measure(size) for size in cpus.SIZES}
+    few, many = cpus.SIZES[0], cpus.SIZES[-1]
+    for part in cpus.PARTS:
+        growth = times[many][part] / times[few][part]
+        figures = ", ".join(f"{size}: {times[size][part]:.2f} s" for size in cpus.SIZES)
+        report(f"{part}, by CPUs", f"{figures}; {growth:.1f} times for {many // few} times the "
+               "CPUs (goal: no more)", growth <= many / few)
 
 
 def main():

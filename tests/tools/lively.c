@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A suite whose rules use what their own process allows, for the tests of the engine. */
+#include <inttypes.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -138,7 +139,9 @@ static void ring_wraps(const struct pmu *pmu)
 	struct ring *ring;
 	int fd;
 
+	probe.pid = 0;
 	probe.cpu = -1;
+	probe.attr.exclude_kernel = 1;
 	probe.attr.sample_period = 10000;
 	probe.attr.sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_READ;
 	fd = open_control(&probe);
@@ -153,7 +156,10 @@ static void ring_wraps(const struct pmu *pmu)
 		for (; (words = ring_next_sample(ring, &count)); bytes += 8 * (count + 1)) {
 			if (breached(count != 5 || (uint32_t)words[0] != (uint32_t)getpid() ||
 				     words[2] < last))
-				fail();
+				rule_fail("a sample",
+					  "this task's, with a count that does not fall",
+					  str("%zu words; a count of %" PRIu64 " after %" PRIu64,
+					      count, words[2], last));
 			last = words[2];
 		}
 	}
