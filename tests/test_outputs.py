@@ -110,6 +110,11 @@ class Files(Mixed):
                 line = good[:good.index(old)].count("\n") + 1
                 self.assert_refused(pmucheck("profile", path), f"{path}:{line}:", cause)
 
+    def test_json_survives_a_mail(self):
+        path = self.stored()
+        quoted = "".join(f">\xa0{line}\r\n" for line in path.read_text().splitlines())
+        self.assertEqual(self.read("\ufeff" + quoted), self.read(path))
+
     def test_json_that_lost_results_is_not_green(self):
         stored = json.loads(self.stored().read_text())
         stored["results"].pop()
