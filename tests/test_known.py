@@ -6,6 +6,7 @@ from .support import BUILD, ROOT, pmucheck, run
 
 HEAD = "# pmucheck known 1\n"
 CORE = "sysfs.system.core-pmu"
+CORE_PMU = {"cpu/type": "4", "cpu/cpus": "0-1"}
 
 
 class Known(BoardCase):
@@ -141,6 +142,12 @@ class RequirePmu(BoardCase):
                                   "--require-pmu", "--skip", "sysfs.system").code, 1)
         self.assert_refused(self.check("--require-pmu", "--skip", "*"), "no result to check")
 
+    def test_it_does_not_pass_a_run_that_checked_nothing_else(self):
+        for code, *options in ((4, "--skip", "sysfs"), (4, "--only", "events"),
+                               (0, "--only", CORE)):
+            outcome = self.check("--require-pmu", *options, changes=CORE_PMU)
+            self.assertEqual((outcome.code, outcome.named("pass")), (code, [CORE]))
+
     def test_a_suite_alone_keeps_it(self):
         for suite, *options in (("sysfs", "--skip", "sysfs.system"), ("sysfs", "--after", FIT),
                                 ("events",)):
@@ -158,7 +165,7 @@ class RequirePmu(BoardCase):
 
     def test_a_journal_does_not_vouch_for_it(self):
         options = ("--require-pmu", "--only", "sysfs.demo")
-        had_one = self.check(*options, changes={"cpu/type": "4", "cpu/cpus": "0-1"})
+        had_one = self.check(*options, changes=CORE_PMU)
         self.assertEqual(had_one.verdicts[CORE], "pass")
         self.assert_refused(self.check(*options, "--resume", self.file(had_one.out)), "core PMU")
         waived = self.check(*options, "--known", self.file(f"{HEAD}{CORE} why\n")).out

@@ -5,9 +5,7 @@
 
 #include "base/cli.h"
 #include "model/machine.h"
-
-/* The result that --require-pmu adds, and that no filter can remove. */
-#define CORE_PMU_RESULT "sysfs.system.core-pmu"
+#include "results/result_name.h"
 
 extern const struct cli_option filter_options[];
 

@@ -131,9 +131,12 @@ int results_exit_code(const struct results *results)
 {
 	if (results_count(results, VERDICT_FAIL) || results_count(results, VERDICT_ERROR))
 		return EXIT_FAILED;
-	if (results_count(results, VERDICT_SKIP) == results->count)
-		return EXIT_NOTHING_CHECKED;
-	return EXIT_PASSED;
+	/* That a core PMU exists must not pass a run in which all that was asked for skipped. */
+	for_each_result(result, results)
+		if (result->verdict != VERDICT_SKIP &&
+		    (results->count == 1 || strcmp(result->name, CORE_PMU_RESULT) != 0))
+			return EXIT_PASSED;
+	return EXIT_NOTHING_CHECKED;
 }
 
 void results_free(struct results *results)

@@ -7,6 +7,9 @@
 
 #define RESULT_NAME_BYTES "abcdefghijklmnopqrstuvwxyz0123456789_-."
 
+/* The result that --require-pmu adds, and that no filter can remove. */
+#define CORE_PMU_RESULT "sysfs.system.core-pmu"
+
 enum name_part { NAME_SUITE, NAME_PMU, NAME_RULE };
 
 bool is_result_name(const char *name);
