@@ -89,7 +89,7 @@ class DamagedLogs(BoardCase):
                 if not EVIDENCE.search(text.rpartition(self.good)[2]):
                     continue
                 outcome = pmucheck("report", "-", "--json", "/dev/stdout", input=text)
-                self.assertIn(outcome.code, (0, 2), text)
+                self.assertIn(outcome.code, (0, 2), outcome.err + text)
                 if outcome.code == 0:
                     judged += 1
                     self.assertEqual(json.loads(outcome.out)["verdict"], "fail", text)

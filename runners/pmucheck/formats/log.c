@@ -124,7 +124,8 @@ static bool is_from_within_run(const struct run *ended, const char *line)
 static void take_summarised_failure(struct reader *reader, struct result *result)
 {
 	struct run *run = &reader->current;
-	const struct result *twin = record_find(&run->record, result->name);
+	const struct result *twin =
+		run->first_line ? record_find(&run->record, result->name) : NULL;
 
 	if (twin ? is_failure(twin->verdict) : !run_is_complete(run)) {
 		run->tells_of_failure = true;
