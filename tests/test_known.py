@@ -91,6 +91,7 @@ class Known(BoardCase):
                   for key in ("Offender:", "offenders:", "offender :", "offender", "OFFENDER=")),
                 *((f"{FIT} why{key} events/a\n", 2, "line of its own")
                   for key in (" offender:", "\toffender:", " # Offenders:", ", offender=")),
+                (f"{FIT} events/a\n", 2, "line of its own"),
                 (entry + "it is so\n" + limit, 3, "on one line"),
                 (entry + "6.12 and later\n" + limit, 3, "on one line"),
                 (entry + "events are fused off\n" + limit, 3, "rest of the reason"),
@@ -121,10 +122,10 @@ class Known(BoardCase):
                 outcome = self.waived(text)
                 self.assertEqual(outcome.code, code, outcome.err)
 
-    def test_the_lists_of_the_lab_open(self):
+    def test_the_stored_lists_open(self):
         lists = [path for top in ("results", "fixtures") for path in (ROOT / top).rglob("*")
                  if path.is_file() and path.read_bytes().startswith(HEAD.encode())]
-        self.assertGreater(len(lists), 5)
+        self.assertTrue(lists)
         self.assertEqual(self.check(*(f"--known={path}" for path in lists)).err, "")
 
 

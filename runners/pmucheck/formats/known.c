@@ -66,6 +66,13 @@ static bool holds_key(const char *text)
 	return *text;
 }
 
+static bool is_lone_offender(const char *reason)
+{
+	return !strpbrk(reason, BLANKS) &&
+	       (after_prefix(reason, "events/") || after_prefix(reason, "format/") ||
+		after_prefix(reason, "caps/"));
+}
+
 static void read_comment(struct reader *reader, const char *line)
 {
 	const char *text = line + strspn(line, "#" BLANKS);
@@ -170,7 +177,7 @@ static void check_entry(const struct reader *reader, const char *glob, const cha
 		textfile_reject(file, "%s has no reason; expected \"GLOB reason\"", glob);
 	if (*reason == '.' && !is_result_name(glob) && strchr(glob, '.') == strrchr(glob, '.'))
 		textfile_reject(file, "a space may cut this name short at \"%s\"", glob);
-	if (holds_key(reason))
+	if (holds_key(reason) || is_lone_offender(reason))
 		textfile_reject(file, "an offender here would be part of the reason; give it a "
 				      "line of its own");
 }
