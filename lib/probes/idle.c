@@ -19,12 +19,14 @@ static struct sleeper prepare(const struct pmu *pmu, int cpu, bool sampling)
 {
 	struct sleeper sleeper = { .probe = (sampling ? sampling_control : counting_control)(pmu,
 											     cpu) };
+	int fitting;
 
 	count_visit();
 	sleeper.size = bank_size(&sleeper.probe);
 	need_sound_counters(&sleeper.probe, sleeper.size);
 	if (sampling)
 		need_sound_interrupts(&sleeper.probe, sleeper.size);
+	sleeper.probe.attr.sample_period = 0;
 	/* A task's events leave the PMU when it sleeps. Pinned, ours would push others' out for
 	 * good. */
 	sleeper.probe.pid = -1;
@@ -33,6 +35,9 @@ static struct sleeper prepare(const struct pmu *pmu, int cpu, bool sampling)
 	sleeper.probe.attr.exclude_kernel = sampling;
 	if (probe_errno(&sleeper.probe))
 		sleeper.probe.attr.exclude_kernel = 0;
+	/* Some counters take only a task's events, as POWER9's for cycles while running. */
+	fitting = largest_group(sleeper.probe, HARDWARE_LEADER).size;
+	sleeper.size = fitting < sleeper.size ? fitting : sleeper.size;
 	return sleeper;
 }
 

@@ -125,9 +125,13 @@ static bool expect_alike_in_each_mode(struct probe probe, int size, const char *
 
 void check_every_counter(const struct pmu *pmu)
 {
+	const struct identity *identity = &pmu->machine->identity;
 	struct cpuset cpus = cpus_to_visit(pmu);
 	int fewest = MAX_EVENTS_AT_ONCE;
 
+	if (identity->emulated && identity->arch == ARCH_RISCV)
+		rule_skip("QEMU's RISC-V PMU counts an event on only one of its programmable "
+			  "counters; it needs real hardware");
 	keep_pmu_set_up(pmu);
 	if (access_denied(ACCESS_KERNEL))
 		rule_note("only user mode is checked: %s", access_denied(ACCESS_KERNEL));
