@@ -17,7 +17,7 @@ int usable_counters(const struct probe *probe)
 	single.attr.disabled = 0;
 	single.group = -1;
 	while (running == opened && opened < MAX_EVENTS_AT_ONCE &&
-	       (fds[opened] = probe_open(&single)) >= 0)
+	       (fds[opened] = (opened ? probe_open : open_control)(&single)) >= 0)
 		running += is_scheduled(fds[opened++]);
 	while (opened)
 		probe_close(fds[--opened]);
