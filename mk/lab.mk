@@ -3,29 +3,40 @@
 
 LAB := python3 -m runners.lab
 
-# MACHINE and KERNEL are common names in an environment, so only the command line counts.
+# MACHINE, KERNEL and BASE are common names in an environment, so only the command line counts.
 lab_argument = $(if $(filter command line,$(origin $(1))),$($(1)))
 lab_globs = $(foreach glob,$(call lab_argument,$(1)),'$(glob)')
 lab_option = $(if $(call lab_argument,$(2)),$(1) '$($(2))')
+lab_kernel = $(call lab_option,--linux,LINUX) $(call lab_option,--tree,TREE) \
+	$(call lab_option,--kernel,KERNEL)
 
-.PHONY: lab lab-update lab-shell faults bisect-demo module lab-python
+.PHONY: lab lab-update lab-shell faults series bisect-demo module lab-python
 
 lab-python:
 	@scripts/apt-install.sh python3
 
-lab: lab-python ## boot real kernels under QEMU, and compare with results/ [MACHINE= KERNEL= REPEAT= RUNS=]
-	@$(LAB) run $(call lab_option,--kernel,KERNEL) $(call lab_option,--repeat,REPEAT) \
+lab: lab-python ## boot real kernels under QEMU, and compare with results/ [MACHINE= LINUX= TREE= KERNEL= REPEAT= RUNS=]
+	@$(LAB) run $(lab_kernel) $(call lab_option,--repeat,REPEAT) \
 		$(call lab_option,--runs,RUNS) $(call lab_globs,MACHINE)
 
-lab-update: lab-python ## regenerate results/ and fixtures/snapshots/ [MACHINE=]
-	@$(LAB) update $(call lab_globs,MACHINE)
+lab-update: lab-python ## regenerate results/ and fixtures/snapshots/ [MACHINE= LINUX= TREE=]
+	@$(LAB) update $(lab_kernel) $(call lab_globs,MACHINE)
 
-lab-shell: lab-python ## get a prompt in a lab machine: MACHINE= [KERNEL= FAULT=]
-	@$(LAB) shell $(call lab_option,--kernel,KERNEL) $(call lab_option,--fault,FAULT) \
-		'$(MACHINE)'
+lab-shell: lab-python ## get a prompt in a lab machine: MACHINE= [LINUX= TREE= KERNEL= FAULT=]
+	@$(LAB) shell $(lab_kernel) $(call lab_option,--fault,FAULT) '$(MACHINE)'
 
-faults: lab-python ## boot each kernel fault, and expect the named rule to fail [FAULT= RUNS=]
-	@$(LAB) faults $(call lab_option,--runs,RUNS) $(call lab_globs,FAULT)
+faults: lab-python ## boot each kernel fault, and expect the named rule to fail [FAULT= LINUX= TREE= RUNS=]
+	@$(LAB) faults $(lab_kernel) $(call lab_option,--runs,RUNS) $(call lab_globs,FAULT)
+
+# make turns every failure into status 2, except that with -q a "+" line may hand it a 1.
+ifeq ($(MAKECMDGOALS),series)
+MAKEFLAGS += -q
+endif
+
+series: ## give a patch series its verdict: TREE= BASE= [MACHINE=]
+	+@scripts/apt-install.sh python3 git || exit 2
+	+@$(LAB) series $(call lab_option,--tree,TREE) $(call lab_option,--base,BASE) \
+		$(call lab_globs,MACHINE)
 
 bisect-demo: lab-python ## show git bisect run finding a PMU defect in a made-up kernel history
 	@$(LAB).bisect_demo

@@ -3,5 +3,6 @@
 
 .PHONY: lava
 
-lava: lab-python ## run the LAVA job with the real lava-run, on a QEMU device [MACHINE= ARGS=]
-	@python3 -m runners.lava '$(or $(call lab_argument,MACHINE),cortex-a53)' --require-pmu $(ARGS)
+lava: lab-python ## run the LAVA job with the real lava-run, on a QEMU device [MACHINE= LINUX= TREE= KERNEL= ARGS=]
+	@python3 -m runners.lava $(lab_kernel) \
+		'$(or $(call lab_argument,MACHINE),cortex-a53)' --require-pmu $(ARGS)

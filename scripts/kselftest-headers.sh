@@ -1,12 +1,28 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Copies kselftest.h and kselftest_harness.h into the folder $1, from the kernel tree $2 if given,
-# else from Debian's linux-source package by way of a cache.
+# else from the host's kernel source by way of a cache. With --find, only prints that source.
 set -eu
 
 out=$1
 tree=${2:-}
 within=tools/testing/selftests
+
+host_source() {
+	find /usr/src -maxdepth 1 -name 'linux-source-*.tar.*' 2>/dev/null | sort -V | tail -n 1 |
+		grep . && return
+	for folder in /usr/src/linux* /usr/src/kernels/* "/lib/modules/$(uname -r)/build"; do
+		[ -f "$folder/$within/kselftest_harness.h" ] && echo "$folder" && return
+	done
+	return 1
+}
+
+if [ "$out" = --find ]; then
+	host_source
+	exit
+fi
+[ -n "$tree" ] || tarball=$(host_source) || tarball=
+[ ! -d "${tarball:-}" ] || tree=$tarball
 
 if [ -n "$tree" ]; then
 	from=$tree/$within
@@ -17,12 +33,11 @@ if [ -n "$tree" ]; then
 		exit 1
 	fi
 else
-	tarball=$(find /usr/src -maxdepth 1 -name 'linux-source-*.tar.xz' 2>/dev/null | sort -V | tail -n 1)
 	if [ -z "$tarball" ]; then
 		echo "kselftest.h is needed: run 'make setup', or pass KDIR=<kernel source tree>." >&2
 		exit 1
 	fi
-	name=$(basename "$tarball" .tar.xz)
+	name=$(basename "${tarball%.tar.*}")
 	cache=${XDG_CACHE_HOME:-${HOME:-/nonexistent}/.cache}/pmucheck
 	mkdir -p "$cache" 2>/dev/null && [ -w "$cache" ] || cache=$out
 	from=$cache/kselftest-$name-$(stat -c %Y "$tarball")

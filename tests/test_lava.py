@@ -3,7 +3,7 @@
 
 import re
 
-from runners.lab import tap
+from runners.lab import results
 from runners.lava import log
 from tests import support
 
@@ -41,7 +41,7 @@ class Lava(support.TestCase):
         self.assertEqual(signals(self.folder() / "absent"), [("complete", "fail")])
 
     def test_a_lost_changed_or_extra_case_is_noticed(self):
-        printed = tap.parse(TAP)
+        printed = results.parse(TAP.replace("1..4\n", "1..4\n# pmucheck-format: 1\n"))
         self.assertEqual(log.problems(printed, CASES), [])
         for cases in (CASES[1:], CASES[:-1], CASES + CASES[:1], CASES + [("b", "pass")],
                       [(name, result.replace("skip", "pass")) for name, result in CASES]):

@@ -6,31 +6,46 @@ import shlex
 import sys
 from pathlib import Path
 
-from . import batch, defect_page, fault, faulty, healthy, kernel, machine, toolchain
+from . import (batch, defect_page, fault, faulty, healthy, kernel, machine, options as shared,
+               series, source_kernel, toolchain)
 from .arch import ARCHES
+from .choice import useless
 from .guest import LOGS, Guest
 from .host import LabError, say
 
 
-def _run(options: argparse.Namespace) -> int:
+def _machines(options: argparse.Namespace) -> list[machine.Machine]:
     globs = options.globs or [kernel.default_machine(options.kernel) if options.kernel else "*"]
-    machines = machine.matching(globs)
-    return batch.run(healthy.jobs(machines, image=options.kernel, repeat=options.repeat,
-                                  runs=options.runs))
+    machines = machine.matching(globs, options.linux)
+    if options.tree and not options.globs:
+        choice = shared.choice(options)
+        return [each for each in machines
+                if each.kernel == "source" and not useless(each, choice.devices(each))]
+    return machines
+
+
+def _run(options: argparse.Namespace) -> int:
+    return batch.run(healthy.jobs(_machines(options), shared.choice(options),
+                                  repeat=options.repeat, runs=options.runs))
 
 
 def _update(options: argparse.Namespace) -> int:
     defect_page.PATH.write_text(defect_page.text())
-    return batch.run(healthy.jobs(machine.matching(options.globs or ["*"]), update=True))
+    return batch.run(healthy.jobs(_machines(options), shared.choice(options), update=True))
 
 
 def _faults(options: argparse.Namespace) -> int:
-    return batch.run(faulty.jobs(fault.matching(options.globs or ["*"]), options.runs))
+    return batch.run(faulty.jobs(fault.matching(options.globs or ["*"]), shared.choice(options),
+                                 options.linux, options.runs))
+
+
+def _series(options: argparse.Namespace) -> int:
+    return series.run(options.tree, options.base, options.globs)
 
 
 def _guest(options: argparse.Namespace) -> Guest:
-    return Guest(machine.load(options.machine), fault=options.fault, image=options.kernel,
-                 bare=options.bare)
+    return Guest(machine.load(options.machine).on(options.linux), fault=options.fault,
+                 bare=options.bare, choice=shared.choice(options))
 
 
 def _exec(options: argparse.Namespace) -> int:
@@ -38,8 +53,8 @@ def _exec(options: argparse.Namespace) -> int:
     files = {f"/tmp/{path.name}": path for path in options.file}
     outcome = _guest(options).run(options.commands, files=files, timeout=options.timeout, log=log)
     print(outcome.output, end="")
-    if outcome.status is None:
-        raise LabError(f"{outcome.trouble}; see {log}")
+    if outcome.status is None or outcome.absence:
+        raise LabError(f"{outcome.trouble or outcome.absence}; see {log}")
     return outcome.status
 
 
@@ -47,16 +62,22 @@ def _shell(options: argparse.Namespace) -> int:
     return _guest(options).shell()
 
 
+def _config(options: argparse.Namespace) -> int:
+    print(*source_kernel.config(ARCHES[options.arch]), sep="\n")
+    return 0
+
+
 def _list(options: argparse.Namespace) -> int:
     for each in machine.matching(["*"]):
-        print(f"{each.name:26} {each.arch.name:8} {each.kernel:7} {each.description}")
+        kind = "source" if each.kernel == "source" else "stock"
+        print(f"{each.name:26} {each.arch.name:8} {each.linux:7} {kind:6} {each.description}")
     return 0
 
 
 def _toolchain(options: argparse.Namespace) -> int:
     arch = ARCHES[options.arch]
     if options.flags:
-        toolchain.cross_compile(arch)
+        toolchain.require(arch)
         print(*map(shlex.join, toolchain.library_flags(arch)))
     else:
         print(shlex.join(toolchain.make_variables(arch)))
@@ -83,13 +104,20 @@ def _parser() -> argparse.ArgumentParser:
     faults = add("faults", _faults, "boot faults, and expect the named rules to fail")
     execute = add("exec", _exec, "run shell commands in a machine")
     shell = add("shell", _shell, "get a prompt in a machine")
+    judge = add("series", _series, "give a patch series its verdict")
+    config = add("config", _config, "print the kernel options that the lab needs")
     add("list", _list, "list the machines")
     tools = add("toolchain", _toolchain, "get cross tools, and print make variables that use them")
 
     for command in (run, update, faults):
         command.add_argument("globs", nargs="*", metavar="GLOB", help="names (default: all)")
-    for command in (run, execute, shell):
-        command.add_argument("--kernel", type=Path, help="boot this image instead")
+    for command in (run, update, faults, execute, shell):
+        shared.add_kernel_options(command, image=command not in (update, faults))
+    judge.add_argument("--tree", type=Path, required=True, help="a git checkout of Linux")
+    judge.add_argument("--base", required=True, help="the revision that the series applies to")
+    judge.add_argument("globs", nargs="*", metavar="GLOB",
+                       help="machines (default: by the files touched)")
+    config.add_argument("arch", choices=[name for name, arch in ARCHES.items() if arch.kbuild])
     for command in (execute, shell):
         command.add_argument("machine")
         command.add_argument("--fault", help="switch this fault on")

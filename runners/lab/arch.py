@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """What each architecture is called by Debian, the compiler, Linux and QEMU."""
 
+import platform
 from dataclasses import dataclass
 
 
@@ -15,17 +16,23 @@ class Arch:
     console: str
     kbuild: str = ""  # ARCH= and the image, where the lab builds a kernel
     image: str = ""
-    release: str = "bookworm"
+    release: str = "bookworm"  # the suite of its busybox and libraries
+    lacks: tuple[str, ...] = ()  # releases whose suite does not have this architecture
 
 
 ARCHES = {arch.name: arch for arch in (
     Arch("arm64", "arm64", "aarch64-linux-gnu", "arm64", "aarch64", "arm", "ttyAMA0",
          kbuild="arm64", image="arch/arm64/boot/Image"),
     Arch("ppc64le", "ppc64el", "powerpc64le-linux-gnu", "powerpc64le", "ppc64", "ppc", "hvc0",
-         kbuild="powerpc", image="vmlinux"),
+         kbuild="powerpc", image="vmlinux", lacks=("5.10",)),
     Arch("x86_64", "amd64", "x86_64-linux-gnu", "cloud-amd64", "x86_64", "x86", "ttyS0"),
     Arch("armhf", "armhf", "arm-linux-gnueabihf", "armmp", "arm", "arm", "ttyAMA0"),
     Arch("s390x", "s390x", "s390x-linux-gnu", "s390x", "s390x", "s390x", "ttysclp0"),
     Arch("riscv64", "riscv64", "riscv64-linux-gnu", "riscv64", "riscv64", "riscv", "ttyS0",
-         release="trixie"),
+         release="trixie", lacks=("5.10", "6.1")),
 )}
+
+
+def host_arch() -> Arch | None:
+    name = platform.machine()
+    return ARCHES.get({"aarch64": "arm64", "armv7l": "armhf"}.get(name, name))

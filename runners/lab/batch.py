@@ -3,12 +3,15 @@
 
 import textwrap
 import time
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+from .guest import Guest
 from .host import ROOT, LabError
+from .kernel import Unavailable
 
 GUESTS = 2
 
@@ -17,6 +20,8 @@ GUESTS = 2
 class Report:
     problems: list[str]
     summary: str = ""
+    notes: Sequence[str] = ()
+    skipped: bool = False
 
 
 @dataclass(frozen=True)
@@ -26,24 +31,36 @@ class Job:
     check: Callable[[], Report]
 
 
-def _perform(job: Job) -> bool:
+def job(name: str, log: Path, make: Callable[[], Guest], check: Callable[[Guest], Report]) -> Job:
+    """Makes the guest now, so that builds do not compete with guests."""
+    log.unlink(missing_ok=True)
+    try:
+        guest = make()
+    except Unavailable as error:
+        skipped = Report([], str(error), skipped=True)
+        return Job(name, log, lambda: skipped)
+    return Job(name, log, lambda: check(guest))
+
+
+def _perform(job: Job) -> str:
     started = time.monotonic()
     try:
         report = job.check()
     except LabError as error:
         report = Report([str(error)])
-    verdict = "FAIL" if report.problems else "PASS"
+    verdict = "FAIL" if report.problems else "SKIP" if report.skipped else "PASS"
     lines = [f"{verdict} {job.name} ({time.monotonic() - started:.1f} s) {report.summary}".rstrip()]
-    if report.problems:
-        details = (*report.problems, f"console: {job.log.relative_to(ROOT)}")
-        lines += [textwrap.indent(detail, "    ") for detail in details]
+    details = [*report.notes, *report.problems]
+    if report.problems and job.log.exists():
+        details.append(f"console: {job.log.relative_to(ROOT)}")
+    lines += [textwrap.indent(detail, "    ") for detail in details]
     print("\n".join(lines) + "\n", end="", flush=True)
-    return not report.problems
+    return verdict
 
 
 def run(jobs: list[Job]) -> int:
+    """A batch that only skipped has shown nothing, so it fails."""
     with ThreadPoolExecutor(GUESTS) as pool:
-        passed = sum(pool.map(_perform, jobs))
-    # The lab gets whatever it needs, so it has no reason to skip.
-    print(f"{passed} passed, {len(jobs) - passed} failed, 0 skipped")
-    return int(passed < len(jobs))
+        tally = Counter(pool.map(_perform, jobs))
+    print(f"{tally['PASS']} passed, {tally['FAIL']} failed, {tally['SKIP']} skipped")
+    return int(bool(tally["FAIL"] or not tally["PASS"]))

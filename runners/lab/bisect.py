@@ -12,8 +12,7 @@ from . import bundle, machine, source_kernel
 from .arch import Arch
 from .console import Outcome
 from .guest import LOGS, Guest
-from .healthy import run_arguments
-from .host import LabError, install, run, say
+from .host import LabError, run, say
 
 GOOD, BAD, UNTESTABLE, ABORT = 0, 1, 125, 128
 
@@ -44,7 +43,7 @@ def _usual_build(arch: Arch) -> str:
         raise LabError(f"the lab builds no kernel for {arch.name}; pass --build and --kernel")
     if not Path(".config").exists():
         raise LabError(f"{Path.cwd()} has no .config; start at the top of a configured kernel")
-    install(*source_kernel.TOOLS)
+    source_kernel.require_tools(arch)
     make = shlex.join(source_kernel.kbuild(arch))
     return f"{make} olddefconfig && {make} {Path(arch.image).name}"
 
@@ -66,9 +65,10 @@ def _step(options: argparse.Namespace) -> int:
     if status:
         say("untestable: this commit does not build")
         return UNTESTABLE
-    words = ["pmucheck", "bisect", options.name, *run_arguments(chosen)[1:], *options.options]
     log = LOGS / f"{chosen.name}.bisect.log"
     guest = Guest(chosen, image=options.kernel or Path(chosen.arch.image))
+    # A known defect is as good a thing to look for as a new one.
+    words = ["pmucheck", "bisect", options.name, *guest.run_arguments(None)[1:], *options.options]
     outcome = guest.run(shlex.join(words), timeout=options.timeout, log=log)
     print(outcome.output, end="")
     if outcome.trouble:

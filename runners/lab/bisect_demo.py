@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import machine, source_kernel
+from . import debian_source, machine, source_kernel
 from .host import ROOT, LabError, install, run, say
 
 MACHINE, RESULT = "power10-source", "sysfs.cpu.caps"
@@ -52,7 +52,13 @@ def _make_history(tree: Path) -> None:
 
 def _demonstrate(tree: Path) -> None:
     install("git")
-    source_kernel.copy_tree(machine.load(MACHINE).arch, tree)
+    chosen = machine.load(MACHINE)
+    source = debian_source.get(chosen.linux)
+    source_kernel.build(chosen.arch, source, False)
+    # The lab's objects make the builds short.
+    files, _ = source_kernel.changed_files(chosen.arch, source)
+    with source.build_tree(chosen.arch, files) as built:
+        run("cp", "-a", built, tree)
     _make_history(tree)
     _git(tree, "bisect", "start", "HEAD", f"HEAD~{len(HISTORY)}")
     subprocess.run(["git", "bisect", "run", ROOT / "scripts/lab-bisect.sh", MACHINE, RESULT],

@@ -6,7 +6,19 @@ from pathlib import Path
 
 from . import cache
 from .arch import Arch
-from .host import BUILD, JOBS, run
+from .host import BUILD, ENVIRONMENT, JOBS, install, run
+
+_PACKAGES = ("gcc", "make", "libc6-dev", "libcap-dev", "libjansson-dev")
+
+
+def offer_headers(tree: Path) -> None:
+    """With a kernel tree at hand, no package is needed for kselftest's headers."""
+    if not any(Path("/usr/src").glob("linux-source-*.tar.*")):
+        ENVIRONMENT.setdefault("KDIR", str(tree))
+
+
+def require_tools() -> None:
+    install(*_PACKAGES, *(() if ENVIRONMENT.get("KDIR") else ("linux-source", "xz-utils")))
 
 
 @memoize
@@ -19,6 +31,6 @@ def for_guest(arch: Arch) -> Path:
 
 @memoize
 def for_host() -> Path:
-    run("make", "setup", "CHECK_PACKAGES=")
+    require_tools()
     run("make", f"-j{JOBS}", "O=build", "ARCH=", "CROSS_COMPILE=")
     return BUILD / "pmucheck"

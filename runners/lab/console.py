@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 _BEGIN = "\npmucheck-lab: begin\n"
 _STATUS = re.compile(r"\npmucheck-lab: status (\d+)\n")
+_ABSENT = re.compile(r"^pmucheck-lab: absent (\S+)$", re.MULTILINE)
 _END = b"pmucheck-lab: end"
 
 
@@ -29,6 +30,12 @@ class Outcome:
         if _BEGIN not in self.console:
             return "the guest did not boot, or its setup failed"
         return "the guest stopped early" if self.status is None else ""
+
+    @property
+    def absence(self) -> str:
+        """Names those of the machine's own PMUs that did not appear."""
+        pmus = _ABSENT.findall(self.console.partition(_BEGIN)[0])
+        return f"the kernel does not have the machine's PMU: {', '.join(pmus)}" if pmus else ""
 
 
 def parse(raw: bytes, timed_out: bool = False) -> Outcome:

@@ -2,9 +2,9 @@
 """Known kernel defects, as fixtures/drivers/NAME/defects.toml describes them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
+from fnmatch import filter as matching
 from functools import cache as memoize
 from pathlib import Path
 
@@ -31,13 +31,7 @@ class Defect:
     only_there: bool = False  # the driver's other machines do not have it
 
     def affects(self, kernel: Release) -> bool:
-        return self.since <= kernel and not self.is_fixed_in(kernel)
-
-    def is_fixed_in(self, kernel: Release) -> bool:
-        return bool(self.fixed) and kernel >= self.fixed
-
-    def breaks(self, result: str) -> bool:
-        return any(fnmatchcase(result, glob) for glob in self.results)
+        return self.since <= kernel and not (self.fixed and kernel >= self.fixed)
 
 
 def _parse(values: table.Table, path: Path) -> Defect:
@@ -74,7 +68,8 @@ def known_list(defects: Iterable[Defect], kernel: Release) -> str:
     return "\n".join(lines) + "\n"
 
 
-def crashing_rules(defects: Iterable[Defect], kernel: Release) -> list[str]:
-    """A crash cannot be waived, so the rules that cause one are left out."""
-    return [glob for each in defects if each.affects(kernel) and each.effect == "crash"
-            for glob in each.results]
+def cured(defects: Iterable[Defect], verdicts: Mapping[str, str]) -> list[Defect]:
+    """Those whose results all pass. One that skips or is absent shows nothing."""
+    return [each for each in defects
+            if all({verdicts[name] for name in matching(verdicts, glob)} == {"pass"}
+                   for glob in each.results)]

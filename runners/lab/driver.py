@@ -21,7 +21,7 @@ HARDWARE: dict[str, object] = {
 _KINDS = {"arch": str, "sources": list[str], "config": list[str], "series": list[str],
           "device": list[table.Table]}
 _DEVICE_KINDS = HARDWARE | {"machines": list[str], "pmus": list[str], "binds": str,
-                            "unless_cpu": str}
+                            "stand_in": bool, "unless_cpu": str}
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,8 @@ class Device:
     pmus: list[str]  # globs
     hardware: table.Table
     binds: str = ""  # text that the driver's source has, once it knows this device
-    unless_cpu: str = ""
+    stand_in: bool = False  # only a kernel that the lab builds can drive it
+    unless_cpu: str = ""  # the option of QEMU's -cpu that removes it
 
 
 @dataclass(frozen=True)

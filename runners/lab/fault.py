@@ -9,7 +9,6 @@ from functools import cache as memoize
 from pathlib import Path
 
 from . import driver, edits, machine, table
-from .arch import Arch
 from .host import FIXTURES, LabError
 
 FOLDER = FIXTURES / "faults"
@@ -71,7 +70,3 @@ def matching(globs: list[str]) -> list[Fault]:
         if not any(fnmatchcase(fault.name, glob) for fault in load_all()):
             raise LabError(f"no fault matches '{glob}'")
     return [fault for fault in load_all() if any(fnmatchcase(fault.name, glob) for glob in globs)]
-
-
-def edits_for(arch: Arch) -> list[edits.Edit]:
-    return [edit for fault in load_all() if fault.machine.arch == arch for edit in fault.edits]

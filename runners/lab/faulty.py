@@ -8,11 +8,11 @@ from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
 
-from . import recorded, tap
+from . import batch, bundle, guest as guests, recorded, results
 from .batch import Job, Report
+from .choice import Choice
 from .fault import Fault
 from .guest import Guest
-from .healthy import run_arguments
 from .host import BUILD
 
 _STATUS = "pmucheck-lab: exit"
@@ -21,7 +21,7 @@ _HIDE_FIRMWARE = "mount -t tmpfs none /sys/firmware"
 _ADD_USER = "mkdir -p /etc; echo nobody:x:9:9::/:/bin/sh > /etc/passwd"
 
 
-def judge(fault: Fault, run: tap.Run, healthy: Mapping[str, str]) -> Report:
+def judge(fault: Fault, run: results.Run, healthy: Mapping[str, str]) -> Report:
     named = [result for result in run.results if fnmatchcase(result.name, fault.result)]
     caught = [result for result in named if result.verdict == fault.verdict
               and any(fault.diagnostic in line for line in result.diagnostics)]
@@ -40,9 +40,9 @@ def judge_runs(fault: Fault, output: str, healthy: Mapping[str, str]) -> Report:
     parts = re.split(rf"^{_STATUS} (\d+)$", output, flags=re.MULTILINE)
     reports = []
     for text, status in zip(parts[::2], parts[1::2]):
-        run = tap.parse(text)
-        defects = run.defects(int(status))
-        reports.append(Report([*defects, *text.splitlines()[-3:]]) if defects
+        run = results.parse(text)
+        flaws = run.flaws(int(status))
+        reports.append(Report([*flaws, *text.splitlines()[-3:]]) if flaws
                        else judge(fault, run, healthy))
     misses = [report for report in reports if report.problems]
     if misses and len(reports) > 1:
@@ -50,8 +50,8 @@ def judge_runs(fault: Fault, output: str, healthy: Mapping[str, str]) -> Report:
     return reports[0]
 
 
-def _script(fault: Fault, way: str) -> str:
-    words = ["/pmucheck/pmucheck", *run_arguments(fault.machine), *fault.args,
+def _script(guest: Guest, fault: Fault, way: str) -> str:
+    words = ["/pmucheck/pmucheck", *guest.run_arguments(), *fault.args,
              "--only", fault.result]
     if way == "unprivileged":
         # It cannot see what root's processes hold, and has to be told that they hold nothing.
@@ -63,21 +63,27 @@ def _script(fault: Fault, way: str) -> str:
 
 
 def _check(guest: Guest, fault: Fault, log: Path, runs: int) -> Report:
-    scripts = [_script(fault, "")] * runs + [_script(fault, way) for way in fault.also]
+    scripts = [_script(guest, fault, way) for way in ("",) * runs + tuple(fault.also)]
     output = ""
     for boot in scripts if fault.lasting else ["".join(scripts)]:
         outcome = guest.run(boot, log=log)
         if outcome.trouble:
             return Report([outcome.trouble, *outcome.output.splitlines()[-3:]])
         output += outcome.output
-    return judge_runs(fault, output, recorded.read(fault.machine))
+    if guest.choice.is_users:
+        nearest = recorded.nearest(guest.machine, guest.release)
+        return judge_runs(fault, output, recorded.load(nearest) if nearest else {})
+    return judge_runs(fault, output, recorded.read(guest.machine))
 
 
-def jobs(faults: list[Fault], runs: int = 1) -> list[Job]:
+def jobs(faults: list[Fault], choice: Choice, linux: str | None, runs: int = 1) -> list[Job]:
+    guests.require({each.machine.name: each.machine.on(linux) for each in faults}.values(), choice)
+    bundle.for_host()
     found = []
     for fault in faults:
-        guest = Guest(fault.machine, fault=fault.name)
         log = BUILD / "faults" / f"{fault.name}.log"
-        check = partial(_check, guest, fault, log, max(runs, fault.runs))
-        found.append(Job(fault.name, log, check))
+        found.append(batch.job(
+            fault.name, log,
+            partial(Guest, fault.machine.on(linux), fault=fault.name, choice=choice),
+            partial(_check, fault=fault, log=log, runs=max(runs, fault.runs))))
     return found

@@ -1,13 +1,19 @@
 # SPDX-License-Identifier: GPL-2.0
 """ACPI tables and devicetrees that tell a guest about devices QEMU does not have."""
 
+import shutil
 from functools import cache as memoize
 from pathlib import Path
 
-from . import cache, driver, qemu
+from . import cache, driver, needs, qemu
+from .arch import Arch
 from .debian import Archive, host_architecture
-from .host import install, run
+from .host import run
 from .machine import Machine
+
+# Where Debian, Fedora and QEMU itself keep it.
+_UEFI_FILES = ("qemu-efi-aarch64/QEMU_EFI.fd", "edk2/aarch64/QEMU_EFI.fd",
+               "qemu/edk2-aarch64-code.fd")
 
 
 def _contents(kind: str) -> list[bytes]:
@@ -21,15 +27,24 @@ def _search_path(option: str, kind: str) -> list[str]:
 
 
 @memoize
-def uefi() -> Path:
-    package = Archive("bookworm", host_architecture()).unpack("qemu-efi-aarch64", "*/QEMU_EFI.fd")
-    return package / "usr/share/qemu-efi-aarch64/QEMU_EFI.fd"
+def uefi(arch: Arch) -> Path:
+    if chosen := needs.named("UEFI", arch):
+        return chosen
+    own_qemu = needs.named("QEMU", arch) or Path(shutil.which(f"qemu-system-{arch.qemu}") or "/")
+    for share in (own_qemu.parent.parent / "share", Path("/usr/share")):
+        for name in _UEFI_FILES:
+            if (share / name).is_file():
+                return share / name
+    archive = Archive("bookworm", host_architecture())
+    package = needs.fetched(
+        lambda: archive.unpack("qemu-efi-aarch64", "*/QEMU_EFI.fd"),
+        f"UEFI firmware for QEMU's {arch.name} board: set {needs.variable('UEFI', arch)}")
+    return package / "usr/share" / _UEFI_FILES[0]
 
 
 @memoize
 def acpi_table(source: Path) -> bytes:
     def fill(folder: Path) -> None:
-        install("acpica-tools")
         run("iasl", *_search_path("-I", "acpi"), "-p", folder / "table", source)
 
     inputs = cache.key(source.read_bytes(), _contents("acpi"))
@@ -42,7 +57,6 @@ def devicetree(machine: Machine) -> Path:
     hardware = qemu.command(machine)
 
     def fill(folder: Path) -> None:
-        install("device-tree-compiler")
         run(*hardware, "-M", "dumpdtb=qemu.dtb", cwd=folder)
         text = run("dtc", "-q", "-O", "dts", "qemu.dtb", cwd=folder)
         text += "".join(f'/include/ "{path}"\n' for path in machine.devicetree)

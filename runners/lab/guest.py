@@ -1,35 +1,62 @@
 # SPDX-License-Identifier: GPL-2.0
 """Puts a guest together, and runs shell commands in it."""
 
+import re
 import subprocess
 import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 
-from . import (bundle, console, cpio, defect, fault as faults, firmware, kernel, qemu, release,
-               source_kernel)
-from .debian import Archive
-from .host import BUILD, LabError
+from . import (bundle, busybox, console, cpio, defect, driver, fault as faults, firmware, needs,
+               qemu, release, source_kernel, toolchain, user_source)
+from .choice import Choice, useless
+from .host import BUILD, LabError, install
+from .kernel import Unavailable
 from .machine import KNOWN, Machine, load
 
 LOGS = BUILD / "lab"
+DEFECTS = "/lab/known"
 Files = Mapping[str, bytes | str | Path]
 
 # Kernel messages would land in the middle of TAP lines. /dev/kmsg still has them all.
 _BOOT = ("loglevel=1", "panic=-1", "nokaslr", "cryptomgr.notests")
+_LONGEST_COMMAND_LINE = 2047
 
 
-def _kernel(machine: Machine, fault: str | None, image: Path | None) -> kernel.Kernel:
-    if image:
-        return kernel.Kernel(image.resolve(strict=True))
-    if fault:
-        [found, *_] = faults.matching([fault])
-        if (found.name, found.machine.arch, "source") != (fault, machine.arch, machine.kernel):
-            raise LabError(f"{machine.name} does not run a kernel with the fault '{fault}'")
-    if machine.kernel == "source":
-        return source_kernel.build(machine.arch, bool(fault))
-    return kernel.stock(machine.arch, machine.kernel)
+def _needs(machine: Machine, bare: bool) -> list[Callable[[], object]]:
+    arch = machine.arch
+    found: list[Callable[[], object]] = [partial(qemu.program, arch),
+                                         partial(busybox.program, arch)]
+    if not bare:
+        found += [bundle.require_tools, partial(toolchain.require, arch)]
+    if machine.acpi:
+        found += [partial(install, "acpica-tools"), partial(firmware.uefi, arch)]
+    if machine.devicetree:
+        found.append(partial(install, "device-tree-compiler"))
+    return found
+
+
+def require(machines: Iterable[Machine], choice: Choice, bare: bool = False) -> None:
+    """Fetches what these guests need, or names all that is missing, before anything is built."""
+    def kernel_of(machine: Machine) -> None:
+        with suppress(Unavailable):
+            choice.devices(machine)
+            if choice.source(machine):
+                source_kernel.require_tools(machine.arch)
+
+    found: list[Callable[[], object]] = []
+    for machine in machines:
+        found += [partial(kernel_of, machine), *_needs(machine, bare)]
+    needs.all_of(*found)
+
+
+def _check_fault(machine: Machine, name: str, choice: Choice) -> None:
+    [found, *_] = faults.matching([name])
+    if ((found.name, found.machine.arch) != (name, machine.arch)
+            or not (machine.kernel == "source" or choice.is_users)):
+        raise LabError(f"{machine.name} does not run a kernel with the fault '{name}'")
 
 
 def _content(source: bytes | str | Path) -> bytes:
@@ -42,35 +69,74 @@ class Guest:
     """Making one fetches and builds all it needs. It can then boot any number of times."""
 
     def __init__(self, machine: Machine, *, fault: str | None = None, image: Path | None = None,
-                 bare: bool = False) -> None:
-        self.machine = machine
-        arch = machine.arch
-        self.known_list = defect.known_list(machine.defects, release.parse(machine.linux))
-        self.kernel = _kernel(machine, fault, image)
-        self._bundle = None if bare else bundle.for_guest(arch)
-        self._busybox = Archive(arch.release, arch.debian).unpack("busybox-static", "*bin/busybox")
+                 bare: bool = False, choice: Choice | None = None) -> None:
+        self.machine, self.fault = machine, fault
+        self.choice = choice or Choice(image)
+        if fault:
+            _check_fault(machine, fault, self.choice)
+        require([machine], self.choice, bare)
+        self.devices = self.choice.devices(machine)
+        if useless(machine, self.devices):
+            # Whoever insists on such a machine is told that its PMUs are absent.
+            self.devices = machine.devices
+        self.kernel = self.choice.kernel(machine, bool(fault))
+        self._bundle = None if bare else bundle.for_guest(machine.arch)
         self._tables = {f"kernel/firmware/acpi/{number}.aml": firmware.acpi_table(path)
                         for number, path in enumerate(machine.acpi)}
-        boot = [f"console={arch.console}", *_BOOT, *machine.boot]
+        boot = [f"console={machine.arch.console}", *_BOOT, *machine.boot]
         self.hardware = qemu.command(machine)
         if fault:
             boot.append(f"pmucheck.fault={fault}")
         if machine.acpi:
             boot.append("acpi=force")
-            self.hardware += ["-bios", str(firmware.uefi())]
+            self.hardware += ["-bios", str(firmware.uefi(machine.arch))]
         if machine.devicetree:
             self.hardware += ["-dtb", str(firmware.devicetree(machine))]
         self.boot = " ".join(boot)
+        if len(self.boot) > _LONGEST_COMMAND_LINE:
+            raise LabError(f"{machine.name}: its kernel parameters exceed {_LONGEST_COMMAND_LINE} "
+                           "bytes; give some devices a machine of their own")
+
+    @cached_property
+    def release(self) -> release.Release:
+        """A compressed image has to be asked."""
+        if self.kernel.release:
+            return self.kernel.release
+        outcome = self._boot({"lab/commands": "uname -r"}, None)
+        if outcome.trouble:
+            raise LabError(f"{self.kernel.image}: {outcome.trouble}:\n{outcome.console[-1000:]}")
+        return release.parse(outcome.output)
+
+    @property
+    def known_list(self) -> str:
+        return defect.known_list(self.machine.defects, self.release)
+
+    @property
+    def _pmus(self) -> list[str]:
+        """Those that must appear. To lose one may be the very point of a fault."""
+        windows = re.findall(r"[=,]([^=,@ ]+)@0x", " ".join(self.machine.boot))
+        undriven = {pmu for device in self.machine.devices if device not in self.devices
+                    for pmu in device.pmus}
+        own = {pmu for device in self.devices for pmu in device.pmus}
+        return [] if self.fault else sorted(own | set(windows) - undriven)
+
+    def _modules(self) -> dict[str, bytes]:
+        if self.choice.source(self.machine):
+            return self.kernel.modules(self.machine.modules)
+        found = {name: code for device in self.devices for name, code in
+                 self.kernel.driver_modules(driver.load_all()[device.driver]).items()}
+        return found | self.kernel.modules([name for name in self.machine.modules
+                                            if name != source_kernel.MODULE])
 
     def initramfs(self, extra: Files) -> bytes:
-        modules = self.kernel.modules(self.machine.modules)
+        modules = self._modules()
         setup = [f"insmod /lab/{name}.ko" for name in modules] + self.machine.setup
         files: dict[str, cpio.Content] = {
             "init": Path(__file__).with_name("init.sh").read_bytes(),
-            "bin/busybox": next(self._busybox.rglob("busybox")).read_bytes(),
+            "bin/busybox": busybox.program(self.machine.arch).read_bytes(),
             "bin/sh": PurePosixPath("busybox"),
             "lab/setup": "\n".join(setup).encode(),
-            "lab/known": self.known_list.encode(),
+            "lab/pmus": "".join(f"{pmu}\n" for pmu in self._pmus).encode(),
         }
         files |= {f"lab/{name}.ko": content for name, content in modules.items()}
         files |= {f"results/known/{name}": (KNOWN / name).read_bytes()
@@ -89,27 +155,51 @@ class Guest:
             yield [*self.hardware, "-kernel", str(self.kernel.image), "-append", self.boot,
                    "-initrd", initramfs.name]
 
+    def _boot(self, files: Files, timeout: float | None) -> console.Outcome:
+        with self._ready(files) as command:
+            return console.capture([*command, "-serial", "stdio"], timeout or self.machine.timeout)
+
+    def _defects(self) -> Files:
+        if self.fault and self.fault in self.kernel.lost_faults:
+            raise LabError(f"the fault has lost its anchor: {self.kernel.lost_faults[self.fault]}")
+        return {DEFECTS: self.known_list} if self.machine.defects else {}
+
     def run(self, commands: str, *, files: Files | None = None, timeout: float | None = None,
             log: Path | None = None) -> console.Outcome:
-        with self._ready({**(files or {}), "lab/commands": commands}) as command:
-            outcome = console.capture([*command, "-serial", "stdio"],
-                                      timeout or self.machine.timeout)
+        outcome = self._boot({**self._defects(), **(files or {}), "lab/commands": commands},
+                             timeout)
         log = log or LOGS / f"{self.machine.name}.exec.log"
         log.parent.mkdir(parents=True, exist_ok=True)
         log.write_text(outcome.console)
         return outcome
 
     def shell(self) -> int:
-        with self._ready({}) as command:
+        with self._ready(self._defects()) as command:
             return subprocess.run([*command, "-serial", "mon:stdio"]).returncode
+
+    def left_out(self) -> dict[str, str]:
+        """Rules that are not run, each with the reason. A user's kernel may have the fix."""
+        if self.choice.is_users:
+            return {}
+        return {glob: each.summary for each in self.machine.defects
+                if each.effect == "crash" and each.affects(self.release) for glob in each.results}
+
+    def run_arguments(self, defects: str | None = DEFECTS) -> list[str]:
+        """results/known/ is there both in the guest and at the top of the checkout."""
+        lists = [f"results/known/{name}" for name in self.machine.known if defects]
+        lists += [defects] if defects and self.machine.defects else []
+        return ["run", "--emulated", "--disruptive", *self.machine.args,
+                *(word for glob in self.left_out() for word in ("--skip", glob)),
+                *(word for path in lists for word in ("--known", path))]
 
 
 def execute(machine: str, commands: str, *, files: Files | None = None, fault: str | None = None,
-            image: Path | None = None, timeout: float | None = None,
-            bare: bool = False) -> console.Outcome:
+            image: Path | None = None, timeout: float | None = None, bare: bool = False,
+            linux: str | None = None, tree: Path | None = None) -> console.Outcome:
     """Boots a machine and runs shell commands as root, with pmucheck on the PATH unless bare.
 
     files maps a path in the guest to its bytes, its text, or the Path of a file on the host.
     """
-    guest = Guest(load(machine), fault=fault, image=image, bare=bare)
+    choice = Choice(image, user_source.get(tree) if tree else None)
+    guest = Guest(load(machine).on(linux), fault=fault, bare=bare, choice=choice)
     return guest.run(commands, files=files, timeout=timeout)

@@ -3,12 +3,13 @@
 
 import shlex
 import subprocess
-from collections import Counter
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from . import bundle, defect, recorded, release, tap
+from . import batch, bundle, defect, guest as guests, recorded, release, results
 from .batch import Job, Report
+from .choice import Choice
 from .guest import LOGS, Guest
 from .host import FIXTURES, ROOT
 from .machine import Machine
@@ -17,17 +18,7 @@ _DIVIDER = "pmucheck-lab: run"
 _GENERIC_PMUS = ("breakpoint", "kprobe", "tracepoint", "uprobe")
 
 
-def run_arguments(machine: Machine, defects: str = "/lab/known") -> list[str]:
-    """results/known/ is there both in the guest and at the top of the checkout."""
-    lists = [f"results/known/{name}" for name in machine.known]
-    lists += [defects] if machine.defects else []
-    crashing = defect.crashing_rules(machine.defects, release.parse(machine.linux))
-    return ["run", "--emulated", "--disruptive", *machine.args,
-            *(word for glob in crashing for word in ("--skip", glob)),
-            *(word for path in lists for word in ("--known", path))]
-
-
-def offline_problems(live: tap.Run, offline: tap.Run) -> list[str]:
+def offline_problems(live: results.Run, offline: results.Run) -> list[str]:
     checked = {name: verdict for name, verdict in offline.verdicts.items() if verdict != "skip"}
     if not checked:
         return ["the snapshot gives no verdict"]
@@ -36,14 +27,16 @@ def offline_problems(live: tap.Run, offline: tap.Run) -> list[str]:
             for name, verdict in checked.items() if verdicts.get(name) != verdict]
 
 
-def _replay(machine: Machine, snapshot: Path, live: tap.Run) -> list[str]:
-    arguments = run_arguments(machine, str(snapshot.with_suffix(".known")))
-    done = subprocess.run([bundle.for_host(), *arguments, "--snapshot", snapshot],
-                          cwd=ROOT, capture_output=True, text=True, errors="replace")
-    offline = tap.parse(done.stdout)
-    defects = [f"on the snapshot, {flaw}\n{done.stderr}".rstrip()
-               for flaw in offline.defects(done.returncode)]
-    return defects or offline_problems(live, offline)
+def _replay(guest: Guest, snapshot: Path, live: results.Run) -> list[str]:
+    known = snapshot.with_suffix(".known")
+    known.write_text(guest.known_list)
+    command = [str(bundle.for_host()), *guest.run_arguments(str(known)), "--snapshot"]
+    done = subprocess.run([*command, snapshot], cwd=ROOT, capture_output=True, text=True,
+                          errors="replace")
+    offline = results.parse(done.stdout)
+    flaws = [f"on the snapshot, {flaw}\n{done.stderr}".rstrip()
+             for flaw in offline.flaws(done.returncode)]
+    return flaws or offline_problems(live, offline)
 
 
 def lost_results(before: dict[str, str], seen: dict[str, str]) -> list[str]:
@@ -53,47 +46,75 @@ def lost_results(before: dict[str, str], seen: dict[str, str]) -> list[str]:
             and name.split(".")[1] not in _GENERIC_PMUS]
 
 
-def _check(guest: Guest, log: Path, update: bool, own_kernel: bool, runs: int) -> Report:
+def _notes(guest: Guest, run: results.Run) -> list[str]:
+    machine, left_out = guest.machine, guest.left_out()
+    notes = [f"fixed: {each.summary}" for each in defect.cured(machine.defects, run.verdicts)
+             if each.since <= guest.release]
+    notes += [f"left out, because {reason}: "
+              + " ".join(glob for glob in left_out if left_out[glob] == reason)
+              for reason in dict.fromkeys(left_out.values())]
+    if any(word.startswith(("--skip", "--only")) for word in machine.args):
+        notes.append(f"left out by its own arguments: {shlex.join(machine.args)}")
+    if undriven := {device.driver for device in machine.devices if device not in guest.devices}:
+        notes.append(f"left out, as this kernel cannot drive them: {', '.join(sorted(undriven))}")
+    return notes
+
+
+def _record(guest: Guest, run: results.Run, snapshot: str) -> None:
     machine = guest.machine
-    one_run = f"echo {_DIVIDER}\npmucheck {shlex.join(run_arguments(machine))}\n"
+    if guest.choice.is_users:
+        machine = replace(machine, linux="tree", on_own_linux=False)
+    recorded.write(machine, guest.release, run.verdicts)
+    if machine.on_own_linux:
+        (FIXTURES / "snapshots" / f"{machine.name}.snapshot").write_text(snapshot)
+
+
+def _compare(guest: Guest, run: results.Run) -> list[str]:
+    if guest.choice.is_users:
+        path = recorded.nearest(guest.machine, guest.release)
+        return lost_results(recorded.load(path), run.verdicts) if path else []
+    before = recorded.read(guest.machine)
+    # When Debian moves on to a newer release, verdicts may change as on a user's kernel.
+    if recorded.release_of(recorded.path_of(guest.machine)) not in ((), guest.release[:2]):
+        return lost_results(before, run.verdicts)
+    return list(recorded.differences(before, run.verdicts).values())
+
+
+def _check(guest: Guest, log: Path, update: bool, runs: int) -> Report:
+    one_run = f"echo {_DIVIDER}\npmucheck {shlex.join(guest.run_arguments())}\n"
     outcome = guest.run(f"pmucheck snapshot || exit\n{one_run * runs}", log=log)
     if outcome.trouble:
         return Report([outcome.trouble, *outcome.output.splitlines()[-3:]])
+    if outcome.absence:
+        return Report([outcome.absence])
     snapshot, *outputs = outcome.output.split(f"{_DIVIDER}\n")
     if not outputs:
         return Report(["pmucheck snapshot failed", *snapshot.splitlines()[-3:]])
     log.with_suffix(".snapshot").write_text(snapshot)
-    log.with_suffix(".known").write_text(guest.known_list)
-    *earlier, run = map(tap.parse, outputs)
-    problems = run.defects(outcome.status) or _replay(machine, log.with_suffix(".snapshot"), run)
-    problems += [result.describe() for result in run.results if result.verdict in tap.FAILING]
+    *earlier, run = map(results.parse, outputs)
+    problems = run.flaws(outcome.status) or _replay(guest, log.with_suffix(".snapshot"), run)
+    problems += [each.describe() for each in run.results if each.verdict in results.FAILING]
     problems += [f"between runs, {difference}" for other in earlier
                  for difference in recorded.differences(other.verdicts, run.verdicts).values()]
-    summary = ", ".join(f"{count} {verdict}"
-                        for verdict, count in sorted(Counter(run.verdicts.values()).items()))
     if update and problems:
         problems.append("nothing was recorded")
     elif update:
-        recorded.write(machine, run.verdicts)
-        (FIXTURES / "snapshots").mkdir(exist_ok=True)
-        (FIXTURES / "snapshots" / f"{machine.name}.snapshot").write_text(snapshot)
-    elif own_kernel:
-        problems += lost_results(recorded.read(machine), run.verdicts)
+        _record(guest, run, snapshot)
     elif not problems:
-        problems += recorded.differences(recorded.read(machine), run.verdicts).values()
-    return Report(problems, summary)
+        problems += _compare(guest, run)
+    return Report(problems, f"{run.totals} on Linux {release.name(guest.release)}",
+                  _notes(guest, run))
 
 
-def jobs(machines: list[Machine], *, update: bool = False, image: Path | None = None,
-         repeat: int = 1, runs: int = 1) -> list[Job]:
+def jobs(machines: list[Machine], choice: Choice, *, update: bool = False, repeat: int = 1,
+         runs: int = 1) -> list[Job]:
+    guests.require(machines, choice)
     bundle.for_host()
-    # Stock kernels first: their downloads need not wait for a kernel that another job is building.
-    guests = [Guest(machine, image=image)
-              for machine in sorted(machines, key=lambda each: each.kernel == "source")]
     found = []
     for turn in range(1, repeat + 1):
-        for guest in guests:
-            name = guest.machine.name + (f".{turn}" if repeat > 1 else "")
-            log = LOGS / f"{name}.log"
-            found.append(Job(name, log, partial(_check, guest, log, update, bool(image), runs)))
+        for machine in machines:
+            name = machine.name + (f".{turn}" if repeat > 1 else "")
+            log = LOGS / ("" if machine.on_own_linux else machine.linux) / f"{name}.log"
+            found.append(batch.job(name, log, partial(Guest, machine, choice=choice),
+                                   partial(_check, log=log, update=update, runs=runs)))
     return found

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# A guest's first process. guest.py reads the "pmucheck-lab:" lines, and stops QEMU at the last.
+# A guest's first process. console.py reads the "pmucheck-lab:" lines, and stops QEMU at the last.
 export PATH=/pmucheck:/bin HOME=/
 
 /bin/busybox --install -s /bin
@@ -15,6 +15,11 @@ exec </dev/console >/dev/console 2>&1
 echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
 
 if sh -e /lab/setup; then
+	while read -r pmu; do
+		# shellcheck disable=SC2086 # it may be a glob
+		set -- /sys/bus/event_source/devices/$pmu
+		[ -e "$1" ] || printf '\npmucheck-lab: absent %s\n' "$pmu"
+	done </lab/pmus
 	if [ ! -e /lab/commands ]; then
 		echo "pmucheck is on the PATH. Leave with 'exit'."
 		setsid cttyhack sh

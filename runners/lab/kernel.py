@@ -1,16 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0
-"""A kernel to boot: Debian's, or the user's own."""
+"""A kernel to boot, and what it can drive."""
 
 import lzma
-from dataclasses import dataclass
-from functools import cache as memoize
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from .arch import Arch
-from .debian import Archive
+from . import driver, release
 from .host import LabError
-
-_DEFAULT_SERIES = {"bookworm": "6.1", "trixie": "6.12"}
+from .release import Release
 
 # Offset and bytes that mark a bootable image, and the machine that boots it by default.
 _SIGNATURES = (
@@ -24,33 +23,46 @@ _SIGNATURES = (
 )
 
 
+class Unavailable(LabError):
+    """This kernel cannot drive that machine, and nobody is to blame."""
+
+
+def _unpacked(module: Path) -> bytes:
+    return lzma.decompress(module.read_bytes()) if module.suffix == ".xz" else module.read_bytes()
+
+
 @dataclass(frozen=True)
 class Kernel:
     image: Path
+    release: Release  # empty if the image does not show it
     module_folder: Path | None = None  # without one, drivers have to be built in
+    lost_faults: Mapping[str, str] = field(default_factory=dict)  # each with the cause
+
+    def driver_modules(self, owner: driver.Driver) -> dict[str, bytes]:
+        """Those built from its sources, with the first source's ahead of any that use it."""
+        sources = {re.sub(r".*/kernel/(.*)\.ko.*", r"\1.c", str(path)): path
+                   for path in (self.module_folder.rglob("*.ko*") if self.module_folder else ())}
+        return {Path(name).stem: _unpacked(sources[name])
+                for name in sorted(sources, key=lambda name: (name != owner.sources[0], name))
+                if owner.owns(name)}
 
     def modules(self, names: list[str]) -> dict[str, bytes]:
         if self.module_folder is None:
             return {}
+        listing = self.module_folder / "modules.builtin"
+        built_in = listing.read_text() if listing.exists() else ""
         found = {}
         for name in names:
-            path = next(self.module_folder.rglob(f"{name}.ko*"), None)
-            if path is None:
+            if path := next(self.module_folder.rglob(f"{name}.ko*"), None):
+                found[name] = _unpacked(path)
+            elif f"/{name}.ko" not in built_in:
                 raise LabError(f"{self.module_folder} has no module called {name}")
-            content = path.read_bytes()
-            found[name] = lzma.decompress(content) if path.suffix == ".xz" else content
         return found
 
 
-@memoize
-def stock(arch: Arch, series: str) -> Kernel:
-    """Whichever point release Debian's meta-package leads to today."""
-    archive = Archive(arch.release, arch.debian)
-    infix = "" if series == _DEFAULT_SERIES[arch.release] else f"{series}-"
-    meta = f"linux-image-{infix}{arch.flavour}"
-    modules = ["*/drivers/perf/*"] if arch.name == "arm64" else []
-    folder = archive.unpack(archive.depends(meta)[0], "./boot/*", *modules)
-    return Kernel(next(folder.glob("boot/vmlinu*")), folder)
+def from_image(image: Path) -> Kernel:
+    banner = re.search(rb"Linux version (\d+\.\d+[.\d]*)", image.read_bytes())
+    return Kernel(image.resolve(), release.parse(banner[1].decode()) if banner else ())
 
 
 def default_machine(image: Path) -> str:

@@ -1,19 +1,21 @@
 # SPDX-License-Identifier: GPL-2.0
 """Lab machines: a file in fixtures/machines/ or a driver's folder, and the devices put in it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from . import defect, driver, table
 from .arch import ARCHES, Arch
+from .debian import SUITES
 from .host import FIXTURES, RESULTS, LabError
 
 FOLDER = FIXTURES / "machines"
 KNOWN = RESULTS / "known"
-LINUXES = ("6.1", "6.12")
+LINUXES = tuple(SUITES)
+BUILT = ("6.12", "current")  # the releases that the lab builds from source
 _REQUIRED = ("description", "arch", "kernel", "board", "cpu")
-_KINDS = (dict.fromkeys((*_REQUIRED, "smp", "memory"), str) | driver.HARDWARE
+_KINDS = (dict.fromkeys((*_REQUIRED, "linux", "smp", "memory"), str) | driver.HARDWARE
           | dict.fromkeys(("extends", "modules", "args", "known"), list[str]) | {"timeout": int})
 
 
@@ -23,8 +25,8 @@ class Machine:
     hardware: str  # its name, or that of the machine which it only gives another release
     description: str
     arch: Arch
-    kernel: str  # "source", or the release of a stock kernel
-    linux: str
+    kernel: str  # "source", or else it is a stock kernel
+    linux: str  # one of LINUXES
     board: str
     cpu: str
     smp: str = "2"
@@ -41,6 +43,26 @@ class Machine:
     known: list[str] = field(default_factory=list)
     devices: list[driver.Device] = field(default_factory=list)
     defects: list[defect.Defect] = field(default_factory=list)
+    on_own_linux: bool = True
+
+    @property
+    def needs_stand_ins(self) -> bool:
+        return any(word.startswith("pmucheck.") and not word.startswith("pmucheck.registers=")
+                   for word in self.boot)
+
+    def on(self, linux: str | None) -> "Machine":
+        """The same hardware under another release."""
+        if linux is None or linux == self.linux:
+            return self
+        if linux not in LINUXES:
+            raise LabError(f"Linux '{linux}' must be one of {', '.join(LINUXES)}")
+        moved = replace(self, linux=linux, on_own_linux=False)
+        if self.kernel != "source" or linux in BUILT:
+            return moved
+        # It boots a stock kernel, on which /dev/mem spares registers that a driver has claimed.
+        twin = self.name.removesuffix("-source")
+        return replace(moved, hardware=twin if twin in names() else self.hardware,
+                       boot=[*self.boot, "iomem=relaxed"])
 
 
 def _folders(folder: Path) -> list[Path]:
@@ -112,18 +134,25 @@ def load(name: str, folder: Path = FOLDER) -> Machine:
         raise LabError(f"no machine is called '{name}'; there are: {' '.join(names(folder))}")
     values, where = _read(folder, name), _find(folder, name, folder)
     table.require(values, str(where), *_REQUIRED)
-    for key, choices in (("arch", tuple(ARCHES)), ("kernel", (*LINUXES, "source"))):
+    built = values["kernel"] == "source"
+    values["linux"] = values.get("linux", "6.12") if built else values["kernel"]
+    for key, choices in (("arch", tuple(ARCHES)), ("kernel", (*LINUXES, "source")),
+                         ("linux", BUILT if built else LINUXES)):
         if values[key] not in choices:
             raise LabError(f"{where}: '{key}' must be one of {', '.join(choices)}")
-    values["linux"] = "6.12" if values["kernel"] == "source" else values["kernel"]
+    if built and not ARCHES[values["arch"]].kbuild:
+        raise LabError(f"{where}: the lab builds no kernel for {values['arch']}")
     values["devices"] = [device for device in values["devices"]
                          if device.unless_cpu not in values["cpu"].split(",")]
     values["defects"] = _defects(values, where)
     return Machine(name, _hardware(folder, name), arch=ARCHES[values.pop("arch")], **values)
 
 
-def matching(globs: list[str]) -> list[Machine]:
+def matching(globs: list[str], linux: str | None = None) -> list[Machine]:
     # A glob that matches nothing goes to load(), which lists the machines.
     chosen = {name for glob in globs
               for name in [name for name in names() if fnmatchcase(name, glob)] or [glob]}
-    return [load(name) for name in sorted(chosen)]
+    machines = [load(name).on(linux) for name in sorted(chosen)]
+    # Under one release, max and max-6.1 are the same machine.
+    first = {(each.hardware, each.linux): each for each in reversed(machines)}
+    return [each for each in machines if first[each.hardware, each.linux] is each]

@@ -1,27 +1,55 @@
 # SPDX-License-Identifier: GPL-2.0
-"""QEMU 10, from backports: Debian 12's own delivers no POWER PMU interrupts and lacks Power11."""
+"""QEMU 10 or later: Debian 12's delivers no POWER PMU interrupts, and lacks Power11."""
 
+import re
+import shlex
+import shutil
 from functools import cache as memoize
+from pathlib import Path
 
-from .arch import Arch
+from . import cache, needs
+from .arch import ARCHES, Arch
 from .debian import Archive, host_architecture
-from .host import install
+from .host import run
 from .machine import Machine
+
+OLDEST = 10
+_PACKAGES = sorted({f"qemu-system-{arch.qemu_package}" for arch in ARCHES.values()})
+
+
+def _serves(program: str) -> bool:
+    version = re.search(r"version (\d+)", run(program, "--version"))
+    return bool(version and int(version[1]) >= OLDEST)
+
+
+def _debians(arch: Arch) -> Path:
+    """A script that runs Debian 13's QEMU with its own loader, libraries and firmware."""
+    root = Archive("trixie", host_architecture()).unpack_with_dependencies(*_PACKAGES)
+    name = f"qemu-system-{arch.qemu}"
+    loader = next(root.glob("usr/lib/*-linux-*/ld*.so.*"))
+    words = ["env", f"QEMU_MODULE_DIR={loader.parent}/qemu", loader,
+             "--library-path", loader.parent, root / "usr/bin" / name,
+             "-L", root / "usr/share/qemu", "-L", root / "usr/share/seabios"]
+    if arch.name == "riscv64":
+        words += ["-bios", next(root.glob("usr/lib/*/opensbi/generic/fw_dynamic.bin"))]
+    script = f'#!/bin/sh\nexec {shlex.join(map(str, words))} "$@"\n'
+
+    def fill(folder: Path) -> None:
+        (folder / name).write_text(script)
+        (folder / name).chmod(0o755)
+
+    return cache.folder(f"qemu/{cache.key(script)}", fill) / name
 
 
 @memoize
-def _program(arch: Arch) -> tuple[str, ...]:
-    backports = Archive("bookworm-backports", host_architecture())
-    package = f"qemu-system-{arch.qemu_package}"
-    install(*(name for name in backports.depends(package) if name.startswith(("lib", "zlib"))))
-    words = [f"{backports.unpack(package)}/usr/bin/qemu-system-{arch.qemu}",
-             "-L", f"{backports.unpack('qemu-system-data')}/usr/share/qemu"]
-    if arch.name == "x86_64":
-        words += ["-L", f"{Archive('bookworm', arch.debian).unpack('seabios')}/usr/share/seabios"]
-    if arch.name == "riscv64":
-        opensbi = Archive(arch.release, arch.debian).unpack("opensbi")
-        words += ["-bios", str(next(opensbi.rglob("generic/fw_dynamic.bin")))]
-    return tuple(words)
+def program(arch: Arch) -> Path:
+    if chosen := needs.named("QEMU", arch):
+        return chosen
+    own = shutil.which(f"qemu-system-{arch.qemu}")
+    if own and _serves(own):
+        return Path(own)
+    return needs.fetched(lambda: _debians(arch), f"qemu-system-{arch.qemu}, version {OLDEST} or "
+                         f"later: put it on the PATH, or set {needs.variable('QEMU', arch)}")
 
 
 def _presets(machine: Machine) -> list[str]:
@@ -32,6 +60,6 @@ def _presets(machine: Machine) -> list[str]:
 
 def command(machine: Machine) -> list[str]:
     """The machine's hardware, with no network, disk or display."""
-    return [*_program(machine.arch), "-nodefaults", "-no-user-config", "-no-reboot",
+    return [str(program(machine.arch)), "-nodefaults", "-no-user-config", "-no-reboot",
             "-display", "none", "-nic", "none", "-M", machine.board, "-cpu", machine.cpu,
             "-smp", machine.smp, "-m", machine.memory, *machine.qemu, *_presets(machine)]

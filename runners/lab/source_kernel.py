@@ -1,42 +1,24 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Builds the lab's kernel from Debian's source, with fixtures/kernel/ and perhaps the faults.
+"""Builds a kernel with the lab's configuration and stand-ins, and perhaps the faults.
 
-Each architecture has one tree, in which only files that differ are touched, so a build is
-incremental whichever checkout made the last one. Finished images are kept by their inputs.
+Finished images are kept by their inputs.
 """
 
-import json
 import shutil
-from functools import cache as memoize
+from collections.abc import Iterable
+from functools import cache as memoize, partial
 from pathlib import Path
 
-from . import cache, driver, edits, fault, table, toolchain
+from . import cache, driver, edits, fault, needs, table, toolchain
 from .arch import Arch
 from .host import FIXTURES, JOBS, ROOT, LabError, install, run, say
 from .kernel import Kernel
+from .source import Source
 
-PACKAGE = "linux-source-6.12"
-TOOLS = ("bc", "bison", "flex", "gcc", "libc6-dev", "libelf-dev", "libssl-dev", "make", "xz-utils")
+TOOLS = ("bc", "bison", "flex", "gcc", "libc6-dev", "libelf-dev", "libssl-dev", "make")
 MODULE = "pmucheck_pmceid"
+_OPTIONAL = FIXTURES / "kernel/common/optional.config"
 _FAULT_DECLARATION = "_Bool pmucheck_fault(const char *name);\n#line 1\n"
-
-
-def _version() -> str:
-    return run("dpkg-query", "-W", "-f", "${Version}", PACKAGE)
-
-
-def _pristine(version: str) -> Path:
-    def fill(folder: Path) -> None:
-        say(f"unpacking {PACKAGE}")
-        run("tar", "-xf", f"/usr/src/{PACKAGE}.tar.xz", "-I", "xz -T0", "--strip-components=1",
-            "--exclude=drivers/gpu/drm/amd/include", cwd=folder)
-
-    return cache.folder(f"linux/source-{version}", fill)
-
-
-def _tree(arch: Arch) -> Path:
-    return cache.folder(f"linux/{arch.name}-{_version()}",
-                        lambda folder: run("cp", "-al", f"{_pristine(_version())}/.", folder))
 
 
 def _fixtures(arch: Arch, glob: str) -> list[Path]:
@@ -44,63 +26,66 @@ def _fixtures(arch: Arch, glob: str) -> list[Path]:
             for path in sorted((FIXTURES / "kernel" / name).glob(glob))]
 
 
-def _drivers(arch: Arch) -> list[driver.Driver]:
-    return [each for each in driver.load_all().values() if each.arch == arch.name]
+def _drivers(arch: Arch, source: Source | None) -> list[driver.Driver]:
+    return [each for each in driver.load_all().values()
+            if each.arch == arch.name and (source is None or source.has(each))]
 
 
-def _config(arch: Arch) -> list[str]:
-    lines = [line.strip() for path in _fixtures(arch, "*.config")
-             for line in path.read_text().splitlines()]
-    lines += [option for each in _drivers(arch) for option in each.config]
-    return sorted({line for line in lines if line.startswith("CONFIG_")})
+def _options(paths: Iterable[Path]) -> set[str]:
+    lines = (line.strip() for path in paths for line in path.read_text().splitlines())
+    return {line for line in lines if line.startswith("CONFIG_")}
 
 
-def _lab_edits(arch: Arch) -> list[edits.Edit]:
-    stand_ins = [path for each in _drivers(arch) for path in each.folder.glob("stand-ins.toml")]
+def config(arch: Arch, source: Source | None = None) -> list[str]:
+    return sorted(_options(_fixtures(arch, "*.config"))
+                  | {option for each in _drivers(arch, source) for option in each.config})
+
+
+def dropped_options(wanted: Iterable[str], granted: str) -> list[str]:
+    lines = {*granted.splitlines(), *_options([_OPTIONAL])}
+    return [line for line in wanted if line not in lines and not line.endswith("=n")]
+
+
+def _stand_ins(arch: Arch, source: Source) -> list[edits.Edit]:
+    own = [path for each in _drivers(arch, source) for path in each.folder.glob("stand-ins.toml")]
     return [edits.parse(values, str(path), path.parent)
-            for path in (*_fixtures(arch, "*.toml"), *stand_ins)
+            for path in (*_fixtures(arch, "*.toml"), *own)
             for values in table.load_list(path, "edit")]
 
 
-def _changed_files(arch: Arch, pristine: Path, faults: list[edits.Edit]) -> dict[str, str]:
-    changes = _lab_edits(arch) + faults
-    files = {}
-    for name in sorted({edit.file for edit in changes}):
-        own = [edit for edit in changes if edit.file == name]
-        if (pristine / name).is_file():
-            files[name] = edits.apply((pristine / name).read_text(), own)
-        elif any(edit.content is not None for edit in own):
-            files[name] = edits.apply("", own)
-        else:
-            raise LabError(f"{own[0].origin}: the kernel has no file {name}")
-    for name in {edit.file for edit in faults if edit.file.endswith((".c", ".h"))}:
-        files[name] = _FAULT_DECLARATION + files[name]
+def _edited(source: Source, name: str, changes: list[edits.Edit]) -> str:
+    own = [edit for edit in changes if edit.file == name]
+    text = source.read(name)
+    if text is None and all(edit.content is None for edit in own):
+        raise LabError(f"{own[0].origin}: the kernel has no file {name}")
+    return edits.apply(text or "", own)
+
+
+def changed_files(arch: Arch, source: Source,
+                  faults: Iterable[fault.Fault] = ()) -> tuple[dict[str, str], dict[str, str]]:
+    """The text of each file that the lab changes, and why each fault that does not fit is lost."""
+    changes = _stand_ins(arch, source)
+    files = {name: _edited(source, name, changes) for name in {edit.file for edit in changes}}
+    lost = {}
+    for each in faults:
+        try:
+            texts = {name: _edited(source, name, changes + each.edits)
+                     for name in {edit.file for edit in each.edits}}
+        except LabError as error:
+            lost[each.name] = str(error)
+            continue
+        changes += each.edits
+        files |= {name: (_FAULT_DECLARATION if name.endswith((".c", ".h")) else "") + text
+                  for name, text in texts.items()}
+    files = dict(sorted(files.items()))
     if arch.name == "arm64":
         for name in ("Kbuild", f"{MODULE}.c"):
             files[f"pmucheck/{name}"] = (ROOT / "module" / name).read_text()
-    return files
+    return files, lost
 
 
-def _write_if_different(path: Path, text: str) -> None:
-    if path.exists() and path.read_text() == text:
-        return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.unlink(missing_ok=True)  # it may be a hard link into the pristine tree
-    path.write_text(text)
-
-
-def _synchronise(tree: Path, pristine: Path, files: dict[str, str]) -> None:
-    """Makes the tree the pristine one plus these files, undoing the last build's changes."""
-    record = tree / "lab-changes.json"
-    earlier = set(json.loads(record.read_text())) if record.exists() else set()
-    record.write_text(json.dumps(sorted(earlier | files.keys())))
-    for name in earlier - files.keys():
-        if (pristine / name).exists():
-            _write_if_different(tree / name, (pristine / name).read_text())
-        else:
-            (tree / name).unlink(missing_ok=True)
-    for name, text in files.items():
-        _write_if_different(tree / name, text)
+def require_tools(arch: Arch) -> None:
+    needs.all_of(partial(install, *TOOLS), partial(toolchain.cross_compile, arch))
 
 
 def kbuild(arch: Arch) -> tuple[str, ...]:
@@ -108,14 +93,14 @@ def kbuild(arch: Arch) -> tuple[str, ...]:
             f"CROSS_COMPILE={toolchain.cross_compile(arch)}")
 
 
-def _compile(arch: Arch, tree: Path, config: list[str], output: Path) -> None:
-    make = (*kbuild(arch), "KBUILD_BUILD_USER=pmucheck", "KBUILD_BUILD_HOST=lab")
-    (tree / "lab.config").write_text("\n".join(config) + "\n")
+def _compile(arch: Arch, tree: Path, options: list[str], output: Path) -> None:
+    # The environment must not send the build, or its configuration, into someone's own folder.
+    make = ("env", "-u", "KBUILD_OUTPUT", "-u", "KCONFIG_CONFIG", *kbuild(arch),
+            "KBUILD_BUILD_USER=pmucheck", "KBUILD_BUILD_HOST=lab")
+    (tree / "lab.config").write_text("\n".join(options) + "\n")
     run(*make, "KCONFIG_ALLCONFIG=lab.config", "allnoconfig", cwd=tree)
-    granted = (tree / ".config").read_text().splitlines()
-    refused = [line for line in config if line not in granted and not line.endswith("=n")]
-    if refused:
-        raise LabError(f"Kconfig refuses, for {arch.name}: {' '.join(refused)}")
+    if dropped := dropped_options(options, (tree / ".config").read_text()):
+        raise LabError(f"Kconfig dropped, for {arch.name}: {' '.join(dropped)}")
     if arch.name == "arm64":
         run(*make, Path(arch.image).name, "modules", cwd=tree)
         run(*make, "M=pmucheck", "modules", cwd=tree)
@@ -124,34 +109,21 @@ def _compile(arch: Arch, tree: Path, config: list[str], output: Path) -> None:
             shutil.copy((tree / name).with_suffix(".ko"), output)
     else:
         run(*make, Path(arch.image).name, cwd=tree)
+    shutil.copy(tree / "modules.builtin", output)
     shutil.copy(tree / arch.image, output / "image")
 
 
 @memoize
-def build(arch: Arch, with_faults: bool) -> Kernel:
-    if not arch.kbuild:
-        raise LabError(f"the lab builds no kernel for {arch.name}")
-    install(PACKAGE, *TOOLS)
-    version = _version()
-    pristine = _pristine(version)
-    config = _config(arch)
-    files = _changed_files(arch, pristine, fault.edits_for(arch) if with_faults else [])
+def build(arch: Arch, source: Source, with_faults: bool) -> Kernel:
+    options = config(arch, source)
+    faults = [each for each in fault.load_all() if each.machine.arch == arch] if with_faults else []
+    files, lost = changed_files(arch, source, faults)
 
     def fill(output: Path) -> None:
-        tree = _tree(arch)
-        with cache.locked(tree):
-            say(f"building the {arch.name} kernel{' with faults' if with_faults else ''}")
-            _synchronise(tree, pristine, files)
-            _compile(arch, tree, config, output)
+        require_tools(arch)
+        with source.build_tree(arch, files) as tree:
+            say(f"building {source.label} for {arch.name}{', with faults' if with_faults else ''}")
+            _compile(arch, tree, options, output)
 
-    folder = cache.folder(f"kernels/{arch.name}-{cache.key(version, config, files)}", fill)
-    return Kernel(folder / "image", folder)
-
-
-def copy_tree(arch: Arch, copy: Path) -> None:
-    """Copies the lab's tree, without the faults but with its objects, so that builds are short."""
-    build(arch, False)
-    tree, pristine = _tree(arch), _pristine(_version())
-    with cache.locked(tree):
-        run("cp", "-a", tree, copy)
-    _synchronise(copy, pristine, _changed_files(arch, pristine, []))
+    folder = cache.folder(f"kernels/{arch.name}-{cache.key(source.identity, options, files)}", fill)
+    return Kernel(folder / "image", source.release, folder, lost)

@@ -10,8 +10,8 @@ from pathlib import Path
 from string import Template
 
 from ..lab import bundle
+from ..lab.choice import Choice
 from ..lab.guest import Guest
-from ..lab.healthy import run_arguments
 from ..lab.host import LabError, run, say
 from ..lab.machine import Machine
 from . import tools
@@ -37,14 +37,15 @@ def _write_job(guest: Guest, arguments: list[str], folder: Path) -> None:
         QEMU_ARCH=machine.arch.qemu, BOOT_ARGS=guest.boot,
         KERNEL_URL=f"file://{guest.kernel.image}",  # LAVA would not undo as_uri()'s escapes
         INITRD_URL=f"file://{folder}/initrd.cpio", BUNDLE_URL=f"file://{folder}/pmucheck.tar",
-        REPOSITORY=repository, ARGS=" ".join(run_arguments(machine)[1:] + arguments)))
+        REPOSITORY=repository, ARGS=" ".join(guest.run_arguments()[1:] + arguments)))
 
 
-def execute(machine: Machine, arguments: list[str], folder: Path) -> Path:
+def execute(machine: Machine, arguments: list[str], folder: Path,
+            choice: Choice = Choice()) -> Path:
     """Returns LAVA's log."""
     if machine.acpi or machine.known or machine.defects:
         raise LabError(f"{machine.name}: choose a machine without 'acpi' or known defects")
-    guest = Guest(machine, bare=True)
+    guest = Guest(machine, bare=True, choice=choice)
     shutil.rmtree(folder, ignore_errors=True)
     (folder / "output").mkdir(parents=True)
     _write_job(guest, arguments, folder)

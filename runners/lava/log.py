@@ -5,7 +5,7 @@ import json
 import re
 from pathlib import Path
 
-from ..lab import tap
+from ..lab import results
 from ..lab.host import run
 from . import tools
 
@@ -16,16 +16,16 @@ json.dump([yaml.load(line, yaml.CBaseLoader) for line in open(sys.argv[1]) if li
           sys.stdout)"""
 
 
-def read(path: Path) -> tuple[tap.Run, list[tuple[str, str]]]:
+def read(path: Path) -> tuple[results.Run, list[tuple[str, str]]]:
     """Returns the run on the console, and each test case with its result."""
     entries = json.loads(run(*tools.python(), "-c", _TO_JSON, path))
     console = "\n".join(entry["msg"] for entry in entries if entry["lvl"] == "target")
-    results = [entry["msg"] for entry in entries if entry["lvl"] == "results"]
-    return tap.parse(console), [(result["case"], result["result"]) for result in results
-                                if re.fullmatch(r"\d+_pmucheck", result["definition"])]
+    cases = [entry["msg"] for entry in entries if entry["lvl"] == "results"]
+    return results.parse(console), [(case["case"], case["result"]) for case in cases
+                                    if re.fullmatch(r"\d+_pmucheck", case["definition"])]
 
 
-def problems(printed: tap.Run, cases: list[tuple[str, str]]) -> list[str]:
+def problems(printed: results.Run, cases: list[tuple[str, str]]) -> list[str]:
     due = {name: RESULT_OF_VERDICT[verdict] for name, verdict in printed.verdicts.items()}
     found = []
     if printed.plan != len(due):

@@ -3,7 +3,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from runners.lab import edits, source_kernel
+from runners.lab import debian_source, edits
 from runners.lab.host import LabError
 
 TEXT = "f() {\n\treturn a && b;\n}\ng() {\n\treturn a;\n}\n"
@@ -59,10 +59,10 @@ class SharedTree(unittest.TestCase):
             for name in ("kept", "undone"):
                 (pristine / name).write_text("original")
                 (tree / name).hardlink_to(pristine / name)
-            source_kernel._synchronise(tree, pristine, {"kept": "1", "undone": "2", "new": "3"})
+            debian_source.synchronise(tree, pristine, {"kept": "1", "undone": "2", "new": "3"})
             witness = Path(folder, "witness")
             witness.hardlink_to(tree / "kept")
-            source_kernel._synchronise(tree, pristine, {"kept": "1"})
+            debian_source.synchronise(tree, pristine, {"kept": "1"})
             self.assertTrue(witness.samefile(tree / "kept"))
             self.assertEqual((tree / "undone").read_text(), "original")
             self.assertFalse((tree / "new").exists())

@@ -4,15 +4,19 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from runners.lab import console, faulty, healthy, machine, recorded, tap
+from runners.lab import console, faulty, healthy, machine, recorded, results
 from runners.lab.fault import Fault
 from runners.lab.host import LabError
 
+HEAD = "TAP version 13\n1..1\n# pmucheck-format: 1\n"
 TAP = """TAP version 13
 1..3
+# pmucheck-format: 1
 ok 1 a.pmu.good
 # RUN a.pmu.bad
 # verdict: fail
+# offender: events/a
+# expected: a refusal
 # seen: it opened
 not ok 2 a.pmu.bad
 # verdict: skip
@@ -22,25 +26,26 @@ ok 3 a.pmu.unchecked # SKIP
 
 
 def run_of(**verdicts):
-    return tap.Run(len(verdicts), [tap.Result(*item) for item in verdicts.items()])
+    return results.Run(len(verdicts), [results.Result(*item) for item in verdicts.items()])
 
 
 class Runs(unittest.TestCase):
     def test_verdicts(self):
-        self.assertEqual(tap.parse(TAP).verdicts,
+        self.assertEqual(results.parse(TAP).verdicts,
                          {"a.pmu.good": "pass", "a.pmu.bad": "fail", "a.pmu.unchecked": "skip"})
 
     def test_not_ok_fails_whatever_precedes_it(self):
-        self.assertEqual(tap.parse("# verdict: pass\nnot ok 1 a").verdicts, {"a": "fail"})
+        run = results.parse(f"{HEAD}# verdict: pass\nnot ok 1 a.b.c\n")
+        self.assertEqual(run.verdicts, {"a.b.c": "fail"})
 
     def test_the_exit_status_must_match_the_verdicts(self):
         for verdict, due in (("pass", 0), ("known", 0), ("error", 1), ("skip", 4)):
-            accepted = [status for status in range(5) if not run_of(a=verdict).defects(status)]
+            accepted = [status for status in range(5) if not run_of(a=verdict).flaws(status)]
             self.assertEqual(accepted, [due])
 
     def test_a_short_or_missing_plan_is_a_defect(self):
-        self.assertIn("the plan is 4", tap.parse(TAP.replace("1..3", "1..4")).defects(1)[0])
-        self.assertIn("no TAP plan", tap.parse("").defects(0)[0])
+        self.assertIn("the plan is 4", results.parse(TAP.replace("1..3", "1..4")).flaws(1)[0])
+        self.assertIn("there is no run", results.parse("").flaws(0)[0])
 
     def test_a_snapshot_must_agree_where_it_does_not_skip(self):
         live = run_of(a="pass", b="pass")
@@ -69,9 +74,9 @@ class Recorded(unittest.TestCase):
     def test_a_failure_cannot_be_expected(self):
         with tempfile.TemporaryDirectory() as folder:
             board = machine.load("max")
-            recorded.write(board, {"a": "warn"}, Path(folder))
+            recorded.write(board, (6, 12), {"a": "warn"}, Path(folder))
             self.assertEqual(recorded.read(board, Path(folder)), {"a": "warn"})
-            recorded.write(board, {"a": "fail"}, Path(folder))
+            recorded.write(board, (6, 12), {"a": "fail"}, Path(folder))
             with self.assertRaisesRegex(LabError, "6.12/max.txt:3"):
                 recorded.read(board, Path(folder))
 
@@ -79,7 +84,7 @@ class Recorded(unittest.TestCase):
 class Faults(unittest.TestCase):
     def caught(self, result="a.*.bad", diagnostic="opened", without="pass"):
         fault = Fault("f", "d", machine.load("max-source"), result, diagnostic, [])
-        return not faulty.judge(fault, tap.parse(TAP), {"a.pmu.bad": without}).problems
+        return not faulty.judge(fault, results.parse(TAP), {"a.pmu.bad": without}).problems
 
     def test_only_the_named_failure_for_the_named_reason_counts(self):
         self.assertTrue(self.caught())
@@ -89,7 +94,7 @@ class Faults(unittest.TestCase):
 
     def test_every_run_must_catch_it(self):
         fault = Fault("f", "d", machine.load("max-source"), "a.*.bad", "opened", [])
-        hit, miss = f"{TAP}pmucheck-lab: exit 1\n", "1..1\nok 1 a.pmu.bad\npmucheck-lab: exit 0\n"
+        hit, miss = f"{TAP}pmucheck-lab: exit 1\n", f"{HEAD}ok 1 a.pmu.bad\npmucheck-lab: exit 0\n"
         self.assertEqual(faulty.judge_runs(fault, hit * 3, {}).problems, [])
         self.assertEqual(faulty.judge_runs(fault, hit + miss + hit, {}).problems[0],
                          "missed in 1 of 3 runs")

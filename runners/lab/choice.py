@@ -1,0 +1,65 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The kernel axis: which kernel a machine boots, and which of its devices that kernel drives."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import debian_source, kernel, source_kernel, stock_kernel
+from .driver import Device
+from .kernel import Kernel, Unavailable
+from .machine import BUILT, Machine
+from .source import Source
+
+
+def useless(machine: Machine, driven: list[Device]) -> str:
+    """Why booting would show nothing: no device is driven but the CPU's own PMU."""
+    lacking = sorted({device.driver for device in machine.devices if device not in driven})
+    if lacking and not any(device.hardware for device in driven):
+        return f"this kernel cannot drive its devices: {', '.join(lacking)}"
+    return ""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """With neither, it is Debian's kernel of the machine's release."""
+
+    image: Path | None = None
+    tree: Source | None = None
+
+    @property
+    def is_users(self) -> bool:
+        return bool(self.image or self.tree)
+
+    def source(self, machine: Machine) -> Source | None:
+        if self.tree and not machine.arch.kbuild:
+            raise Unavailable(f"the lab builds no kernel for {machine.arch.name}; pass KERNEL=")
+        if self.is_users or machine.kernel != "source":
+            return self.tree
+        if machine.linux in BUILT:
+            return debian_source.get(machine.linux)
+        if machine.needs_stand_ins:
+            raise Unavailable(f"it needs a stand-in, and the lab builds no Linux {machine.linux}")
+        return None
+
+    def devices(self, machine: Machine) -> list[Device]:
+        """Those whose PMUs must appear. It fetches the kernel or its source, but builds nothing."""
+        if self.image:
+            return machine.devices
+        if source := self.source(machine):
+            driven = [device for device in machine.devices if source.drives(device)]
+        else:
+            stock = stock_kernel.get(machine.arch, machine.linux)
+            driven = [device for device in machine.devices
+                      if machine.kernel != "source" or stock_kernel.drives(stock, device)]
+        if not self.tree and (reason := useless(machine, driven)):
+            raise Unavailable(reason)
+        return driven
+
+    def kernel(self, machine: Machine, with_faults: bool) -> Kernel:
+        if self.image:
+            return kernel.from_image(self.image)
+        if source := self.source(machine):
+            return source_kernel.build(machine.arch, source, with_faults)
+        if with_faults:
+            raise Unavailable(f"faults need source, and the lab builds no Linux {machine.linux}")
+        return stock_kernel.get(machine.arch, machine.linux)

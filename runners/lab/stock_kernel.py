@@ -1,0 +1,69 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Debian's own kernels: whichever point release it serves today."""
+
+import re
+from functools import cache as memoize
+
+from . import driver, release
+from .arch import Arch
+from .debian import SUITES, Archive, NotFound
+from .host import Missing
+from .kernel import Kernel, Unavailable
+
+
+def _unpack(archive: Archive, arch: Arch, package: str, may_be_absent: bool = False) -> Kernel:
+    members = ["*/drivers/perf/*"] if arch.name == "arm64" else []
+    binary, modules = (package.replace("-image-", part) for part in ("-binary-", "-modules-"))
+    if binary in archive.depends(package):
+        folder = archive.unpack(binary, "*/vmlinu*", may_be_absent=may_be_absent)
+        module_folder = (archive.unpack(modules, *members, may_be_absent=may_be_absent)
+                         if members else folder)
+    else:
+        folder = module_folder = archive.unpack(package, "./boot/*", *members,
+                                                may_be_absent=may_be_absent)
+    image = next(path for path in folder.rglob("vmlinu*") if not path.is_symlink())
+    return Kernel(image, release.parse(archive.field(package, "Version")), module_folder)
+
+
+def _newest_served(archive: Archive, arch: Arch) -> str:
+    """A mirror may list a kernel before it has the files."""
+    packages = [name for name in archive.names("linux-image-")
+                if re.fullmatch(rf"linux-image-[\d.]+\+deb\d+-{arch.flavour}", name)]
+    for package in sorted(packages, key=lambda name: release.parse(name.split("-")[2]))[::-1]:
+        try:
+            _unpack(archive, arch, package, may_be_absent=True)
+        except NotFound:
+            continue
+        return package
+    return ""
+
+
+def _find(arch: Arch, linux: str) -> Kernel:
+    suite, meta = SUITES[linux], f"linux-image-{arch.flavour}"
+    if linux == "6.12" and arch.release == "bookworm":
+        suite, meta = arch.release, f"linux-image-6.12-{arch.flavour}"
+    archive, package = Archive(suite, arch.debian), ""
+    if linux == "current":
+        package = archive.remembered(f"newest {meta}", lambda: _newest_served(archive, arch))
+    elif linux not in arch.lacks and meta in archive.names(meta):
+        package = archive.depends(meta)[0]
+    if not package:
+        raise Unavailable(f"Debian serves no Linux {linux} for {arch.name}")
+    return _unpack(archive, arch, package)
+
+
+@memoize
+def get(arch: Arch, linux: str) -> Kernel:
+    try:
+        return _find(arch, linux)
+    except Missing:
+        raise Missing(f"a kernel for {arch.name}: pass KERNEL=image or TREE=folder") from None
+
+
+def drives(kernel: Kernel, device: driver.Device) -> bool:
+    owner = driver.load_all()[device.driver]
+    [config] = kernel.image.parent.glob("config-*")
+    enabled = re.findall(r"^(\w+)=[ym]$", config.read_text(), re.MULTILINE)
+    return (not device.stand_in and all(line.split("=")[0] in enabled for line in owner.config)
+            and any(device.binds.encode() in code for code in
+                    (kernel.image.read_bytes(), *kernel.driver_modules(owner).values())))
