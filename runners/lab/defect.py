@@ -2,19 +2,20 @@
 """Known kernel defects, as fixtures/drivers/NAME/defects.toml describes them."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-from fnmatch import filter as matching
+from fnmatch import fnmatchcase
 from functools import cache as memoize
 from pathlib import Path
 
 from . import driver, release, table
 from .host import LabError
 from .release import Release
+from .results import Result, Run
 
 EFFECTS = ("fail", "warn", "crash")
 _REQUIRED = ("summary", "cause", "machine")
-_KINDS = (dict.fromkeys((*_REQUIRED, "since", "fixed", "effect"), str)
+_KINDS = (dict.fromkeys((*_REQUIRED, "since", "fixed", "effect", "seen"), str)
           | {"only_there": bool, "results": dict})
 
 
@@ -28,10 +29,24 @@ class Defect:
     since: Release = ()
     fixed: Release = ()
     effect: str = "fail"
+    seen: str = ""  # tells it from another defect with the same offender
     only_there: bool = False  # the driver's other machines do not have it
 
     def affects(self, kernel: Release) -> bool:
         return self.since <= kernel and not (self.fixed and kernel >= self.fixed)
+
+    def _is_in(self, result: Result, offenders: list[str]) -> bool:
+        return (result.verdict != "pass" and self.seen in result.describe()
+                and (not offenders or any(fnmatchcase(line, f"offender: {glob}")
+                                          for line in result.offenders for glob in offenders)))
+
+    def shows_in(self, run: Run) -> bool | None:
+        """None if the run cannot tell, because one of its rules did not finish."""
+        found = {glob: [each for each in run.results if fnmatchcase(each.name, glob)
+                        and each.verdict not in ("skip", "error")] for glob in self.results}
+        if any(self._is_in(each, self.results[glob]) for glob in found for each in found[glob]):
+            return True
+        return False if all(found.values()) else None
 
 
 def _parse(values: table.Table, path: Path) -> Defect:
@@ -66,10 +81,3 @@ def known_list(defects: Iterable[Defect], kernel: Release) -> str:
             for glob, offenders in each.results.items():
                 lines += [f"{glob} {each.summary}", *(f"\toffender: {text}" for text in offenders)]
     return "\n".join(lines) + "\n"
-
-
-def cured(defects: Iterable[Defect], verdicts: Mapping[str, str]) -> list[Defect]:
-    """Those whose results all pass. One that skips or is absent shows nothing."""
-    return [each for each in defects
-            if all({verdicts[name] for name in matching(verdicts, glob)} == {"pass"}
-                   for glob in each.results)]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from . import batch, bundle, defect, guest as guests, recorded, release, results
+from . import batch, bundle, guest as guests, recorded, release, results
 from .batch import Job, Report
 from .choice import Choice
 from .guest import LOGS, Guest
@@ -48,8 +48,8 @@ def lost_results(before: dict[str, str], seen: dict[str, str]) -> list[str]:
 
 def _notes(guest: Guest, run: results.Run) -> list[str]:
     machine, left_out = guest.machine, guest.left_out()
-    notes = [f"fixed: {each.summary}" for each in defect.cured(machine.defects, run.verdicts)
-             if each.since <= guest.release]
+    notes = [f"fixed: {each.summary}" for each in machine.defects
+             if each.since <= guest.release and each.shows_in(run) is False]
     notes += [f"left out, because {reason}: "
               + " ".join(glob for glob in left_out if left_out[glob] == reason)
               for reason in dict.fromkeys(left_out.values())]
@@ -94,6 +94,9 @@ def _check(guest: Guest, log: Path, update: bool, runs: int) -> Report:
     *earlier, run = map(results.parse, outputs)
     problems = run.flaws(outcome.status) or _replay(guest, log.with_suffix(".snapshot"), run)
     problems += [each.describe() for each in run.results if each.verdict in results.FAILING]
+    # The waiver of a defect with the same offender would hide these.
+    problems += [f"a fixed defect is back: {each.summary}" for each in guest.machine.defects
+                 if each.seen and not each.affects(guest.release) and each.shows_in(run)]
     problems += [f"between runs, {difference}" for other in earlier
                  for difference in recorded.differences(other.verdicts, run.verdicts).values()]
     if update and problems:

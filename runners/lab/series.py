@@ -55,7 +55,8 @@ def _other_regressions(name: str, known: set[str]) -> list[str]:
             if not known.intersection(re.findall(r"[\w.-]+", line))]
 
 
-def _compare(changes: cover_letter.Changes, name: str, base: Outcome, head: Outcome) -> None:
+def _compare(changes: cover_letter.Changes, one: Machine, base: Outcome, head: Outcome) -> None:
+    name = one.name
     before, after = results.parse(base.output), results.parse(head.output)
     if before.unreadable:
         raise LabError(f"the base gives no run on {name}: {base.trouble or before.unreadable}; "
@@ -68,6 +69,11 @@ def _compare(changes: cover_letter.Changes, name: str, base: Outcome, head: Outc
         changes.not_covered.append(f"{name}: {head.absence}")
     if not after.unreadable:
         changes.add(name, before, after)
+        # Verdicts cannot show these, as each shares its offender with another defect.
+        for each in one.defects:
+            shown = each.shows_in(before), each.shows_in(after)
+            if each.seen and set(shown) == {True, False}:
+                (changes.fixed if shown[0] else changes.broken).append(f"{each.summary} ({name})")
         changes.broken += _other_regressions(name, {*before.verdicts, *after.verdicts})
 
 
@@ -93,7 +99,7 @@ def run(tree: Path, base: str, globs: list[str]) -> int:
     with ThreadPoolExecutor(GUESTS) as pool:
         outcomes = dict(zip(jobs, pool.map(_boot, jobs.values(), (side for _, side in jobs))))
     for each in machines:
-        _compare(changes, each.name, outcomes[each.name, "base"], outcomes[each.name, "head"])
+        _compare(changes, each, outcomes[each.name, "base"], outcomes[each.name, "head"])
     title = f"{series.title}, Linux {release.name(series.base.release)}"
     print(*cover_letter.lines(changes, title, [each.name for each in machines]), sep="\n")
     return int(bool(changes.broken))

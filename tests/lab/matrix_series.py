@@ -1,0 +1,65 @@
+# SPDX-License-Identifier: GPL-2.0
+"""make series, with made-up patches to the current kernel."""
+
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from runners.lab import cache, debian_source, host, source_kernel
+from runners.lab.arch import ARCHES
+from tests import support
+from tests.lab.trees import commit, fingerprint, git
+
+SMMU, STARFIVE = "drivers/perf/arm_smmuv3_pmu.c", "drivers/perf/starfive_starlink_pmu.c"
+CONTEXT = "perf_invalid_context,"
+
+
+class Series(support.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        host.install("git")
+        source = debian_source.get("current")
+        source_kernel.build(ARCHES["arm64"], source, False)  # its objects make our builds short
+        cls.tree = Path(tempfile.mkdtemp(prefix="series-", dir=cache.CACHE)).resolve()
+        cls.addClassCleanup(cls.remove_trees)
+        host.run("cp", "-al", f"{source.pristine}/.", cls.tree)
+        git(cls.tree, "init")
+        # Only this folder changes, and the other 90,000 files would take minutes to add.
+        git(cls.tree, "add", "--force", "drivers/perf")
+        git(cls.tree, "commit", "-m", "Start")
+        git(cls.tree, "tag", "start")
+
+    @classmethod
+    def remove_trees(cls):
+        for path in (cls.tree, *cache.CACHE.glob(f"linux/*-{cache.key(str(cls.tree))}*")):
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+    def judge(self, *patches):
+        git(self.tree, "reset", "--hard", "start")
+        for name, old, new in patches:
+            text = (self.tree / name).read_text()
+            self.assertEqual(text.count(old), 1, old)
+            commit(self.tree, {name: text.replace(old, new)})
+        before = fingerprint(self.tree)
+        done = subprocess.run(["make", "series", f"TREE={self.tree}", "BASE=start"], text=True,
+                              cwd=support.ROOT, env=host.ENVIRONMENT, capture_output=True)
+        print(done.stdout)
+        self.assertTrue(fingerprint(self.tree) == before, "the user's tree changed")
+        self.assertIn(len(done.stdout.splitlines()), range(6, 16), done.stderr)
+        return done.returncode, done.stdout
+
+    def test_a_series_that_breaks_a_driver_is_blamed(self):
+        status, letter = self.judge((SMMU, "if (hwc->sample_period)", "if (false)"),
+                                    ("drivers/perf/cxl_pmu.c", "MODULE_LICENSE", " MODULE_LICENSE"))
+        self.assertEqual(status, 1)
+        self.assertRegex(letter, r"Newly broken: \d+\n  uncore.smmuv3_pmcg_60000.refuses-")
+        self.assertIn("Fixed: none", letter)
+        self.assertIn("Not covered: 1\n  drivers/perf/cxl_pmu.c", letter)
+
+    def test_a_series_that_fixes_a_driver_is_credited(self):
+        status, letter = self.judge(
+            (STARFIVE, CONTEXT, f"{CONTEXT}\n\t\t.capabilities = PERF_PMU_CAP_NO_EXCLUDE,"))
+        self.assertEqual(status, 0)
+        self.assertIn("Newly broken: none", letter)
+        self.assertRegex(letter, r"Fixed: \d+\n(  .*\n)*  uncore.starfive_\w+.refuses-exclude")
