@@ -38,8 +38,13 @@ struct probe terms_probe(const struct pmu *pmu, const char *terms);
 struct probe generic_probe(const struct pmu *pmu, uint32_t type, uint64_t config);
 /* A software event in the same place as @probe. */
 struct probe software_beside(const struct probe *probe, uint64_t config);
-/* A plain event of @pmu that was seen to open, cycles if it can: the control for a refusal. */
-struct probe working_probe(const struct pmu *pmu); /* skips the rule if there is none */
+/*
+ * Turns a probe_for() into the PMU's control: a plain event that opens, cycles if it can. Returns
+ * 0, or the refusal of the plainest event.
+ */
+int search_for_control(struct probe *probe);
+bool has_control(const struct pmu *pmu);
+/* For another PMU than the rule's: false if there is none, or if using it would disturb others. */
 bool find_working_probe(const struct pmu *pmu, struct probe *probe);
 void probe_set_encoding(struct probe *probe, const struct encoding *encoding);
 /* "{config=0xd, sample_period=1000} on CPU 0" */
@@ -47,21 +52,12 @@ const char *probe_text(const struct probe *probe);
 
 /* The bare call, for a child process: a descriptor, or -1 and errno. */
 int probe_syscall(const struct probe *probe);
-/* A descriptor, closed when the check ends, or -errno. Skips the rule if resources run out. */
+/* A descriptor, or -errno. Skips the rule if resources run out. */
 int probe_open(const struct probe *probe);
 void probe_close(int fd);
 /* Opens and closes. Returns 0 or the errno. */
 int probe_errno(const struct probe *probe);
-/* For a control: skips the rule if this does not open. */
-int open_or_skip(const struct probe *probe);
-/* Skips the rule if privilege, firmware or another user, not the driver, may be behind @error. */
-void skip_if_excused(const struct probe *probe, int error);
 
-/* Fails the rule, and returns -1, unless this opens. */
-int expect_opens(const struct probe *probe);
-/* Fails the rule, and returns false, unless this is refused with one of the listed errnos. */
-#define expect_refused(probe, ...) expect_refused_with(probe, (const int[]){ __VA_ARGS__, 0 })
-bool expect_refused_with(const struct probe *probe, const int *errors);
 /* "EINVAL" */
 const char *errno_name(int error);
 /* "it opened", or "refused with EINVAL" */

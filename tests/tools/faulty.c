@@ -16,7 +16,7 @@ static void change_file(void)
 
 static void holds(const struct pmu *pmu)
 {
-	(void)pmu;
+	breached(!pmu->machine->nr_pmus);
 	change_file();
 }
 
@@ -46,10 +46,10 @@ static void exits(const struct pmu *pmu)
 	_exit(0);
 }
 
-#define RULE(name, function)                                                          \
-	{                                                                             \
-		.id = name, .says = name, .whole_system = true, .needs = LIVE_KERNEL, \
-		.check = function                                                     \
+#define RULE(name, function)                                                      \
+	{                                                                         \
+		.id = name, .says = name, .oracle = BY_ABI, .whole_system = true, \
+		.needs = LIVE_KERNEL, .check = function                           \
 	}
 
 static const struct rule rules[] = {

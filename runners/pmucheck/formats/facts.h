@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a run was made on, as the "key: value" lines that head its output. */
+#ifndef PMUCHECK_FACTS_H
+#define PMUCHECK_FACTS_H
+
+#include "model/machine.h"
+
+#define NO_CORE_PMU_FACT "no core PMU"
+
+struct fact {
+	char *key, *value;
+};
+
+struct facts {
+	struct fact *items;
+	size_t count;
+};
+
+#define for_each_fact(fact, facts) for_each(fact, (facts)->items, (facts)->count)
+
+/* Copies @value and makes it printable. An empty or NULL value adds nothing. */
+void facts_add(struct facts *facts, const char *key, const char *value);
+const char *facts_get(const struct facts *facts, const char *key);
+bool is_from_capture(const struct facts *facts);
+void facts_describe(struct facts *facts, const struct machine *machine);
+/* When and how: not for a capture, so that checking one always gives the same text. */
+void facts_describe_occasion(struct facts *facts, int argc, char **argv);
+/* "run", "machine" or "kernel". */
+const char *fact_group(const struct fact *fact);
+/* The first of the facts that identify a machine and its kernel to differ, or NULL. */
+const char *differing_fact(const struct facts *a, const struct facts *b);
+/*
+ * A log may have lost a fact or run it into the next line, so these two go only by what both runs
+ * have, as far as both have it. The first is differing_fact() for logs.
+ */
+const char *contradicting_fact(const struct facts *a, const struct facts *b);
+/* The first fact that shows two runs to be of different machines, whatever their kernels. */
+const char *other_machine_fact(const struct facts *a, const struct facts *b);
+void facts_free(struct facts *facts);
+
+#endif

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* All that one run found: what a RESULT file holds, and all that a report may know. */
+#ifndef PMUCHECK_RECORD_H
+#define PMUCHECK_RECORD_H
+
+#include "base/textfile.h"
+#include "facts.h"
+#include "results/result.h"
+#include "table.h"
+
+/* The error that stands for the results which a log promises and does not have. */
+#define COMPLETE_RESULT "run.system.complete"
+/* Starts its cause when the results that did arrive cannot be trusted. */
+#define DAMAGED_LOG "the log is damaged: "
+
+struct record {
+	const char *path; /* NULL for the run in progress */
+	struct facts facts;
+	struct strings left_out, stale; /* suites that were not needed; needless waivers */
+	size_t planned;
+	struct results results;
+	json_t *index; /* from a result's name to its place */
+	struct machine *machine; /* NULL for a log without a snapshot */
+};
+
+/* Reads a --json file or a console log. Dies if it is neither, or is malformed. */
+void record_read(struct record *record, const char *path);
+/* The same for text in memory, which it changes but does not keep. */
+void record_parse(struct record *record, struct textfile *file);
+/* Builds the machine from a snapshot, and takes over @text, a heap string. */
+void record_take_snapshot(struct record *record, char *text);
+/* Adds the error COMPLETE_RESULT, unless it is there. */
+void record_add_loss(struct record *record, const char *cause);
+/* Does so if fewer results @arrived than were planned. @holder is "log" or "file". */
+void record_expect_plan(struct record *record, size_t arrived, const char *holder);
+void record_free(struct record *record);
+
+const struct result *record_find(struct record *record, const char *name);
+/* The labels of its PMUs, as the keys of a new object. */
+json_t *record_pmus(const struct record *record);
+/* "pass", "fail" or "nothing checked". */
+const char *record_verdict(const struct record *record);
+
+#endif

@@ -1,0 +1,216 @@
+// SPDX-License-Identifier: GPL-2.0
+/* One flat TAP document from all the suites. */
+#include "run.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/filter.h"
+#include "engine/options.h"
+#include "engine/source.h"
+#include "engine/stop.h"
+#include "engine/turn.h"
+#include "engine/worker.h"
+#include "formats/formats.h"
+#include "formats/outputs.h"
+#include "formats/profile.h"
+#include "model/snapshot.h"
+#include "qualify.h"
+#include "results/tap.h"
+#include "resume.h"
+#include "waive.h"
+
+/* A suite needs time to end a stuck worker and undo its changes, before we give up on it. */
+#define SUITE_GRACE_MS (3 * WORKER_PATIENCE_MS + 1000)
+
+static bool color, embed_snapshot;
+static struct strings known_paths;
+static const char *profile_path;
+
+static struct known known;
+static json_t *profile, *passed_over;
+
+static const struct cli_option run_options[] = {
+	{ "color", NULL, "colour the results", .flag = &color },
+	{ "known", "FILE", "waive the failures that FILE lists; may be repeated",
+	  .values = &known_paths },
+	{ "profile", "FILE", "fail on a lost PMU, event or result, or a new skip",
+	  .value = &profile_path },
+	{ "embed-snapshot", NULL, "put the machine into the output, for diff, profile and report",
+	  .flag = &embed_snapshot },
+	{ 0 },
+};
+
+const struct cli_option *const run_option_tables[] = {
+	source_options, filter_options, check_options, run_options,
+	resume_options, output_options, NULL
+};
+
+/* Returns whether the run needs the whole machine, whatever --only says. */
+static bool open_files(void)
+{
+	struct strings inputs = { 0 };
+	struct textfile file;
+	bool has_outputs;
+
+	for_each(path, known_paths.items, known_paths.count) {
+		textfile_load(&file, *path);
+		known_parse(&known, &file);
+		free(file.data);
+		strings_add(&inputs, *path);
+	}
+	if (profile_path) {
+		textfile_load(&file, profile_path);
+		profile = profile_parse(&file);
+		free(file.data);
+	}
+	strings_add(&inputs, profile_path);
+	strings_add(&inputs, options.snapshot);
+	has_outputs = outputs_check(&inputs, 1);
+	free(inputs.items);
+	return has_outputs || profile || embed_snapshot;
+}
+
+static void waive(struct result *result)
+{
+	known_apply(&known, result);
+}
+
+static void start_suite(const struct suite_program *suite, const struct plan *plan, size_t done,
+			struct child *child)
+{
+	struct strings arguments = { 0 };
+
+	for_each(argument, plan->arguments.items, plan->arguments.count)
+		strings_add(&arguments, *argument);
+	if (done) {
+		strings_add(&arguments, "--after");
+		strings_add(&arguments, suite->lines.items[done - 1]);
+	}
+	suite_start(suite, &arguments, child);
+	free(arguments.items);
+}
+
+static void run_suite(const struct suite_program *suite, const struct plan *plan,
+		      struct results *results)
+{
+	struct relay relay = {
+		.who = "the suite",
+		.plan = &suite->lines,
+		.timeout_ms = timeout_ms() + SUITE_GRACE_MS,
+		.patience_ms = SUITE_GRACE_MS,
+		.adjust = waive,
+		.results = results,
+	};
+	struct result lost;
+	struct child child;
+	char *cause;
+
+	resume_replay(&relay);
+	if (relay.done == suite->lines.count)
+		return;
+	if (suite->failure) {
+		relay_abandon(&relay, VERDICT_ERROR, suite->failure);
+		return;
+	}
+	/* An interrupted run has one error, for the result that was due; the rest is skipped. */
+	if (stop_cause() && results_count(results, VERDICT_ERROR)) {
+		relay_abandon(&relay, VERDICT_SKIP, stop_cause());
+		return;
+	}
+	start_suite(suite, plan, relay.done, &child);
+	cause = relay_child(&relay, &child);
+	if (!cause)
+		return;
+	lost = result_new(suite->lines.items[relay.done], VERDICT_ERROR, cause);
+	relay_deliver(&relay, &lost);
+	relay_abandon(&relay, stop_cause() ? VERDICT_SKIP : VERDICT_ERROR, cause);
+	free(cause);
+}
+
+static void hold_to_profile(const struct plan *plan, struct record *record)
+{
+	struct relay relay = { .plan = &plan->own, .adjust = waive, .results = &record->results };
+
+	for_each(name, plan->own.items, plan->own.count) {
+		struct result result = qualify_judge(profile, *name, record, passed_over);
+
+		relay_deliver(&relay, &result);
+	}
+}
+
+static void print_head(struct record *record)
+{
+	for_each_fact(fact, &record->facts)
+		tap_comment("%s: %s", fact->key, fact->value);
+	for_each_suite(suite) {
+		char *why = why_left_out(suite);
+
+		if (why) {
+			strings_add(&record->left_out, xasprintf("%s: %s", suite->name, why));
+			tap_comment("left out: %s: %s", suite->name, why);
+		}
+		free(why);
+	}
+	/* Before any rule, so that it survives a panic. */
+	if (embed_snapshot)
+		snapshot_write(&record->machine->capture, stdout, SNAPSHOT_PREFIX);
+}
+
+static void print_summary(const struct record *record)
+{
+	const char *no_core_pmu = facts_get(&record->facts, NO_CORE_PMU_FACT);
+
+	tap_summary(&record->results);
+	for_each(entry, record->stale.items, record->stale.count)
+		tap_comment("Stale %s", *entry);
+	if (no_core_pmu)
+		tap_comment("There is no core PMU: %s", no_core_pmu);
+	for_each_result(result, &record->results) {
+		if (result->verdict != VERDICT_FAIL)
+			continue;
+		if (after_prefix(result->name, "profile."))
+			tap_comment("Next: `pmucheck explain %s`", result->name);
+		else
+			tap_comment(
+				"Next: `pmucheck explain %s`; add `--only %s` to repeat it alone",
+				result->name, result->name);
+		break;
+	}
+	tap_flush();
+}
+
+const struct record *run_checks(int argc, char **argv, bool may_be_empty)
+{
+	static struct machine machine;
+	static struct record record = { .machine = &machine };
+	static struct plan plan;
+	bool whole;
+
+	whole = open_files();
+	take_turn();
+	load_machine(&machine, whole);
+	facts_add(&record.facts, "pmucheck-version", PMUCHECK_VERSION);
+	facts_describe(&record.facts, &machine);
+	if (is_live(&machine))
+		facts_describe_occasion(&record.facts, argc, argv);
+	resume_load(&record.facts);
+	stop_watch();
+	plan.may_be_empty = may_be_empty;
+	qualify_plan(profile, &plan.own, &plan.required);
+	plan_make(&plan, &machine);
+	passed_over = resume_fit(&plan);
+	if (!plan.total && report_reading())
+		exit(EXIT_FAILED);
+	record.planned = plan.total;
+	tap_begin(plan.total, color);
+	print_head(&record);
+	for_each_suite(suite)
+		run_suite(suite, &plan, &record.results);
+	hold_to_profile(&plan, &record);
+	record.stale = known_stale(&known, &record.results,
+				   options.only.count || options.skip.count || passed_over);
+	print_summary(&record);
+	outputs_write(&record, 1);
+	return &record;
+}
