@@ -192,4 +192,6 @@ static const struct rule rules[] = {
 	},
 };
 
-SUITE_MAIN("privileges", "any PMU that opens", rules)
+TOPIC(privileges, rules);
+
+SUITE_MAIN("privileges", "any PMU that opens", privileges_topic)

@@ -32,28 +32,40 @@ struct rule {
 	const char *says; /* one sentence */
 	const char *source; /* where the kernel promises it */
 	const char *fix; /* the usual cure */
+	bool (*applies)(const struct pmu *pmu); /* from the model alone; NULL means always */
+	void (*check)(const struct pmu *pmu);
 	enum oracle oracle;
 	enum level level;
-	bool whole_system; /* one result, named "system"; use only pmu->machine */
-	bool (*applies)(const struct pmu *pmu); /* from the model alone; NULL means always */
 	unsigned int needs;
-	void (*check)(const struct pmu *pmu);
+	bool whole_system; /* one result, named "system"; use only pmu->machine */
 };
+
+/* The rules of one file. An array, so that its name alone gives its address. */
+typedef const struct topic {
+	const struct rule *rules;
+	size_t nr_rules;
+} topic_t[1];
 
 struct suite {
 	const char *name;
 	const char *runs_on; /* completes "it needs ..." */
-	const struct rule *rules;
-	size_t nr_rules;
+	const struct topic *const *topics;
+	size_t nr_topics;
 };
 
 int suite_main(const struct suite *suite, int argc, char **argv);
 
-#define SUITE_MAIN(name, runs_on, rules)                                                     \
-	int main(int argc, char **argv)                                                      \
-	{                                                                                    \
-		static const struct suite suite = { name, runs_on, rules, COUNT_OF(rules) }; \
-		return suite_main(&suite, argc, argv);                                       \
+/* Ends a file of rules, and defines NAME_topic. */
+#define TOPIC(name, rules) topic_t name##_topic = { { rules, COUNT_OF(rules) } }
+
+/* A suite runs its topics in the order given. */
+#define SUITE_MAIN(name, runs_on, ...)                                                         \
+	extern topic_t __VA_ARGS__;                                                            \
+	int main(int argc, char **argv)                                                        \
+	{                                                                                      \
+		static const struct topic *const topics[] = { __VA_ARGS__ };                   \
+		static const struct suite suite = { name, runs_on, topics, COUNT_OF(topics) }; \
+		return suite_main(&suite, argc, argv);                                         \
 	}
 
 /*

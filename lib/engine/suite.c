@@ -13,6 +13,10 @@
 #include "turn.h"
 #include "worker.h"
 
+#define for_each_rule(rule, suite)                           \
+	for_each(topic, (suite)->topics, (suite)->nr_topics) \
+		for_each(rule, (*topic)->rules, (*topic)->nr_rules)
+
 static bool list_results, list_rules;
 static const char *machine_fd, *after;
 
@@ -47,7 +51,7 @@ static void print_rules(const struct suite *suite)
 		[BY_ARCHITECTURE] = "architecture", [BY_ABI] = "ABI", [BY_DRIVER] = "driver"
 	};
 
-	for_each(rule, suite->rules, suite->nr_rules) {
+	for_each_rule(rule, suite) {
 		if (!rule->oracle)
 			die("the rule %s states no oracle", rule->id);
 		printf("%s\t%s\t%s\t", rule->id, rule->level == MUST ? "MUST" : "SHOULD",
@@ -60,7 +64,7 @@ static void print_rules(const struct suite *suite)
 
 static void plan_pmu(struct plan *plan, const struct suite *suite, const struct pmu *pmu)
 {
-	for_each(rule, suite->rules, suite->nr_rules) {
+	for_each_rule(rule, suite) {
 		char *name;
 
 		if (rule->whole_system != (pmu == &pmu->machine->whole) ||

@@ -32,6 +32,8 @@ struct attributes {
 	size_t count;
 };
 
+#define for_each_file(file, folder) for_each(file, (folder).items, (folder).count)
+
 struct capture {
 	const char *origin; /* the snapshot or sysroot; NULL for the running system */
 	struct attributes files;

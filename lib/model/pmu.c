@@ -194,6 +194,13 @@ bool is_software_pmu(const struct pmu *pmu)
 	return strcmp(pmu->name, "software") == 0;
 }
 
+bool is_countable(const struct pmu *pmu)
+{
+	if (has_quirk(pmu, NEEDS_SAMPLING))
+		return false;
+	return is_hardware_pmu(pmu) || is_software_pmu(pmu) || strcmp(pmu->name, "msr") == 0;
+}
+
 bool counts_our_work(const struct pmu *pmu)
 {
 	return is_core_pmu(pmu) || is_software_pmu(pmu);

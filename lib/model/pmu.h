@@ -64,6 +64,7 @@ bool is_device_pmu(const struct pmu *pmu); /* those, and any other that names it
 bool has_groups(const struct pmu *pmu); /* its driver, not the perf core, judges a group */
 bool has_limited_counters(const struct pmu *pmu);
 bool is_software_pmu(const struct pmu *pmu); /* the one named "software" */
+bool is_countable(const struct pmu *pmu); /* an event without a period means something */
 bool counts_our_work(const struct pmu *pmu); /* a system PMU may rightly see nothing of it */
 bool samples_our_work(const struct pmu *pmu);
 bool has_core_counters(const struct pmu *pmu); /* a few on each CPU, with an interrupt */

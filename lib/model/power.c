@@ -68,3 +68,18 @@ bool is_power_core_pmu(const struct pmu *pmu)
 {
 	return pmu->machine->identity.arch == ARCH_POWERPC && strcmp(pmu->name, "cpu") == 0;
 }
+
+bool is_power_of(const struct pmu *pmu, unsigned int families)
+{
+	return is_power_core_pmu(pmu) && (power_family(pmu) & families);
+}
+
+bool has_power_tables(const struct pmu *pmu)
+{
+	return is_power_of(pmu, POWER_8_9_10 | POWER_FALLBACK);
+}
+
+bool has_power_extended(const struct pmu *pmu)
+{
+	return is_power_of(pmu, POWER_9_10);
+}

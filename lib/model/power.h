@@ -40,5 +40,9 @@ bool power_uses_fallback(const struct pmu *pmu);
 /* The PVR's family, unless the fallback driver runs. */
 enum power_family power_family(const struct pmu *pmu);
 bool is_power_core_pmu(const struct pmu *pmu);
+bool is_power_of(const struct pmu *pmu, unsigned int families);
+/* For a rule's .applies */
+bool has_power_tables(const struct pmu *pmu); /* pmucheck knows its formats and events */
+bool has_power_extended(const struct pmu *pmu); /* a sample can hold the PMU's own registers */
 
 #endif

@@ -2,12 +2,14 @@
 /* One event on one CPU is not the PMU: each CPU counts, and so does each of its counters. */
 #include <inttypes.h>
 
-#include "checks.h"
 #include "engine/access.h"
 #include "engine/options.h"
+#include "instructions.h"
 #include "probes/affinity.h"
 #include "probes/excuse.h"
 #include "probes/idle.h"
+
+#define MAN_PAGE "perf_event_open(2)"
 
 /* Returns who holds the counters of that CPU, if that is why it could not be checked. */
 static const char *expect_runs(const struct pmu *pmu, int cpu)
@@ -27,7 +29,7 @@ static const char *expect_runs(const struct pmu *pmu, int cpu)
 	return holders.certainty == HOLDS ? holders.who : NULL;
 }
 
-void check_runs(const struct pmu *pmu)
+static void check_runs(const struct pmu *pmu)
 {
 	struct probe control = working_probe(pmu);
 	struct cpuset cpus = control.pid == 0 ? cpus_to_visit(pmu) : pmu_cpus(pmu);
@@ -62,7 +64,7 @@ static void expect_counts(struct probe probe, const char *what, int cpu)
 	}
 }
 
-void check_counts(const struct pmu *pmu)
+static void check_counts(const struct pmu *pmu)
 {
 	struct cpuset cpus = cpus_to_visit(pmu);
 
@@ -123,7 +125,7 @@ static bool expect_alike_in_each_mode(struct probe probe, int size, const char *
 	return true;
 }
 
-void check_every_counter(const struct pmu *pmu)
+static void check_every_counter(const struct pmu *pmu)
 {
 	const struct identity *identity = &pmu->machine->identity;
 	struct cpuset cpus = cpus_to_visit(pmu);
@@ -157,7 +159,57 @@ static void expect_alike_after_idle(const struct bank *bank)
 	report_tally(&tally, bank->group.size, bank->probe.cpu, "cycles after idle", rule_fail);
 }
 
-void check_after_idle(const struct pmu *pmu)
+static void check_after_idle(const struct pmu *pmu)
 {
 	judge_after_idle(pmu, false, expect_alike_after_idle);
 }
+
+static const struct rule rules[] = {
+	{
+		.id = "runs",
+		.says = "A pinned event gets a counter and runs, on each of the PMU's CPUs.",
+		.source = "commit 61d038627343 (arm_pmu: fix event CPU filtering)",
+		.oracle = BY_ABI,
+		.fix = "Look at why add() refuses an event on an empty PMU, and at filter().",
+		.applies = is_countable,
+		.needs = LIVE_KERNEL,
+		.check = check_runs,
+	},
+	{
+		.id = "counts",
+		.says = "Cycles, and instructions if advertised, count a busy task on each of the "
+			"PMU's CPUs.",
+		.source = MAN_PAGE ": PERF_COUNT_HW_CPU_CYCLES",
+		.oracle = BY_ABI,
+		.fix = "Check the per-CPU enable, and that firmware leaves the counters on.",
+		.applies = counts_our_work,
+		.needs = LIVE_KERNEL,
+		.check = check_counts,
+	},
+	{
+		.id = "every-counter",
+		.says = "On each CPU, all members of the largest group count alike, in each "
+			"privilege mode.",
+		.source = MAN_PAGE ": group_fd",
+		.oracle = BY_ABI,
+		.fix = "Check the number of counters that firmware or the hypervisor reports, and "
+		       "the "
+		       "driver's way from an index to a counter's registers.",
+		.applies = has_core_counters,
+		.needs = LIVE_KERNEL,
+		.check = check_every_counter,
+	},
+	{
+		.id = "after-idle",
+		.says = "Every counter of each CPU goes on counting after that CPU has been idle.",
+		.source = "drivers/perf/arm_pmu.c: cpu_pm_pmu_notify",
+		.oracle = BY_ABI,
+		.fix = "Save and restore the PMU around idle states that switch it off, and check "
+		       "that firmware describes those states truly.",
+		.applies = has_core_counters,
+		.needs = CPU_WIDE_ACCESS,
+		.check = check_after_idle,
+	},
+};
+
+TOPIC(everywhere, rules);

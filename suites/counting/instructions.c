@@ -2,7 +2,7 @@
 /* A loop of a known length counts that many instructions. */
 #include <inttypes.h>
 
-#include "checks.h"
+#include "instructions.h"
 #include "probes/control.h"
 #include "probes/excuse.h"
 #include "probes/workload.h"
@@ -81,7 +81,7 @@ static bool most_agree(const struct runs *runs, uint64_t *agreed)
 	return false;
 }
 
-void check_instructions(const struct pmu *pmu)
+static void check_instructions(const struct pmu *pmu)
 {
 	const uint64_t expected = (uint64_t)ROUNDS * spin_instructions;
 	struct runs empty = { .least = UINT64_MAX }, full = empty;
@@ -111,3 +111,19 @@ void check_instructions(const struct pmu *pmu)
 		      is_exact ? "exactly, since most runs agree" : "within 1%"),
 		  str("%" PRId64, (int64_t)seen));
 }
+
+static const struct rule rules[] = {
+	{
+		.id = "instructions",
+		.says = "A known loop counts its instructions: exactly if most runs agree, else "
+			"within 1%.",
+		.source = "include/uapi/linux/perf_event.h: PERF_COUNT_HW_INSTRUCTIONS",
+		.oracle = BY_ARCHITECTURE,
+		.fix = "Check the event's number, and the arithmetic of the driver's update.",
+		.applies = offers_instructions,
+		.needs = LIVE_KERNEL,
+		.check = check_instructions,
+	},
+};
+
+TOPIC(instructions, rules);

@@ -5,10 +5,11 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "checks.h"
+#include "instructions.h"
 #include "probes/control.h"
 #include "probes/workload.h"
 
+#define MAN_PAGE "perf_event_open(2)"
 #define ATTEMPTS 8
 #define FAULTED_PAGES 64
 
@@ -49,7 +50,7 @@ static uint64_t count_in_mode(struct probe probe, bool kernel_work, bool count_k
 	return reading.count;
 }
 
-void check_exclude_bits(const struct pmu *pmu)
+static void check_exclude_bits(const struct pmu *pmu)
 {
 	const struct identity *identity = &pmu->machine->identity;
 	struct probe probe = counting_control(pmu, -1);
@@ -88,3 +89,19 @@ void check_exclude_bits(const struct pmu *pmu)
 				      outside, inside));
 	}
 }
+
+static const struct rule rules[] = {
+	{
+		.id = "exclude-bits",
+		.says = "exclude_user and exclude_kernel leave out that mode's work.",
+		.source = MAN_PAGE ": exclude_user, exclude_kernel",
+		.oracle = BY_ABI,
+		.fix = "Program the privilege filter, or refuse the bits with "
+		       "PERF_PMU_CAP_NO_EXCLUDE.",
+		.applies = counts_our_work,
+		.needs = KERNEL_ACCESS,
+		.check = check_exclude_bits,
+	},
+};
+
+TOPIC(modes, rules);

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Events take turns when there are more of them than counters. */
-#include "checks.h"
 #include "probes/control.h"
 #include "probes/workload.h"
 
@@ -28,7 +27,7 @@ static struct turns look_at_turns(const struct pmu *pmu, const int *fds, int cou
 	return turns;
 }
 
-void check_multiplexing(const struct pmu *pmu)
+static void check_multiplexing(const struct pmu *pmu)
 {
 	struct probe probe = counting_control(pmu, -1);
 	int usable = usable_counters(&probe), fds[MAX_EVENTS_AT_ONCE];
@@ -68,3 +67,18 @@ void check_multiplexing(const struct pmu *pmu)
 					     str("event %d of %d had no turn in 2 s",
 						 turns.starved + 1, usable + 1));
 }
+
+static const struct rule rules[] = {
+	{
+		.id = "multiplexing",
+		.says = "With more events than counters, each gets a turn.",
+		.source = "kernel/events/core.c: perf_rotate_context",
+		.oracle = BY_ABI,
+		.fix = "Return -EAGAIN from add() when full, and free the counter in del().",
+		.applies = has_limited_counters,
+		.needs = LIVE_KERNEL,
+		.check = check_multiplexing,
+	},
+};
+
+TOPIC(multiplexing, rules);

@@ -2,8 +2,8 @@
 /* Every advertised event opens. The other live rules need one that does, so this answers for it. */
 #include <string.h>
 
-#include "checks.h"
 #include "probes/excuse.h"
+#include "probes/expect.h"
 
 struct census {
 	size_t opened, failed, excused, unknown;
@@ -122,7 +122,7 @@ static void expect_control(const struct pmu *pmu)
 			  str("none; %s is %s", probe_text(&probe), outcome_text(error)));
 }
 
-void check_opens(const struct pmu *pmu)
+static void check_opens(const struct pmu *pmu)
 {
 	struct census census = open_each(pmu);
 
@@ -139,3 +139,19 @@ void check_opens(const struct pmu *pmu)
 	if (!census.failed)
 		expect_control(pmu);
 }
+
+static const struct rule rules[] = {
+	{
+		.id = "opens",
+		.says = "Every event in events/ can be opened, and where there is none, a plain "
+			"one.",
+		.source = "Documentation/ABI/testing/sysfs-bus-event_source-devices-events",
+		.oracle = BY_ABI,
+		.fix = "Hide what this hardware lacks with is_visible(), or correct event_init().",
+		.applies = must_open,
+		.needs = LIVE_KERNEL,
+		.check = check_opens,
+	},
+};
+
+TOPIC(opening, rules);

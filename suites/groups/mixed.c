@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Groups that reach across two PMUs. */
-#include "checks.h"
 #include "probes/group.h"
 
 #define MAX_PARTNERS 4
 
-bool has_partner(const struct pmu *pmu)
+static bool has_partner(const struct pmu *pmu)
 {
 	for_each_pmu(other, pmu->machine)
 		if (other != pmu && has_groups(other))
@@ -50,7 +49,7 @@ static void expect_mix_refused(const struct probe *own, struct probe other, enum
 	close_group(&group);
 }
 
-void check_refuses_mixed(const struct pmu *pmu)
+static void check_refuses_mixed(const struct pmu *pmu)
 {
 	const struct machine *machine = pmu->machine;
 	struct probe own = working_probe(pmu), other;
@@ -73,3 +72,18 @@ void check_refuses_mixed(const struct pmu *pmu)
 		rule_skip("no other hardware PMU opens on the same CPU, so a refusal would prove "
 			  "nothing");
 }
+
+static const struct rule rules[] = {
+	{
+		.id = "refuses-mixed",
+		.says = "A group across two hardware PMUs is refused.",
+		.source = "kernel/events/core.c: perf_event_open",
+		.oracle = BY_ABI,
+		.fix = "Refuse a leader or sibling that is neither software nor of this very PMU.",
+		.applies = has_partner,
+		.needs = CPU_WIDE_ACCESS,
+		.check = check_refuses_mixed,
+	},
+};
+
+TOPIC(mixed, rules);

@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "checks.h"
 #include "probes/affinity.h"
 #include "probes/bank.h"
+#include "unplug.h"
 
 /* What worked before. The counting and sampling suites report what did not. */
 struct health {
@@ -110,7 +110,7 @@ static struct cpuset find_victims(const struct pmu *pmu)
 	return victims;
 }
 
-void check_counts_again(const struct pmu *pmu)
+static void check_counts_again(const struct pmu *pmu)
 {
 	struct cpuset victims = find_victims(pmu);
 	bool any = false;
@@ -138,3 +138,19 @@ void check_counts_again(const struct pmu *pmu)
 		rule_skip(
 			"it needs two CPUs to run on, and one of the PMU's that can be unplugged");
 }
+
+static const struct rule rules[] = {
+	{
+		.id = "counts-again",
+		.says = "On each CPU that has been offline, every counter counts and raises the "
+			"overflow interrupt again.",
+		.source = "drivers/perf/arm_pmu.c: arm_perf_starting_cpu",
+		.oracle = BY_ABI,
+		.fix = "Set the PMU up again in the CPU's starting callback.",
+		.applies = is_core_pmu,
+		.needs = DISRUPTIVE,
+		.check = check_counts_again,
+	},
+};
+
+TOPIC(core, rules);

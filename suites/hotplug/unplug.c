@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Takes a CPU offline, and brings it back. */
-#include "checks.h"
+#include "unplug.h"
 #include "engine/changes.h"
 #include "probes/expect.h"
 

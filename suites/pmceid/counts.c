@@ -2,10 +2,12 @@
 /* Counts that must agree, or must not be zero. */
 #include <inttypes.h>
 
-#include "checks.h"
+#include "counts.h"
 #include "probes/control.h"
 #include "probes/workload.h"
 
+#define DRIVER "drivers/perf/arm_pmuv3.c"
+#define ARCHITECTURE "Arm Architecture Reference Manual: "
 #define MAX_MEMBERS 2
 #define ATTEMPTS 4
 #define SLACK 10000
@@ -93,7 +95,7 @@ bool expect_same_counts(const struct probe *first, const char *first_name,
 }
 
 /* The first of a group takes the cycle counter, which leaves the second on an event counter. */
-void check_long_counts(const struct pmu *pmu)
+static void check_long_counts(const struct pmu *pmu)
 {
 	struct probe narrow = raw_probe(pmu, CPU_CYCLES),
 		     wide = terms_probe(pmu, "event=0x11,long");
@@ -105,7 +107,7 @@ void check_long_counts(const struct pmu *pmu)
 		rule_skip("the PMU has too few counters for both kinds at once");
 }
 
-void check_long_frees_counters(const struct pmu *pmu)
+static void check_long_frees_counters(const struct pmu *pmu)
 {
 	struct probe narrow = running_control(pmu, -1), wide = terms_probe(pmu, "event=0x11,long");
 	int before = usable_counters(&narrow), after;
@@ -125,7 +127,7 @@ static void miss_the_l2(void)
 	miss_caches(MORE_THAN_AN_L2);
 }
 
-void check_l2_counts(const struct pmu *pmu)
+static void check_l2_counts(const struct pmu *pmu)
 {
 	static const unsigned int codes[] = { L2D_CACHE, L2D_CACHE_REFILL };
 	struct pmceid pmceid = best_pmceid(pmu);
@@ -144,3 +146,46 @@ void check_l2_counts(const struct pmu *pmu)
 			rule_fail(common_event_text(*code), "a count, over 16 MiB of memory", "0");
 	}
 }
+
+static bool has_long_format(const struct pmu *pmu)
+{
+	return is_pmuv3(pmu) && pmu_format(pmu, "long");
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "long-counts",
+		.says = "A 64-bit event counts the same as a 32-bit one, on either kind of "
+			"counter.",
+		.source = "commit 7bb8bc6eb550 (arm64: perf: fix 64-bit event counter read "
+			  "truncation)",
+		.oracle = BY_ARCHITECTURE,
+		.fix = "Keep all 64 bits when reading and writing long and chained counters.",
+		.applies = has_long_format,
+		.needs = LIVE_KERNEL,
+		.check = check_long_counts,
+	},
+	{
+		.id = "long-frees-counters",
+		.says = "Closing a 64-bit event frees both of its counters, if it had two.",
+		.source = DRIVER ": armv8pmu_clear_event_idx",
+		.oracle = BY_ABI,
+		.fix = "Release the even counter of a chained pair as well.",
+		.applies = has_long_format,
+		.needs = LIVE_KERNEL,
+		.check = check_long_frees_counters,
+	},
+	{
+		.id = "l2-counts",
+		.says = "Implemented L2 events count under a load that misses the caches.",
+		.source = ARCHITECTURE "L2D_CACHE, L2D_CACHE_REFILL",
+		.oracle = BY_ARCHITECTURE,
+		.fix = "See the CPU's errata, and whether firmware or a hypervisor filters the "
+		       "event.",
+		.applies = is_pmuv3,
+		.needs = REAL_HARDWARE,
+		.check = check_l2_counts,
+	},
+};
+
+TOPIC(counts, rules);

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Which common event stands behind each generic one. */
-#include "checks.h"
+#include "counts.h"
 #include "model/generic_events.h"
 #include "probes/control.h"
 #include "probes/excuse.h"
+
+#define DRIVER "drivers/perf/arm_pmuv3.c"
 
 /* No generic event stands for SW_INCR, so 0 means none. */
 struct mapping {
@@ -114,7 +116,7 @@ static void expect_withheld(const struct pmu *pmu, const char *name, unsigned in
 			outcome_text(error));
 }
 
-void check_generic_hardware(const struct pmu *pmu)
+static void check_generic_hardware(const struct pmu *pmu)
 {
 	struct pmceid pmceid = begin(pmu);
 	struct probe beyond = generic_probe(pmu, PERF_TYPE_HARDWARE, 0xff);
@@ -131,7 +133,7 @@ void check_generic_hardware(const struct pmu *pmu)
 	expect_refusal(&beyond, EINVAL);
 }
 
-void check_generic_cache(const struct pmu *pmu)
+static void check_generic_cache(const struct pmu *pmu)
 {
 	static const uint64_t beyond[] = {
 		CACHE_CONFIG(PERF_COUNT_HW_CACHE_MAX, 0, 0),
@@ -163,7 +165,7 @@ void check_generic_cache(const struct pmu *pmu)
 	}
 }
 
-void check_last_level(const struct pmu *pmu)
+static void check_last_level(const struct pmu *pmu)
 {
 	static const unsigned int codes[NR_OUTCOMES] = { LL_CACHE_RD, LL_CACHE_MISS_RD };
 	struct pmceid pmceid = begin(pmu);
@@ -190,7 +192,7 @@ static bool counts_as(const struct pmu *pmu, const char *name, unsigned int code
 	return expect_same_counts(&raw, common_event_text(code), &generic, name);
 }
 
-void check_generic_counts(const struct pmu *pmu)
+static void check_generic_counts(const struct pmu *pmu)
 {
 	struct pmceid pmceid = begin(pmu);
 	int compared = 0;
@@ -210,3 +212,52 @@ void check_generic_counts(const struct pmu *pmu)
 	if (!compared)
 		rule_skip("no generic event both moved and shared a group with its common event");
 }
+
+static const struct rule rules[] = {
+	{
+		.id = "generic-hardware",
+		.says = "A generic hardware event opens exactly if the event behind it is "
+			"implemented.",
+		.source = DRIVER ": __armv8_pmuv3_map_event",
+		.oracle = BY_DRIVER,
+		.fix = "Correct the map, and test the mapped event's PMCEID bit.",
+		.applies = is_pmuv3,
+		.needs = LIVE_KERNEL,
+		.check = check_generic_hardware,
+	},
+	{
+		.id = "generic-cache",
+		.says = "A generic cache event opens exactly if the event behind it is "
+			"implemented.",
+		.source = DRIVER ": __armv8_pmuv3_map_event",
+		.oracle = BY_DRIVER,
+		.fix = "Correct the common or the model's cache map, and test the PMCEID bit.",
+		.applies = is_pmuv3,
+		.needs = LIVE_KERNEL,
+		.check = check_generic_cache,
+	},
+	{
+		.id = "last-level",
+		.says = "Last-level events follow PMCEID, and never fall back to an L2 that the "
+			"CPU lacks.",
+		.source = DRIVER ": armv8_pmuv3_perf_cache_map",
+		.oracle = BY_DRIVER,
+		.fix = "Map them in the common table only: a model's table is not checked against "
+		       "PMCEID.",
+		.applies = is_pmuv3,
+		.needs = LIVE_KERNEL,
+		.check = check_last_level,
+	},
+	{
+		.id = "generic-counts",
+		.says = "A generic event counts the same as the common event behind it.",
+		.source = DRIVER ": armv8_pmuv3_perf_map",
+		.oracle = BY_ARCHITECTURE,
+		.fix = "Correct the map, or the way in which event counters are programmed.",
+		.applies = is_pmuv3,
+		.needs = LIVE_KERNEL,
+		.check = check_generic_counts,
+	},
+};
+
+TOPIC(generic, rules);

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* PMCEID beside sysfs, the architecture and the caches. */
-#include "checks.h"
+#include "common_events.h"
 
-void check_only_implemented(const struct pmu *pmu)
+#define DRIVER "drivers/perf/arm_pmuv3.c"
+#define ARCHITECTURE "Arm Architecture Reference Manual: "
+
+static void check_only_implemented(const struct pmu *pmu)
 {
 	struct pmceid pmceid = independent_pmceid(pmu);
 
@@ -33,7 +36,7 @@ static bool driver_knows(const struct machine *machine, const struct name_batch 
 	return false;
 }
 
-void check_all_implemented(const struct pmu *pmu)
+static void check_all_implemented(const struct pmu *pmu)
 {
 	struct pmceid pmceid = independent_pmceid(pmu);
 	size_t excused = 0;
@@ -76,7 +79,7 @@ static void require(const struct pmceid *pmceid, unsigned int code, const char *
 			  "it is not");
 }
 
-void check_required_events(const struct pmu *pmu)
+static void check_required_events(const struct pmu *pmu)
 {
 	struct pmceid pmceid = best_pmceid(pmu);
 
@@ -95,7 +98,7 @@ void check_required_events(const struct pmu *pmu)
 	}
 }
 
-void check_cacheinfo(const struct pmu *pmu)
+static void check_cacheinfo(const struct pmu *pmu)
 {
 	struct pmceid pmceid = best_pmceid(pmu);
 	bool has_l2 = cache_of(pmu, 2);
@@ -109,3 +112,48 @@ void check_cacheinfo(const struct pmu *pmu)
 					   "it is absent, since cacheinfo shows no L2",
 				  has_l2 ? "it is not" : "it is implemented");
 }
+
+static const struct rule rules[] = {
+	{
+		.id = "only-implemented",
+		.says = "Each common event in sysfs is one that PMCEID has, on all the PMU's CPUs.",
+		.source = DRIVER ": armv8pmu_event_attr_is_visible",
+		.oracle = BY_ARCHITECTURE,
+		.fix = "Test the event's own bit, in registers read on one of the PMU's own CPUs.",
+		.applies = is_pmuv3,
+		.check = check_only_implemented,
+	},
+	{
+		.id = "all-implemented",
+		.says = "Each event that PMCEID has and the driver can name is in sysfs.",
+		.source = "commit 403edfa43628 (arm_pmuv3: don't truncate 64-bit registers)",
+		.oracle = BY_ARCHITECTURE,
+		.fix = "Read all 64 bits of both registers, and give the event an attribute.",
+		.applies = is_pmuv3,
+		.check = check_all_implemented,
+	},
+	{
+		.id = "required-events",
+		.says = "The CPU implements the events that the architecture requires.",
+		.source = ARCHITECTURE "required events",
+		.oracle = BY_ARCHITECTURE,
+		.fix = "Emulators and hypervisors' event filters leave some out; hardware should "
+		       "not.",
+		.level = SHOULD,
+		.applies = is_pmuv3,
+		.check = check_required_events,
+	},
+	{
+		.id = "cacheinfo",
+		.says = "The CPU has L2 events exactly if cacheinfo shows an L2 cache.",
+		.source = ARCHITECTURE "L2D_CACHE, L2D_CACHE_REFILL",
+		.oracle = BY_ARCHITECTURE,
+		.fix = "Check the caches in the devicetree or the PPTT. Emulators have no L2 "
+		       "events.",
+		.level = SHOULD,
+		.applies = is_pmuv3,
+		.check = check_cacheinfo,
+	},
+};
+
+TOPIC(implemented, rules);

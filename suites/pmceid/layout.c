@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What sysfs must say on any PMUv3, whichever events it has. */
-#include "checks.h"
+#include "common_events.h"
 
-void check_formats(const struct pmu *pmu)
+#define DRIVER "drivers/perf/arm_pmuv3.c"
+#define ARCHITECTURE "Arm Architecture Reference Manual: "
+
+static void check_formats(const struct pmu *pmu)
 {
 	static const struct {
 		const char *name, *bits;
@@ -33,7 +36,7 @@ void check_formats(const struct pmu *pmu)
 			"the first versions of this driver lack these formats; use a newer kernel");
 }
 
-void check_caps(const struct pmu *pmu)
+static void check_caps(const struct pmu *pmu)
 {
 	static const struct {
 		const char *file, *expected;
@@ -63,7 +66,7 @@ void check_caps(const struct pmu *pmu)
 		rule_skip("the PMU has none of the capabilities that pmucheck knows");
 }
 
-void check_numbers(const struct pmu *pmu)
+static void check_numbers(const struct pmu *pmu)
 {
 	size_t known = 0;
 
@@ -82,7 +85,7 @@ void check_numbers(const struct pmu *pmu)
 			  pmu->nr_events - known);
 }
 
-void check_unusable_hidden(const struct pmu *pmu)
+static void check_unusable_hidden(const struct pmu *pmu)
 {
 	if (!has_events(pmu))
 		rule_skip("the PMU lists no event; see the all-implemented rule");
@@ -96,3 +99,54 @@ void check_unusable_hidden(const struct pmu *pmu)
 				  quoted(event->terms));
 	}
 }
+
+static bool has_caps(const struct pmu *pmu)
+{
+	return is_pmuv3(pmu) && pmu_folder(pmu, "caps/").count;
+}
+
+static bool is_pmuv3_with_events(const struct pmu *pmu)
+{
+	return is_pmuv3(pmu) && has_events(pmu);
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "formats",
+		.says = "The event number and each modifier have their usual bits.",
+		.source = DRIVER ": armv8_pmuv3_format_attrs",
+		.oracle = BY_DRIVER,
+		.fix = "Correct the format attribute; tools also use these bits without sysfs.",
+		.applies = is_pmuv3,
+		.check = check_formats,
+	},
+	{
+		.id = "caps",
+		.says = "Each value in caps/ is one that PMMIR can give.",
+		.source = "Documentation/arch/arm64/perf.rst; " ARCHITECTURE "PMMIR_EL1",
+		.oracle = BY_ARCHITECTURE,
+		.fix = "Correct the field's mask or its decoding.",
+		.applies = has_caps,
+		.check = check_caps,
+	},
+	{
+		.id = "numbers",
+		.says = "Each common event in sysfs has its architectural number.",
+		.source = ARCHITECTURE "common event numbers",
+		.oracle = BY_ARCHITECTURE,
+		.fix = "Correct the attribute, and see that is_visible() does not change its id.",
+		.applies = is_pmuv3_with_events,
+		.check = check_numbers,
+	},
+	{
+		.id = "unusable-hidden",
+		.says = "SW_INCR and CHAIN, which no user can count with, are not in sysfs.",
+		.source = "commit ca6f537e459e (pmuv3: don't expose SW_INCR event in sysfs)",
+		.oracle = BY_DRIVER,
+		.fix = "Remove the attribute, or take that commit from a stable release.",
+		.applies = is_pmuv3_with_events,
+		.check = check_unusable_hidden,
+	},
+};
+
+TOPIC(layout, rules);

@@ -2,12 +2,14 @@
 /* What the driver accepts, apart from the choice of event. */
 #include <inttypes.h>
 
-#include "checks.h"
+#include "counts.h"
 #include "probes/affinity.h"
 #include "probes/counter.h"
 #include "probes/workload.h"
 
-void check_own_cpus(const struct pmu *pmu)
+#define DRIVER "drivers/perf/arm_pmuv3.c"
+
+static void check_own_cpus(const struct pmu *pmu)
 {
 	struct probe probe = raw_probe(pmu, CPU_CYCLES);
 	struct cpuset own = pmu_cpus(pmu);
@@ -38,7 +40,7 @@ static void expect_never_scheduled(struct probe *chain)
 		rule_fail(probe_text(chain), "it is refused, or never scheduled", "it ran");
 }
 
-void check_chain_refused(const struct pmu *pmu)
+static void check_chain_refused(const struct pmu *pmu)
 {
 	struct probe probe = raw_probe(pmu, CPU_CYCLES);
 
@@ -56,7 +58,7 @@ void check_chain_refused(const struct pmu *pmu)
 	expect_refusal(&probe, EINVAL);
 }
 
-void check_exclude_modes(const struct pmu *pmu)
+static void check_exclude_modes(const struct pmu *pmu)
 {
 	struct probe probe = working_probe(pmu);
 
@@ -85,7 +87,7 @@ static void threshold_limit(const struct pmu *pmu)
 	}
 }
 
-void check_modifiers(const struct pmu *pmu)
+static void check_modifiers(const struct pmu *pmu)
 {
 	struct probe probe = working_probe(pmu);
 
@@ -105,7 +107,7 @@ void check_modifiers(const struct pmu *pmu)
 }
 
 /* The driver tries a group on an empty PMU, so what other users hold plays no part. */
-void check_lone_event(const struct pmu *pmu)
+static void check_lone_event(const struct pmu *pmu)
 {
 	struct probe probe = raw_probe(pmu, CPU_CYCLES);
 	struct probe leader = software_beside(&probe, PERF_COUNT_SW_CPU_CLOCK);
@@ -124,3 +126,68 @@ void check_lone_event(const struct pmu *pmu)
 		rule_fail(probe_text(&probe), "it is refused, as it is under a software leader",
 			  "it opened, though no counter can take it");
 }
+
+static bool is_arm_pmu_with_cpus(const struct pmu *pmu)
+{
+	return glob_matches("armv[7-9]_*", pmu->name) && pmu_file(pmu, "cpus");
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "own-cpus",
+		.says = "An event opens on each online CPU in cpus, and is refused on every other.",
+		.source = "drivers/perf/arm_pmu.c: armpmu_event_init",
+		.oracle = BY_ABI,
+		.fix = "Return -ENOENT for a CPU outside supported_cpus, and show that mask as "
+		       "cpus.",
+		.applies = is_arm_pmu_with_cpus,
+		.needs = LIVE_KERNEL,
+		.check = check_own_cpus,
+	},
+	{
+		.id = "chain-refused",
+		.says = "A lone CHAIN event is refused; before Linux 6.3, it is at least never "
+			"scheduled.",
+		.source = "the commit \"arm64: perf: reject CHAIN events at creation time\"",
+		.oracle = BY_DRIVER,
+		.fix = "Return -EINVAL when the mapped event is CHAIN.",
+		.applies = is_pmuv3,
+		.needs = LIVE_KERNEL,
+		.check = check_chain_refused,
+	},
+	{
+		.id = "exclude-modes",
+		.says = "Any mix of exclude_user, exclude_kernel and exclude_hv opens, with VHE "
+			"too.",
+		.source = "Documentation/arch/arm64/perf.rst",
+		.oracle = BY_ABI,
+		.fix = "Ignore exclude_hv when the kernel itself runs at EL2.",
+		.applies = is_pmuv3,
+		.needs = KERNEL_ACCESS,
+		.check = check_exclude_modes,
+	},
+	{
+		.id = "modifiers",
+		.says = "exclude_idle, a threshold above threshold_max and rdpmc without a task "
+			"are refused.",
+		.source =
+			"Documentation/arch/arm64/perf.rst; " DRIVER ": armv8pmu_set_event_filter",
+		.oracle = BY_DRIVER,
+		.fix = "Refuse what the hardware would silently ignore.",
+		.applies = is_pmuv3,
+		.needs = LIVE_KERNEL,
+		.check = check_modifiers,
+	},
+	{
+		.id = "lone-event",
+		.says = "An event opens alone exactly if the PMU has a counter that can take it.",
+		.source = "commit e5c23779f93d (arm_pmu: validate single/group leader events)",
+		.oracle = BY_ABI,
+		.fix = "Validate a group's leader too; a PMU may have only its cycle counter.",
+		.applies = is_pmuv3,
+		.needs = LIVE_KERNEL,
+		.check = check_lone_event,
+	},
+};
+
+TOPIC(opening, rules);

@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <string.h>
 
-#include "checks.h"
+#include "common_events.h"
 #include "engine/changes.h"
 #include "probes/affinity.h"
 #include "probes/control.h"
@@ -67,10 +67,31 @@ static void expect_access(const struct pmu *pmu, const char *setting, const char
 	probe_close(fd);
 }
 
-void check_user_access(const struct pmu *pmu)
+static void check_user_access(const struct pmu *pmu)
 {
 	expect_access(pmu, "0", "event=0x11,rdpmc", 0);
 	expect_access(pmu, "1", "event=0x11", 0);
 	expect_access(pmu, "1", "event=0x11,rdpmc", 32);
 	expect_access(pmu, "1", "event=0x11,rdpmc,long", 64);
 }
+
+static bool has_rdpmc_format(const struct pmu *pmu)
+{
+	return is_pmuv3(pmu) && pmu_format(pmu, "rdpmc");
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "user-access",
+		.says = "A task can read its counter exactly if it asks to, and the sysctl allows "
+			"it.",
+		.source = "Documentation/arch/arm64/perf.rst",
+		.oracle = BY_ABI,
+		.fix = "Grant access only with both rdpmc and kernel.perf_user_access.",
+		.applies = has_rdpmc_format,
+		.needs = DISRUPTIVE,
+		.check = check_user_access,
+	},
+};
+
+TOPIC(user_access, rules);

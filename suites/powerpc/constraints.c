@@ -2,8 +2,9 @@
 /* What the hardware cannot count, alone or together, is refused; its nearest neighbour is not. */
 #include <inttypes.h>
 
-#include "checks.h"
 #include "engine/access.h"
+#include "model/power.h"
+#include "probes/expect.h"
 
 #define MARK (1ULL << 8)
 #define RADIX_SCOPE (1ULL << 9)
@@ -61,7 +62,7 @@ static const struct {
 };
 /* clang-format on */
 
-void check_reserved_values(const struct pmu *pmu)
+static void check_reserved_values(const struct pmu *pmu)
 {
 	working_probe(pmu);
 	for_each(value, values, COUNT_OF(values)) {
@@ -131,7 +132,7 @@ static const struct {
 };
 /* clang-format on */
 
-void check_group_conflicts(const struct pmu *pmu)
+static void check_group_conflicts(const struct pmu *pmu)
 {
 	struct probe lone_l2 = generic_probe(pmu, PERF_TYPE_RAW, 0x26080);
 
@@ -149,7 +150,7 @@ void check_group_conflicts(const struct pmu *pmu)
 		expect_refused(&lone_l2, EINVAL);
 }
 
-void check_fixed_counters(const struct pmu *pmu)
+static void check_fixed_counters(const struct pmu *pmu)
 {
 	struct code demanding = { MARKED | CACHE_SEL(1) | SAMPLE_MODE(4) | THRESH_SEL(1), 0 };
 	struct probe leader = raw_probe(pmu, demanding);
@@ -176,7 +177,7 @@ static const struct {
 };
 /* clang-format on */
 
-void check_alternatives(const struct pmu *pmu)
+static void check_alternatives(const struct pmu *pmu)
 {
 	working_probe(pmu);
 	if (power_family(pmu) == POWER_9 && !has_release(pmu->machine, RELEASE(4, 14)))
@@ -211,7 +212,7 @@ static const struct {
 };
 /* clang-format on */
 
-void check_branch_filters(const struct pmu *pmu)
+static void check_branch_filters(const struct pmu *pmu)
 {
 	struct probe probe = working_probe(pmu);
 
@@ -228,3 +229,66 @@ void check_branch_filters(const struct pmu *pmu)
 				  outcome_text(error));
 	}
 }
+
+static bool is_native(const struct pmu *pmu)
+{
+	return is_power_of(pmu, POWER_8_9_10);
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "reserved-values",
+		.says = "A reserved counter, sampling mode or threshold is refused with EINVAL, "
+			"and the legal value beside it opens.",
+		.source = "arch/powerpc/perf/isa207-common.c: isa3XX_check_attr_config",
+		.oracle = BY_DRIVER,
+		.fix = "Set check_attr_config, and compare with this generation's reserved values.",
+		.applies = has_power_tables,
+		.needs = LIVE_KERNEL,
+		.check = check_reserved_values,
+	},
+	{
+		.id = "group-conflicts",
+		.says = "Events that share a control field form a group only if they agree on it.",
+		.source = "arch/powerpc/perf/isa207-common.c: isa207_get_constraint",
+		.oracle = BY_DRIVER,
+		.fix = "Add the field to the event's constraint mask and value.",
+		.applies = has_power_tables,
+		.needs = LIVE_KERNEL,
+		.check = check_group_conflicts,
+	},
+	{
+		.id = "fixed-counters",
+		.says = "PMC5 and PMC6 join any group, since no shared control field affects them.",
+		.source = "arch/powerpc/perf/isa207-common.c: isa207_get_constraint",
+		.oracle = BY_DRIVER,
+		.fix = "Give their events no constraint but the counter and EBB.",
+		.applies = is_native,
+		.needs = LIVE_KERNEL,
+		.check = check_fixed_counters,
+	},
+	{
+		.id = "alternatives",
+		.says = "An event with two codes moves to the other one when its counter is taken.",
+		.source = "arch/powerpc/perf/isa207-common.c: find_alternative",
+		.oracle = BY_DRIVER,
+		.fix = "Keep the table of alternatives sorted by its first column, the lower code "
+		       "of each pair.",
+		.applies = is_native,
+		.needs = LIVE_KERNEL,
+		.check = check_alternatives,
+	},
+	{
+		.id = "branch-filters",
+		.says = "Each of the hardware's branch filters opens; any other, or two at once, "
+			"is refused with EOPNOTSUPP.",
+		.source = "commit b9c001276d4a (powerpc/perf: branch_filter with multiple filters)",
+		.oracle = BY_DRIVER,
+		.fix = "Correct bhrb_filter_map(), and refuse more than one filter.",
+		.applies = has_power_tables,
+		.needs = LIVE_KERNEL,
+		.check = check_branch_filters,
+	},
+};
+
+TOPIC(constraints, rules);

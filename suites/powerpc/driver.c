@@ -5,8 +5,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "checks.h"
 #include "engine/kernel_log.h"
+#include "model/power.h"
+#include "probes/expect.h"
 
 #define NAME_FILE "caps/pmu_name"
 #define NAME_SINCE RELEASE(6, 0)
@@ -27,7 +28,7 @@ static bool kernel_knows_cpu(const struct machine *machine)
 	return cpu && cpu->since && has_release(machine, cpu->since);
 }
 
-void check_core_pmu(const struct pmu *whole)
+static void check_core_pmu(const struct pmu *whole)
 {
 	const struct machine *machine = whole->machine;
 	const char *cmdline = capture_get(&machine->capture, "/proc/cmdline");
@@ -49,7 +50,7 @@ void check_core_pmu(const struct pmu *whole)
 		  "no such PMU");
 }
 
-void check_pmu_name(const struct pmu *pmu)
+static void check_pmu_name(const struct pmu *pmu)
 {
 	const struct power_cpu *cpu = power_cpu(pmu->machine);
 	const char *name = pmu_file(pmu, NAME_FILE), *pvr = pvr_text(pmu->machine);
@@ -74,7 +75,7 @@ void check_pmu_name(const struct pmu *pmu)
 	}
 }
 
-void check_native_driver(const struct pmu *pmu)
+static void check_native_driver(const struct pmu *pmu)
 {
 	const char *name = pmu_file(pmu, NAME_FILE), *pvr = pvr_text(pmu->machine);
 	const struct power_cpu *cpu = power_cpu(pmu->machine);
@@ -92,7 +93,7 @@ void check_native_driver(const struct pmu *pmu)
 			  seen);
 }
 
-void check_name_read_only(const struct pmu *pmu)
+static void check_name_read_only(const struct pmu *pmu)
 {
 	struct stat status;
 
@@ -113,7 +114,7 @@ static const char *registered_name(int log)
 	return NULL;
 }
 
-void check_boot_message(const struct pmu *pmu)
+static void check_boot_message(const struct pmu *pmu)
 {
 	int log = kernel_log_open();
 	const char *name = pmu_file(pmu, NAME_FILE), *registered;
@@ -129,7 +130,7 @@ void check_boot_message(const struct pmu *pmu)
 			  quoted(name));
 }
 
-void check_ebb_advertised(const struct pmu *pmu)
+static void check_ebb_advertised(const struct pmu *pmu)
 {
 	unsigned long features = getauxval(AT_HWCAP2);
 
@@ -137,3 +138,80 @@ void check_ebb_advertised(const struct pmu *pmu)
 	if (breached(!(features & HWCAP2_EBB)))
 		rule_fail("AT_HWCAP2", "PPC_FEATURE2_EBB", str("0x%lx", features));
 }
+
+static bool is_power(const struct pmu *pmu)
+{
+	return pmu->machine->identity.arch == ARCH_POWERPC;
+}
+
+static bool has_name(const struct pmu *pmu)
+{
+	return is_power_core_pmu(pmu) && pmu_file(pmu, "caps/pmu_name");
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "core-pmu",
+		.says = "A CPU that the kernel has a driver for has a core PMU.",
+		.source = "arch/powerpc/perf/core-book3s.c: init_ppc64_pmu",
+		.oracle = BY_DRIVER,
+		.fix = "Check the driver's PVR test, and look in the boot log for a failed sysfs "
+		       "registration.",
+		.whole_system = true,
+		.applies = is_power,
+		.check = check_core_pmu,
+	},
+	{
+		.id = "pmu-name",
+		.says = "caps/pmu_name names the CPU in the PVR, in compatibility mode too, and is "
+			"absent before POWER8.",
+		.source = "Documentation/ABI/testing/sysfs-bus-event_source-devices-caps",
+		.oracle = BY_DRIVER,
+		.fix = "Choose the driver by the PVR, and set PPMU_ARCH_207S from POWER8 on. "
+		       "Reboot a partition that has moved to a newer machine.",
+		.applies = is_power_core_pmu,
+		.check = check_pmu_name,
+	},
+	{
+		.id = "native-driver",
+		.says = "The fallback driver runs only where the kernel is older than the CPU, "
+			"which is a warning.",
+		.source = "arch/powerpc/perf/core-book3s.c: init_ppc64_pmu",
+		.oracle = BY_DRIVER,
+		.fix = "Correct the native driver's PVR test, or use a kernel that knows this CPU.",
+		.applies = is_power_core_pmu,
+		.check = check_native_driver,
+	},
+	{
+		.id = "name-read-only",
+		.says = "Everyone can read caps/pmu_name, and nobody can write it.",
+		.source = "arch/powerpc/perf/core-book3s.c: pmu_name_show",
+		.oracle = BY_ABI,
+		.fix = "Declare it with DEVICE_ATTR_RO().",
+		.applies = has_name,
+		.needs = LIVE_KERNEL,
+		.check = check_name_read_only,
+	},
+	{
+		.id = "boot-message",
+		.says = "caps/pmu_name is the name that the driver registered with at boot.",
+		.source = "arch/powerpc/perf/core-book3s.c: register_power_pmu",
+		.oracle = BY_DRIVER,
+		.fix = "Print the registered power_pmu's name in both places.",
+		.applies = has_name,
+		.needs = LIVE_KERNEL,
+		.check = check_boot_message,
+	},
+	{
+		.id = "ebb-advertised",
+		.says = "Programs are told that the PMU has event-based branches.",
+		.source = "Documentation/arch/powerpc/elf_hwcaps.rst: PPC_FEATURE2_EBB",
+		.oracle = BY_ARCHITECTURE,
+		.fix = "Set PPC_FEATURE2_EBB once the driver has registered.",
+		.applies = has_power_tables,
+		.needs = LIVE_KERNEL,
+		.check = check_ebb_advertised,
+	},
+};
+
+TOPIC(driver, rules);

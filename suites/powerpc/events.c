@@ -2,8 +2,9 @@
 /* The code behind each named event, and the codes that a chip's errata rule out. */
 #include <inttypes.h>
 
-#include "checks.h"
 #include "model/generic_events.h"
+#include "model/power.h"
+#include "probes/expect.h"
 
 #define P8 POWER_8
 #define P9 POWER_9
@@ -117,7 +118,7 @@ static bool has_code(const struct pmu *pmu, const struct event *event, uint64_t 
 		is_early_fallback_code(pmu, code, encoding.config[0]));
 }
 
-void check_event_codes(const struct pmu *pmu)
+static void check_event_codes(const struct pmu *pmu)
 {
 	enum power_family family = power_family(pmu);
 	size_t checked = 0;
@@ -154,7 +155,7 @@ static void expect_refused_unless_listed(const struct pmu *pmu, uint32_t type, u
 	expect_refused(&probe, EOPNOTSUPP, EINVAL, ENOENT);
 }
 
-void check_unlisted_generic(const struct pmu *pmu)
+static void check_unlisted_generic(const struct pmu *pmu)
 {
 	/* The one event that the native drivers map and do not list. */
 	uint64_t icache_fills = CACHE_CONFIG(PERF_COUNT_HW_CACHE_L1I, PERF_COUNT_HW_CACHE_OP_WRITE,
@@ -175,7 +176,7 @@ void check_unlisted_generic(const struct pmu *pmu)
 	}
 }
 
-void check_errata_events(const struct pmu *pmu)
+static void check_errata_events(const struct pmu *pmu)
 {
 	uint32_t revision = pmu->machine->identity.pvr & (PVR_SCALE_UP | PVR_REVISION);
 	struct probe probe = generic_probe(pmu, PERF_TYPE_RAW, 0x1e);
@@ -192,3 +193,43 @@ void check_errata_events(const struct pmu *pmu)
 			probe_close(expect_opens(&probe));
 	}
 }
+
+static bool is_power9(const struct pmu *pmu)
+{
+	return is_power_of(pmu, POWER_9);
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "event-codes",
+		.says = "events/ has each of this generation's events, with its own code.",
+		.source = "arch/powerpc/perf/power*-events-list.h",
+		.oracle = BY_DRIVER,
+		.fix = "Correct the code, or the choice of list: POWER10 DD1 has its own.",
+		.applies = has_power_tables,
+		.check = check_event_codes,
+	},
+	{
+		.id = "unlisted-generic",
+		.says = "A generic or cache event that sysfs does not list is refused.",
+		.source = "arch/powerpc/perf/power*-pmu.c: generic_events, cache_events",
+		.oracle = BY_DRIVER,
+		.fix = "Put 0 or -1 in the map for an event that the CPU lacks, or list it.",
+		.applies = has_power_tables,
+		.needs = LIVE_KERNEL,
+		.check = check_unlisted_generic,
+	},
+	{
+		.id = "errata-events",
+		.says = "POWER9 refuses the events that miscount on its revision, and no others of "
+			"them.",
+		.source = "arch/powerpc/perf/power9-pmu.c: init_power9_pmu",
+		.oracle = BY_DRIVER,
+		.fix = "Choose the list by the PVR's revision, for scale-out chips only.",
+		.applies = is_power9,
+		.needs = LIVE_KERNEL,
+		.check = check_errata_events,
+	},
+};
+
+TOPIC(events, rules);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The fields of each generation's event code: in sysfs, and as event_init takes them. */
-#include "checks.h"
+#include "model/power.h"
 #include "probes/contract.h"
+#include "probes/expect.h"
 
 /* Cycles on PMC4, where POWER9 wants an event of the L2 and L3 units. */
 #define CARRIER 0x4001e
@@ -58,14 +59,14 @@ static bool is_expected(const struct pmu *pmu, const struct power_format *format
 	       (has_release(pmu->machine, format->since) || pmu_format(pmu, format->name));
 }
 
-void check_formats(const struct pmu *pmu)
+static void check_formats(const struct pmu *pmu)
 {
 	for_each(format, formats, COUNT_OF(formats))
 		if (is_expected(pmu, format))
 			expect_format_is(pmu, format->name, format->bits);
 }
 
-void check_fields_open(const struct pmu *pmu)
+static void check_fields_open(const struct pmu *pmu)
 {
 	struct probe probe = generic_probe(pmu, PERF_TYPE_RAW, CARRIER);
 
@@ -87,7 +88,7 @@ void check_fields_open(const struct pmu *pmu)
 	}
 }
 
-void check_reserved_bits(const struct pmu *pmu)
+static void check_reserved_bits(const struct pmu *pmu)
 {
 	struct probe probe = generic_probe(pmu, PERF_TYPE_RAW, CARRIER);
 	uint64_t defined = 0;
@@ -102,3 +103,42 @@ void check_reserved_bits(const struct pmu *pmu)
 			expect_refused(&probe, EINVAL);
 	}
 }
+
+static bool has_reserved_bits(const struct pmu *pmu)
+{
+	return is_power_of(pmu, POWER_8 | POWER_9);
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "formats",
+		.says = "format/ has each field of this generation's event code, at its own bits.",
+		.source = "arch/powerpc/perf/power*-pmu.c: the raw event encoding",
+		.oracle = BY_DRIVER,
+		.fix = "Correct the PMU_FORMAT_ATTR(), or add it to the driver's list.",
+		.applies = has_power_tables,
+		.check = check_formats,
+	},
+	{
+		.id = "fields-open",
+		.says = "An event opens with a legal value in any field of its code.",
+		.source = "arch/powerpc/perf/isa207-common.c: is_event_valid",
+		.oracle = BY_DRIVER,
+		.fix = "Make the mask of valid bits follow the driver's formats.",
+		.applies = has_power_tables,
+		.needs = LIVE_KERNEL,
+		.check = check_fields_open,
+	},
+	{
+		.id = "reserved-bits",
+		.says = "An event code with a bit outside every field is refused with EINVAL.",
+		.source = "arch/powerpc/perf/isa207-common.c: is_event_valid",
+		.oracle = BY_DRIVER,
+		.fix = "Use this generation's mask of valid bits.",
+		.applies = has_reserved_bits,
+		.needs = LIVE_KERNEL,
+		.check = check_reserved_bits,
+	},
+};
+
+TOPIC(formats, rules);

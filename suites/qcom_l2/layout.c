@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What sysfs says of the PMU. */
-#include "checks.h"
+#include "columns.h"
+
+#define DOC "Documentation/admin-guide/perf/qcom_l2_pmu.rst"
+#define DRIVER "drivers/perf/qcom_l2_pmu.c"
 
 static const struct event_code known_events[] = {
 	{ "cycles", CYCLES },	   { "dcache-ops", 0x400 },	{ "icache-ops", 0x401 },
@@ -9,7 +12,7 @@ static const struct event_code known_events[] = {
 	{ "strex", 0x421 },	   { "clrex", 0x422 },
 };
 
-void check_formats(const struct pmu *pmu)
+static void check_formats(const struct pmu *pmu)
 {
 	expect_format_is(pmu, "l2_code", "config:4-11");
 	expect_format_is(pmu, "l2_group", "config:0-3");
@@ -17,7 +20,7 @@ void check_formats(const struct pmu *pmu)
 		expect_format_is(pmu, "event", "config:0-11");
 }
 
-void check_events(const struct pmu *pmu)
+static void check_events(const struct pmu *pmu)
 {
 	if (!has_events(pmu) && !pmu_format(pmu, "event") &&
 	    !has_release(pmu->machine, RELEASE(4, 19)))
@@ -26,7 +29,7 @@ void check_events(const struct pmu *pmu)
 		expect_event_code(pmu, event->name, event->code);
 }
 
-void check_cluster_owners(const struct pmu *pmu)
+static void check_cluster_owners(const struct pmu *pmu)
 {
 	const struct topology *topology = &pmu->machine->topology;
 	struct cpuset owners = pmu_cpu_list(pmu, "cpumask");
@@ -48,3 +51,35 @@ void check_cluster_owners(const struct pmu *pmu)
 				  cpus_text(&named));
 	}
 }
+
+static const struct rule rules[] = {
+	{
+		.id = "formats",
+		.says = "The formats l2_code, l2_group and event lay out an event as 0xCCG.",
+		.source = DOC,
+		.oracle = BY_ABI,
+		.fix = "Correct the format attribute.",
+		.applies = is_qcom_l2,
+		.check = check_formats,
+	},
+	{
+		.id = "events",
+		.says = "The 11 named events are there, each with its number.",
+		.source = DRIVER ": l2_cache_pmu_events",
+		.oracle = BY_DRIVER,
+		.fix = "Correct the event attribute.",
+		.applies = is_qcom_l2,
+		.check = check_events,
+	},
+	{
+		.id = "cluster-owners",
+		.says = "cpumask names one CPU of each online L2 cluster.",
+		.source = DOC,
+		.oracle = BY_ABI,
+		.fix = "Check each cluster's _UID against MPIDR, and the driver's online callback.",
+		.applies = is_qcom_l2,
+		.check = check_cluster_owners,
+	},
+};
+
+TOPIC(layout, rules);

@@ -1,22 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the driver accepts, alone and in a group. */
-#include "checks.h"
+#include "columns.h"
 
+#define DOC "Documentation/admin-guide/perf/qcom_l2_pmu.rst"
+#define DRIVER "drivers/perf/qcom_l2_pmu.c"
 #define CONFIG_BITS 12
-
-struct probe l2_event(const struct probe *control, uint64_t config, int group)
-{
-	struct probe probe = *control;
-
-	probe.attr.config = config;
-	probe.group = group;
-	return probe;
-}
-
-uint64_t in_column(int column, int code)
-{
-	return column == NR_COLUMNS ? CYCLES : EVENT(code, column);
-}
 
 static int join(const struct probe *control, uint64_t config, int group)
 {
@@ -41,7 +29,7 @@ static void refuse(const struct probe *control, uint64_t config, int group)
 	expect_refusal(&probe, EINVAL);
 }
 
-void check_cluster_placement(const struct pmu *pmu)
+static void check_cluster_placement(const struct pmu *pmu)
 {
 	const struct topology *topology = &pmu->machine->topology;
 	struct probe control = working_probe(pmu);
@@ -61,7 +49,7 @@ void check_cluster_placement(const struct pmu *pmu)
 	}
 }
 
-void check_code_limits(const struct pmu *pmu)
+static void check_code_limits(const struct pmu *pmu)
 {
 	static const uint64_t codes[] = { 0x00, CYCLES >> 4, 0x1f, 0xff };
 	struct probe control = working_probe(pmu);
@@ -80,7 +68,7 @@ void check_code_limits(const struct pmu *pmu)
 	}
 }
 
-void check_column_leader(const struct pmu *pmu)
+static void check_column_leader(const struct pmu *pmu)
 {
 	struct probe control = working_probe(pmu);
 
@@ -97,7 +85,7 @@ void check_column_leader(const struct pmu *pmu)
 	}
 }
 
-void check_column_siblings(const struct pmu *pmu)
+static void check_column_siblings(const struct pmu *pmu)
 {
 	struct probe control = working_probe(pmu);
 
@@ -115,7 +103,7 @@ void check_column_siblings(const struct pmu *pmu)
 }
 
 /* A software event's number looks like a column: cpu-clock is 0, page-faults 2. */
-void check_software_members(const struct pmu *pmu)
+static void check_software_members(const struct pmu *pmu)
 {
 	struct probe control = working_probe(pmu);
 	struct probe clock = software_beside(&control, PERF_COUNT_SW_CPU_CLOCK);
@@ -130,7 +118,7 @@ void check_software_members(const struct pmu *pmu)
 		join(&control, EVENT(0x40, PERF_COUNT_SW_PAGE_FAULTS), faults.group);
 }
 
-void check_hardware_leader(const struct pmu *pmu)
+static void check_hardware_leader(const struct pmu *pmu)
 {
 	struct probe control = working_probe(pmu), core, clock;
 	const struct pmu *core_pmu = find_core_pmu(pmu->machine, control.cpu);
@@ -151,7 +139,85 @@ void check_hardware_leader(const struct pmu *pmu)
 	refuse(&control, config, core.group);
 }
 
-void check_errnos(const struct pmu *pmu)
+static void check_errnos(const struct pmu *pmu)
 {
 	expect_system_errnos(pmu, EOPNOTSUPP, EOPNOTSUPP, EINVAL);
 }
+
+static const struct rule rules[] = {
+	{
+		.id = "cluster-placement",
+		.says = "An event opened for any CPU goes to the owner of that CPU's cluster.",
+		.source = DRIVER ": l2_cache_event_init",
+		.oracle = BY_DRIVER,
+		.fix = "End event_init() by setting event->cpu to the cluster's owner.",
+		.applies = is_qcom_l2,
+		.needs = CPU_WIDE_ACCESS,
+		.check = check_cluster_placement,
+	},
+	{
+		.id = "code-limits",
+		.says = "Codes up to 0xff in groups up to 7 open, as do cycles (0xfe), and nothing "
+			"else.",
+		.source = DOC,
+		.oracle = BY_ABI,
+		.fix = "Correct the test of attr.config in event_init().",
+		.applies = is_qcom_l2,
+		.needs = CPU_WIDE_ACCESS,
+		.check = check_code_limits,
+	},
+	{
+		.id = "column-leader",
+		.says = "An event may join a leader of any column but its own.",
+		.source = DOC,
+		.oracle = BY_ABI,
+		.fix = "Compare the low four bits of the event and its leader in event_init().",
+		.applies = is_qcom_l2,
+		.needs = CPU_WIDE_ACCESS,
+		.check = check_column_leader,
+	},
+	{
+		.id = "column-siblings",
+		.says = "An event may not join a group in which a sibling has its column.",
+		.source = DOC,
+		.oracle = BY_ABI,
+		.fix = "Compare the low four bits of the event and every sibling in event_init().",
+		.applies = is_qcom_l2,
+		.needs = CPU_WIDE_ACCESS,
+		.check = check_column_siblings,
+	},
+	{
+		.id = "software-members",
+		.says = "A software leader or sibling is accepted, and takes no column.",
+		.source = DRIVER ": l2_cache_event_init",
+		.oracle = BY_DRIVER,
+		.fix = "Leave is_software_event() members out of each group test.",
+		.applies = is_qcom_l2,
+		.needs = CPU_WIDE_ACCESS,
+		.check = check_software_members,
+	},
+	{
+		.id = "hardware-leader",
+		.says = "An event may not join a group that holds another hardware PMU's event.",
+		.source = DRIVER ": l2_cache_event_init",
+		.oracle = BY_DRIVER,
+		.fix = "Refuse a leader or sibling of another PMU, unless it is software.",
+		.applies = is_qcom_l2,
+		.needs = CPU_WIDE_ACCESS,
+		.check = check_hardware_leader,
+	},
+	{
+		.id = "errnos",
+		.says = "Sampling and tasks get EOPNOTSUPP; a task on a CPU and exclude bits, "
+			"EINVAL.",
+		.source = DRIVER ": l2_cache_event_init",
+		.oracle = BY_DRIVER,
+		.fix = "Keep the errno: perf chooses its message and its fallback by it.",
+		.level = SHOULD,
+		.applies = is_qcom_l2,
+		.needs = CPU_WIDE_ACCESS,
+		.check = check_errnos,
+	},
+};
+
+TOPIC(opening, rules);

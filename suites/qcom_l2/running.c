@@ -2,10 +2,13 @@
 /* Which events get a counter, and what they count. */
 #include <inttypes.h>
 
-#include "checks.h"
+#include "columns.h"
 #include "probes/affinity.h"
 #include "probes/control.h"
 #include "probes/workload.h"
+
+#define DOC "Documentation/admin-guide/perf/qcom_l2_pmu.rst"
+#define DRIVER "drivers/perf/qcom_l2_pmu.c"
 
 /* Far more than a cache does of anything in a nanosecond. */
 #define MAX_PER_NS 16
@@ -30,7 +33,7 @@ static int start_running(const struct probe *control, uint64_t config)
 	return fd;
 }
 
-void check_column_scheduling(const struct pmu *pmu)
+static void check_column_scheduling(const struct pmu *pmu)
 {
 	struct probe control = working_probe(pmu);
 
@@ -71,7 +74,7 @@ static struct reading count_briefly(const struct probe *control, uint64_t config
 	return reading;
 }
 
-void check_counts_from_zero(const struct pmu *pmu)
+static void check_counts_from_zero(const struct pmu *pmu)
 {
 	struct probe control = working_probe(pmu);
 	bool has_moved = false;
@@ -89,7 +92,7 @@ void check_counts_from_zero(const struct pmu *pmu)
 	need_movement(has_moved);
 }
 
-void check_cycles_count(const struct pmu *pmu)
+static void check_cycles_count(const struct pmu *pmu)
 {
 	struct probe control = working_probe(pmu);
 	struct cpuset owners = pmu_cpus(pmu);
@@ -102,3 +105,39 @@ void check_cycles_count(const struct pmu *pmu)
 			rule_fail(str("cycles on CPU %d", cpu), "a count", "0");
 	}
 }
+
+static const struct rule rules[] = {
+	{
+		.id = "column-scheduling",
+		.says = "Separate events of one column never run at once, and closing one frees "
+			"it.",
+		.source = DOC,
+		.oracle = BY_ABI,
+		.fix = "Claim the column and a counter in add(), and release both in del().",
+		.applies = is_qcom_l2,
+		.needs = CPU_WIDE_ACCESS,
+		.check = check_column_scheduling,
+	},
+	{
+		.id = "counts-from-zero",
+		.says = "The value that a counter is preloaded with is no part of the count.",
+		.source = DRIVER ": l2_cache_cluster_set_period",
+		.oracle = BY_ABI,
+		.fix = "Set prev_count to the value written, and read the same register back.",
+		.applies = is_qcom_l2,
+		.needs = CPU_WIDE_ACCESS,
+		.check = check_counts_from_zero,
+	},
+	{
+		.id = "cycles-count",
+		.says = "Each busy cluster counts cycles.",
+		.source = DOC,
+		.oracle = BY_ABI,
+		.fix = "Check that start() and pmu_enable() enable the counter and the PMU.",
+		.applies = is_qcom_l2,
+		.needs = CPU_WIDE_ACCESS | REAL_HARDWARE,
+		.check = check_cycles_count,
+	},
+};
+
+TOPIC(running, rules);

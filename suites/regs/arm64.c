@@ -6,8 +6,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "checks.h"
 #include "hold.h"
+#include "probes/expect.h"
 #include "sample.h"
 
 #define LOAD_ADDRESS 0x10000
@@ -89,7 +89,7 @@ static bool sample_program(const struct probe *probe, struct sample *sample)
 	return found;
 }
 
-void check_compat_task(const struct pmu *pmu)
+static void check_compat_task(const struct pmu *pmu)
 {
 	struct probe probe = sampling_probe(pmu);
 	struct sample sample;
@@ -123,7 +123,7 @@ static void expect_granule(const struct probe *probe, int setting)
 	expect_value(str("VG, with vectors of %d bytes", bytes), bytes / 8, sample.regs[ARM64_VG]);
 }
 
-void check_vector_granule(const struct pmu *pmu)
+static void check_vector_granule(const struct pmu *pmu)
 {
 	struct probe probe = sampling_probe(pmu);
 	int original = prctl(PR_SVE_GET_VL), shortest;
@@ -137,3 +137,40 @@ void check_vector_granule(const struct pmu *pmu)
 	if (shortest >= 0 && shortest != original)
 		expect_granule(&probe, shortest);
 }
+
+static bool is_arm64_software(const struct pmu *pmu)
+{
+	return is_software_pmu(pmu) && pmu->machine->identity.arch == ARCH_ARM64;
+}
+
+static bool has_sve(const struct pmu *pmu)
+{
+	return is_core_pmu(pmu) && pmu->machine->identity.has_sve;
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "compat-task",
+		.says = "A 32-bit task's sample has its SP, LR and PC under both the 32-bit and "
+			"the 64-bit numbers.",
+		.source = "arch/arm64/kernel/perf_regs.c: perf_reg_value",
+		.oracle = BY_ABI,
+		.fix = "Under compat_user_mode(), map SP and LR to the 32-bit ones, and register "
+		       "15 to the PC.",
+		.applies = is_arm64_software,
+		.needs = LIVE_KERNEL,
+		.check = check_compat_task,
+	},
+	{
+		.id = "vector-granule",
+		.says = "VG is the task's SVE vector length, in units of 8 bytes.",
+		.source = "arch/arm64/kernel/perf_regs.c: perf_ext_regs_value",
+		.oracle = BY_ABI,
+		.fix = "Convert the task's own vector length from bytes.",
+		.applies = has_sve,
+		.needs = LIVE_KERNEL,
+		.check = check_vector_granule,
+	},
+};
+
+TOPIC(arm64, rules);

@@ -5,9 +5,10 @@
  */
 #include <inttypes.h>
 
-#include "checks.h"
 #include "model/generic_events.h"
+#include "model/power.h"
 #include "power_sample.h"
+#include "probes/expect.h"
 
 #define CONTROLS (REG(PPC_MMCRA) | REG(PPC_MMCR1) | REG(PPC_MMCR2))
 #define MMCRA_IFM_SHIFT 30
@@ -100,7 +101,7 @@ static void check_exclusion(const struct pmu *pmu, const struct probe *leader)
 		expect_bits("exclude_kernel", &sample, PPC_MMCR2, supervisor, 1, 1);
 }
 
-void check_event_fields(const struct pmu *pmu)
+static void check_event_fields(const struct pmu *pmu)
 {
 	struct probe leader = fixed_leader(pmu);
 
@@ -136,7 +137,7 @@ static bool has_code(const struct pmu *pmu, const struct sample *sample, uint64_
 	return false;
 }
 
-void check_generic_codes(const struct pmu *pmu)
+static void check_generic_codes(const struct pmu *pmu)
 {
 	struct probe leader = fixed_leader(pmu);
 	size_t checked = 0;
@@ -170,7 +171,7 @@ void check_generic_codes(const struct pmu *pmu)
 			"no generic event is listed and opens; see the rule events.generic-opens");
 }
 
-void check_branch_mode(const struct pmu *pmu)
+static void check_branch_mode(const struct pmu *pmu)
 {
 	/* In the order of their IFM values. POWER9 has the first two. */
 	static const struct {
@@ -197,3 +198,40 @@ void check_branch_mode(const struct pmu *pmu)
 			expect_bits(offender, &sample, PPC_MMCRA, MMCRA_BHRB_DISABLE_SHIFT, 1, 0);
 	}
 }
+
+static const struct rule rules[] = {
+	{
+		.id = "event-fields",
+		.says = "Each field of an event code, and each exclude bit, reaches its place in "
+			"MMCR1, MMCR2, MMCR3 or MMCRA.",
+		.source = "arch/powerpc/perf/isa207-common.c: isa207_compute_mmcr",
+		.oracle = BY_ARCHITECTURE,
+		.fix = "Correct the field's shift, or the flag that has its register written.",
+		.applies = has_power_extended,
+		.needs = LIVE_KERNEL,
+		.check = check_event_fields,
+	},
+	{
+		.id = "generic-codes",
+		.says = "A generic or cache event programs the code that sysfs gives under its "
+			"name.",
+		.source = "arch/powerpc/perf/power*-pmu.c: generic_events, cache_events",
+		.oracle = BY_DRIVER,
+		.fix = "Make the driver's generic and cache maps agree with its sysfs table.",
+		.applies = has_power_extended,
+		.needs = LIVE_KERNEL,
+		.check = check_generic_codes,
+	},
+	{
+		.id = "branch-mode",
+		.says = "The branch filter asked for is the one in MMCRA.",
+		.source = "arch/powerpc/perf/power*-pmu.c: bhrb_filter_map, config_bhrb",
+		.oracle = BY_ARCHITECTURE,
+		.fix = "Correct the filter's IFM value, or the mask that it is written through.",
+		.applies = has_power_extended,
+		.needs = LIVE_KERNEL,
+		.check = check_branch_mode,
+	},
+};
+
+TOPIC(power_controls, rules);

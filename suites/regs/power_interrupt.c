@@ -3,9 +3,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "checks.h"
 #include "hold.h"
+#include "model/power.h"
 #include "power_sample.h"
+#include "probes/expect.h"
 
 #define MSR_PR 0x4000
 #define PERFMON_VECTOR 0xf00
@@ -19,7 +20,7 @@
 #define ADDRESS_SAMPLES 32
 #define BUFFER_BYTES (8 << 20)
 
-void check_interrupt_state(const struct pmu *pmu)
+static void check_interrupt_state(const struct pmu *pmu)
 {
 	uint64_t mask = REG(PPC_MSR) | REGS(PPC_TRAP, PPC_MMCRA);
 	struct sample sample;
@@ -100,7 +101,7 @@ static void judge_overflow(const struct pmu *pmu, const struct trial *trial,
 			  str("MMCR0=0x%" PRIx64, sample->regs[PPC_MMCR0]));
 }
 
-void check_overflow_state(const struct pmu *pmu)
+static void check_overflow_state(const struct pmu *pmu)
 {
 	uint64_t mask = REGS(PPC_MMCR0, PPC_MMCR1) | REGS(PPC_PMC1, PPC_PMC6);
 	struct probe probe = sampling_probe(pmu);
@@ -135,7 +136,7 @@ static void expect_address(const struct pmu *pmu, int number, const char *name,
 		  str("none; the last was 0x%" PRIx64, sample.regs[number]));
 }
 
-void check_siar(const struct pmu *pmu)
+static void check_siar(const struct pmu *pmu)
 {
 	expect_address(pmu, PPC_SIAR, "SIAR", hold_registers, is_inside_hold);
 }
@@ -154,9 +155,61 @@ static bool is_inside_buffer(uint64_t address)
 	return address - (uintptr_t)buffer < BUFFER_BYTES;
 }
 
-void check_sdar(const struct pmu *pmu)
+static void check_sdar(const struct pmu *pmu)
 {
 	/* Untouched pages would all be the one zero page. */
 	buffer = memset(rule_alloc(BUFFER_BYTES), 1, BUFFER_BYTES);
 	expect_address(pmu, PPC_SDAR, "SDAR", miss_the_cache, is_inside_buffer);
 }
+
+static bool has_sier(const struct pmu *pmu)
+{
+	return is_power_core_pmu(pmu) && (power_family(pmu) & ~POWER_LEGACY);
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "interrupt-state",
+		.says = "A POWER sample shows a PMU interrupt from user mode, with SIER in DAR's "
+			"place and MMCRA in DSISR's.",
+		.source = "arch/powerpc/perf/core-book3s.c: perf_read_regs",
+		.oracle = BY_ARCHITECTURE,
+		.fix = "Correct the table of offsets in perf_regs.c, or set PPMU_HAS_SIER.",
+		.applies = has_sier,
+		.needs = LIVE_KERNEL,
+		.check = check_interrupt_state,
+	},
+	{
+		.id = "overflow-state",
+		.says = "MMCR0, MMCR1 and the PMCs show that the event asked for overflowed, on "
+			"its own counter.",
+		.source = "arch/powerpc/perf/perf_regs.c: get_ext_regs_value",
+		.oracle = BY_ARCHITECTURE,
+		.fix = "Correct the register that is read, or the driver's compute_mmcr().",
+		.applies = has_power_extended,
+		.needs = LIVE_KERNEL,
+		.check = check_overflow_state,
+	},
+	{
+		.id = "siar",
+		.says = "SIAR holds the address of an instruction of the workload.",
+		.source = "arch/powerpc/perf/perf_regs.c: get_ext_regs_value",
+		.oracle = BY_ARCHITECTURE,
+		.fix = "Read SPRN_SIAR, while the counters are frozen.",
+		.applies = has_power_extended,
+		.needs = REAL_HARDWARE,
+		.check = check_siar,
+	},
+	{
+		.id = "sdar",
+		.says = "SDAR holds an address that the workload loaded from.",
+		.source = "arch/powerpc/perf/perf_regs.c: get_ext_regs_value",
+		.oracle = BY_ARCHITECTURE,
+		.fix = "Read SPRN_SDAR, and give MMCRA an SDAR mode.",
+		.applies = has_power_extended,
+		.needs = REAL_HARDWARE,
+		.check = check_sdar,
+	},
+};
+
+TOPIC(power_interrupt, rules);

@@ -2,8 +2,8 @@
 /* Samples of a loop whose registers are known. */
 #include <inttypes.h>
 
-#include "checks.h"
 #include "hold.h"
+#include "probes/expect.h"
 #include "probes/workload.h"
 #include "sample.h"
 
@@ -67,7 +67,7 @@ static struct probe probe_if_loop_exists(const struct pmu *pmu)
 	return sampling_probe(pmu);
 }
 
-void check_values(const struct pmu *pmu)
+static void check_values(const struct pmu *pmu)
 {
 	struct probe probe = probe_if_loop_exists(pmu);
 
@@ -81,7 +81,7 @@ static void stay_in_kernel(void)
 		thread_time_us();
 }
 
-void check_user_from_kernel(const struct pmu *pmu)
+static void check_user_from_kernel(const struct pmu *pmu)
 {
 	uint64_t frame = (uintptr_t)__builtin_frame_address(0), sp;
 	struct probe probe = probe_if_loop_exists(pmu);
@@ -100,3 +100,36 @@ void check_user_from_kernel(const struct pmu *pmu)
 			  str("this task's stack pointer, just below 0x%" PRIx64, frame),
 			  str("0x%" PRIx64, sp));
 }
+
+/* s390's sampling facility records no general registers. */
+static bool samples_live_registers(const struct pmu *pmu)
+{
+	return is_software_pmu(pmu) ||
+	       (is_core_pmu(pmu) && pmu->machine->identity.arch != ARCH_S390);
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "values",
+		.says = "A sample holds the values that the program had in its registers, each "
+			"under its own number.",
+		.source = "arch/*/kernel/perf_regs.c: perf_reg_value",
+		.oracle = BY_ABI,
+		.fix = "Correct the mapping from register numbers to pt_regs, or perf_reg_abi().",
+		.applies = samples_live_registers,
+		.needs = LIVE_KERNEL,
+		.check = check_values,
+	},
+	{
+		.id = "user-from-kernel",
+		.says = "A sample taken in the kernel has the task's own user registers.",
+		.source = "arch/*/kernel/perf_regs.c: perf_get_regs_user",
+		.oracle = BY_ABI,
+		.fix = "Take them from task_pt_regs(current), not from the interrupt's frame.",
+		.applies = is_software_pmu,
+		.needs = KERNEL_ACCESS,
+		.check = check_user_from_kernel,
+	},
+};
+
+TOPIC(values, rules);

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The overflow interrupt arrives on each CPU, and from each counter. */
-#include "checks.h"
 #include "probes/affinity.h"
 #include "probes/idle.h"
+
+#define MAN_PAGE "perf_event_open(2)"
 
 static void expect_samples(const char *offender, struct overflows seen)
 {
@@ -10,7 +11,7 @@ static void expect_samples(const char *offender, struct overflows seen)
 		rule_fail(offender, "a sample at each period", overflow_fault(seen));
 }
 
-void check_overflows(const struct pmu *pmu)
+static void check_overflows(const struct pmu *pmu)
 {
 	struct cpuset cpus = cpus_to_visit(pmu);
 
@@ -29,7 +30,7 @@ void check_overflows(const struct pmu *pmu)
 	}
 }
 
-void check_every_counter(const struct pmu *pmu)
+static void check_every_counter(const struct pmu *pmu)
 {
 	struct cpuset cpus = cpus_to_visit(pmu);
 	int fewest = MAX_EVENTS_AT_ONCE;
@@ -58,7 +59,48 @@ static void expect_samples_after_idle(const struct bank *bank)
 	expect_samples(counter_text(bank->sampler, bank->probe.cpu), seen);
 }
 
-void check_after_idle(const struct pmu *pmu)
+static void check_after_idle(const struct pmu *pmu)
 {
 	judge_after_idle(pmu, true, expect_samples_after_idle);
 }
+
+static const struct rule rules[] = {
+	{
+		.id = "overflows",
+		.says = "On each CPU, a counter that passes its period gives a sample, and does so "
+			"again.",
+		.source = MAN_PAGE ": overflow handling",
+		.oracle = BY_ABI,
+		.fix = "Check the PMU's interrupt in the firmware tables, and that the hypervisor "
+		       "delivers it.",
+		.applies = samples_our_work,
+		.needs = LIVE_KERNEL,
+		.check = check_overflows,
+	},
+	{
+		.id = "every-counter",
+		.says = "Each counter of each CPU raises the overflow interrupt by itself.",
+		.source = MAN_PAGE ": overflow handling",
+		.oracle = BY_ABI,
+		.fix = "Check that each counter's interrupt is enabled, and that the handler looks "
+		       "at "
+		       "them all.",
+		.applies = has_core_counters,
+		.needs = LIVE_KERNEL,
+		.check = check_every_counter,
+	},
+	{
+		.id = "after-idle",
+		.says = "Each counter of each CPU still raises it after that CPU has been idle.",
+		.source = "drivers/perf/arm_pmu.c: cpu_pm_pmu_notify",
+		.oracle = BY_ABI,
+		.fix = "Restore the interrupt enables, in the PMU and the interrupt controller, "
+		       "after "
+		       "idle states that switch them off.",
+		.applies = has_core_counters,
+		.needs = CPU_WIDE_ACCESS,
+		.check = check_after_idle,
+	},
+};
+
+TOPIC(interrupts, rules);

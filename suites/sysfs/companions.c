@@ -6,8 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "checks.h"
+#include "engine/rule.h"
 
+#define ABI "Documentation/ABI/testing/sysfs-bus-event_source-devices"
+#define PERF_TOOL "tools/perf/util/pmu.c"
 #define MAX_UNIT_LENGTH 31
 
 static const char *path_of(const struct attribute *file)
@@ -15,7 +17,7 @@ static const char *path_of(const struct attribute *file)
 	return strchr(file->path, '/') + 1;
 }
 
-bool has_companions(const struct pmu *pmu)
+static bool has_companions(const struct pmu *pmu)
 {
 	return pmu_folder(pmu, "events/").count > pmu->nr_events;
 }
@@ -31,22 +33,22 @@ static bool has_companion(const struct pmu *pmu, const char *suffix)
 	return false;
 }
 
-bool has_scales(const struct pmu *pmu)
+static bool has_scales(const struct pmu *pmu)
 {
 	return has_companion(pmu, ".scale");
 }
 
-bool has_units(const struct pmu *pmu)
+static bool has_units(const struct pmu *pmu)
 {
 	return has_companion(pmu, ".unit");
 }
 
-bool has_flags(const struct pmu *pmu)
+static bool has_flags(const struct pmu *pmu)
 {
 	return has_companion(pmu, ".snapshot") || has_companion(pmu, ".per-pkg");
 }
 
-void check_scale(const struct pmu *pmu)
+static void check_scale(const struct pmu *pmu)
 {
 	struct attributes files = pmu_folder(pmu, "events/");
 
@@ -62,7 +64,7 @@ void check_scale(const struct pmu *pmu)
 	}
 }
 
-void check_unit(const struct pmu *pmu)
+static void check_unit(const struct pmu *pmu)
 {
 	struct attributes files = pmu_folder(pmu, "events/");
 
@@ -81,7 +83,7 @@ void check_unit(const struct pmu *pmu)
 	}
 }
 
-void check_event_flags(const struct pmu *pmu)
+static void check_event_flags(const struct pmu *pmu)
 {
 	struct attributes files = pmu_folder(pmu, "events/");
 
@@ -92,7 +94,7 @@ void check_event_flags(const struct pmu *pmu)
 				  quoted(file->value));
 }
 
-void check_companions(const struct pmu *pmu)
+static void check_companions(const struct pmu *pmu)
 {
 	struct attributes files = pmu_folder(pmu, "events/");
 
@@ -108,3 +110,45 @@ void check_companions(const struct pmu *pmu)
 				  "no such file");
 	}
 }
+
+static const struct rule rules[] = {
+	{
+		.id = "scale",
+		.says = "A .scale file holds a finite number above zero.",
+		.source = ABI "-events",
+		.oracle = BY_ABI,
+		.fix = "Write a plain floating-point number; perf multiplies each count by it.",
+		.applies = has_scales,
+		.check = check_scale,
+	},
+	{
+		.id = "unit",
+		.says = "A .unit file holds one line of text.",
+		.source = ABI "-events",
+		.oracle = BY_ABI,
+		.fix = "Name the unit, or drop the file.",
+		.applies = has_units,
+		.check = check_unit,
+	},
+	{
+		.id = "event-flags",
+		.says = "A .snapshot or .per-pkg file holds 1.",
+		.source = PERF_TOOL ": perf_pmu__parse_snapshot",
+		.oracle = BY_ABI,
+		.fix = "Drop the file where the flag is not meant.",
+		.level = SHOULD,
+		.applies = has_flags,
+		.check = check_event_flags,
+	},
+	{
+		.id = "companions",
+		.says = "Each .scale, .unit, .snapshot and .per-pkg file belongs to an event.",
+		.source = ABI "-events",
+		.oracle = BY_ABI,
+		.fix = "Correct the name, or hide the companion together with its event.",
+		.applies = has_companions,
+		.check = check_companions,
+	},
+};
+
+TOPIC(companions, rules);

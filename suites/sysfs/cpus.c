@@ -2,11 +2,13 @@
 /* The lists of CPUs, against the topology. */
 #include <string.h>
 
-#include "checks.h"
+#include "engine/rule.h"
+
+#define PERF_TOOL "tools/perf/util/pmu.c"
 
 static const char *const cpu_files[] = { "cpumask", "cpus", "associated_cpus" };
 
-bool has_cpu_lists(const struct pmu *pmu)
+static bool has_cpu_lists(const struct pmu *pmu)
 {
 	for_each(file, cpu_files, COUNT_OF(cpu_files))
 		if (pmu_file(pmu, *file))
@@ -14,7 +16,7 @@ bool has_cpu_lists(const struct pmu *pmu)
 	return false;
 }
 
-void check_cpu_lists(const struct pmu *pmu)
+static void check_cpu_lists(const struct pmu *pmu)
 {
 	for_each(file, cpu_files, COUNT_OF(cpu_files)) {
 		const char *list = pmu_file(pmu, *file), *problem;
@@ -27,7 +29,7 @@ void check_cpu_lists(const struct pmu *pmu)
 	}
 }
 
-void check_cpumask_present(const struct pmu *pmu)
+static void check_cpumask_present(const struct pmu *pmu)
 {
 	const char *list = pmu_file(pmu, "cpumask");
 
@@ -40,14 +42,14 @@ void check_cpumask_present(const struct pmu *pmu)
 	rule_fail("cpumask", "the CPUs to open events on", quoted(list));
 }
 
-bool system_pmu_lists_cpus(const struct pmu *pmu)
+static bool system_pmu_lists_cpus(const struct pmu *pmu)
 {
 	struct cpuset owners = pmu_cpu_list(pmu, "cpumask");
 
 	return is_system_pmu(pmu) && cpuset_first(&owners) >= 0;
 }
 
-void check_cpumask_online(const struct pmu *pmu)
+static void check_cpumask_online(const struct pmu *pmu)
 {
 	const struct cpuset *online = &pmu->machine->topology.online;
 	struct cpuset owners = pmu_cpu_list(pmu, "cpumask"),
@@ -63,12 +65,12 @@ void check_cpumask_online(const struct pmu *pmu)
 			      cpus_text(&offline)));
 }
 
-bool has_known_domain(const struct pmu *pmu)
+static bool has_known_domain(const struct pmu *pmu)
 {
 	return system_pmu_lists_cpus(pmu) && pmu->driver.domain != DOMAIN_UNKNOWN;
 }
 
-void check_cpumask_domains(const struct pmu *pmu)
+static void check_cpumask_domains(const struct pmu *pmu)
 {
 	const struct topology *topology = &pmu->machine->topology;
 	struct cpuset owners = pmu_cpu_list(pmu, "cpumask");
@@ -105,12 +107,12 @@ void check_cpumask_domains(const struct pmu *pmu)
 	}
 }
 
-bool has_associated_cpus(const struct pmu *pmu)
+static bool has_associated_cpus(const struct pmu *pmu)
 {
 	return system_pmu_lists_cpus(pmu) && pmu_file(pmu, "associated_cpus");
 }
 
-void check_cpumask_associated(const struct pmu *pmu)
+static void check_cpumask_associated(const struct pmu *pmu)
 {
 	struct cpuset owners = pmu_cpu_list(pmu, "cpumask");
 	struct cpuset associated = pmu_cpu_list(pmu, "associated_cpus");
@@ -121,12 +123,12 @@ void check_cpumask_associated(const struct pmu *pmu)
 			  cpus_text(&owners));
 }
 
-bool core_pmu_lists_cpus(const struct pmu *pmu)
+static bool core_pmu_lists_cpus(const struct pmu *pmu)
 {
 	return is_core_pmu(pmu) && pmu_file(pmu, "cpus");
 }
 
-void check_cpus_disjoint(const struct pmu *pmu)
+static void check_cpus_disjoint(const struct pmu *pmu)
 {
 	struct cpuset own = pmu_cpus(pmu);
 
@@ -147,3 +149,65 @@ void check_cpus_disjoint(const struct pmu *pmu)
 		return;
 	}
 }
+
+static const struct rule rules[] = {
+	{
+		.id = "cpu-lists",
+		.says = "cpumask, cpus and associated_cpus are CPU lists.",
+		.source = PERF_TOOL ": pmu_cpumask",
+		.oracle = BY_ABI,
+		.fix = "Print with cpumap_print_to_pagebuf(true, ...) or %*pbl.",
+		.applies = has_cpu_lists,
+		.check = check_cpu_lists,
+	},
+	{
+		.id = "cpumask-present",
+		.says = "A system PMU has a cpumask that is not empty.",
+		.source = "commit 95f5819738a7 (arm_dmc620: cpumask)",
+		.oracle = BY_ABI,
+		.fix = "Add cpumask in an unnamed attribute group; without it perf counts once per "
+		       "CPU.",
+		.applies = is_system_pmu,
+		.check = check_cpumask_present,
+	},
+	{
+		.id = "cpumask-online",
+		.says = "A system PMU's cpumask names only online CPUs.",
+		.source = "kernel/events/core.c: perf_event_open refuses an offline CPU",
+		.oracle = BY_ABI,
+		.fix = "Move the PMU to another CPU in the driver's hotplug callback.",
+		.applies = system_pmu_lists_cpus,
+		.check = check_cpumask_online,
+	},
+	{
+		.id = "cpumask-domains",
+		.says = "cpumask names one CPU in each domain that the PMU counts for.",
+		.source =
+			PERF_TOOL ": perf opens an event on every CPU of cpumask, and adds them up",
+		.oracle = BY_ABI,
+		.fix = "Name exactly one online CPU of each package, die, core or cluster.",
+		.applies = has_known_domain,
+		.check = check_cpumask_domains,
+	},
+	{
+		.id = "cpumask-associated",
+		.says = "cpumask lies within associated_cpus.",
+		.source = "Documentation/admin-guide/perf/arm_dsu_pmu.rst",
+		.oracle = BY_ABI,
+		.fix = "Choose the owner from the associated CPUs.",
+		.applies = has_associated_cpus,
+		.check = check_cpumask_associated,
+	},
+	{
+		.id = "cpus-disjoint",
+		.says = "No online CPU belongs to two core PMUs.",
+		.source = "drivers/perf/arm_pmu_platform.c: pmu_parse_irqs",
+		.oracle = BY_ABI,
+		.fix = "Correct the interrupt affinity of each PMU in the devicetree or ACPI "
+		       "tables.",
+		.applies = core_pmu_lists_cpus,
+		.check = check_cpus_disjoint,
+	},
+};
+
+TOPIC(cpus, rules);

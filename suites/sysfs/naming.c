@@ -2,7 +2,7 @@
 /* How a system PMU names itself, its fields and its parameters. */
 #include <string.h>
 
-#include "checks.h"
+#include "engine/rule.h"
 #include "model/encode.h"
 
 #define MAX_PARAMETERS 8
@@ -18,7 +18,7 @@ static const struct documented documented[] = {
 	{ "ccn*", "xp_*", { "xp", "vc", "bus" } },
 };
 
-void check_instance_name(const struct pmu *pmu)
+static void check_instance_name(const struct pmu *pmu)
 {
 	const char *stem = str("%s_", pmu->name);
 
@@ -38,12 +38,12 @@ static bool straddle(struct field one, struct field other)
 	return shared && shared != one.mask && shared != other.mask;
 }
 
-bool has_system_formats(const struct pmu *pmu)
+static bool has_system_formats(const struct pmu *pmu)
 {
 	return is_system_pmu(pmu) && pmu->nr_formats > 1;
 }
 
-void check_formats_nest(const struct pmu *pmu)
+static void check_formats_nest(const struct pmu *pmu)
 {
 	for_each_format(format, pmu)
 		for_each(earlier, pmu->formats, format - pmu->formats)
@@ -62,7 +62,7 @@ static const struct documented *find_documented(const struct pmu *pmu, const str
 	return NULL;
 }
 
-bool has_documented_parameters(const struct pmu *pmu)
+static bool has_documented_parameters(const struct pmu *pmu)
 {
 	for_each_event(event, pmu)
 		if (find_documented(pmu, event))
@@ -88,7 +88,7 @@ static bool is_listed(const struct documented *row, const char *name)
 	return false;
 }
 
-void check_parameters(const struct pmu *pmu)
+static void check_parameters(const struct pmu *pmu)
 {
 	for_each_event(event, pmu) {
 		const struct documented *row = find_documented(pmu, event);
@@ -107,3 +107,40 @@ void check_parameters(const struct pmu *pmu)
 					  quoted(event->terms));
 	}
 }
+
+static const struct rule rules[] = {
+	{
+		.id = "instance-name",
+		.says = "No system PMU's name is the stem of another's numbered name.",
+		.source = "commit 79d7c3dca99f (arm-cmn: fix PMU instance naming)",
+		.oracle = BY_ABI,
+		.fix = "Number every instance, the first too; perf takes a bare stem to mean them "
+		       "all.",
+		.level = SHOULD,
+		.applies = is_system_pmu,
+		.check = check_instance_name,
+	},
+	{
+		.id = "formats-nest",
+		.says = "Two formats that overlap are the same, or one lies within the other.",
+		.source = "commit f87e9114b5e5 (arm-cmn: move overlapping wp_combine field)",
+		.oracle = BY_ABI,
+		.fix = "A field that grew has probably run into its neighbour; move one of them.",
+		.level = SHOULD,
+		.applies = has_system_formats,
+		.check = check_formats_nest,
+	},
+	{
+		.id = "parameters",
+		.says = "An event asks the user for exactly the parameters that its documentation "
+			"names.",
+		.source = "Documentation/admin-guide/perf/arm-ccn.rst",
+		.oracle = BY_ABI,
+		.fix = "Correct the term=? list in the driver's event_show().",
+		.level = SHOULD,
+		.applies = has_documented_parameters,
+		.check = check_parameters,
+	},
+};
+
+TOPIC(naming, rules);

@@ -3,9 +3,11 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "checks.h"
+#include "engine/rule.h"
 #include "model/encode.h"
 
+#define ABI "Documentation/ABI/testing/sysfs-bus-event_source-devices"
+#define PERF_TOOL "tools/perf/util/pmu.c"
 #define for_each_term(term, event) for (const char *rest = (event)->terms; next_term(&rest, term);)
 
 static void fail_event(const struct event *event, const char *expected, const char *seen)
@@ -13,7 +15,7 @@ static void fail_event(const struct event *event, const char *expected, const ch
 	rule_fail(str("events/%s", event->name), expected, str("%s in \"%s\"", seen, event->terms));
 }
 
-void check_event_syntax(const struct pmu *pmu)
+static void check_event_syntax(const struct pmu *pmu)
 {
 	struct term term;
 
@@ -30,7 +32,7 @@ void check_event_syntax(const struct pmu *pmu)
 	}
 }
 
-void check_terms_known(const struct pmu *pmu)
+static void check_terms_known(const struct pmu *pmu)
 {
 	struct field field;
 	struct term term;
@@ -42,7 +44,7 @@ void check_terms_known(const struct pmu *pmu)
 					   str("the unknown term %s", term.name));
 }
 
-void check_terms_fit(const struct pmu *pmu)
+static void check_terms_fit(const struct pmu *pmu)
 {
 	bool compared = false;
 	struct field field;
@@ -96,7 +98,7 @@ static bool repeats(const struct pmu *pmu, const struct event *event, const stru
 	return true;
 }
 
-void check_terms_once(const struct pmu *pmu)
+static void check_terms_once(const struct pmu *pmu)
 {
 	compare_terms(pmu, repeats);
 }
@@ -139,12 +141,12 @@ static bool collides(const struct pmu *pmu, const struct event *event, const str
 	return disagree;
 }
 
-void check_terms_apart(const struct pmu *pmu)
+static void check_terms_apart(const struct pmu *pmu)
 {
 	compare_terms(pmu, collides);
 }
 
-void check_event_name_case(const struct pmu *pmu)
+static void check_event_name_case(const struct pmu *pmu)
 {
 	/* perf's own names for cache events, which POWER repeats in sysfs. */
 	static const char *const cache_names[] = { "L1-[di]cache-*", "LLC-*", "[di]TLB-*" };
@@ -160,3 +162,63 @@ void check_event_name_case(const struct pmu *pmu)
 				  "mixed case");
 	}
 }
+
+static const struct rule rules[] = {
+	{
+		.id = "event-syntax",
+		.says = "Each event is a list of term, term=number or term=?.",
+		.source = ABI "-events",
+		.oracle = BY_ABI,
+		.fix = "Print the event as event=0x1,umask=0x2, with 0x before hexadecimal digits.",
+		.applies = has_events,
+		.check = check_event_syntax,
+	},
+	{
+		.id = "terms-known",
+		.says = "Each term of an event is a format, or built into perf.",
+		.source = ABI "-events",
+		.oracle = BY_ABI,
+		.fix = "Add the format attribute, or correct the term's spelling.",
+		.applies = has_events,
+		.check = check_terms_known,
+	},
+	{
+		.id = "terms-once",
+		.says = "No event repeats a term.",
+		.source = PERF_TOOL ": pmu_config_term",
+		.oracle = BY_ABI,
+		.fix = "Remove the repeat; perf would merge the two values.",
+		.applies = has_events,
+		.check = check_terms_once,
+	},
+	{
+		.id = "terms-fit",
+		.says = "Each value fits the bits of its format.",
+		.source = PERF_TOOL ": pmu_config_term",
+		.oracle = BY_ABI,
+		.fix = "Widen the format or correct the value; perf refuses the event as it is.",
+		.applies = has_events,
+		.check = check_terms_fit,
+	},
+	{
+		.id = "terms-apart",
+		.says = "Terms used in one event do not collide, though formats may overlap.",
+		.source = "commit f87e9114b5e5 (arm-cmn: wp_combine)",
+		.oracle = BY_ABI,
+		.fix = "Move one of the two fields to free bits.",
+		.applies = has_events,
+		.check = check_terms_apart,
+	},
+	{
+		.id = "event-name-case",
+		.says = "An event's name is all lower case or all upper case.",
+		.source = ABI "-events",
+		.oracle = BY_ABI,
+		.fix = "Use lower case; perf looks a name up in one case, then the other.",
+		.level = SHOULD,
+		.applies = has_events,
+		.check = check_event_name_case,
+	},
+};
+
+TOPIC(terms, rules);

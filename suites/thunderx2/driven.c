@@ -2,11 +2,15 @@
 /* Checks that play the hardware's part, where a unit's registers are RAM. */
 #include <inttypes.h>
 
-#include "checks.h"
 #include "probes/affinity.h"
 #include "probes/counter.h"
 #include "probes/registers.h"
 #include "probes/workload.h"
+#include "units.h"
+
+#define DOC "Documentation/admin-guide/perf/thunderx2-pmu.rst"
+#define DRIVER "drivers/perf/thunderx2_pmu.c"
+#define DRIVES_REGISTERS (CPU_WIDE_ACCESS | DISRUPTIVE)
 
 /* CCPI2 starts and resets all its counters at once, and shows one at a time. */
 #define CCPI2_CONTROL 0x108
@@ -218,7 +222,7 @@ static void retire_last(struct bench *bench, const char *when)
 	expect_count(bench, last, when);
 }
 
-void check_programs_code(const struct pmu *pmu)
+static void check_programs_code(const struct pmu *pmu)
 {
 	struct bench *bench = set_up(pmu);
 
@@ -242,7 +246,7 @@ void check_programs_code(const struct pmu *pmu)
 	}
 }
 
-void check_exact_counts(const struct pmu *pmu)
+static void check_exact_counts(const struct pmu *pmu)
 {
 	struct bench *bench = start_full_group(pmu);
 	struct driven_event *leader = &bench->events[0];
@@ -265,7 +269,7 @@ void check_exact_counts(const struct pmu *pmu)
 	retire_last(bench, "with counts unread at a stop");
 }
 
-void check_wraps(const struct pmu *pmu)
+static void check_wraps(const struct pmu *pmu)
 {
 	struct bench *bench = start_full_group(pmu);
 
@@ -280,7 +284,7 @@ void check_wraps(const struct pmu *pmu)
 }
 
 /* Two steps with no look in between lose a whole turn of the counter. */
-void check_polls(const struct pmu *pmu)
+static void check_polls(const struct pmu *pmu)
 {
 	struct bench *bench = start_full_group(pmu);
 
@@ -295,7 +299,7 @@ void check_polls(const struct pmu *pmu)
 	expect_counts(bench, "after the second poll");
 }
 
-void check_stop_spares_others(const struct pmu *pmu)
+static void check_stop_spares_others(const struct pmu *pmu)
 {
 	struct bench *bench = start_full_group(pmu);
 
@@ -307,7 +311,7 @@ void check_stop_spares_others(const struct pmu *pmu)
 	}
 }
 
-void check_start_spares_others(const struct pmu *pmu)
+static void check_start_spares_others(const struct pmu *pmu)
 {
 	struct bench *bench = set_up(pmu);
 	struct probe pinned = bench->control;
@@ -323,3 +327,80 @@ void check_start_spares_others(const struct pmu *pmu)
 	all_happen(bench, 1000);
 	expect_counts(bench, "after another event's start");
 }
+
+static bool is_driven(const struct pmu *pmu)
+{
+	return is_thunderx2(pmu) && parse_unit_name(pmu).channel < 0 && has_ram_registers(pmu);
+}
+
+static bool is_driven_and_32_bit(const struct pmu *pmu)
+{
+	return is_driven(pmu) && unit_of(pmu) != &units[CCPI2];
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "programs-code",
+		.says = "Starting an event puts its code in a counter, and stopping it stops that "
+			"counter.",
+		.source = DRIVER ": start_event, stop_event",
+		.oracle = BY_DRIVER,
+		.fix = "Check the control register's offset, shift and mask.",
+		.applies = is_driven,
+		.needs = DRIVES_REGISTERS,
+		.check = check_programs_code,
+	},
+	{
+		.id = "exact-counts",
+		.says = "Each event reports what its own counter gained, times the unit's "
+			"channels.",
+		.source = DRIVER ": tx2_uncore_event_update",
+		.oracle = BY_DRIVER,
+		.fix = "Check the data register's offset, prev_count and prorate_factor.",
+		.applies = is_driven,
+		.needs = DRIVES_REGISTERS,
+		.check = check_exact_counts,
+	},
+	{
+		.id = "wraps",
+		.says = "No count is lost when a counter passes 32 bits.",
+		.source = DRIVER ": tx2_uncore_event_update",
+		.oracle = BY_DRIVER,
+		.fix = "Take the difference modulo the counter's width: 32 bits, or 64 on CCPI2.",
+		.applies = is_driven,
+		.needs = DRIVES_REGISTERS,
+		.check = check_wraps,
+	},
+	{
+		.id = "polls",
+		.says = "Every running 32-bit counter is read at least once in 2 seconds.",
+		.source = DOC,
+		.oracle = BY_DRIVER,
+		.fix = "Keep the hrtimer running while any event is active.",
+		.applies = is_driven_and_32_bit,
+		.needs = DRIVES_REGISTERS,
+		.check = check_polls,
+	},
+	{
+		.id = "stop-spares-others",
+		.says = "Stopping one event leaves the others counting.",
+		.source = DOC,
+		.oracle = BY_ABI,
+		.fix = "Change only the event's own bits of a shared control register.",
+		.applies = is_driven,
+		.needs = DRIVES_REGISTERS,
+		.check = check_stop_spares_others,
+	},
+	{
+		.id = "start-spares-others",
+		.says = "Starting one event leaves the others' counts as they were.",
+		.source = DOC,
+		.oracle = BY_ABI,
+		.fix = "Reset only the event's own counter, or take its value as prev_count.",
+		.applies = is_driven,
+		.needs = DRIVES_REGISTERS,
+		.check = check_start_spares_others,
+	},
+};
+
+TOPIC(driven, rules);

@@ -2,8 +2,10 @@
 /* Which PMUs a socket has, and what sysfs says of each. */
 #include <string.h>
 
-#include "checks.h"
+#include "units.h"
 
+#define DOC "Documentation/admin-guide/perf/thunderx2-pmu.rst"
+#define DRIVER "drivers/perf/thunderx2_pmu.c"
 #define MAX_SOCKETS 64
 
 static void skip_without_numa(const struct machine *machine)
@@ -20,7 +22,7 @@ static bool knows_nodes(const struct machine *machine)
 	       attributes_under(machine->capture.files, NODE_ROOT "/").count;
 }
 
-void check_name(const struct pmu *pmu)
+static void check_name(const struct pmu *pmu)
 {
 	const struct unit *unit = unit_of(pmu);
 	int socket = parse_unit_name(pmu).socket;
@@ -52,7 +54,7 @@ static void expect_unit(const struct machine *machine, const struct unit *unit, 
 	}
 }
 
-void check_sockets(const struct pmu *whole)
+static void check_sockets(const struct pmu *whole)
 {
 	const struct machine *machine = whole->machine;
 	bool present[MAX_SOCKETS] = { 0 }, per_channel = false, has_ccpi2 = false;
@@ -96,7 +98,7 @@ void check_sockets(const struct pmu *whole)
 			"with `pmucheck snapshot`");
 }
 
-void check_format(const struct pmu *pmu)
+static void check_format(const struct pmu *pmu)
 {
 	const struct unit *unit = unit_of(pmu);
 
@@ -106,7 +108,7 @@ void check_format(const struct pmu *pmu)
 		expect_format_is(pmu, "event", unit->format);
 }
 
-void check_events(const struct pmu *pmu)
+static void check_events(const struct pmu *pmu)
 {
 	const struct unit *unit = unit_of(pmu);
 	bool per_channel = parse_unit_name(pmu).channel >= 0;
@@ -116,7 +118,7 @@ void check_events(const struct pmu *pmu)
 		expect_event_code(pmu, event->name, event->code);
 }
 
-void check_cpumask_node(const struct pmu *pmu)
+static void check_cpumask_node(const struct pmu *pmu)
 {
 	struct cpuset owners = pmu_cpu_list(pmu, "cpumask"), node;
 	int socket = parse_unit_name(pmu).socket;
@@ -132,3 +134,64 @@ void check_cpumask_node(const struct pmu *pmu)
 			  str("one CPU of node %d, which has %s", socket, cpus_text(&node)),
 			  quoted(pmu_file(pmu, "cpumask")));
 }
+
+static bool machine_has_units(const struct pmu *whole)
+{
+	for_each_pmu(pmu, whole->machine)
+		if (is_thunderx2(pmu))
+			return true;
+	return false;
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "sockets",
+		.says = "Every socket has each kind of PMU, and every channel if there is one for "
+			"each.",
+		.source = DOC,
+		.oracle = BY_ABI,
+		.fix = "Look for the driver's probe errors in dmesg, and check each CAV901C "
+		       "device.",
+		.whole_system = true,
+		.applies = machine_has_units,
+		.check = check_sockets,
+	},
+	{
+		.id = "name",
+		.says = "A PMU is named after its unit and its socket's NUMA node.",
+		.source = DOC,
+		.oracle = BY_ABI,
+		.fix = "A node of -1 means that the firmware's _PXM or SRAT is missing or broken.",
+		.applies = is_thunderx2,
+		.check = check_name,
+	},
+	{
+		.id = "format",
+		.says = "The event format is the low 5 bits of config, or the low 10 on CCPI2.",
+		.source = DRIVER ": format_attr_event",
+		.oracle = BY_DRIVER,
+		.fix = "Correct the format attribute.",
+		.applies = is_thunderx2,
+		.check = check_format,
+	},
+	{
+		.id = "events",
+		.says = "The unit's named events are there, each with its number.",
+		.source = DRIVER ": the event IDs",
+		.oracle = BY_DRIVER,
+		.fix = "Correct the event attribute.",
+		.applies = is_thunderx2,
+		.check = check_events,
+	},
+	{
+		.id = "cpumask-node",
+		.says = "cpumask names one CPU, of the PMU's own node.",
+		.source = DOC,
+		.oracle = BY_ABI,
+		.fix = "Choose the owner from cpumask_of_node(), at probe and on hotplug.",
+		.applies = is_thunderx2,
+		.check = check_cpumask_node,
+	},
+};
+
+TOPIC(layout, rules);

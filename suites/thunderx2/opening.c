@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the driver accepts, and where it puts it. */
-#include "checks.h"
+#include "units.h"
 
-void check_placement(const struct pmu *pmu)
+#define DOC "Documentation/admin-guide/perf/thunderx2-pmu.rst"
+#define DRIVER "drivers/perf/thunderx2_pmu.c"
+
+static void check_placement(const struct pmu *pmu)
 {
 	struct probe control = working_probe(pmu);
 
@@ -16,7 +19,7 @@ void check_placement(const struct pmu *pmu)
 	}
 }
 
-void check_code_range(const struct pmu *pmu)
+static void check_code_range(const struct pmu *pmu)
 {
 	struct probe probe = working_probe(pmu);
 	uint64_t limit = unit_of(pmu)->code_limit;
@@ -31,7 +34,7 @@ void check_code_range(const struct pmu *pmu)
 	}
 }
 
-void check_format_usable(const struct pmu *pmu)
+static void check_format_usable(const struct pmu *pmu)
 {
 	struct probe probe = working_probe(pmu);
 	const struct format *event = pmu_format(pmu, "event");
@@ -77,7 +80,7 @@ static void fill_group(const struct probe *control, bool with_software)
 	expect_refusal(&member, EINVAL);
 }
 
-void check_counters(const struct pmu *pmu)
+static void check_counters(const struct pmu *pmu)
 {
 	struct probe control = working_probe(pmu);
 
@@ -85,7 +88,65 @@ void check_counters(const struct pmu *pmu)
 	fill_group(&control, true);
 }
 
-void check_errnos(const struct pmu *pmu)
+static void check_errnos(const struct pmu *pmu)
 {
 	expect_system_errnos(pmu, EINVAL, EINVAL, EINVAL);
 }
+
+static const struct rule rules[] = {
+	{
+		.id = "placement",
+		.says = "An event opened for any CPU goes to the CPU in cpumask.",
+		.source = DRIVER ": tx2_uncore_event_init",
+		.oracle = BY_DRIVER,
+		.fix = "Set event->cpu to the owner; counters are allocated without a lock.",
+		.applies = is_thunderx2,
+		.needs = CPU_WIDE_ACCESS,
+		.check = check_placement,
+	},
+	{
+		.id = "code-range",
+		.says = "Every code below the unit's limit opens, and no config above it.",
+		.source = DRIVER ": tx2_uncore_event_init",
+		.oracle = BY_DRIVER,
+		.fix = "Compare all 64 bits of attr.config with max_events.",
+		.applies = is_thunderx2,
+		.needs = CPU_WIDE_ACCESS,
+		.check = check_code_range,
+	},
+	{
+		.id = "format-usable",
+		.says = "Each bit of the event format can be set in some valid code.",
+		.source = "Documentation/ABI/testing/sysfs-bus-event_source-devices-format",
+		.oracle = BY_ABI,
+		.fix = "Narrow the format, so that perf itself says which values are too large.",
+		.level = SHOULD,
+		.applies = is_thunderx2,
+		.needs = CPU_WIDE_ACCESS,
+		.check = check_format_usable,
+	},
+	{
+		.id = "counters",
+		.says = "A group holds exactly 4 events, or 8 on CCPI2, besides any software "
+			"events.",
+		.source = DOC,
+		.oracle = BY_ABI,
+		.fix = "Correct max_counters, or the count in tx2_uncore_validate_event_group().",
+		.applies = is_thunderx2,
+		.needs = CPU_WIDE_ACCESS,
+		.check = check_counters,
+	},
+	{
+		.id = "errnos",
+		.says = "Sampling, tasks and exclude bits are refused with EINVAL.",
+		.source = DRIVER ": tx2_uncore_event_init",
+		.oracle = BY_DRIVER,
+		.fix = "Keep the errno: perf chooses its message and its fallback by it.",
+		.level = SHOULD,
+		.applies = is_thunderx2,
+		.needs = CPU_WIDE_ACCESS,
+		.check = check_errnos,
+	},
+};
+
+TOPIC(opening, rules);

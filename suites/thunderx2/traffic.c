@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Counts of real memory traffic. */
-#include "checks.h"
 #include "engine/options.h"
 #include "probes/affinity.h"
 #include "probes/counter.h"
 #include "probes/workload.h"
+#include "units.h"
 
+#define DOC "Documentation/admin-guide/perf/thunderx2-pmu.rst"
 #define TWICE_THE_L3 (64 << 20)
 
 static bool counts_traffic(int fd)
@@ -16,7 +17,7 @@ static bool counts_traffic(int fd)
 	return counter_read(fd).count != before;
 }
 
-void check_keeps_counting(const struct pmu *pmu)
+static void check_keeps_counting(const struct pmu *pmu)
 {
 	const struct unit *unit = unit_of(pmu);
 	struct probe probe = working_probe(pmu);
@@ -39,3 +40,18 @@ void check_keeps_counting(const struct pmu *pmu)
 		rule_fail(unit->events->name, "it counts on after another event's stop",
 			  "it stands still");
 }
+
+static const struct rule rules[] = {
+	{
+		.id = "keeps-counting",
+		.says = "Under memory traffic, an event counts on after another has been stopped.",
+		.source = DOC,
+		.oracle = BY_ABI,
+		.fix = "Make stop() touch only its own counter.",
+		.applies = is_thunderx2,
+		.needs = CPU_WIDE_ACCESS | REAL_HARDWARE,
+		.check = check_keeps_counting,
+	},
+};
+
+TOPIC(traffic, rules);

@@ -54,6 +54,11 @@ const struct unit *unit_of(const struct pmu *pmu)
 	return NULL;
 }
 
+bool is_thunderx2(const struct pmu *pmu)
+{
+	return unit_of(pmu);
+}
+
 struct unit_name parse_unit_name(const struct pmu *pmu)
 {
 	const struct unit *unit = unit_of(pmu);

@@ -28,6 +28,7 @@ struct unit_name {
 
 extern const struct unit units[NR_UNITS];
 
+bool is_thunderx2(const struct pmu *pmu);
 /* NULL for another driver's PMU. */
 const struct unit *unit_of(const struct pmu *pmu);
 struct unit_name parse_unit_name(const struct pmu *pmu);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
 
-#include "checks.h"
 #include "probes/control.h"
 #include "probes/registers.h"
 
@@ -61,7 +60,7 @@ static bool expect_harmless(struct registers registers, const struct probe *prob
 	return true;
 }
 
-void check_refusal_is_harmless(const struct pmu *pmu)
+static void check_refusal_is_harmless(const struct pmu *pmu)
 {
 	struct registers registers = map_registers(pmu);
 	struct probe control = running_control(pmu, -1), probe;
@@ -91,12 +90,12 @@ static const struct run_control *find_run_control(const struct pmu *pmu)
 	return NULL;
 }
 
-bool has_run_control(const struct pmu *pmu)
+static bool has_run_control(const struct pmu *pmu)
 {
 	return has_ram_registers(pmu) && find_run_control(pmu);
 }
 
-void check_stop_spares_others(const struct pmu *pmu)
+static void check_stop_spares_others(const struct pmu *pmu)
 {
 	const struct run_control *control = find_run_control(pmu);
 	struct registers registers = map_registers(pmu);
@@ -124,13 +123,13 @@ void check_stop_spares_others(const struct pmu *pmu)
 			str("%#x", value));
 }
 
-bool has_dedicated_counters(const struct pmu *pmu)
+static bool has_dedicated_counters(const struct pmu *pmu)
 {
 	return has_ram_registers(pmu) && glob_matches("hisi_sccl*_ddrc*", pmu->name) &&
 	       !glob_matches("*_ddrc*_*", pmu->name);
 }
 
-void check_dedicated_counters(const struct pmu *pmu)
+static void check_dedicated_counters(const struct pmu *pmu)
 {
 	struct registers registers = map_registers(pmu);
 	const uint32_t traffic = 1000;
@@ -159,3 +158,39 @@ void check_dedicated_counters(const struct pmu *pmu)
 		probe_close(fd);
 	}
 }
+
+static const struct rule rules[] = {
+	{
+		.id = "refusal-is-harmless",
+		.says = "A refused open leaves the PMU's registers as they were.",
+		.source = "kernel/events/core.c: perf_event_open checks access after event_init",
+		.oracle = BY_ABI,
+		.fix = "Leave the hardware alone in event_init(); program it in add() and start().",
+		.applies = has_ram_registers,
+		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
+		.check = check_refusal_is_harmless,
+	},
+	{
+		.id = "stop-spares-others",
+		.says = "Stopping one event leaves the PMU running for the others.",
+		.source = "include/linux/perf_event.h: stop, pmu_disable",
+		.oracle = BY_DRIVER,
+		.fix = "Stop only the event's own counter; the global switch belongs in "
+		       "pmu_disable().",
+		.applies = has_run_control,
+		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
+		.check = check_stop_spares_others,
+	},
+	{
+		.id = "dedicated-counters",
+		.says = "An event that has a register of its own counts what that register gains.",
+		.source = "commit eb4f52132518 (hisi: fix one DDRC PMU register offset)",
+		.oracle = BY_DRIVER,
+		.fix = "Correct the driver's table of counter offsets.",
+		.applies = has_dedicated_counters,
+		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
+		.check = check_dedicated_counters,
+	},
+};
+
+TOPIC(hardware, rules);

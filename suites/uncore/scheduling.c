@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "checks.h"
 #include "probes/control.h"
 #include "probes/registers.h"
 
@@ -35,7 +34,7 @@ static bool is_flag(const struct format *format)
 	return __builtin_popcountll(format->field.mask) == 1;
 }
 
-bool has_flags(const struct pmu *pmu)
+static bool has_flags(const struct pmu *pmu)
 {
 	for_each_format(format, pmu)
 		if (is_flag(format))
@@ -53,7 +52,7 @@ static struct probe with_flag(struct probe probe, const struct format *flag)
 	return probe;
 }
 
-void check_flagged_pair_runs(const struct pmu *pmu)
+static void check_flagged_pair_runs(const struct pmu *pmu)
 {
 	struct probe plain = running_control(pmu, -1);
 	int tried = 0;
@@ -78,7 +77,7 @@ void check_flagged_pair_runs(const struct pmu *pmu)
 }
 
 /* A driver that fails this may lose the counter until reboot, so real hardware is spared. */
-bool has_code_field(const struct pmu *pmu)
+static bool has_code_field(const struct pmu *pmu)
 {
 	return has_ram_registers(pmu) && pmu_format(pmu, "event") && has_events(pmu);
 }
@@ -95,7 +94,7 @@ static bool is_advertised(const struct pmu *pmu, struct field field, uint64_t co
 	return false;
 }
 
-void check_unlisted_code_runs(const struct pmu *pmu)
+static void check_unlisted_code_runs(const struct pmu *pmu)
 {
 	struct field field = pmu_format(pmu, "event")->field;
 	struct probe control = running_control(pmu, -1), probe;
@@ -117,3 +116,30 @@ void check_unlisted_code_runs(const struct pmu *pmu)
 		str("%s opened, but cannot be scheduled; %d counters were usable, and now %d are",
 		    probe_text(&probe), before, after));
 }
+
+static const struct rule rules[] = {
+	{
+		.id = "flagged-pair-runs",
+		.says = "Two events that differ in a one-bit field are refused as a group, or run.",
+		.source = "drivers/perf/arm_smmuv3_pmu.c: smmu_pmu_events_compatible",
+		.oracle = BY_ABI,
+		.fix = "Where counters share a filter, compare the members' filters in "
+		       "event_init().",
+		.applies = has_flags,
+		.needs = CPU_WIDE_ACCESS,
+		.check = check_flagged_pair_runs,
+	},
+	{
+		.id = "unlisted-code-runs",
+		.says = "An event code that sysfs does not list is refused at open, or runs.",
+		.source = "include/linux/perf_event.h: event_init",
+		.oracle = BY_ABI,
+		.fix = "Validate the code in event_init(); add() must free its counter if it "
+		       "fails.",
+		.applies = has_code_field,
+		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
+		.check = check_unlisted_code_runs,
+	},
+};
+
+TOPIC(scheduling, rules);

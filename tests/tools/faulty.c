@@ -58,4 +58,6 @@ static const struct rule rules[] = {
 	RULE("exits", exits), RULE("last", holds),
 };
 
-SUITE_MAIN("events", "nothing", rules)
+TOPIC(only, rules);
+
+SUITE_MAIN("events", "nothing", only_topic)

@@ -200,4 +200,6 @@ static const struct rule rules[] = {
 	RULE("loses-setting", loses_setting),
 };
 
-SUITE_MAIN("events", "nothing", rules)
+TOPIC(only, rules);
+
+SUITE_MAIN("events", "nothing", only_topic)

@@ -1,18 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PMUCHECK_HOTPLUG_CHECKS_H
-#define PMUCHECK_HOTPLUG_CHECKS_H
+/* Takes CPUs offline, and brings them back. */
+#ifndef PMUCHECK_HOTPLUG_UNPLUG_H
+#define PMUCHECK_HOTPLUG_UNPLUG_H
 
 #include "engine/rule.h"
 
-/* unplug.c */
 const char *online_file(int cpu);
 /* Returns false if the kernel keeps that CPU for a reason that it gives. Else skips or fails. */
 bool try_offline(int cpu);
 /* Skips the rule in that case too. */
 void take_offline(int cpu);
 void bring_back(int cpu);
-
-/* core.c */
-void check_counts_again(const struct pmu *pmu);
 
 #endif

@@ -1,0 +1,332 @@
+// SPDX-License-Identifier: GPL-2.0
+/* One event as it is enabled, read, reset and disturbed. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "probes/affinity.h"
+#include "probes/control.h"
+#include "probes/workload.h"
+
+#define MAN_PAGE "perf_event_open(2)"
+#define SHORT_US 200
+/* Long enough for a clock that moves only with the tick. */
+#define PATIENCE_MS 100
+/* A system PMU may have no traffic at all, and a machine hundreds of such PMUs. */
+#define PATIENCE_FOR_TRAFFIC_MS 2
+#define NEIGHBOURS 3
+#define MAX_CANDIDATES 16
+/* Far beyond any link. */
+#define MAX_BYTES_PER_NS 1000000
+
+static bool only_rises(const struct pmu *pmu)
+{
+	return is_countable(pmu) && !has_quirk(pmu, MAY_DECREASE);
+}
+
+/* Works until the event has run and counted since @before, or until patience ends. */
+static struct reading work_for(const struct probe *probe, int fd, struct reading before,
+			       int patience_for_count_ms)
+{
+	struct reading now;
+	int waited_ms = 0;
+
+	do {
+		spin_for_us(waited_ms ? 1000 : SHORT_US);
+		now = pinned_read(probe, fd);
+	} while (waited_ms++ < (now.time_running == before.time_running ? PATIENCE_MS :
+				now.count == before.count		? patience_for_count_ms :
+									  0));
+	return now;
+}
+
+static struct reading work_on(const struct probe *probe, int fd, struct reading before)
+{
+	return work_for(probe, fd, before,
+			counts_our_work(probe->pmu) ? PATIENCE_MS : PATIENCE_FOR_TRAFFIC_MS);
+}
+
+static int start(const struct probe *probe, struct reading *after_work)
+{
+	int fd = open_control(probe);
+
+	counter_enable(fd);
+	*after_work = work_on(probe, fd, (struct reading){ 0 });
+	return fd;
+}
+
+static const char *change_text(uint64_t from, uint64_t to)
+{
+	return str("from %" PRIu64 " to %" PRIu64, from, to);
+}
+
+static void expect_frozen(const struct probe *probe, int fd, struct reading before,
+			  const char *what)
+{
+	struct reading after;
+
+	spin_for_us(SHORT_US);
+	after = pinned_read(probe, fd);
+	if (breached(after.count != before.count))
+		rule_fail(what, "its count stands still", change_text(before.count, after.count));
+	else if (after.time_enabled != before.time_enabled ||
+		 after.time_running != before.time_running)
+		rule_fail(
+			what, "its times stand still",
+			str("enabled %s ns", change_text(before.time_enabled, after.time_enabled)));
+}
+
+static bool expect_progress(const struct probe *probe, struct reading before, struct reading after,
+			    const char *what)
+{
+	if (breached(after.time_running <= before.time_running))
+		rule_fail(what, "it runs", "its time running stands still");
+	else if (counts_our_work(probe->pmu) ? after.count <= before.count :
+					       only_rises(probe->pmu) && after.count < before.count)
+		rule_fail(what, "its count goes on rising", change_text(before.count, after.count));
+	else
+		return true;
+	return false;
+}
+
+static void enable_disable(const struct pmu *pmu)
+{
+	struct probe probe = counting_control(pmu, -1);
+	struct reading stopped = { 0 }, running;
+	int fd = open_control(&probe);
+
+	expect_frozen(&probe, fd, stopped, "an event opened disabled");
+	for (int round = 0; round < 2; round++) {
+		counter_enable(fd);
+		/* The second start is read at once, so that a lost count cannot be made up. */
+		running = pinned_read(&probe, fd);
+		if (only_rises(pmu) && running.count < stopped.count)
+			rule_fail("an event enabled again", "it keeps its count",
+				  change_text(stopped.count, running.count));
+		expect_progress(&probe, running, work_on(&probe, fd, running),
+				round ? "an event enabled again" : "an enabled event");
+		counter_disable(fd);
+		stopped = pinned_read(&probe, fd);
+		expect_frozen(&probe, fd, stopped, "a disabled event");
+	}
+	need_movement(stopped.count);
+}
+
+static void stop_keeps_count(const struct pmu *pmu)
+{
+	struct probe probe = counting_control(pmu, -1);
+	int fd = open_control(&probe);
+	struct reading reading = { 0 };
+
+	/* No read while it runs: the count can only come from the driver's stop(). */
+	for (int waited_ms = 0; waited_ms < PATIENCE_MS && !reading.count; waited_ms++) {
+		counter_enable(fd);
+		spin_for_us(waited_ms ? 1000 : SHORT_US);
+		counter_disable(fd);
+		reading = pinned_read(&probe, fd);
+	}
+	if (breached(!reading.count))
+		rule_fail("an event read only after it was disabled", "a count above 0", "0");
+}
+
+static void reset(const struct pmu *pmu)
+{
+	struct probe probe = counting_control(pmu, -1);
+	struct reading counted, cleared;
+	int fd = start(&probe, &counted);
+
+	counter_disable(fd);
+	counted = pinned_read(&probe, fd);
+	need_movement(counted.count);
+	counter_reset(fd);
+	cleared = pinned_read(&probe, fd);
+	if (breached(cleared.count))
+		rule_fail("a disabled event after a reset", "a count of 0",
+			  str("%" PRIu64, cleared.count));
+	if (cleared.time_enabled != counted.time_enabled)
+		rule_fail("a disabled event after a reset", "its times are kept",
+			  change_text(counted.time_enabled, cleared.time_enabled));
+	counter_enable(fd);
+	expect_progress(&probe, cleared, work_on(&probe, fd, cleared),
+			"an event enabled after a reset");
+}
+
+static void never_backwards(const struct pmu *pmu)
+{
+	struct probe probe = counting_control(pmu, -1);
+	struct reading last, now;
+	int fd = start(&probe, &last);
+
+	/* Ever shorter work, so that a driver that reports only the latest difference is seen. */
+	for (unsigned long rounds = 1 << 16; rounds; rounds /= 2, last = now) {
+		spin(rounds);
+		now = pinned_read(&probe, fd);
+		if (breached(now.count < last.count)) {
+			rule_fail("two reads in a row", "the count never falls",
+				  change_text(last.count, now.count));
+			return;
+		}
+	}
+	if (is_impossible(last, counts_our_work(pmu) ? MAX_CORE_COUNT_PER_NS : MAX_BYTES_PER_NS))
+		rule_fail("the count", "no more than the hardware could have counted",
+			  str("%" PRIu64 " in %" PRIu64 " ns", last.count, last.time_enabled));
+	need_movement(last.count);
+}
+
+static void times(const struct pmu *pmu)
+{
+	struct probe probe = running_control(pmu, -1);
+	uint64_t began = monotonic_ns(), elapsed, enabled, running;
+	struct reading first, second;
+	int fd = start(&probe, &first);
+
+	second = work_on(&probe, fd, first);
+	elapsed = monotonic_ns() - began;
+	enabled = second.time_enabled - first.time_enabled;
+	running = second.time_running - first.time_running;
+	if (breached(second.time_running > second.time_enabled))
+		rule_fail("time_running", "at most time_enabled",
+			  str("%" PRIu64 " of %" PRIu64 " ns", second.time_running,
+			      second.time_enabled));
+	else if (out_of_bounds("time-running", running, enabled - enabled / 100 ?: 1, UINT64_MAX))
+		rule_fail("time_running",
+			  "it advances with time_enabled, since the event is pinned",
+			  str("%" PRIu64 " of %" PRIu64 " ns", running, enabled));
+	/* The two clocks may differ in rate, and perf's may move only with the tick. */
+	if (out_of_bounds("time-enabled", second.time_enabled, 0, elapsed + elapsed / 4 + 20000000))
+		rule_fail("time_enabled",
+			  str("at most the %" PRIu64 " ns that have passed", elapsed),
+			  str("%" PRIu64 " ns", second.time_enabled));
+}
+
+/* Traffic may pause by itself, but hardly until the very moment that the event is restarted. */
+static bool was_stalled(const struct probe *probe, int fd, struct reading stalled)
+{
+	if (work_for(probe, fd, stalled, PATIENCE_MS).count != stalled.count)
+		return false;
+	counter_disable(fd);
+	counter_enable(fd);
+	need_movement(work_on(probe, fd, stalled).count != stalled.count);
+	return true;
+}
+
+/* Drivers may keep like events apart, so that a second control would never start. */
+static struct probe find_neighbour(const struct probe *probe)
+{
+	const struct pmu *pmu = probe->pmu;
+	struct probe neighbour = *probe;
+	struct encoding encoding;
+	size_t tried = 0;
+
+	while (probe_errno(&neighbour) || !probe_runs(&neighbour)) {
+		if (tried == pmu->nr_events || tried == MAX_CANDIDATES)
+			rule_skip("no second event runs beside the first; it needs two free "
+				  "counters");
+		neighbour.attr.type = pmu->type;
+		if (encode_event(pmu, &pmu->events[tried++], &encoding))
+			probe_set_encoding(&neighbour, &encoding);
+	}
+	return neighbour;
+}
+
+static void independent(const struct pmu *pmu)
+{
+	struct probe probe = counting_control(pmu, -1), neighbour;
+	struct reading first, before, after;
+	int fd = start(&probe, &first), stalls = 0;
+
+	before = work_on(&probe, fd, first);
+	need_movement(before.count != first.count);
+	neighbour = find_neighbour(&probe);
+	/* The core stops and restarts every pinned event to make room for another. */
+	neighbour.attr.pinned = 0;
+	/* Several times, because a context switch restarts every counter and hides the harm. */
+	for (int round = 0; round < NEIGHBOURS; round++) {
+		int other = open_control(&neighbour);
+
+		counter_enable(other);
+		counter_reset(other);
+		counter_disable(other);
+		after = pinned_read(&probe, fd);
+		if (after.count < before.count) {
+			rule_fail("an event while another starts and stops",
+				  "its count never falls", change_text(before.count, after.count));
+			return;
+		}
+		before = work_on(&probe, fd, after);
+		if (!expect_progress(&probe, after, before, "an event after another is stopped"))
+			return;
+		stalls += before.count == after.count && was_stalled(&probe, fd, before);
+		probe_close(other);
+	}
+	if (stalls == NEIGHBOURS)
+		rule_fail("an event after another is stopped", "its count goes on rising",
+			  "each time, it stands still until it is restarted");
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "enable-disable",
+		.says = "An event counts only while it is enabled, and keeps its count in between.",
+		.source = MAN_PAGE ": PERF_EVENT_IOC_ENABLE",
+		.oracle = BY_ABI,
+		.fix = "Take a new baseline in start(), and leave event->count alone.",
+		.applies = is_countable,
+		.needs = LIVE_KERNEL,
+		.check = enable_disable,
+	},
+	{
+		.id = "stop-keeps-count",
+		.says = "What was counted since the last read is kept when the event stops.",
+		.source = "include/linux/perf_event.h: PERF_EF_UPDATE",
+		.oracle = BY_ABI,
+		.fix = "Update the count in del(), by calling stop() with PERF_EF_UPDATE.",
+		.applies = counts_our_work,
+		.needs = LIVE_KERNEL,
+		.check = stop_keeps_count,
+	},
+	{
+		.id = "reset",
+		.says = "A reset clears the count and nothing else.",
+		.source = MAN_PAGE ": PERF_EVENT_IOC_RESET",
+		.oracle = BY_ABI,
+		.fix = "Add differences to event->count; never set it from the hardware.",
+		.applies = is_countable,
+		.needs = LIVE_KERNEL,
+		.check = reset,
+	},
+	{
+		.id = "never-backwards",
+		.says = "A count never falls, and never leaps beyond what the hardware could "
+			"count.",
+		.source = "commit b4ac18eead28 (hv-24x7: inconsistent values)",
+		.oracle = BY_ABI,
+		.fix = "Mask the difference to the counter's width, and add it to event->count.",
+		.applies = only_rises,
+		.needs = LIVE_KERNEL,
+		.check = never_backwards,
+	},
+	{
+		.id = "times",
+		.says = "Time enabled follows the clock, and a pinned event runs for all of it.",
+		.source = MAN_PAGE ": PERF_FORMAT_TOTAL_TIME_RUNNING",
+		.oracle = BY_ABI,
+		.fix = "Tools scale counts by these times; look at the core's accounting, and at "
+		       "add().",
+		.applies = is_countable,
+		.needs = LIVE_KERNEL,
+		.check = times,
+	},
+	{
+		.id = "independent",
+		.says = "Starting, resetting and closing one event does not disturb another.",
+		.source = MAN_PAGE,
+		.oracle = BY_ABI,
+		.fix = "Start and stop only the event's own counter, not a register that all "
+		       "share.",
+		.applies = only_rises,
+		.needs = LIVE_KERNEL,
+		.check = independent,
+	},
+};
+
+TOPIC(steering, rules);

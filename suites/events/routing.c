@@ -1,0 +1,252 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Which driver gets an event, by its type and code. */
+#include "model/generic_events.h"
+#include "probes/excuse.h"
+#include "probes/expect.h"
+
+#define PERF_CORE "kernel/events/core.c: perf_init_event"
+
+static void unused_type(const struct pmu *pmu)
+{
+	struct probe probe = probe_for(pmu);
+
+	open_control(&probe);
+	probe.attr.type = UNUSED_TYPE;
+	expect_refused(&probe, ENOENT);
+	if (probe.pid < 0) {
+		probe.pid = 0;
+		probe.cpu = -1;
+		expect_refused(&probe, ENOENT);
+	}
+}
+
+static bool type_is_taken(const struct machine *machine, int type)
+{
+	for_each_pmu(pmu, machine)
+		if (pmu->type == type)
+			return true;
+	return false;
+}
+
+/* The core offers an event of an unregistered type to every driver in turn. */
+static void declines_foreign(const struct pmu *pmu)
+{
+	struct probe probe = working_probe(pmu);
+
+	probe.attr.type = UNUSED_TYPE;
+	expect_refused(&probe, ENOENT);
+	if (find_core_pmu(pmu->machine, -1) || type_is_taken(pmu->machine, PERF_TYPE_RAW))
+		return;
+	probe.attr.type = PERF_TYPE_RAW;
+	expect_refused(&probe, ENOENT);
+	probe.attr.type = PERF_TYPE_HARDWARE;
+	probe.attr.config = PERF_COUNT_HW_CPU_CYCLES;
+	expect_refused(&probe, ENOENT);
+}
+
+/* System PMUs refuse tasks, so a generic event that only opens CPU-wide went to one of them. */
+static void generic_unclaimed(const struct pmu *pmu)
+{
+	working_probe(pmu);
+	for (uint64_t id = 0; id < PERF_COUNT_HW_MAX; id++) {
+		struct probe probe = generic_probe(pmu, PERF_TYPE_HARDWARE, id);
+		int for_task = probe_errno(&probe);
+
+		probe.pid = -1;
+		if (breached(for_task && !probe_errno(&probe)))
+			rule_fail(probe_text(&probe),
+				  str("%s, as it is for a task", outcome_text(for_task)),
+				  outcome_text(0));
+	}
+}
+
+/* The core refuses a group member on another CPU than its leader, which shows where it went. */
+static void generic_keeps_cpu(const struct pmu *pmu)
+{
+	struct probe cycles = generic_probe(pmu, PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES);
+	struct probe control = working_probe(pmu);
+	struct cpuset cpus = pmu_cpus(pmu);
+
+	cycles.pid = control.pid = -1;
+	open_control(&control);
+	if (probe_errno(&cycles))
+		rule_skip("there are no generic cycles on this PMU to try it with; see the "
+			  "generic-opens rule");
+	for_each_cpu(cpu, &cpus) {
+		struct probe leader;
+		int error;
+
+		cycles.cpu = control.cpu = cpu;
+		leader = software_beside(&cycles, PERF_COUNT_SW_CPU_CLOCK);
+		cycles.group = control.group = open_control(&leader);
+		probe_close(open_control(&control));
+		error = probe_errno(&cycles);
+		if (breached(error))
+			rule_fail(probe_text(&cycles), "it joins a software leader on the same CPU",
+				  str("%s: a driver moved it before declining it",
+				      outcome_text(error)));
+		probe_close(cycles.group);
+	}
+}
+
+static bool has_code_limit(const struct pmu *pmu)
+{
+	return pmu->driver.code_limit;
+}
+
+static void code_limit(const struct pmu *pmu)
+{
+	struct probe probe = working_probe(pmu);
+
+	probe.attr.config = pmu->driver.code_limit - 1;
+	expect_opens(&probe);
+	probe.attr.config = pmu->driver.code_limit;
+	expect_refused(&probe, EINVAL, ENOENT, EOPNOTSUPP);
+}
+
+static bool has_sibling_core_pmu(const struct pmu *pmu)
+{
+	for_each_pmu(other, pmu->machine)
+		if (other != pmu && is_core_pmu(other))
+			return is_core_pmu(pmu);
+	return false;
+}
+
+static bool lists_generic_events(const struct pmu *pmu)
+{
+	struct generic_event generic;
+
+	for (size_t i = 0; is_core_pmu(pmu) && i < pmu->nr_events; i++)
+		if (generic_event_named(pmu->events[i].name, &generic))
+			return true;
+	return false;
+}
+
+static uint64_t aimed_at(const struct pmu *pmu, uint64_t config)
+{
+	return (uint64_t)pmu->type << PMU_TYPE_SHIFT | config;
+}
+
+static void generic_opens(const struct pmu *pmu)
+{
+	/* On x86 a plain generic event always goes to the big cores. */
+	bool must_aim = has_sibling_core_pmu(pmu) && pmu->machine->identity.arch == ARCH_X86;
+
+	working_probe(pmu);
+	for_each_event(event, pmu) {
+		struct generic_event generic;
+		struct probe probe;
+		int error;
+
+		if (!generic_event_named(event->name, &generic))
+			continue;
+		probe = generic_probe(pmu, generic.type,
+				      must_aim ? aimed_at(pmu, generic.config) : generic.config);
+		error = probe_errno(&probe);
+		skip_if_excused(&probe, error);
+		if (breached(error))
+			rule_fail(str("events/%s", event->name),
+				  str("its generic form, %s, opens", probe_text(&probe)),
+				  outcome_text(error));
+	}
+}
+
+static void extended_type(const struct pmu *pmu)
+{
+	struct probe probe =
+		generic_probe(pmu, PERF_TYPE_HARDWARE, aimed_at(pmu, PERF_COUNT_HW_CPU_CYCLES));
+	struct cpuset own = pmu_cpus(pmu),
+		      foreign = cpuset_without(&pmu->machine->topology.online, &own);
+
+	working_probe(pmu);
+	if (pmu->machine->identity.arch != ARCH_X86 && predates(pmu->machine, RELEASE(6, 6)) &&
+	    probe_errno(&probe) == ENOENT)
+		rule_skip("Arm PMUs take extended types from Linux 6.6 on");
+	if (expect_opens(&probe) < 0)
+		return;
+	if (cpuset_first(&foreign) >= 0) {
+		struct probe astray = probe;
+
+		astray.cpu = cpuset_first(&foreign);
+		expect_refused(&astray, ENOENT);
+	}
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "unused-type",
+		.says = "An event of a type that no PMU has is refused with ENOENT.",
+		.source = PERF_CORE,
+		.oracle = BY_ABI,
+		.fix = "Some event_init() lacks its first test: return -ENOENT for a foreign "
+		       "attr.type.",
+		.whole_system = true,
+		.needs = LIVE_KERNEL,
+		.check = unused_type,
+	},
+	{
+		.id = "declines-foreign",
+		.says = "An event that this PMU would accept is refused with ENOENT under a "
+			"foreign type.",
+		.source = PERF_CORE,
+		.oracle = BY_ABI,
+		.fix = "Start event_init() by returning -ENOENT for a foreign attr.type. Every "
+		       "driver is asked, so the fault may be in a neighbour.",
+		.applies = is_device_pmu,
+		.needs = LIVE_KERNEL,
+		.check = declines_foreign,
+	},
+	{
+		.id = "generic-unclaimed",
+		.says = "A generic event that the core PMU declines is claimed by no other PMU.",
+		.source = PERF_CORE,
+		.oracle = BY_ABI,
+		.fix = "A system PMU's event_init() does not test attr.type; add that test first.",
+		.applies = is_core_pmu,
+		.needs = CPU_WIDE_ACCESS,
+		.check = generic_unclaimed,
+	},
+	{
+		.id = "generic-keeps-cpu",
+		.says = "A generic event stays on the CPU that it was opened for.",
+		.source = "commit 6d7d51e88e21 (hisi_pcie: check the type first)",
+		.oracle = BY_ABI,
+		.fix = "A system PMU's event_init() sets event->cpu before it tests attr.type.",
+		.applies = is_core_pmu,
+		.needs = CPU_WIDE_ACCESS,
+		.check = generic_keeps_cpu,
+	},
+	{
+		.id = "generic-opens",
+		.says = "A generic or cache event that sysfs lists also opens by its generic "
+			"number.",
+		.source = "include/uapi/linux/perf_event.h: PERF_TYPE_HARDWARE, PERF_TYPE_HW_CACHE",
+		.oracle = BY_ABI,
+		.fix = "Make the driver's generic and cache maps agree with its sysfs table.",
+		.applies = lists_generic_events,
+		.needs = LIVE_KERNEL,
+		.check = generic_opens,
+	},
+	{
+		.id = "code-limit",
+		.says = "The last valid event code opens, and the first invalid one is refused.",
+		.source = "the driver's event_init(); the limit is in lib/model/drivers.c",
+		.oracle = BY_DRIVER,
+		.fix = "Correct the comparison with the highest event code.",
+		.applies = has_code_limit,
+		.needs = LIVE_KERNEL,
+		.check = code_limit,
+	},
+	{
+		.id = "extended-type",
+		.says = "With several core PMUs, a generic event can be aimed at one of them.",
+		.source = "commit 5c816728651a (arm_pmu: PERF_PMU_CAP_EXTENDED_HW_TYPE)",
+		.oracle = BY_ABI,
+		.fix = "Set PERF_PMU_CAP_EXTENDED_HW_TYPE, and decline CPUs of another kind.",
+		.applies = has_sibling_core_pmu,
+		.needs = LIVE_KERNEL,
+		.check = extended_type,
+	},
+};
+
+TOPIC(routing, rules);

@@ -1,0 +1,272 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What a group of one PMU may hold, and whether it then runs. */
+#include "probes/control.h"
+#include "probes/group.h"
+#include "probes/workload.h"
+
+#define MAN_PAGE "perf_event_open(2): group_fd"
+/* Another user may come and go while we count the counters. */
+#define ATTEMPTS 3
+
+static void capacity(const struct pmu *pmu)
+{
+	struct probe probe = running_control(pmu, -1);
+	int known = pmu->driver.counters, usable = known ? known : usable_counters(&probe);
+	struct limit group = largest_group(probe, HARDWARE_LEADER);
+
+	/* Validation ignores what others hold, so only a driver without it needs the free count. */
+	out_of_bounds(MEASURED_COUNTERS, group.refusal ? group.size : usable_counters(&probe),
+		      known, known ? (uint64_t)known : UINT64_MAX);
+	if (!known && group.size == 1 && usable > 1 && is_system_pmu(pmu))
+		rule_note("the driver allows one hardware event in a group, which is its right");
+	else if (group.size < usable)
+		rule_fail(group_text(group.size + 1, HARDWARE_LEADER),
+			  str("it opens, since %d such events can count at once", usable),
+			  outcome_text(group.refusal));
+	else if (known && group.size > known)
+		rule_fail(group_text(known + 1, HARDWARE_LEADER),
+			  str("refused, since the PMU has %d counters", known), "it opened");
+	if (group.refusal == ENOENT || group.refusal == EPERM)
+		rule_warn("the first member too many",
+			  "refused with EINVAL or ENOSPC, so that perf splits the group",
+			  outcome_text(group.refusal));
+}
+
+static bool largest_runs(const struct probe *probe, enum leader kind, int size)
+{
+	for (int attempt = 0; attempt < ATTEMPTS; attempt++)
+		if (group_runs(probe, kind, size))
+			return true;
+	return false;
+}
+
+static void expect_largest_runs(const struct probe *probe, enum leader kind)
+{
+	int size = largest_group(*probe, kind).size, usable;
+	struct holders holders = { NOBODY_HOLDS, NULL };
+
+	if (!size || !breached(!largest_runs(probe, kind, size)))
+		return;
+	usable = usable_counters(probe);
+	rule_measure("counters-free", usable);
+	/* No holder explains a driver that accepts any number. */
+	if (size < MAX_EVENTS_AT_ONCE) {
+		holders = find_holders(probe->pmu,
+				       usable < size ? (struct shortage){ size - usable, size } :
+						       ANY_INTERFERENCE);
+		/* It may have left before we looked. */
+		if (group_runs(probe, kind, size))
+			return;
+	}
+	fail_unless_held(holders,
+			 kind == SOFTWARE_LEADER ? "the largest group under a software leader" :
+						   "the largest group",
+			 "refused at open, or scheduled",
+			 str("%s opened but is never scheduled; %d such events can count at once",
+			     group_text(size, kind), usable));
+	if (holders.certainty != HOLDS)
+		return;
+	if (!usable || !largest_runs(probe, kind, usable))
+		rule_skip("too few counters are free; %s holds them", holders.who);
+	rule_note("%d of %d counters are usable, and a group of those runs; %s may hold the rest",
+		  usable, size, holders.who);
+}
+
+static void can_run(const struct pmu *pmu)
+{
+	struct probe probe = running_control(pmu, -1);
+
+	expect_largest_runs(&probe, HARDWARE_LEADER);
+}
+
+static bool has_events_to_run(const struct pmu *pmu)
+{
+	return has_groups(pmu) && has_events(pmu) && !has_quirk(pmu, FIRMWARE_DECIDES);
+}
+
+/* 1 if it runs, 0 if it opens but does not, -1 if it does not open. */
+static int runs_alone(const struct probe *probe)
+{
+	int fd = probe_open(probe), runs = fd < 0 ? -1 : is_scheduled(fd);
+
+	probe_close(fd);
+	return runs;
+}
+
+static void events_run(const struct pmu *pmu)
+{
+	struct probe probe = running_control(pmu, -1);
+	struct holders holders = { NOBODY_HOLDS, NULL };
+	size_t ran = 0, stuck = 0;
+
+	probe.attr.type = pmu->type;
+	probe.attr.disabled = 0;
+	for_each_event(event, pmu) {
+		struct encoding encoding;
+		int runs = 0;
+
+		if (!encode_event(pmu, event, &encoding))
+			continue;
+		probe_set_encoding(&probe, &encoding);
+		for (int attempt = 0; attempt < ATTEMPTS && !runs; attempt++)
+			runs = runs_alone(&probe);
+		ran += runs > 0;
+		if (runs < 0 || !breached(!runs))
+			continue;
+		if (!stuck++)
+			holders = find_holders(pmu, ANY_INTERFERENCE);
+		if (!runs_alone(&probe))
+			fail_unless_held(holders, str("events/%s", event->name),
+					 "alone, it gets a counter",
+					 "it opened, but cannot be scheduled");
+	}
+	rule_measure("events", ran);
+	if (ran || stuck)
+		return;
+	probe = working_probe(pmu);
+	probe.attr.disabled = 0;
+	open_control(&probe);
+	rule_skip("no advertised event opens by itself, without a value from the user");
+}
+
+static void software_leader(const struct pmu *pmu)
+{
+	struct probe probe = running_control(pmu, -1);
+	int plain = largest_group(probe, HARDWARE_LEADER).size;
+	struct limit led = largest_group(probe, SOFTWARE_LEADER);
+	int size = led.size;
+
+	if (breached(size < plain))
+		rule_fail(group_text(size + 1, SOFTWARE_LEADER),
+			  str("it opens: the leader needs no counter, and a group of %d opens",
+			      plain),
+			  outcome_text(led.refusal));
+	/* Whether the plain group can run is another rule's business. */
+	if (size > plain || group_runs(&probe, HARDWARE_LEADER, plain))
+		expect_largest_runs(&probe, SOFTWARE_LEADER);
+}
+
+static void software_siblings(const struct pmu *pmu)
+{
+	struct probe probe = working_probe(pmu), software;
+	int size = largest_group(probe, HARDWARE_LEADER).size;
+	struct group group = grow_group(&probe, HARDWARE_LEADER, 1);
+
+	/* One before the hardware members, which the driver then sees, and one after. */
+	software = software_beside(&group.member, PERF_COUNT_SW_CPU_CLOCK);
+	software.group = group.leader;
+	expect_opens(&software);
+	for (int members = 2; members <= size; members++) {
+		int fd = probe_open(&group.member);
+
+		if (fd < 0) {
+			rule_fail(str("%s and a software sibling",
+				      group_text(members, HARDWARE_LEADER)),
+				  str("it opens: the sibling needs no counter, and a group of %d "
+				      "opens",
+				      size),
+				  outcome_text(-fd));
+			return;
+		}
+	}
+	expect_opens(&software);
+}
+
+static void survives_refusal(const struct pmu *pmu)
+{
+	struct probe probe = counting_control(pmu, -1), intruder;
+	int usable = usable_counters(&probe);
+	struct group group = grow_group(&probe, HARDWARE_LEADER, usable);
+	struct reading before, after;
+
+	pinned_read(&probe, group.leader);
+	intruder = group.member;
+	if (!probe_errno(&intruder)) {
+		/* The driver had room, so the core must refuse: only a leader is pinned. */
+		close_group(&group);
+		group = grow_group(&probe, HARDWARE_LEADER, 1);
+		intruder = group.member;
+		intruder.attr.pinned = 1;
+		expect_refused(&intruder, EINVAL);
+	}
+	/* Starting again makes the driver find its counters anew. */
+	counter_disable(group.leader);
+	counter_enable(group.leader);
+	before = pinned_read(&probe, group.leader);
+	for (int waited_ms = 0; waited_ms < 100; waited_ms++) {
+		spin_for_us(waited_ms ? 1000 : 100);
+		after = pinned_read(&probe, group.leader);
+		if (!breached(after.time_running <= before.time_running ||
+			      (is_core_pmu(pmu) && after.count <= before.count)))
+			return;
+	}
+	rule_fail("a group that refused a member", "it goes on running", "it stopped");
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "capacity",
+		.says = "A group of as many events as the PMU has counters opens, and where that "
+			"number is known, no more.",
+		.source = MAN_PAGE,
+		.oracle = BY_ABI,
+		.fix = "Count the leader, each hardware sibling and the new event once.",
+		.applies = has_limited_counters,
+		.needs = LIVE_KERNEL,
+		.check = capacity,
+	},
+	{
+		.id = "can-run",
+		.says = "The largest group that opens can be scheduled.",
+		.source = "commit edda9051e267 (amd/uncore: add group validation)",
+		.oracle = BY_ABI,
+		.fix = "In event_init(), refuse a group that needs more counters than exist.",
+		.applies = has_groups,
+		.needs = LIVE_KERNEL,
+		.check = can_run,
+	},
+	{
+		.id = "events-run",
+		.says = "Each advertised event that opens can be scheduled by itself.",
+		.source = "commit e5c23779f93d (arm_pmu: validate single events)",
+		.oracle = BY_ABI,
+		.fix = "Refuse in event_init() what add() would never accept.",
+		.applies = has_events_to_run,
+		.needs = LIVE_KERNEL,
+		.check = events_run,
+	},
+	{
+		.id = "software-leader",
+		.says = "A software leader is accepted, takes no counter, and hides no excess.",
+		.source = "kernel/events/core.c: move_group",
+		.oracle = BY_ABI,
+		.fix = "Pass over is_software_event() leaders when counting, but still walk their "
+		       "siblings.",
+		.applies = has_groups,
+		.needs = LIVE_KERNEL,
+		.check = software_leader,
+	},
+	{
+		.id = "software-siblings",
+		.says = "Software siblings are accepted, and take no counter.",
+		.source = "kernel/events/core.c: is_software_event",
+		.oracle = BY_ABI,
+		.fix = "Pass over is_software_event() siblings when counting.",
+		.applies = has_groups,
+		.needs = LIVE_KERNEL,
+		.check = software_siblings,
+	},
+	{
+		.id = "survives-refusal",
+		.says = "A refused member leaves its group working.",
+		.source = MAN_PAGE,
+		.oracle = BY_ABI,
+		.fix = "Validate on a copy of the PMU's state; event_init() must not touch the "
+		       "real one.",
+		.applies = has_groups,
+		.needs = LIVE_KERNEL,
+		.check = survives_refusal,
+	},
+};
+
+TOPIC(validation, rules);

@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A system PMU moves to another CPU when its own goes offline. */
+#include <unistd.h>
+
+#include "engine/changes.h"
+#include "probes/control.h"
+#include "probes/workload.h"
+#include "unplug.h"
+
+#define OPEN_EVENTS 3
+#define PATIENCE_MS 2000
+
+/* Earlier rules move the owner, and it does not move back, so the model's cpumask is stale. */
+static struct cpuset owners_now(const struct pmu *pmu)
+{
+	char *list = rule_alloc(MAX_VALUE_BYTES);
+	struct cpuset cpus;
+
+	read_setting(str(PMU_ROOT "/%s/cpumask", pmu->name), list, MAX_VALUE_BYTES);
+	cpuset_parse(&cpus, list);
+	return cpus;
+}
+
+/* The CPUs that may take over from @owner. Sets *@certain unless that is only "any of them". */
+static struct cpuset successors_of(const struct pmu *pmu, int owner, bool *certain)
+{
+	const struct topology *topology = &pmu->machine->topology;
+	struct cpuset cpus = pmu_cpu_list(pmu, "associated_cpus");
+
+	if (cpuset_first(&cpus) < 0 && !topology_node_cpus(topology, pmu_node(pmu), &cpus) &&
+	    pmu->driver.domain != DOMAIN_MACHINE)
+		cpus = topology_peers(topology, pmu->driver.domain, owner);
+	*certain = cpuset_first(&cpus) >= 0;
+	cpus = cpuset_and(*certain ? &cpus : &topology->online, &topology->online);
+	cpuset_remove(&cpus, owner);
+	return cpus;
+}
+
+struct handover {
+	struct probe probe; /* on the owner */
+	struct cpuset before, successors;
+	bool certain;
+};
+
+static struct handover plan_handover(const struct pmu *pmu)
+{
+	struct handover handover = { .probe = working_probe(pmu), .before = owners_now(pmu) };
+
+	for_each_cpu(cpu, &handover.before) {
+		handover.successors = successors_of(pmu, cpu, &handover.certain);
+		handover.successors = cpuset_without(&handover.successors, &handover.before);
+		handover.probe.cpu = cpu;
+		if (cpuset_first(&handover.successors) >= 0 && !access(online_file(cpu), F_OK))
+			return handover;
+	}
+	rule_skip("no owner of the PMU can be unplugged and has a second online CPU in its domain");
+}
+
+/* Takes the owner offline, and returns who is new in cpumask. */
+static struct cpuset hand_over(const struct handover *handover)
+{
+	const struct pmu *pmu = handover->probe.pmu;
+	int owner = handover->probe.cpu;
+	struct cpuset after, heirs,
+		neighbours = topology_peers(&pmu->machine->topology, DOMAIN_NODE, owner);
+
+	take_offline(owner);
+	after = owners_now(pmu);
+	heirs = cpuset_without(&after, &handover->before);
+	if (cpuset_first(&heirs) < 0 && !cpuset_has(&after, owner) && !handover->certain &&
+	    (cpuset_count(&handover->before) > 1 || cpuset_count(&neighbours) == 1))
+		rule_skip("the owner may have been the last CPU of its domain, which sysfs does "
+			  "not describe");
+	return heirs;
+}
+
+static void owner_moves(const struct pmu *pmu)
+{
+	struct handover handover = plan_handover(pmu);
+	struct cpuset heirs = hand_over(&handover), after = owners_now(pmu);
+	int owner = handover.probe.cpu, count = cpuset_count(&handover.before), error;
+
+	if (breached(cpuset_has(&after, owner) || cpuset_count(&after) != count ||
+		     !cpuset_has(&handover.successors, cpuset_first(&heirs)))) {
+		rule_fail("cpumask after its owner goes offline",
+			  str("one of CPUs %s in place of CPU %d", cpus_text(&handover.successors),
+			      owner),
+			  cpus_text(&after));
+		return;
+	}
+	handover.probe.cpu = cpuset_first(&heirs);
+	error = probe_errno(&handover.probe);
+	if (error)
+		rule_fail("a new event after the owner goes offline",
+			  str("%s opens", probe_text(&handover.probe)), outcome_text(error));
+	bring_back(owner);
+	after = owners_now(pmu);
+	if (cpuset_count(&after) != count)
+		rule_fail("cpumask after the old owner returns", str("%d CPUs, as before", count),
+			  cpus_text(&after));
+}
+
+static bool runs_on(int fd)
+{
+	uint64_t before = counter_read(fd).time_running;
+
+	for (int waited_ms = 0; waited_ms < PATIENCE_MS; waited_ms++) {
+		sleep_us(1000);
+		if (counter_read(fd).time_running > before)
+			return true;
+	}
+	return false;
+}
+
+static int first_stopped(const int *fds)
+{
+	for (int i = 0; i < OPEN_EVENTS; i++)
+		if (!runs_on(fds[i]))
+			return i + 1;
+	return 0;
+}
+
+static void events_survive(const struct pmu *pmu)
+{
+	struct handover handover = plan_handover(pmu);
+	int fds[OPEN_EVENTS], stopped;
+	const char *when = "after their CPU goes offline";
+
+	handover.probe.attr.disabled = 0;
+	for_each(fd, fds, OPEN_EVENTS)
+		*fd = open_control(&handover.probe);
+	if (first_stopped(fds)) {
+		skip_if_held(pmu, ANY_INTERFERENCE);
+		running_control(pmu, handover.probe.cpu);
+		rule_blame("counting.multiplexing", pmu, "of several events, one never runs");
+	}
+	hand_over(&handover);
+	stopped = first_stopped(fds);
+	if (!stopped) {
+		bring_back(handover.probe.cpu);
+		when = "after their old CPU returns";
+		stopped = first_stopped(fds);
+	}
+	if (breached(stopped))
+		rule_fail(str("open events %s", when), "each keeps running",
+			  str("event %d of %d has stopped", stopped, OPEN_EVENTS));
+}
+
+static bool has_owner(const struct pmu *pmu)
+{
+	return is_system_pmu(pmu) && pmu_file(pmu, "cpumask");
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "owner-moves",
+		.says = "When its owner goes offline, cpumask moves to an online CPU of the same "
+			"domain, where events open.",
+		.source = "commit 7a6a9f1c5a0a (hisi: don't migrate to the CPU going down)",
+		.oracle = BY_ABI,
+		.fix = "In the offline callback, choose another CPU of the domain and record it as "
+		       "the owner.",
+		.applies = has_owner,
+		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
+		.check = owner_moves,
+	},
+	{
+		.id = "events-survive",
+		.says = "Every open event keeps running when the PMU's owner goes offline, and "
+			"when it returns.",
+		.source = "kernel/events/core.c: perf_pmu_migrate_context",
+		.oracle = BY_ABI,
+		.fix = "Call perf_pmu_migrate_context() in the offline callback.",
+		.applies = has_owner,
+		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
+		.check = events_survive,
+	},
+};
+
+TOPIC(owners, rules);

@@ -1,0 +1,269 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The distance between samples, and what each one holds. */
+#include <inttypes.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "probes/control.h"
+#include "probes/workload.h"
+
+#define MAN_PAGE "perf_event_open(2)"
+#define WANTED_SAMPLES 12
+#define MAX_SAMPLES 256
+/* A late interrupt matters less at each attempt, which doubles the period. */
+#define ATTEMPTS 10
+#define ATTEMPTS_FOR_ANY_SAMPLE 7
+#define ATTEMPTS_FOR_ADDRESS 48
+/* Rounds between two looks at the count, whose system call would otherwise draw the samples. */
+#define LONGEST_SPIN (1 << 22)
+#define GIVE_UP_NS 3000000000ULL
+
+#define SAMPLE_TYPE                                                                               \
+	(PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID | PERF_SAMPLE_CPU | \
+	 PERF_SAMPLE_PERIOD | PERF_SAMPLE_READ)
+
+struct sample {
+	struct perf_event_header header;
+	uint64_t ip;
+	uint32_t pid, tid;
+	uint64_t time, id;
+	uint32_t cpu, reserved;
+	uint64_t period;
+	struct reading reading;
+};
+
+struct profile {
+	struct probe probe;
+	uint64_t id, count;
+	struct sample samples[MAX_SAMPLES];
+	size_t nr_samples;
+};
+
+static void collect(struct profile *profile, struct ring *ring)
+{
+	const struct perf_event_header *record;
+
+	while (profile->nr_samples < MAX_SAMPLES && (record = ring_next(ring))) {
+		if (record->type != PERF_RECORD_SAMPLE)
+			continue;
+		if (record->size != sizeof(struct sample)) {
+			rule_fail("a sample's size", str("%zu bytes", sizeof(struct sample)),
+				  str("%u", record->size));
+			rule_end();
+		}
+		profile->samples[profile->nr_samples++] = *(const struct sample *)record;
+	}
+}
+
+/* Spins until there are enough samples, or the count is far past where they were due. */
+static struct profile *take_profile(const struct probe *control, int attempt)
+{
+	struct profile *profile = rule_alloc(sizeof(*profile));
+	uint64_t period = (uint64_t)CONTROL_PERIOD << attempt, end = monotonic_ns() + GIVE_UP_NS;
+	struct ring *ring;
+	int fd;
+
+	rule_progress();
+	profile->probe = *control;
+	profile->probe.attr.sample_period = period;
+	profile->probe.attr.sample_type = SAMPLE_TYPE;
+	fd = open_control(&profile->probe);
+	ring = ring_map(fd);
+	ioctl(fd, PERF_EVENT_IOC_ID, &profile->id);
+	counter_enable(fd);
+	do {
+		spin(period < LONGEST_SPIN ? period : LONGEST_SPIN);
+		collect(profile, ring);
+		profile->count = pinned_read(&profile->probe, fd).count;
+	} while (profile->nr_samples < WANTED_SAMPLES &&
+		 profile->count < 8 * WANTED_SAMPLES * period && monotonic_ns() < end);
+	counter_disable(fd);
+	collect(profile, ring);
+	profile->count = pinned_read(&profile->probe, fd).count;
+	ring_unmap(ring);
+	probe_close(fd);
+	return profile;
+}
+
+static uint64_t period_of(const struct profile *profile)
+{
+	return profile->probe.attr.sample_period;
+}
+
+/* Hands each attempt's profile to @judge, until it finds no fault. Returns the last fault. */
+static const char *judge_profiles(const struct pmu *pmu, int attempts,
+				  const char *(*judge)(const struct profile *))
+{
+	struct probe control = sampling_control(pmu, -1);
+	const char *fault = "";
+
+	for (int attempt = 0; attempt < attempts && fault; attempt++)
+		fault = judge(take_profile(&control, attempt));
+	return fault;
+}
+
+/* A late start can hide extra samples from a count that begins at 0, but not from each other. */
+static void expect_apart(const struct profile *profile)
+{
+	for_each(last, profile->samples, profile->nr_samples) {
+		for_each(first, profile->samples, last - profile->samples) {
+			/* The first may be late by almost a period. */
+			uint64_t least = (last - first - 1) * period_of(profile);
+			uint64_t span = last->reading.count - first->reading.count;
+
+			if (span > least - least / 4)
+				continue;
+			rule_fail("the number of samples", "at most one for each period",
+				  str("%td within a count of %" PRIu64 ", at a period of %" PRIu64,
+				      last - first + 1, span, period_of(profile)));
+			rule_end();
+		}
+	}
+}
+
+/*
+ * A busy host or a masked interrupt only ever makes a sample late. So one early sample proves the
+ * period too short, while one punctual sample, well into the run, proves it not too long.
+ */
+static const char *misses_period(const struct profile *profile)
+{
+	const char *fault = str("only %zu samples", profile->nr_samples);
+	bool punctual = false;
+
+	for (size_t number = 1; number <= profile->nr_samples; number++) {
+		uint64_t count = profile->samples[number - 1].reading.count;
+		uint64_t due = number * period_of(profile);
+
+		fault = str("sample %zu came at a count of %" PRIu64 ", and was due at %" PRIu64,
+			    number, count, due);
+		if (out_of_bounds("count-at-sample", count, due - due / 4, UINT64_MAX)) {
+			rule_fail("the number of samples", "at most one for each period", fault);
+			rule_end();
+		}
+		punctual |= number > WANTED_SAMPLES / 2 && count <= due + due / 4;
+	}
+	/* The software clock may be too coarse for this. */
+	if (is_core_pmu(profile->probe.pmu))
+		expect_apart(profile);
+	return punctual ? NULL : fault;
+}
+
+static void period(const struct pmu *pmu)
+{
+	const char *fault = judge_profiles(pmu, ATTEMPTS, misses_period);
+
+	/* Each open by another user restarts our event, which can lose an overflow that is pending.
+	 */
+	if (breached(fault))
+		fail_unless_held(find_holders(pmu, ANY_INTERFERENCE), "the number of samples",
+				 "one for each period", fault);
+}
+
+static void expect_field(const char *field, uint64_t expected, uint64_t seen)
+{
+	if (!breached(expected != seen))
+		return;
+	rule_fail(str("a sample's %s", field), str("%" PRIu64, expected), str("%" PRIu64, seen));
+	rule_end();
+}
+
+static const char *check_records(const struct profile *profile)
+{
+	for (size_t i = 0; i < profile->nr_samples; i++) {
+		const struct sample *sample = &profile->samples[i],
+				    *earlier = &profile->samples[i ? i - 1 : 0];
+
+		expect_field("pid", getpid(), sample->pid);
+		expect_field("tid", getpid(), sample->tid);
+		expect_field("id", profile->id, sample->id);
+		expect_field("CPU", profile->probe.cpu, sample->cpu);
+		expect_field("period", period_of(profile), sample->period);
+		if (sample->time < earlier->time || !sample->time)
+			rule_fail("a sample's time", "it rises from sample to sample",
+				  str("%" PRIu64 " after %" PRIu64, sample->time, earlier->time));
+		if (sample->reading.count < earlier->reading.count ||
+		    sample->reading.count > profile->count)
+			rule_fail("a sample's count",
+				  "between the last sample's and the final count",
+				  str("%" PRIu64, sample->reading.count));
+	}
+	return profile->nr_samples < 2 ? str("%zu samples", profile->nr_samples) : NULL;
+}
+
+static void records(const struct pmu *pmu)
+{
+	const char *fault = judge_profiles(pmu, ATTEMPTS_FOR_ANY_SAMPLE, check_records);
+
+	if (fault)
+		rule_fail("samples with these fields", "they arrive, as empty ones do", fault);
+}
+
+/* Kernel samples are no evidence: a busy emulator delivers most overflows inside the timer tick. */
+static const char *misplaces_samples(const struct profile *profile)
+{
+	size_t inside = 0, astray = 0;
+	uint64_t other = 0;
+
+	for_each(sample, profile->samples, profile->nr_samples) {
+		int mode = sample->header.misc & PERF_RECORD_MISC_CPUMODE_MASK;
+
+		if (is_inside_spin(sample->ip)) {
+			inside++;
+		} else {
+			astray += mode == PERF_RECORD_MISC_USER;
+			other = sample->ip;
+		}
+	}
+	if (inside > astray)
+		return NULL;
+	return str("%zu of %zu are; another is at 0x%" PRIx64, inside, profile->nr_samples, other);
+}
+
+static void instruction_pointer(const struct pmu *pmu)
+{
+	struct probe control = sampling_control(pmu, -1);
+	const char *fault = "";
+
+	for (int attempt = 0; attempt < ATTEMPTS_FOR_ADDRESS && fault; attempt++)
+		fault = misplaces_samples(take_profile(&control, attempt % 6));
+	if (breached(fault))
+		rule_fail("the samples' addresses",
+			  "most in user mode are in the loop that did the work", fault);
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "period",
+		.says = "Samples come one period apart.",
+		.source = MAN_PAGE ": sample_period",
+		.oracle = BY_ABI,
+		.fix = "Check how the handler reloads the counter from period_left.",
+		.applies = samples_our_work,
+		.needs = LIVE_KERNEL,
+		.check = period,
+	},
+	{
+		.id = "records",
+		.says = "A sample has the size, task, CPU, id, period, time and count that it "
+			"should.",
+		.source = "include/uapi/linux/perf_event.h: PERF_RECORD_SAMPLE",
+		.oracle = BY_ABI,
+		.fix = "Give perf_sample_data_init() the event's last_period; the core fills in "
+		       "the rest.",
+		.applies = samples_our_work,
+		.needs = LIVE_KERNEL,
+		.check = records,
+	},
+	{
+		.id = "address",
+		.says = "Most samples in user mode point into the code that was running.",
+		.source = MAN_PAGE ": PERF_SAMPLE_IP",
+		.oracle = BY_ABI,
+		.fix = "Pass the interrupted registers to perf_event_overflow().",
+		.applies = samples_our_work,
+		.needs = LIVE_KERNEL,
+		.check = instruction_pointer,
+	},
+};
+
+TOPIC(profiles, rules);

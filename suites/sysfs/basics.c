@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The files that any PMU has, or may have. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/options.h"
+#include "engine/rule.h"
+#include "model/encode.h"
+
+#define ABI "Documentation/ABI/testing/sysfs-bus-event_source-devices"
+
+static bool pmu_is_required(const struct pmu *pmu)
+{
+	(void)pmu;
+	return options.require_pmu;
+}
+
+static void core_pmu(const struct pmu *pmu)
+{
+	char *why;
+
+	if (!breached(!find_core_pmu(pmu->machine, -1)))
+		return;
+	why = why_no_core_pmu(pmu->machine);
+	rule_fail(PMU_ROOT, "a core PMU", str("none: %s", why));
+	free(why);
+}
+
+static int fixed_type(const struct pmu *pmu)
+{
+	static const char *const names[] = {
+		[1] = "software", [2] = "tracepoint", [4] = "cpu", [5] = "breakpoint"
+	};
+	enum arch arch = pmu->machine->identity.arch;
+	bool cpu_is_raw = arch == ARCH_X86 || arch == ARCH_POWERPC || arch == ARCH_RISCV;
+
+	for_each(name, names, COUNT_OF(names))
+		if (*name && strcmp(*name, pmu->name) == 0 && (cpu_is_raw || !is_core_pmu(pmu)))
+			return (int)(name - names);
+	return -1;
+}
+
+static void type(const struct pmu *pmu)
+{
+	if (breached(pmu->type < 0))
+		rule_fail("type", "a decimal number", quoted(pmu_file(pmu, "type")));
+	else if (fixed_type(pmu) >= 0 && pmu->type != fixed_type(pmu))
+		rule_fail("type", str("%d, which the ABI fixes", fixed_type(pmu)),
+			  str("%d", pmu->type));
+	for_each_pmu(other, pmu->machine) {
+		if (other != pmu && pmu->type >= 0 && other->type == pmu->type) {
+			rule_fail("type", "a number that no other PMU has",
+				  str("%d, as %s has", pmu->type, other->name));
+			break;
+		}
+	}
+}
+
+static bool any_pmu_has(const struct machine *machine, const char *file)
+{
+	for_each_pmu(pmu, machine)
+		if (pmu_file(pmu, file))
+			return true;
+	return false;
+}
+
+static void mux_interval(const struct pmu *pmu)
+{
+	const char *value = pmu_file(pmu, MUX_INTERVAL);
+
+	if (!value && !has_release(pmu->machine, RELEASE(3, 11)) &&
+	    !any_pmu_has(pmu->machine, MUX_INTERVAL))
+		rule_skip("no PMU has a mux interval, as before Linux 3.11; capture a newer "
+			  "kernel's release too");
+	if (breached(parse_decimal(value) < 0))
+		rule_fail(MUX_INTERVAL, "a decimal number", quoted(value));
+}
+
+static bool has_formats(const struct pmu *pmu)
+{
+	return pmu->nr_formats;
+}
+
+static void format_syntax(const struct pmu *pmu)
+{
+	/* config4 came with Linux 6.19, for SPE, which distributions backport. */
+	bool has_config4 =
+		has_release(pmu->machine, RELEASE(6, 19)) || after_prefix(pmu->name, "arm_spe");
+
+	for_each_format(format, pmu) {
+		struct field field;
+		const char *problem = parse_format(format->text, &field);
+
+		if (field.word == 4 && !has_config4)
+			problem = "this kernel has no config4";
+		if (breached(problem))
+			rule_fail(str("format/%s", format->name),
+				  "a config word, a colon, and bits or ranges within 0-63",
+				  str("\"%s\": %s", format->text, problem));
+	}
+}
+
+static bool has_caps(const struct pmu *pmu)
+{
+	return pmu_folder(pmu, "caps/").count;
+}
+
+static void caps(const struct pmu *pmu)
+{
+	struct attributes files = pmu_folder(pmu, "caps/");
+
+	for_each_file(file, files)
+		if (breached(!file->value[strspn(file->value, " \t\n")]))
+			rule_fail(str("caps/%s", file_name(file)), "a value", "an empty file");
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "core-pmu",
+		.says = "Under --require-pmu, the machine has a core PMU.",
+		.source = "the --require-pmu option",
+		.oracle = BY_ABI,
+		.fix = "Check the firmware's PMU description, the kernel configuration and the "
+		       "hypervisor.",
+		.whole_system = true,
+		.applies = pmu_is_required,
+		.check = core_pmu,
+	},
+	{
+		.id = "type",
+		.says = "type is a decimal number that no other PMU has.",
+		.source = "kernel/events/core.c: perf_pmu_register",
+		.oracle = BY_ABI,
+		.fix = "Register the PMU with a type of -1, and let the core choose.",
+		.check = type,
+	},
+	{
+		.id = "mux-interval",
+		.says = "perf_event_mux_interval_ms is present and a number.",
+		.source = "kernel/events/core.c: pmu_dev_attrs",
+		.oracle = BY_ABI,
+		.fix = "The core adds this file; look for a failed or half-done registration.",
+		.check = mux_interval,
+	},
+	{
+		.id = "format-syntax",
+		.says = "Each format names a config word and bits within it.",
+		.source = ABI "-format",
+		.oracle = BY_ABI,
+		.fix = "Write the format as config:0-7 or config1:0,4-5.",
+		.applies = has_formats,
+		.check = format_syntax,
+	},
+	{
+		.id = "caps",
+		.says = "No file in caps/ is empty.",
+		.source = ABI "-caps",
+		.oracle = BY_ABI,
+		.fix = "Print a value, or hide the attribute with is_visible().",
+		.applies = has_caps,
+		.check = caps,
+	},
+};
+
+TOPIC(basics, rules);
