@@ -7,6 +7,7 @@ SUITE_ORDER := sysfs powerpc pmceid thunderx2 qcom_l2 events uncore regs groups 
 SUITE_FILES := $(basename $(notdir $(wildcard suites/*.c)))
 SUITES := $(filter $(SUITE_FILES),$(SUITE_ORDER)) $(filter-out $(SUITE_ORDER),$(SUITE_FILES))
 C_SOURCES := $(wildcard lib/*/*.c suites/*.c suites/*/*.c runners/*/*.c runners/*/*/*.c)
+DRIVERS := $(filter-out index,$(basename $(notdir $(sort $(wildcard lib/drivers/*.c)))))
 PROGRAMS := pmucheck $(SUITES:%=pmucheck-%)
 
 ifeq ($(origin CC),default)
@@ -23,8 +24,10 @@ ifneq ($(IN_KSELFTEST),)
 include mk/kselftest.mk
 endif
 
+COMMA := ,
 ALL_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Ilib -Irunners/pmucheck -isystem $(O)/include \
-	'-DSUITES=$(foreach suite,$(SUITES),SUITE($(suite)))' $(CPPFLAGS)
+	'-DSUITES=$(foreach suite,$(SUITES),SUITE($(suite)))' \
+	'-DDRIVER_FILES=$(subst $() ,$(COMMA),$(DRIVERS:%=%_driver))' $(CPPFLAGS)
 ALL_CFLAGS = -std=gnu11 -Wall -Wextra -ffunction-sections -fdata-sections $(CFLAGS)
 ALL_LDFLAGS = -Wl,--gc-sections -Wl,--as-needed $(LDFLAGS)
 objects = $(patsubst %.c,$(O)/obj/%.o,$(wildcard $(1)))

@@ -10,14 +10,21 @@ from tests.support import ROOT
 MAY_USE = {
     "lib/base": "",
     "lib/model": "base",
+    "lib/drivers": "base model",
+    "lib/workloads": "base",
     "lib/results": "base",
     "lib/engine": "base model results",
-    "lib/probes": "base model engine",
-    "suites": "base model engine probes",
+    "lib/probes": "base model workloads engine",
+    "suites": "base model drivers workloads engine probes",
     "runners": "base model results engine",
 }
 # Each of these includes the other only for the layout of a struct that it is handed.
 STRUCT_ONLY = {("lib/model/pmu", "lib/model/machine"), ("lib/model/cpuinfo", "lib/model/identity")}
+GENERIC_SUITES = "sysfs events uncore groups counting sampling privileges hotplug".split()
+# What these name is a CPU or a release, and they are tables of such names.
+CPU_AND_KERNEL_TABLES = "cpu_names cpuinfo feature identity power_cpus".split()
+VENDORS = re.compile(r"(?<![a-z])(alibaba|amd|amlogic|ampere|apple|cavium|fujitsu|hisi|intel|marvell|"
+                     r"nvidia|pmceid|pmuv3|qcom|qualcomm|starfive|thunderx|topdown)", re.I)
 
 
 def sources():
@@ -69,6 +76,47 @@ def find_cycle(texts):
     return set()
 
 
+def pmu_globs():
+    globs = {glob for path in (ROOT / "lib/drivers").glob("*.c") for glob in
+             re.findall(r'(?:_PMU\(|define GLOB )"(.*?)"', path.read_text())}
+    return globs - {"cpu"}  # also the name of a fact, and of a field of a sample
+
+
+def driver_knowledge(text):
+    """Vendors and PMUs that are named, other than in the source that a rule cites."""
+    text = re.sub(r'\.source =.*?,\n|#define \w*DOC .*?\n', "", text, flags=re.S)
+    stems = {stem for glob in pmu_globs() if len(stem := re.split(r"[*\[]", glob)[0]) > 2}
+    return VENDORS.findall(text) + [
+        word for word in re.findall(r'"([\w*\[\]-]+)"', text)
+        if word in pmu_globs() or any(stem.startswith(word) and "_" in word for stem in stems)]
+
+
+def generic_sources():
+    return {path: text for path, text in sources().items()
+            if part_of(path) in [f"suites/{name}" for name in GENERIC_SUITES]
+            or (part_of(path).startswith("lib/") and part_of(path) != "lib/drivers"
+                and path.stem not in CPU_AND_KERNEL_TABLES)}
+
+
+class Drivers(support.TestCase):
+    def test_generic_code_names_no_vendor_and_no_pmu(self):
+        self.assertGreater(len(generic_sources()), 100)
+        self.assertEqual({str(path): found for path, text in generic_sources().items()
+                          if (found := driver_knowledge(text))}, {})
+
+    def test_such_a_name_is_found(self):
+        for line in ('strcmp(pmu->name, "msr")', 'after_prefix(pmu->name, "arm_spe")',
+                     "identity->is_intel", 'glob_matches("ccn_*", name)'):
+            self.assertTrue(driver_knowledge(line), line)
+
+    def test_each_file_of_rules_is_in_its_suite(self):
+        for suite in (ROOT / "suites").glob("*.c"):
+            texts = "".join(text for path, text in sources().items()
+                            if part_of(path) == part_of(suite))
+            self.assertCountEqual(re.findall(r"^TOPIC\((\w+),", texts, re.M),
+                                  re.findall(r"(\w+)_topic\b", suite.read_text()))
+
+
 class Layers(support.TestCase):
     def test_every_include_points_down(self):
         self.assertGreater(len(sources()), 100)
@@ -84,7 +132,7 @@ class Layers(support.TestCase):
 
     def test_an_include_that_points_up_or_sideways_is_found(self):
         for source, name in (("lib/model/pmu.c", "engine/options.h"),
-                             ("suites/events.c", "groups/checks.h"),
+                             ("suites/events.c", "regs/sample.h"),
                              ("suites/events.c", "run/plan.h"),
                              ("runners/pmucheck/run/run.c", "probes/probe.h")):
             self.assertEqual(list(strays(ROOT / source, f'#include "{name}"')), [name])

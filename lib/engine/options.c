@@ -11,8 +11,6 @@ struct options options;
 const struct cli_option check_options[] = {
 	{ "disruptive", NULL, "allow CPU hotplug, sysctl writes and opens that disturb others",
 	  .flag = &options.disruptive },
-	{ "pmceid", "[PMU=]ID0,ID1", "an Arm PMU's PMCEID0 and PMCEID1, in hexadecimal",
-	  .values = &options.pmceid },
 	{ "emulated", NULL, "the counters are an emulator's", .flag = &options.emulated },
 	{ "exclusive", NULL, "nobody else may hold a counter, so a missing one always fails",
 	  .flag = &options.exclusive },

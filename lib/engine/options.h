@@ -7,7 +7,7 @@
 
 struct options {
 	const char *snapshot, *sysroot;
-	struct strings only, skip, pmceid;
+	struct strings only, skip;
 	bool disruptive, emulated, exclusive, require_pmu, strict;
 	const char *timeout;
 };

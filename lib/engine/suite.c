@@ -5,7 +5,6 @@
 
 #include "filter.h"
 #include "options.h"
-#include "pmceid_option.h"
 #include "results/tap.h"
 #include "rule.h"
 #include "source.h"
@@ -112,7 +111,8 @@ static int run_plan(const struct plan *plan, const struct suite *suite)
 int suite_main(const struct suite *suite, int argc, char **argv)
 {
 	static const struct cli_option *const tables[] = { source_options, filter_options,
-							   check_options, suite_options, NULL };
+							   check_options,  driver_options,
+							   suite_options,  NULL };
 	static struct machine machine;
 	static struct plan plan;
 	char *usage = xasprintf(
@@ -139,7 +139,7 @@ int suite_main(const struct suite *suite, int argc, char **argv)
 			take_turn();
 		load_machine(&machine, false);
 	}
-	validate_pmceid_options(&machine);
+	validate_driver_options(&machine);
 	make_plan(&plan, suite, &machine);
 	if (!list_results && !machine_fd)
 		filter_keep_requirement(&machine, &plan.names);

@@ -30,15 +30,6 @@ static const struct name arm_cores[] = {
 	{ 0xc0ac3, "AmpereOne" },
 };
 
-/* The upper half of the PVR */
-static const struct name power_cpus[] = {
-	{ 0x39, "PPC970" },	{ 0x3c, "PPC970FX" },	{ 0x44, "PPC970MP" },	{ 0x45, "PPC970GX" },
-	{ 0x3a, "POWER5" },	{ 0x3b, "POWER5+" },	{ 0x3e, "POWER6" },
-	{ 0x3f, "POWER7" },	{ 0x4a, "POWER7+" },
-	{ 0x4b, "POWER8E" },	{ 0x4c, "POWER8NVL" },	{ 0x4d, "POWER8" },	{ 0x66, "HX-C2000" },
-	{ 0x4e, "POWER9" },	{ 0x80, "POWER10" },	{ 0x82, "Power11" },
-};
-
 static const struct name intel_models[] = {
 	{ 63, "Haswell-EP" },	{ 79, "Broadwell-EP" },	{ 85, "Skylake-SP" },
 	{ 106, "Ice Lake-SP" },	{ 143, "Sapphire Rapids" },
@@ -67,11 +58,6 @@ static const char *look_up(const struct name *names, size_t count, unsigned long
 const char *arm_core_name(unsigned long implementer, unsigned long part)
 {
 	return look_up(arm_cores, COUNT_OF(arm_cores), implementer << 12 | part);
-}
-
-const char *power_cpu_name(uint32_t pvr)
-{
-	return look_up(power_cpus, COUNT_OF(power_cpus), pvr >> 16);
 }
 
 const char *intel_model_name(int family_6_model, bool *is_hybrid)

@@ -6,7 +6,6 @@
 #include "base/util.h"
 
 const char *arm_core_name(unsigned long implementer, unsigned long part);
-const char *power_cpu_name(uint32_t pvr);
 const char *intel_model_name(int family_6_model, bool *is_hybrid);
 const char *s390_machine_name(unsigned long type);
 

@@ -9,6 +9,7 @@
 #endif
 
 #include "cpu_names.h"
+#include "power_cpus.h"
 
 #define MAX_CORE_KINDS 8
 
@@ -158,7 +159,7 @@ static void parse_arm(struct identity *identity, const char *text)
 static void parse_power(struct identity *identity, const char *text)
 {
 	char revision[64], mode[64], *pvr;
-	const char *name;
+	const struct power_cpu *cpu;
 
 	identity->arch = ARCH_POWERPC;
 	FIND(text, "revision", revision);
@@ -170,10 +171,10 @@ static void parse_power(struct identity *identity, const char *text)
 		return;
 	identity->pvr = strtoul(pvr + 5, &pvr, 16) << 16;
 	identity->pvr |= strtoul(pvr, NULL, 16) & 0xffff;
-	name = power_cpu_name(identity->pvr);
+	cpu = power_cpu_with_pvr(identity->pvr);
 	mode[strcspn(mode, ",")] = '\0';
 	snprintf(identity->cpu, sizeof(identity->cpu), "%s (PVR 0x%08x)%s%s",
-		 name ? name : "unknown POWER CPU", identity->pvr,
+		 cpu ? cpu->name : "unknown POWER CPU", identity->pvr,
 		 strstr(mode, "architected") ? ", running as " : "",
 		 strstr(mode, "architected") ? mode : "");
 }

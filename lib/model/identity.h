@@ -4,8 +4,7 @@
 #define PMUCHECK_IDENTITY_H
 
 #include "capture.h"
-
-#define RELEASE(major, minor) ((major)*1000 + (minor))
+#include "feature.h"
 
 enum arch { ARCH_UNKNOWN, ARCH_X86, ARCH_ARM, ARCH_ARM64, ARCH_POWERPC, ARCH_S390, ARCH_RISCV };
 

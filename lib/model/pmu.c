@@ -70,11 +70,9 @@ int pmu_node(const struct pmu *pmu)
 	return has_quirk(pmu, NODE_IN_NAME) ? parse_decimal(strrchr(pmu->name, '_') + 1) : -1;
 }
 
-/* HiSilicon's drivers print their owner as a plain integer, which is -1 when there is none. */
 bool says_no_owner(const struct pmu *pmu, const char *list)
 {
-	return strcmp(list, "-1") == 0 &&
-	       (after_prefix(pmu->name, "hisi_") || after_prefix(pmu->name, "hns3_"));
+	return has_quirk(pmu, OWNER_IS_INTEGER) && strcmp(list, "-1") == 0;
 }
 
 bool may_be_ownerless(const struct pmu *pmu)
@@ -98,8 +96,7 @@ bool may_be_ownerless(const struct pmu *pmu)
 
 static void classify(struct pmu *pmu)
 {
-	const struct identity *identity = &pmu->machine->identity;
-	const struct driver *known = find_driver(pmu->name);
+	const struct driver *known = find_driver(pmu->name, pmu->machine->identity.arch);
 
 	if (known)
 		pmu->driver = *known;
@@ -107,12 +104,8 @@ static void classify(struct pmu *pmu)
 		pmu->driver.kind = PMU_CORE;
 	else if (pmu_file(pmu, "cpumask"))
 		pmu->driver.kind = PMU_SYSTEM;
-
-	/* Only Intel goes by dies: AMD's "power" is per package, and others share a prefix. */
-	if (pmu->driver.domain == DOMAIN_DIE && !identity->is_intel && identity->arch)
-		pmu->driver.domain = identity->arch == ARCH_X86 && strcmp(pmu->name, "power") == 0 ?
-					     DOMAIN_PACKAGE :
-					     DOMAIN_UNKNOWN;
+	if (pmu->driver.refine)
+		pmu->driver.refine(pmu);
 }
 
 void pmu_read(struct pmu *pmu, const struct machine *machine, struct attributes files)
@@ -198,7 +191,7 @@ bool is_countable(const struct pmu *pmu)
 {
 	if (has_quirk(pmu, NEEDS_SAMPLING))
 		return false;
-	return is_hardware_pmu(pmu) || is_software_pmu(pmu) || strcmp(pmu->name, "msr") == 0;
+	return is_hardware_pmu(pmu) || is_software_pmu(pmu) || has_quirk(pmu, COUNTS);
 }
 
 bool counts_our_work(const struct pmu *pmu)

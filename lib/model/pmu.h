@@ -3,7 +3,7 @@
 #ifndef PMUCHECK_PMU_H
 #define PMUCHECK_PMU_H
 
-#include "drivers.h"
+#include "driver.h"
 #include "field.h"
 
 struct machine;
@@ -23,7 +23,7 @@ struct pmu {
 	char *name;
 	char *label; /* its part of a result's name */
 	int type; /* -1 if missing or malformed */
-	struct driver driver; /* its row in the table; .glob is NULL if it has none */
+	struct driver driver; /* its row in lib/drivers/; .glob is NULL if it has none */
 	struct attributes files;
 	struct format *formats;
 	size_t nr_formats;

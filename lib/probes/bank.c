@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "workload.h"
+#include "workloads/workload.h"
 
 #define FIRST_WORK_US 250
 #define ATTEMPTS 9

@@ -5,11 +5,6 @@
 
 #include "expect.h"
 
-struct event_code {
-	const char *name;
-	uint64_t code;
-};
-
 /* The config that @event stands for. False if it is malformed, or sets anything else. */
 bool event_config(const struct pmu *pmu, const struct event *event, uint64_t *config);
 /* These compare bits and numbers, not their spelling. */

@@ -6,7 +6,7 @@
 #include "affinity.h"
 #include "engine/options.h"
 #include "group.h"
-#include "workload.h"
+#include "workloads/workload.h"
 
 #define LOOK_US 200
 /* Long enough for a clock that moves only with the tick. */

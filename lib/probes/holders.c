@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "engine/options.h"
-#include "workload.h"
+#include "workloads/workload.h"
 
 /* The kernel gives the first PID namespace this inode number. */
 #define INITIAL_PID_NAMESPACE 0xeffffffcU
@@ -84,14 +84,13 @@ static struct census search_for_events(int wanted)
 	return best;
 }
 
-/* Some Intel cores give each SMT thread half of the counters that they validate a group for. */
 static bool may_share_with_sibling(const struct pmu *pmu)
 {
 	const struct topology *topology = &pmu->machine->topology;
 	struct cpuset cpus = pmu_cpus(pmu);
 
 	cpus = topology_peers(topology, DOMAIN_CORE, cpuset_first(&cpus));
-	return is_core_pmu(pmu) && pmu->machine->identity.is_intel && cpuset_count(&cpus) > 1;
+	return has_quirk(pmu, SHARED_WITH_SIBLING) && cpuset_count(&cpus) > 1;
 }
 
 static bool has_watchdog(const struct pmu *pmu)

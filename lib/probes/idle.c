@@ -2,7 +2,7 @@
 #include "idle.h"
 
 #include "affinity.h"
-#include "workload.h"
+#include "workloads/workload.h"
 
 /* Longer than the target residency of the deepest idle state on most machines. */
 #define IDLE_US 15000

@@ -5,7 +5,7 @@
 #include "instructions.h"
 #include "probes/control.h"
 #include "probes/excuse.h"
-#include "probes/workload.h"
+#include "workloads/workload.h"
 
 #define ROUNDS 20000
 #define RUNS 9

@@ -7,7 +7,7 @@
 
 #include "instructions.h"
 #include "probes/control.h"
-#include "probes/workload.h"
+#include "workloads/workload.h"
 
 #define MAN_PAGE "perf_event_open(2)"
 #define ATTEMPTS 8

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Events take turns when there are more of them than counters. */
 #include "probes/control.h"
-#include "probes/workload.h"
+#include "workloads/workload.h"
 
 #define OFFENDER "one event more than there are counters"
 #define EXPECTED "they take turns, and the times say so"

@@ -5,7 +5,7 @@
 
 #include "probes/affinity.h"
 #include "probes/control.h"
-#include "probes/workload.h"
+#include "workloads/workload.h"
 
 #define MAN_PAGE "perf_event_open(2)"
 #define SHORT_US 200

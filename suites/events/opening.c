@@ -10,27 +10,25 @@ struct census {
 	const char *excuse;
 };
 
-/* Intel's topdown metrics are read from a slots event, which must lead their group. */
-static int slots_leader(const struct pmu *pmu, const struct event *event, int *slots)
+/* The group that @event must join, or -1. *@leader stays open for the next one. */
+static int group_for(const struct pmu *pmu, const struct event *event, int *leader)
 {
-	const struct event *leader;
+	const struct event *leading;
 	struct probe probe;
 
-	if (!after_prefix(event->name, "topdown-"))
+	if (!pmu->driver.leader || !glob_matches(pmu->driver.led_events, event->name))
 		return -1;
-	leader = pmu_event(pmu, "slots");
-	if (leader && *slots < 0) {
-		probe = terms_probe(pmu, leader->terms);
-		*slots = probe_open(&probe);
+	leading = pmu_event(pmu, pmu->driver.leader);
+	if (leading && *leader < 0) {
+		probe = terms_probe(pmu, leading->terms);
+		*leader = probe_open(&probe);
 	}
-	return *slots < 0 ? -1 : *slots;
+	return *leader < 0 ? -1 : *leader;
 }
 
-/* From Sandy Bridge to Skylake, every client C-box lists the one fixed counter that box 0 has. */
-static bool is_shared_fixed_counter(const struct pmu *pmu, const struct event *event)
+static bool is_borrowed(const struct pmu *pmu, const struct event *event)
 {
-	return parse_decimal(after_prefix(pmu->name, "uncore_cbox_")) > 0 &&
-	       strcmp(event->name, "clockticks") == 0;
+	return strcmp(event->name, pmu->driver.borrowed_event ?: "") == 0;
 }
 
 static bool supply(const struct pmu *pmu, const char *parameter, struct encoding *encoding)
@@ -71,16 +69,16 @@ static void judge_refusal(const struct probe *probe, const struct event *event, 
 		return;
 	}
 	census->failed++;
-	(is_shared_fixed_counter(probe->pmu, event) ? rule_warn : rule_fail)(
-		str("events/%s", event->name), str("%s opens", probe_text(probe)),
-		outcome_text(error));
+	(is_borrowed(probe->pmu, event) ? rule_warn : rule_fail)(str("events/%s", event->name),
+								 str("%s opens", probe_text(probe)),
+								 outcome_text(error));
 }
 
 static struct census open_each(const struct pmu *pmu)
 {
 	struct probe probe = probe_for(pmu);
 	struct census census = { 0 };
-	int slots = -1;
+	int leader = -1;
 
 	for_each_event(event, pmu) {
 		struct encoding encoding = { 0 };
@@ -93,7 +91,7 @@ static struct census open_each(const struct pmu *pmu)
 		}
 		is_complete = supply_parameters(pmu, event, &encoding);
 		probe_set_encoding(&probe, &encoding);
-		probe.group = slots_leader(pmu, event, &slots);
+		probe.group = group_for(pmu, event, &leader);
 		error = probe_errno(&probe);
 		if (error && !is_complete)
 			census.unknown++;

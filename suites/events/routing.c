@@ -230,7 +230,7 @@ static const struct rule rules[] = {
 	{
 		.id = "code-limit",
 		.says = "The last valid event code opens, and the first invalid one is refused.",
-		.source = "the driver's event_init(); the limit is in lib/model/drivers.c",
+		.source = "the driver's event_init(); the limit is in lib/drivers/",
 		.oracle = BY_DRIVER,
 		.fix = "Correct the comparison with the highest event code.",
 		.applies = has_code_limit,

@@ -2,7 +2,7 @@
 /* What a group of one PMU may hold, and whether it then runs. */
 #include "probes/control.h"
 #include "probes/group.h"
-#include "probes/workload.h"
+#include "workloads/workload.h"
 
 #define MAN_PAGE "perf_event_open(2): group_fd"
 /* Another user may come and go while we count the counters. */

@@ -4,8 +4,8 @@
 
 #include "engine/changes.h"
 #include "probes/control.h"
-#include "probes/workload.h"
 #include "unplug.h"
+#include "workloads/workload.h"
 
 #define OPEN_EVENTS 3
 #define PATIENCE_MS 2000

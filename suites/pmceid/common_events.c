@@ -3,8 +3,6 @@
 
 #include <inttypes.h>
 
-#include "engine/pmceid_option.h"
-
 #define EXTENDED_BASE 0x4000
 #define RANGE_SIZE 0x40
 
@@ -119,11 +117,6 @@ const struct name_batch name_batches[NR_NAME_BATCHES] = {
 	{ RELEASE(6, 1), trace_events },
 };
 
-bool is_pmuv3(const struct pmu *pmu)
-{
-	return glob_matches("armv[89]_*", pmu->name);
-}
-
 const char *common_event_text(uint64_t code)
 {
 	for_each(batch, name_batches, NR_NAME_BATCHES)
@@ -162,7 +155,7 @@ static bool read_module(const struct pmu *pmu, uint64_t common[2])
 	common[0] = common[1] = UINT64_MAX;
 	for_each_cpu(cpu, &cpus) {
 		const char *cursor =
-			capture_get(&pmu->machine->capture, CPU_ROOT "/cpu%d/pmucheck_pmceid", cpu);
+			capture_get(&pmu->machine->capture, CPU_ROOT "/cpu%d/" PMCEID_FILE, cpu);
 		uint64_t id[2];
 
 		if (!cursor)

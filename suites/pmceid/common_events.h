@@ -3,6 +3,7 @@
 #ifndef PMUCHECK_PMCEID_COMMON_EVENTS_H
 #define PMUCHECK_PMCEID_COMMON_EVENTS_H
 
+#include "drivers/arm_pmuv3.h"
 #include "probes/contract.h"
 
 #define NO_ORACLE \
@@ -54,7 +55,6 @@ struct pmceid {
 	bool is_independent; /* false: only what sysfs offers */
 };
 
-bool is_pmuv3(const struct pmu *pmu);
 /* "l2d_cache (0x16)" */
 const char *common_event_text(uint64_t code);
 /* Whether PMCEID has a bit for @code. */

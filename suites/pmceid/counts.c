@@ -4,7 +4,7 @@
 
 #include "counts.h"
 #include "probes/control.h"
-#include "probes/workload.h"
+#include "workloads/workload.h"
 
 #define DRIVER "drivers/perf/arm_pmuv3.c"
 #define ARCHITECTURE "Arm Architecture Reference Manual: "

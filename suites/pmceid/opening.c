@@ -5,7 +5,7 @@
 #include "counts.h"
 #include "probes/affinity.h"
 #include "probes/counter.h"
-#include "probes/workload.h"
+#include "workloads/workload.h"
 
 #define DRIVER "drivers/perf/arm_pmuv3.c"
 

@@ -2,8 +2,8 @@
 /* What the hardware cannot count, alone or together, is refused; its nearest neighbour is not. */
 #include <inttypes.h>
 
+#include "drivers/power.h"
 #include "engine/access.h"
-#include "model/power.h"
 #include "probes/expect.h"
 
 #define MARK (1ULL << 8)

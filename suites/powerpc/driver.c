@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "drivers/power.h"
 #include "engine/kernel_log.h"
-#include "model/power.h"
 #include "probes/expect.h"
 
 #define NAME_FILE "caps/pmu_name"
@@ -64,8 +64,9 @@ static void check_pmu_name(const struct pmu *pmu)
 			"%s is the fallback driver, which no PVR names; see the native-driver rule",
 			name);
 	} else if (!cpu && !fallback) {
-		if (!name || !power_cpu_named(name))
-			rule_skip("%s is unknown to pmucheck; add it to lib/model/power.c", pvr);
+		if (!name || !power_cpu_with_driver(name))
+			rule_skip("%s is unknown to pmucheck; add it to lib/model/power_cpus.c",
+				  pvr);
 		rule_fail(NAME_FILE, str("not another CPU's name, for %s", pvr), quoted(name));
 	} else if (!name && !has_release(pmu->machine, NAME_SINCE)) {
 		rule_skip("caps/pmu_name is there from Linux 6.0 on");

@@ -2,8 +2,8 @@
 /* The code behind each named event, and the codes that a chip's errata rule out. */
 #include <inttypes.h>
 
+#include "drivers/power.h"
 #include "model/generic_events.h"
-#include "model/power.h"
 #include "probes/expect.h"
 
 #define P8 POWER_8

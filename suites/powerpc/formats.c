@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The fields of each generation's event code: in sysfs, and as event_init takes them. */
-#include "model/power.h"
+#include "drivers/power.h"
 #include "probes/contract.h"
 #include "probes/expect.h"
 

@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "columns.h"
 
-bool is_qcom_l2(const struct pmu *pmu)
-{
-	return glob_matches("l2cache_[0-9]*", pmu->name);
-}
-
 struct probe l2_event(const struct probe *control, uint64_t config, int group)
 {
 	struct probe probe = *control;

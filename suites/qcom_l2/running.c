@@ -5,7 +5,7 @@
 #include "columns.h"
 #include "probes/affinity.h"
 #include "probes/control.h"
-#include "probes/workload.h"
+#include "workloads/workload.h"
 
 #define DOC "Documentation/admin-guide/perf/qcom_l2_pmu.rst"
 #define DRIVER "drivers/perf/qcom_l2_pmu.c"

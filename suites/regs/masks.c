@@ -5,8 +5,8 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "drivers/power.h"
 #include "engine/changes.h"
-#include "model/power.h"
 #include "probes/expect.h"
 #include "sample.h"
 
@@ -43,7 +43,7 @@ static uint64_t power_extended(const struct machine *machine)
 	enum power_family family = core ? power_family(core) : POWER_LEGACY;
 
 	if (family == POWER_UNKNOWN && pmu_file(core, "caps/pmu_name"))
-		rule_skip("PVR 0x%08x is unknown to pmucheck; add it to lib/model/power.c",
+		rule_skip("PVR 0x%08x is unknown to pmucheck; add it to lib/model/power_cpus.c",
 			  machine->identity.pvr);
 	if (family & (POWER_10 | POWER_12))
 		return PPC_MASK_31;

@@ -5,8 +5,8 @@
  */
 #include <inttypes.h>
 
+#include "drivers/power.h"
 #include "model/generic_events.h"
-#include "model/power.h"
 #include "power_sample.h"
 #include "probes/expect.h"
 

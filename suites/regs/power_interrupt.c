@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "drivers/power.h"
 #include "hold.h"
-#include "model/power.h"
 #include "power_sample.h"
 #include "probes/expect.h"
 

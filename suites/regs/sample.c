@@ -6,7 +6,7 @@
 #include "probes/affinity.h"
 #include "probes/control.h"
 #include "probes/excuse.h"
-#include "probes/workload.h"
+#include "workloads/workload.h"
 
 #define CLOCK_PERIOD_NS 200000
 /* Long enough for an emulated CPU to leave the interrupt handler before the next overflow. */

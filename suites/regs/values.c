@@ -4,8 +4,8 @@
 
 #include "hold.h"
 #include "probes/expect.h"
-#include "probes/workload.h"
 #include "sample.h"
+#include "workloads/workload.h"
 
 /* With skid, the IP may be in the loop and the registers from just after it. */
 #define MAX_ATTEMPTS 4

@@ -26,27 +26,14 @@ static void core_pmu(const struct pmu *pmu)
 	free(why);
 }
 
-static int fixed_type(const struct pmu *pmu)
-{
-	static const char *const names[] = {
-		[1] = "software", [2] = "tracepoint", [4] = "cpu", [5] = "breakpoint"
-	};
-	enum arch arch = pmu->machine->identity.arch;
-	bool cpu_is_raw = arch == ARCH_X86 || arch == ARCH_POWERPC || arch == ARCH_RISCV;
-
-	for_each(name, names, COUNT_OF(names))
-		if (*name && strcmp(*name, pmu->name) == 0 && (cpu_is_raw || !is_core_pmu(pmu)))
-			return (int)(name - names);
-	return -1;
-}
-
 static void type(const struct pmu *pmu)
 {
+	int fixed = pmu->driver.fixed_type;
+
 	if (breached(pmu->type < 0))
 		rule_fail("type", "a decimal number", quoted(pmu_file(pmu, "type")));
-	else if (fixed_type(pmu) >= 0 && pmu->type != fixed_type(pmu))
-		rule_fail("type", str("%d, which the ABI fixes", fixed_type(pmu)),
-			  str("%d", pmu->type));
+	else if (fixed && pmu->type != fixed)
+		rule_fail("type", str("%d, which the ABI fixes", fixed), str("%d", pmu->type));
 	for_each_pmu(other, pmu->machine) {
 		if (other != pmu && pmu->type >= 0 && other->type == pmu->type) {
 			rule_fail("type", "a number that no other PMU has",
@@ -83,9 +70,8 @@ static bool has_formats(const struct pmu *pmu)
 
 static void format_syntax(const struct pmu *pmu)
 {
-	/* config4 came with Linux 6.19, for SPE, which distributions backport. */
 	bool has_config4 =
-		has_release(pmu->machine, RELEASE(6, 19)) || after_prefix(pmu->name, "arm_spe");
+		has_release(pmu->machine, RELEASE(6, 19)) || has_quirk(pmu, USES_CONFIG4);
 
 	for_each_format(format, pmu) {
 		struct field field;

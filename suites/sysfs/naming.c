@@ -5,19 +5,6 @@
 #include "engine/rule.h"
 #include "model/encode.h"
 
-#define MAX_PARAMETERS 8
-
-struct documented {
-	const char *pmu, *event; /* globs */
-	const char *parameters[MAX_PARAMETERS];
-};
-
-/* From Documentation/admin-guide/perf/arm-ccn.rst. The first match wins. */
-static const struct documented documented[] = {
-	{ "ccn*", "xp_watchpoint", { "xp", "vc", "port", "dir", "cmp_l", "cmp_h", "mask" } },
-	{ "ccn*", "xp_*", { "xp", "vc", "bus" } },
-};
-
 static void check_instance_name(const struct pmu *pmu)
 {
 	const char *stem = str("%s_", pmu->name);
@@ -54,10 +41,11 @@ static void check_formats_nest(const struct pmu *pmu)
 					str("%s and %s", earlier->text, format->text));
 }
 
-static const struct documented *find_documented(const struct pmu *pmu, const struct event *event)
+static const struct documented_event *find_documented(const struct pmu *pmu,
+						      const struct event *event)
 {
-	for_each(row, documented, COUNT_OF(documented))
-		if (glob_matches(row->pmu, pmu->name) && glob_matches(row->event, event->name))
+	for (const struct documented_event *row = pmu->driver.documented; row && row->glob; row++)
+		if (glob_matches(row->glob, event->name))
 			return row;
 	return NULL;
 }
@@ -80,7 +68,7 @@ static bool asks_for(const struct event *event, const char *name)
 	return false;
 }
 
-static bool is_listed(const struct documented *row, const char *name)
+static bool is_listed(const struct documented_event *row, const char *name)
 {
 	for (const char *const *listed = row->parameters; *listed; listed++)
 		if (strcmp(*listed, name) == 0)
@@ -91,7 +79,7 @@ static bool is_listed(const struct documented *row, const char *name)
 static void check_parameters(const struct pmu *pmu)
 {
 	for_each_event(event, pmu) {
-		const struct documented *row = find_documented(pmu, event);
+		const struct documented_event *row = find_documented(pmu, event);
 		const char *offender = str("events/%s", event->name);
 		struct term term;
 

@@ -2,38 +2,20 @@
 /* Checks that play the hardware's part, where a unit's registers are RAM. */
 #include <inttypes.h>
 
+#include "drivers/thunderx2.h"
 #include "probes/affinity.h"
+#include "probes/contract.h"
 #include "probes/counter.h"
 #include "probes/registers.h"
-#include "probes/workload.h"
-#include "units.h"
+#include "workloads/workload.h"
 
 #define DOC "Documentation/admin-guide/perf/thunderx2-pmu.rst"
 #define DRIVER "drivers/perf/thunderx2_pmu.c"
 #define DRIVES_REGISTERS (CPU_WIDE_ACCESS | DISRUPTIVE)
 
-/* CCPI2 starts and resets all its counters at once, and shows one at a time. */
-#define CCPI2_CONTROL 0x108
-#define CCPI2_RUNNING 0x3
-#define CCPI2_RESET 0x10
-#define CCPI2_SELECT 0x12c
-#define CCPI2_FIRST_SELECTOR 8
-
 #define LEFT_OVER 0x5a5a5a5a
 #define THREE_QUARTERS 0xc0000000
 #define PAST_A_POLL_US 2100000
-
-/* Where counter N's event code and value are. */
-static const struct layout {
-	size_t control, control_stride;
-	unsigned int shift, shift_stride;
-	uint32_t mask, mode; /* mode: bits that go with every code */
-	size_t data, data_stride;
-} layouts[NR_UNITS] = {
-	[L3C] = { 0xa8, 8, 3, 0, 0x1f, 0, 0xac, 8 },
-	[DMC] = { 0x234, 0, 1, 8, 0x1f, 0, 0x240, 12 },
-	[CCPI2] = { 0x10c, 4, 0, 0, 0xfff, 0xc00, 0x130, 0 },
-};
 
 struct driven_event {
 	int fd;

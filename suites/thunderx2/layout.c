@@ -2,7 +2,8 @@
 /* Which PMUs a socket has, and what sysfs says of each. */
 #include <string.h>
 
-#include "units.h"
+#include "drivers/thunderx2.h"
+#include "probes/contract.h"
 
 #define DOC "Documentation/admin-guide/perf/thunderx2-pmu.rst"
 #define DRIVER "drivers/perf/thunderx2_pmu.c"

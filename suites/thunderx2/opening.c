@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the driver accepts, and where it puts it. */
-#include "units.h"
+#include "drivers/thunderx2.h"
+#include "probes/contract.h"
 
 #define DOC "Documentation/admin-guide/perf/thunderx2-pmu.rst"
 #define DRIVER "drivers/perf/thunderx2_pmu.c"

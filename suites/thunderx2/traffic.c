@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Counts of real memory traffic. */
+#include "drivers/thunderx2.h"
 #include "engine/options.h"
 #include "probes/affinity.h"
+#include "probes/contract.h"
 #include "probes/counter.h"
-#include "probes/workload.h"
-#include "units.h"
+#include "workloads/workload.h"
 
 #define DOC "Documentation/admin-guide/perf/thunderx2-pmu.rst"
 #define TWICE_THE_L3 (64 << 20)

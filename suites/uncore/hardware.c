@@ -4,30 +4,6 @@
 #include "probes/control.h"
 #include "probes/registers.h"
 
-/* A bit that starts and stops all of a PMU's counters, from the driver's register definitions. */
-static const struct run_control {
-	const char *glob;
-	size_t offset;
-	uint32_t running;
-} run_controls[] = {
-	{ "ali_drw_*", 0xc00, 1 },
-	{ "arm_cspmu_*", 0xe04, 1 },
-	{ "CCI_*", 0x100, 1 },
-	{ "l3cache_*", 0x500, 1 },
-	{ "meson_ddr_bw", 0x0, 1U << 31 },
-	{ "smmuv3_pmcg_*", 0xe04, 1 },
-	{ "starfive_starlink_pmu", 0x40, 1 },
-};
-
-/* Version 1 of HiSilicon's DDR controller has a register for each event. */
-static const struct dedicated_counter {
-	const char *event;
-	size_t offset;
-} hisi_ddrc_counters[] = {
-	{ "flux_wr", 0x380 }, { "flux_rd", 0x384 }, { "flux_wcmd", 0x388 }, { "flux_rcmd", 0x38c },
-	{ "pre_cmd", 0x3c0 }, { "act_cmd", 0x3c4 }, { "rnk_chg", 0x3cc },   { "rw_chg", 0x3d0 },
-};
-
 static int start(const struct probe *probe)
 {
 	int fd = open_control(probe);
@@ -82,22 +58,15 @@ static void check_refusal_is_harmless(const struct pmu *pmu)
 		rule_blame("uncore.refuses-task-on-cpu", pmu, "the PMU refuses nothing");
 }
 
-static const struct run_control *find_run_control(const struct pmu *pmu)
-{
-	for_each(control, run_controls, COUNT_OF(run_controls))
-		if (glob_matches(control->glob, pmu->name))
-			return control;
-	return NULL;
-}
-
 static bool has_run_control(const struct pmu *pmu)
 {
-	return has_ram_registers(pmu) && find_run_control(pmu);
+	return has_ram_registers(pmu) && pmu->driver.run_control.running;
 }
 
 static void check_stop_spares_others(const struct pmu *pmu)
 {
-	const struct run_control *control = find_run_control(pmu);
+	size_t offset = pmu->driver.run_control.offset;
+	uint32_t running = pmu->driver.run_control.running;
 	struct registers registers = map_registers(pmu);
 	struct probe probe = running_control(pmu, -1);
 	uint32_t value;
@@ -107,26 +76,24 @@ static void check_stop_spares_others(const struct pmu *pmu)
 		rule_skip("two events never run at once on this PMU");
 	start(&probe);
 	second = start(&probe);
-	value = register_read(registers, control->offset);
-	if (!(value & control->running)) {
-		rule_fail(str("register %#zx at the start", control->offset),
-			  str("%#x is set while events count", control->running),
+	value = register_read(registers, offset);
+	if (!(value & running)) {
+		rule_fail(str("register %#zx at the start", offset),
+			  str("%#x is set while events count", running),
 			  str("%#x; is pmucheck.registers= right?", value));
 		return;
 	}
 	counter_disable(second);
-	value = register_read(registers, control->offset);
-	if (breached(!(value & control->running)))
-		rule_fail(
-			str("register %#zx", control->offset),
-			str("%#x stays set while one of two events still counts", control->running),
-			str("%#x", value));
+	value = register_read(registers, offset);
+	if (breached(!(value & running)))
+		rule_fail(str("register %#zx", offset),
+			  str("%#x stays set while one of two events still counts", running),
+			  str("%#x", value));
 }
 
 static bool has_dedicated_counters(const struct pmu *pmu)
 {
-	return has_ram_registers(pmu) && glob_matches("hisi_sccl*_ddrc*", pmu->name) &&
-	       !glob_matches("*_ddrc*_*", pmu->name);
+	return has_ram_registers(pmu) && pmu->driver.dedicated;
 }
 
 static void check_dedicated_counters(const struct pmu *pmu)
@@ -134,9 +101,10 @@ static void check_dedicated_counters(const struct pmu *pmu)
 	struct registers registers = map_registers(pmu);
 	const uint32_t traffic = 1000;
 
-	for_each(counter, hisi_ddrc_counters, COUNT_OF(hisi_ddrc_counters)) {
-		const struct event *event = pmu_event(pmu, counter->event);
-		const char *offender = str("events/%s", counter->event);
+	for (const struct event_code *counter = pmu->driver.dedicated; counter->name; counter++) {
+		size_t offset = counter->code;
+		const struct event *event = pmu_event(pmu, counter->name);
+		const char *offender = str("events/%s", counter->name);
 		struct probe probe;
 		uint64_t count;
 		int fd;
@@ -148,12 +116,10 @@ static void check_dedicated_counters(const struct pmu *pmu)
 		probe = terms_probe(pmu, event->terms);
 		probe.attr.pinned = 1;
 		fd = start(&probe);
-		register_write(registers, counter->offset,
-			       register_read(registers, counter->offset) + traffic);
+		register_write(registers, offset, register_read(registers, offset) + traffic);
 		count = counter_read(fd).count;
 		if (breached(count != traffic))
-			rule_fail(offender,
-				  str("%u, which register %#zx gained", traffic, counter->offset),
+			rule_fail(offender, str("%u, which register %#zx gained", traffic, offset),
 				  str("%" PRIu64, count));
 		probe_close(fd);
 	}

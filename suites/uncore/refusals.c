@@ -5,7 +5,7 @@
 
 #define TX2_DOC "Documentation/admin-guide/perf/thunderx2-pmu.rst"
 
-/* An unknown PMU that lists every CPU may be a per-CPU tracer, as arm_spe is. */
+/* An unknown PMU that lists every CPU may be a per-CPU tracer. */
 static bool may_be_per_cpu(const struct pmu *pmu)
 {
 	struct cpuset cpus = pmu_cpus(pmu);

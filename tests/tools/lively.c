@@ -10,7 +10,7 @@
 
 #include "engine/changes.h"
 #include "probes/control.h"
-#include "probes/workload.h"
+#include "workloads/workload.h"
 
 #define THREADS 4
 #define NOTES_PER_THREAD 200

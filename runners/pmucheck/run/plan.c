@@ -6,7 +6,6 @@
 
 #include "engine/filter.h"
 #include "engine/options.h"
-#include "engine/pmceid_option.h"
 #include "results/result.h"
 
 static void distrust_strange_names(struct suite_program *suite)
@@ -58,11 +57,12 @@ void plan_make(struct plan *plan, const struct machine *machine)
 	bool all_answered = true;
 
 	timeout_ms(); /* a bad value is refused before any output */
-	validate_pmceid_options(machine);
+	validate_driver_options(machine);
 	strings_add(
 		&plan->arguments,
 		xasprintf("--machine-fd=%d", capture_send(&machine->capture, capture_channel())));
 	cli_repeat(check_options, &plan->arguments);
+	cli_repeat(driver_options, &plan->arguments);
 	for_each_suite(suite)
 		suite->is_wanted = filter_may_select_suite(suite->name);
 	/* They answer without the filter, so that we can tell a glob that matches nothing. */

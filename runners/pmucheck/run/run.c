@@ -41,10 +41,10 @@ static const struct cli_option run_options[] = {
 	{ 0 },
 };
 
-const struct cli_option *const run_option_tables[] = {
-	source_options, filter_options, check_options, run_options,
-	resume_options, output_options, NULL
-};
+const struct cli_option *const run_option_tables[] = { source_options, filter_options,
+						       check_options,  driver_options,
+						       run_options,    resume_options,
+						       output_options, NULL };
 
 /* Returns whether the run needs the whole machine, whatever --only says. */
 static bool open_files(void)

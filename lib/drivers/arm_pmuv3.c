@@ -1,10 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "pmceid_option.h"
+#include "arm_pmuv3.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "options.h"
+#define GLOB "armv[89]_*"
+
+struct strings pmceid_options;
+
+bool is_pmuv3(const struct pmu *pmu)
+{
+	return glob_matches(GLOB, pmu->name);
+}
 
 static bool scan_register(const char **cursor, uint64_t *value)
 {
@@ -53,7 +60,7 @@ static const struct pmu *parse_pmceid(const struct machine *machine, const char 
 
 bool pmceid_option(const struct pmu *pmu, uint64_t pmceid[2])
 {
-	for_each(option, options.pmceid.items, options.pmceid.count)
+	for_each(option, pmceid_options.items, pmceid_options.count)
 		if (parse_pmceid(pmu->machine, *option, pmceid) == pmu)
 			return true;
 	return false;
@@ -63,10 +70,16 @@ void validate_pmceid_options(const struct machine *machine)
 {
 	uint64_t pmceid[2];
 
-	for_each(option, options.pmceid.items, options.pmceid.count)
-		for_each(earlier, options.pmceid.items, option + 1 - options.pmceid.items)
+	for_each(option, pmceid_options.items, pmceid_options.count)
+		for_each(earlier, pmceid_options.items, option + 1 - pmceid_options.items)
 			if (parse_pmceid(machine, *option, pmceid) ==
 				    parse_pmceid(machine, *earlier, pmceid) &&
 			    earlier != option)
 				die("--pmceid %s: that PMU is given twice", *option);
 }
+
+static const struct driver rows[] = {
+	CORE_PMU(GLOB),
+};
+
+DRIVER_FILE(arm_pmuv3, rows);

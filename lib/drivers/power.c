@@ -5,40 +5,11 @@
 
 #define PVR_MAJOR_REVISION(pvr) ((pvr) >> 8 & 0xf)
 
-/* clang-format off */
-static const struct power_cpu cpus[] = {
-	{ 0x39, POWER_LEGACY, NULL, RELEASE(3, 0) },
-	{ 0x3c, POWER_LEGACY, NULL, RELEASE(3, 0) },
-	{ 0x44, POWER_LEGACY, NULL, RELEASE(3, 0) },
-	{ 0x3a, POWER_LEGACY, NULL, RELEASE(3, 0) },
-	{ 0x3b, POWER_LEGACY, NULL, RELEASE(3, 0) },
-	{ 0x3e, POWER_LEGACY, NULL, RELEASE(3, 0) },
-	{ 0x3f, POWER_LEGACY, NULL, RELEASE(3, 0) },
-	{ 0x4a, POWER_LEGACY, NULL, RELEASE(3, 0) },
-	{ 0x4b, POWER_8, "POWER8", RELEASE(3, 10) },
-	{ 0x4c, POWER_8, "POWER8", RELEASE(4, 2) },
-	{ 0x4d, POWER_8, "POWER8", RELEASE(3, 11) },
-	{ 0x4e, POWER_9, "POWER9", RELEASE(4, 8) },
-	{ 0x80, POWER_10_DD2, "POWER10", RELEASE(5, 9) },
-	{ 0x82, POWER_10_DD2, "Power11", RELEASE(6, 9) },
-	{ 0x83, POWER_12, "Power12", 0 },
-};
-/* clang-format on */
-
 const struct power_cpu *power_cpu(const struct machine *machine)
 {
-	for_each(cpu, cpus, COUNT_OF(cpus))
-		if (cpu->version == machine->identity.pvr >> 16)
-			return cpu;
-	return NULL;
-}
+	const struct power_cpu *cpu = power_cpu_with_pvr(machine->identity.pvr);
 
-const struct power_cpu *power_cpu_named(const char *pmu_name)
-{
-	for_each(cpu, cpus, COUNT_OF(cpus))
-		if (cpu->pmu_name && strcmp(cpu->pmu_name, pmu_name) == 0)
-			return cpu;
-	return NULL;
+	return cpu && cpu->family ? cpu : NULL;
 }
 
 bool power_uses_fallback(const struct pmu *pmu)
@@ -83,3 +54,9 @@ bool has_power_extended(const struct pmu *pmu)
 {
 	return is_power_of(pmu, POWER_9_10);
 }
+
+static const struct driver rows[] = {
+	CORE_PMU("cpu", .arch = ARCH_POWERPC, .fixed_type = 4),
+};
+
+DRIVER_FILE(power, rows);

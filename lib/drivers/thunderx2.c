@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "units.h"
+#include "thunderx2.h"
+
+#include <limits.h>
 
 static const struct event_code l3c_events[] = {
 	{ "read_request", 0xd }, { "writeback_request", 0xe }, { "inv_nwrite_request", 0xf },
@@ -46,6 +48,12 @@ const struct unit units[NR_UNITS] = {
 	[CCPI2] = { "uncore_ccpi2_", 8, 1, 0x200, "config:0-9", ccpi2_events, NULL },
 };
 
+const struct layout layouts[NR_UNITS] = {
+	[L3C] = { 0xa8, 8, 3, 0, 0x1f, 0, 0xac, 8 },
+	[DMC] = { 0x234, 0, 1, 8, 0x1f, 0, 0x240, 12 },
+	[CCPI2] = { 0x10c, 4, 0, 0, 0xfff, 0xc00, 0x130, 0 },
+};
+
 const struct unit *unit_of(const struct pmu *pmu)
 {
 	for_each(unit, units, NR_UNITS)
@@ -74,3 +82,19 @@ struct unit_name parse_unit_name(const struct pmu *pmu)
 		return malformed;
 	return (struct unit_name){ (int)socket, channel };
 }
+
+static void take_limits(struct pmu *pmu)
+{
+	pmu->driver.counters = unit_of(pmu)->counters;
+	pmu->driver.code_limit = unit_of(pmu)->code_limit;
+}
+
+static const struct driver rows[] = {
+	SYSTEM_PMU("uncore_[ld][3m]c_[0-9]*_[0-9]*", MACHINE), /* a PMU per channel */
+	SYSTEM_PMU("uncore_l3c_*", MACHINE, .quirks = NODE_IN_NAME, .refine = take_limits),
+	SYSTEM_PMU("uncore_dmc_*", MACHINE, .quirks = NODE_IN_NAME, .refine = take_limits),
+	SYSTEM_PMU("uncore_ccpi2_*", MACHINE, .quirks = NODE_IN_NAME | START_DISTURBS,
+		   .refine = take_limits),
+};
+
+DRIVER_FILE(thunderx2, rows);

@@ -1,0 +1,11 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Arm's CoreSight PMU architecture, under each vendor's name for it. */
+#include "model/driver.h"
+
+static const struct driver rows[] = {
+	SYSTEM_PMU("arm_cspmu_*", MACHINE, .probe = "event=0x0", .run_control = { 0xe04, 1 }),
+	SYSTEM_PMU("nvidia_*_pmu_*", MACHINE, .probe = "event=0x0"),
+	SYSTEM_PMU("ampere_mcu_pmu_*", MACHINE, .probe = "event=0x1"),
+};
+
+DRIVER_FILE(arm_cspmu, rows);

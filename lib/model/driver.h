@@ -1,0 +1,130 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a file in lib/drivers/ says of its driver, by the names of its PMUs. */
+#ifndef PMUCHECK_DRIVER_H
+#define PMUCHECK_DRIVER_H
+
+#include "base/cli.h"
+#include "identity.h"
+#include "topology.h"
+
+struct machine;
+struct pmu;
+
+enum pmu_kind {
+	PMU_OTHER, /* tracers, clocks and the like: nothing general is promised */
+	PMU_SOFTWARE,
+	PMU_CORE,
+	PMU_SYSTEM, /* shared between CPUs: counts only, and never for a task */
+};
+
+enum quirk {
+	/* Firmware or a hypervisor decides each open, and may refuse even root. */
+	FIRMWARE_DECIDES = 1 << 0,
+	/* A mere open may disturb other users or the kernel, so it needs --disruptive. */
+	OPEN_DISTURBS = 1 << 1,
+	/* GPU drivers, whose breaches of the system PMU contract only warn. */
+	LAX = 1 << 2,
+	/* Some domains may have no such unit, and so no CPU in cpumask. */
+	SPARSE = 1 << 3,
+	NEEDS_TASK = 1 << 4,
+	NEEDS_SAMPLING = 1 << 5,
+	/* The perf core schedules it as software, so it may join any group. */
+	SOFTWARE_CONTEXT = 1 << 6,
+	/* Free-running counters: any number of events fit. */
+	UNLIMITED_COUNTERS = 1 << 7,
+	/* A value is a reading, and may fall. */
+	MAY_DECREASE = 1 << 8,
+	/* The one CPU in cpumask is in the NUMA node that ends the PMU's name. */
+	NODE_IN_NAME = 1 << 9,
+	NEEDS_EXCLUDE_GUEST = 1 << 10,
+	/* Starting or stopping an event disturbs other users, so that needs --disruptive. */
+	START_DISTURBS = 1 << 11,
+	/* cpumask is a plain integer, which is -1 when no CPU owns the PMU. */
+	OWNER_IS_INTEGER = 1 << 12,
+	/* Neither a core nor a system PMU, and yet a plain counter. */
+	COUNTS = 1 << 13,
+	/* It validates a group for all counters, though each SMT thread may get only half. */
+	SHARED_WITH_SIBLING = 1 << 14,
+	/* Distributions backport config4 along with this driver. */
+	USES_CONFIG4 = 1 << 15,
+};
+
+/* A list of these ends with a null name. */
+struct event_code {
+	const char *name;
+	uint64_t code;
+};
+
+/* The "name=?" terms that a driver's manual gives an event. */
+struct documented_event {
+	const char *glob;
+	const char *parameters[8];
+};
+
+struct driver {
+	const char *glob; /* the longest that matches wins */
+	enum arch arch; /* if the row is for that one alone */
+	enum pmu_kind kind;
+	enum domain domain; /* cpumask names one CPU in each */
+	unsigned int quirks;
+	int fixed_type; /* where the ABI fixes it */
+	int counters; /* how many events fit in a group, where the driver fixes it */
+	uint64_t code_limit; /* the first invalid config, where the driver has one */
+
+	const char *terms; /* what an open needs besides the event's own terms */
+	const char *parameters; /* values for "name=?" terms that every such PMU takes */
+	const char *probe; /* terms of a plain event, where the advertised ones are special */
+	const char *led_events, *leader; /* a glob of events that open only under that one */
+	const char *borrowed_event; /* listed, though only another instance can count it */
+	const struct documented_event *documented; /* the first match wins; ends with a null glob */
+
+	struct {
+		size_t offset;
+		uint32_t running;
+	} run_control; /* the register bit that starts and stops all counters */
+	const struct event_code *dedicated; /* events with a register of their own, by offset */
+
+	/* Adjusts the PMU's copy of this row, by what a glob cannot tell. */
+	void (*refine)(struct pmu *pmu);
+};
+
+/* The rows of one file. An array, so that its name alone gives its address. */
+typedef const struct driver_file {
+	const struct driver *rows;
+	size_t nr_rows;
+} driver_file_t[1];
+
+/* For a system PMU, MACHINE means that cpumask names exactly one CPU. */
+#define SYSTEM_PMU(name, in, ...)                                                    \
+	{                                                                            \
+		.glob = name, .kind = PMU_SYSTEM, .domain = DOMAIN_##in, __VA_ARGS__ \
+	}
+#define CORE_PMU(name, ...)                                 \
+	{                                                   \
+		.glob = name, .kind = PMU_CORE, __VA_ARGS__ \
+	}
+#define OTHER_PMU(name, ...)                                 \
+	{                                                    \
+		.glob = name, .kind = PMU_OTHER, __VA_ARGS__ \
+	}
+/* Ends lib/drivers/NAME.c. The Makefile finds the file. */
+#define DRIVER_FILE(name, rows) driver_file_t name##_driver = { { rows, COUNT_OF(rows) } }
+
+/* The rest is in lib/drivers/index.c. */
+extern const struct driver_file *const driver_files[];
+extern const size_t nr_driver_files;
+
+#define for_each_driver(row)                          \
+	for_each(file, driver_files, nr_driver_files) \
+		for_each(row, (*file)->rows, (*file)->nr_rows)
+
+/* NULL for a driver that has no row. */
+const struct driver *find_driver(const char *pmu_name, enum arch arch);
+
+/* What user space cannot read from a PMU reaches us through these options and files. */
+extern const struct cli_option driver_options[];
+extern const char *const driver_system_files[]; /* ends with NULL; a '*' is a number */
+/* Dies if an option is malformed, or does not fit @machine. */
+void validate_driver_options(const struct machine *machine);
+
+#endif
