@@ -15,6 +15,8 @@ const struct cli_option check_options[] = {
 	{ "exclusive", NULL, "nobody else may hold a counter, so a missing one always fails",
 	  .flag = &options.exclusive },
 	{ "require-pmu", NULL, "fail if there is no core PMU", .flag = &options.require_pmu },
+	{ "assume-release", "X.Y", "demand what Linux X.Y has, of a kernel with backports",
+	  .value = &options.assume_release },
 	{ "strict", NULL, "treat warnings as failures", .flag = &options.strict },
 	{ "timeout", "S", "seconds that one rule may take, on each CPU (default 30)",
 	  .value = &options.timeout },

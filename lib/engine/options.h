@@ -9,7 +9,7 @@ struct options {
 	const char *snapshot, *sysroot;
 	struct strings only, skip;
 	bool disruptive, emulated, exclusive, require_pmu, strict;
-	const char *timeout;
+	const char *timeout, *assume_release;
 };
 
 extern struct options options;

@@ -94,6 +94,13 @@ NORETURN PRINTF_LIKE(1) void rule_skip(const char *format, ...);
  * rule pass, the run has an error.
  */
 NORETURN void rule_blame(const char *owner, const struct pmu *pmu, const char *trouble);
+/*
+ * For a check that has found @feature missing. If the kernel may be too old for it, this says so in
+ * a note, and returns true.
+ */
+bool release_excuses(const struct pmu *pmu, enum feature feature);
+/* The same, but it skips the rule. */
+void need_feature(const struct pmu *pmu, enum feature feature);
 /* Ends the check with what has been recorded. */
 NORETURN void rule_end(void);
 PRINTF_LIKE(1) void rule_note(const char *format, ...);

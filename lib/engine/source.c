@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "source.h"
 
+#include <string.h>
+
 #include "filter.h"
 #include "kernel_log.h"
 #include "live_read.h"
@@ -17,6 +19,27 @@ const struct cli_option source_options[] = {
 	{ 0 },
 };
 
+static void assume_release(struct identity *identity, const char *text)
+{
+	const char *cursor = text;
+	int release = scan_release(&cursor);
+
+	if (!release || (*cursor && !strchr(".-", *cursor)))
+		die("--assume-release %s: expected a release of Linux, such as 6.12", text);
+	if (release < identity->version)
+		die("--assume-release %s: the kernel is newer, %s, and must have all that its own "
+		    "release has",
+		    text, identity->release);
+	identity->version = release;
+}
+
+void build_machine(struct machine *machine)
+{
+	machine_build(machine, options.emulated);
+	if (options.assume_release)
+		assume_release(&machine->identity, options.assume_release);
+}
+
 void load_machine(struct machine *machine, bool whole)
 {
 	bool (*wants_events)(const char *) = whole ? NULL : filter_may_select_pmu;
@@ -29,7 +52,7 @@ void load_machine(struct machine *machine, bool whole)
 		sysroot_read(&machine->capture, options.sysroot, wants_events, NULL);
 	else
 		read_live_system(&machine->capture, wants_events);
-	machine_build(machine, options.emulated);
+	build_machine(machine);
 }
 
 int report_reading(void)

@@ -12,5 +12,7 @@ extern const struct cli_option source_options[];
 void load_machine(struct machine *machine, bool whole);
 /* For a command without results: prints any splat or hang so far, and returns the exit code. */
 int report_reading(void);
+/* machine_build(), with what the options say of the machine. */
+void build_machine(struct machine *machine);
 
 #endif

@@ -133,7 +133,7 @@ int suite_main(const struct suite *suite, int argc, char **argv)
 	}
 	if (machine_fd) {
 		capture_receive(&machine.capture, parse_decimal(machine_fd));
-		machine_build(&machine, options.emulated);
+		build_machine(&machine);
 	} else {
 		if (!list_results)
 			take_turn();

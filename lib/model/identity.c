@@ -46,11 +46,20 @@ const char *arch_name(enum arch arch)
 	return architectures[arch].name;
 }
 
+int scan_release(const char **cursor)
+{
+	uint64_t major, minor;
+
+	if (scan_digits(cursor, 10, &major) && *(*cursor)++ == '.' &&
+	    scan_digits(cursor, 10, &minor) && major < 1000 && minor < 1000)
+		return (int)RELEASE(major, minor);
+	return 0;
+}
+
 static void read_release(struct identity *identity, const struct capture *capture)
 {
 	const char *release = capture_get(capture, "/proc/sys/kernel/osrelease");
 	const char *banner = capture_get(capture, "/proc/version");
-	uint64_t major, minor;
 
 	if (!release && banner)
 		release = after_prefix(banner, "Linux version ");
@@ -58,9 +67,7 @@ static void read_release(struct identity *identity, const struct capture *captur
 		return;
 	snprintf(identity->release, sizeof(identity->release), "%.*s", (int)strcspn(release, " \n"),
 		 release);
-	if (scan_digits(&release, 10, &major) && *release++ == '.' &&
-	    scan_digits(&release, 10, &minor) && major < 1000 && minor < 1000)
-		identity->version = (int)RELEASE(major, minor);
+	identity->version = scan_release(&release);
 }
 
 void identity_read(struct identity *identity, const struct capture *capture)

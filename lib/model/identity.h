@@ -14,7 +14,7 @@ struct identity {
 	char cpu[256];
 	char board[128];
 	char release[72];
-	int version; /* its RELEASE() */
+	int version; /* its RELEASE(), or the one that the user assumes */
 	const char *hypervisor;
 	bool emulated;
 	bool heterogeneous; /* of a family that has more than one kind of core */
@@ -25,6 +25,8 @@ struct identity {
 };
 
 void identity_read(struct identity *identity, const struct capture *capture);
+/* Reads "6.12" and moves past it. Returns its RELEASE(), or 0. */
+int scan_release(const char **cursor);
 const char *arch_name(enum arch arch);
 
 #endif

@@ -111,14 +111,9 @@ bool is_live(const struct machine *machine)
 	return !machine->capture.origin;
 }
 
-bool has_release(const struct machine *machine, int release)
+bool has_feature(const struct machine *machine, enum feature feature)
 {
-	return machine->identity.version >= release;
-}
-
-bool predates(const struct machine *machine, int release)
-{
-	return machine->identity.version && !has_release(machine, release);
+	return machine->identity.version >= features[feature].release;
 }
 
 const struct pmu *find_pmu_named(const struct machine *machine, const char *name)

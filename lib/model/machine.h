@@ -21,10 +21,8 @@ struct machine {
 void machine_build(struct machine *machine, bool emulated);
 void machine_free(struct machine *machine);
 bool is_live(const struct machine *machine);
-/* Whether the kernel is known to be of this RELEASE() or later. True for 0. */
-bool has_release(const struct machine *machine, int release);
-/* Whether it is known to be older. */
-bool predates(const struct machine *machine, int release);
+/* Whether the kernel's release is known, and new enough. A check asks release_excuses(). */
+bool has_feature(const struct machine *machine, enum feature feature);
 const struct pmu *find_pmu_named(const struct machine *machine, const char *name);
 /* The PMU whose results carry @label, or NULL. */
 const struct pmu *find_pmu_labelled(const struct machine *machine, const char *label);

@@ -4,6 +4,7 @@
 #define PMUCHECK_POWER_CPUS_H
 
 #include "base/util.h"
+#include "feature.h"
 
 /* CPUs that share an event encoding. Bits, so that a table's row can name several. */
 enum power_family {
@@ -26,7 +27,7 @@ struct power_cpu {
 	const char *pmu_name; /* NULL where there is no such file */
 	uint16_t version; /* the upper half of the PVR */
 	enum power_family family; /* POWER_UNKNOWN if Linux has no driver for it */
-	int since; /* the first RELEASE() with a driver for it; 0 if that is not known */
+	enum feature driver;
 };
 
 /* These return NULL for a CPU that is not in the table. */

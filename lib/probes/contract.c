@@ -43,7 +43,7 @@ void expect_event_code(const struct pmu *pmu, const char *name, uint64_t code)
 			  quoted(event ? event->terms : NULL));
 }
 
-void expect_refusal(const struct probe *probe, int usual)
+void expect_refused_warn_errno(const struct probe *probe, int usual)
 {
 	int error = probe_errno(probe);
 

@@ -13,7 +13,7 @@ void expect_format_is(const struct pmu *pmu, const char *name, const char *bits)
 void expect_event_code(const struct pmu *pmu, const char *name, uint64_t code);
 
 /* Fails the rule if this opens, and warns if it is refused with another errno than @usual. */
-void expect_refusal(const struct probe *probe, int usual);
+void expect_refused_warn_errno(const struct probe *probe, int usual);
 /* The errnos with which a system PMU refuses sampling, a task and an exclude bit. */
 void expect_system_errnos(const struct pmu *pmu, int sampling, int task, int task_on_cpu);
 /* The CPUs of cpumask on which the driver places an event that is opened for @cpu. */

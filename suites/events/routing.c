@@ -159,9 +159,8 @@ static void extended_type(const struct pmu *pmu)
 		      foreign = cpuset_without(&pmu->machine->topology.online, &own);
 
 	working_probe(pmu);
-	if (pmu->machine->identity.arch != ARCH_X86 && predates(pmu->machine, RELEASE(6, 6)) &&
-	    probe_errno(&probe) == ENOENT)
-		rule_skip("Arm PMUs take extended types from Linux 6.6 on");
+	if (pmu->machine->identity.arch != ARCH_X86 && probe_errno(&probe) == ENOENT)
+		need_feature(pmu, EXTENDED_TYPES);
 	if (expect_opens(&probe) < 0)
 		return;
 	if (cpuset_first(&foreign) >= 0) {

@@ -111,10 +111,10 @@ static const struct event_code trace_events[] = {
 };
 
 const struct name_batch name_batches[NR_NAME_BATCHES] = {
-	{ RELEASE(4, 9), first_events },
-	{ RELEASE(5, 4), remote_and_sampling_events },
-	{ RELEASE(5, 10), slot_and_latency_events },
-	{ RELEASE(6, 1), trace_events },
+	{ PMUV3_EVENT_NAMES, first_events },
+	{ PMUV3_REMOTE_NAMES, remote_and_sampling_events },
+	{ PMUV3_SLOT_NAMES, slot_and_latency_events },
+	{ PMUV3_TRACE_NAMES, trace_events },
 };
 
 const char *common_event_text(uint64_t code)

@@ -38,9 +38,9 @@ enum {
 	LL_CACHE_MISS_RD = 0x37,
 };
 
-/* Names came to the driver in batches. Each is sure to be there from a long-term release on. */
+/* Names came to the driver in batches. */
 struct name_batch {
-	int since;
+	enum feature feature;
 	const struct event_code *events; /* ends with a null name */
 };
 

@@ -81,9 +81,7 @@ static struct probe named_probe(const struct pmu *pmu, const char *name)
 
 static struct pmceid begin(const struct pmu *pmu)
 {
-	if (predates(pmu->machine, RELEASE(4, 14)))
-		rule_skip(
-			"early drivers map generic events by model alone; use Linux 4.14 or later");
+	need_feature(pmu, PMUV3_GENERIC_BY_PMCEID);
 	working_probe(pmu);
 	return best_pmceid(pmu);
 }
@@ -93,14 +91,17 @@ static bool has(const struct pmceid *pmceid, unsigned int code)
 	return code && implements(pmceid, code);
 }
 
-static void expect_offered(const struct pmu *pmu, const char *name, const char *reason)
+static void expect_offered(const struct pmu *pmu, const char *name, const char *reason,
+			   enum feature feature)
 {
 	struct probe probe = named_probe(pmu, name);
 	int error = probe_errno(&probe);
 
+	if (!breached(error) || release_excuses(pmu, feature))
+		return;
 	skip_if_excused(&probe, error);
-	if (breached(error))
-		rule_fail(name, str("it opens, since the CPU has %s", reason), outcome_text(error));
+
+	rule_fail(name, str("it opens, since the CPU has %s", reason), outcome_text(error));
 }
 
 static void expect_withheld(const struct pmu *pmu, const char *name, unsigned int code, bool surely)
@@ -123,14 +124,14 @@ static void check_generic_hardware(const struct pmu *pmu)
 
 	for_each(event, hardware_events, COUNT_OF(hardware_events)) {
 		if (has(&pmceid, event->code))
-			expect_offered(pmu, event->name, common_event_text(event->code));
+			expect_offered(pmu, event->name, common_event_text(event->code), ALWAYS);
 		else if (!has(&pmceid, event->substitute))
 			expect_withheld(pmu, event->name, event->code, event->code);
-		else if (event->substitute == BR_RETIRED &&
-			 has_release(pmu->machine, RELEASE(6, 6)))
-			expect_offered(pmu, event->name, common_event_text(BR_RETIRED));
+		else if (event->substitute == BR_RETIRED)
+			expect_offered(pmu, event->name, common_event_text(BR_RETIRED),
+				       PMUV3_BR_RETIRED);
 	}
-	expect_refusal(&beyond, EINVAL);
+	expect_refused_warn_errno(&beyond, EINVAL);
 }
 
 static void check_generic_cache(const struct pmu *pmu)
@@ -142,8 +143,8 @@ static void check_generic_cache(const struct pmu *pmu)
 	};
 	struct pmceid pmceid = begin(pmu);
 	/* A later kernel may know more of a named model than our table does. */
-	bool knows_model =
-		after_prefix(pmu->name, "armv8_pmuv3") || predates(pmu->machine, RELEASE(6, 13));
+	bool knows_model = after_prefix(pmu->name, "armv8_pmuv3") ||
+			   !has_feature(pmu->machine, PMUV3_NEWER_CACHE_MAPS);
 
 	for_each(cache, caches, COUNT_OF(caches)) {
 		for (int i = 0; i < NR_OUTCOMES; i++) {
@@ -151,9 +152,9 @@ static void check_generic_cache(const struct pmu *pmu)
 			unsigned int code = cache->codes[i];
 
 			if (has(&pmceid, code))
-				expect_offered(pmu, name, common_event_text(code));
+				expect_offered(pmu, name, common_event_text(code), ALWAYS);
 			else if (model_has(pmu, name))
-				expect_offered(pmu, name, "an event of its own for it");
+				expect_offered(pmu, name, "an event of its own for it", ALWAYS);
 			else
 				expect_withheld(pmu, name, code, code && knows_model);
 		}
@@ -161,7 +162,7 @@ static void check_generic_cache(const struct pmu *pmu)
 	for_each(config, beyond, COUNT_OF(beyond)) {
 		struct probe probe = generic_probe(pmu, PERF_TYPE_HW_CACHE, *config);
 
-		expect_refusal(&probe, EINVAL);
+		expect_refused_warn_errno(&probe, EINVAL);
 	}
 }
 
@@ -179,8 +180,8 @@ static void check_last_level(const struct pmu *pmu)
 			bool has_l2 = has(&pmceid, in_l2);
 
 			expect_withheld(pmu, name, has_l2 ? codes[i] : in_l2, !has_l2);
-		} else if (has_release(pmu->machine, RELEASE(5, 10))) {
-			expect_offered(pmu, name, common_event_text(codes[i]));
+		} else {
+			expect_offered(pmu, name, common_event_text(codes[i]), PMUV3_LAST_LEVEL);
 		}
 	}
 }

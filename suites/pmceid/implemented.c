@@ -25,9 +25,9 @@ static void check_only_implemented(const struct pmu *pmu)
 /* An old or unknown release shows by any one name that it has the whole batch. */
 static bool driver_knows(const struct machine *machine, const struct name_batch *batch)
 {
-	if (has_release(machine, batch->since))
+	if (has_feature(machine, batch->feature))
 		return true;
-	if (predates(machine, name_batches->since))
+	if (machine->identity.version && !has_feature(machine, PMUV3_EVENT_NAMES))
 		return false;
 	for_each_pmu(pmu, machine)
 		for_each_name(event, batch)
@@ -39,7 +39,6 @@ static bool driver_knows(const struct machine *machine, const struct name_batch 
 static void check_all_implemented(const struct pmu *pmu)
 {
 	struct pmceid pmceid = independent_pmceid(pmu);
-	size_t excused = 0;
 
 	for_each(batch, name_batches, NR_NAME_BATCHES) {
 		bool known = driver_knows(pmu->machine, batch);
@@ -48,21 +47,15 @@ static void check_all_implemented(const struct pmu *pmu)
 			if (!breached(implements(&pmceid, event->code) &&
 				      !pmu_event(pmu, event->name)))
 				continue;
-			if (known)
+			if (!known && !has_events(pmu))
+				need_feature(pmu, batch->feature);
+			if (known || !release_excuses(pmu, batch->feature))
 				rule_fail(str("events/%s", event->name),
 					  str("it exists: PMCEID has %s",
 					      common_event_text(event->code)),
 					  "no such file");
-			else
-				excused++;
 		}
 	}
-	if (excused && !has_events(pmu))
-		rule_skip("the first versions of this driver name no events; use a newer kernel");
-	if (excused)
-		rule_note("%zu implemented events are missing, which this kernel may be too old to "
-			  "name",
-			  excused);
 }
 
 static const char *cache_of(const struct pmu *pmu, int level)
@@ -76,7 +69,7 @@ static void require(const struct pmceid *pmceid, unsigned int code, const char *
 {
 	if (breached(!implements(pmceid, code)))
 		rule_fail(common_event_text(code), str("it is implemented, as %s requires", by),
-			  "it is not");
+			  "it is missing");
 }
 
 static void check_required_events(const struct pmu *pmu)
@@ -110,7 +103,7 @@ static void check_cacheinfo(const struct pmu *pmu)
 			rule_fail(common_event_text(code),
 				  has_l2 ? "it is implemented, since cacheinfo shows an L2" :
 					   "it is absent, since cacheinfo shows no L2",
-				  has_l2 ? "it is not" : "it is implemented");
+				  has_l2 ? "it is missing" : "it is implemented");
 }
 
 static const struct rule rules[] = {

@@ -9,31 +9,29 @@ static void check_formats(const struct pmu *pmu)
 {
 	static const struct {
 		const char *name, *bits;
-		int since; /* sure to be there from this release on */
+		enum feature feature;
 	} fields[] = {
-		{ "event", "config:0-15", RELEASE(4, 19) },
-		{ "long", "config1:0", RELEASE(5, 4) },
-		{ "rdpmc", "config1:1", RELEASE(6, 1) },
-		{ "threshold_count", "config1:2", RELEASE(6, 12) },
-		{ "threshold_compare", "config1:3-4", RELEASE(6, 12) },
-		{ "threshold", "config1:5-16", RELEASE(6, 12) },
+		{ "event", "config:0-15", PMUV3_WIDE_EVENTS },
+		{ "long", "config1:0", PMUV3_LONG },
+		{ "rdpmc", "config1:1", PMUV3_RDPMC },
+		{ "threshold_count", "config1:2", PMUV3_THRESHOLD },
+		{ "threshold_compare", "config1:3-4", PMUV3_THRESHOLD },
+		{ "threshold", "config1:5-16", PMUV3_THRESHOLD },
 	};
 	size_t checked = 0;
 
 	for_each(field, fields, COUNT_OF(fields)) {
 		/* Armv8.0 had 10-bit event numbers. */
 		bool is_early_event = field == fields && format_is(pmu, "event", "config:0-9");
-		bool is_due = has_release(pmu->machine, field->since);
 
-		if (!is_due && !pmu_format(pmu, field->name))
+		if (!pmu_format(pmu, field->name) && release_excuses(pmu, field->feature))
 			continue;
 		checked++;
-		if (breached(is_due || !is_early_event))
+		if (breached(!is_early_event) || !release_excuses(pmu, field->feature))
 			expect_format_is(pmu, field->name, field->bits);
 	}
 	if (!checked)
-		rule_skip(
-			"the first versions of this driver lack these formats; use a newer kernel");
+		need_feature(pmu, PMUV3_WIDE_EVENTS);
 }
 
 static void check_caps(const struct pmu *pmu)

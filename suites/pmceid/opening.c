@@ -22,7 +22,7 @@ static void check_own_cpus(const struct pmu *pmu)
 		if (cpuset_has(&own, cpu))
 			probe_close(expect_opens(&probe));
 		else
-			expect_refusal(&probe, ENOENT);
+			expect_refused_warn_errno(&probe, ENOENT);
 	}
 }
 
@@ -32,11 +32,9 @@ static void expect_never_scheduled(struct probe *chain)
 
 	pin_to_cpu(chain->cpu);
 	chain->attr.disabled = 0;
-	fd = probe_open(chain);
-	if (!breached(fd >= 0))
-		return;
+	fd = open_control(chain);
 	spin_for_us(1000);
-	if (counter_read(fd).time_running)
+	if (breached(counter_read(fd).time_running))
 		rule_fail(probe_text(chain), "it is refused, or never scheduled", "it ran");
 }
 
@@ -46,16 +44,17 @@ static void check_chain_refused(const struct pmu *pmu)
 
 	probe_close(open_control(&probe));
 	probe.attr.config = CHAIN;
-	if (predates(pmu->machine, RELEASE(6, 3))) {
-		expect_never_scheduled(&probe);
+	if (!has_feature(pmu->machine, PMUV3_REFUSES_CHAIN)) {
+		if (breached(!probe_errno(&probe)) && release_excuses(pmu, PMUV3_REFUSES_CHAIN))
+			expect_never_scheduled(&probe);
 		return;
 	}
-	expect_refusal(&probe, EINVAL);
+	expect_refused_warn_errno(&probe, EINVAL);
 	/* The driver drops the bits above the event field, so this is CHAIN too. */
 	probe.attr.config |= 1ULL << 31;
-	expect_refusal(&probe, EINVAL);
+	expect_refused_warn_errno(&probe, EINVAL);
 	probe = generic_probe(pmu, PERF_TYPE_RAW, CHAIN);
-	expect_refusal(&probe, EINVAL);
+	expect_refused_warn_errno(&probe, EINVAL);
 }
 
 static void check_exclude_modes(const struct pmu *pmu)
@@ -83,7 +82,7 @@ static void threshold_limit(const struct pmu *pmu)
 	expect_opens(&probe);
 	if (field_holds(format->field, limit + 1)) {
 		probe = terms_probe(pmu, str("event=0x11,threshold=%" PRIu64, limit + 1));
-		expect_refusal(&probe, EINVAL);
+		expect_refused_warn_errno(&probe, EINVAL);
 	}
 }
 
@@ -92,7 +91,7 @@ static void check_modifiers(const struct pmu *pmu)
 	struct probe probe = working_probe(pmu);
 
 	probe.attr.exclude_idle = 1;
-	expect_refusal(&probe, EOPNOTSUPP);
+	expect_refused_warn_errno(&probe, EOPNOTSUPP);
 	threshold_limit(pmu);
 	if (!pmu_format(pmu, "rdpmc"))
 		return;
@@ -103,7 +102,7 @@ static void check_modifiers(const struct pmu *pmu)
 	probe_close(open_control(&probe));
 	probe = terms_probe(pmu, "event=0x11,rdpmc");
 	probe.pid = -1;
-	expect_refusal(&probe, EINVAL);
+	expect_refused_warn_errno(&probe, EINVAL);
 }
 
 /* The driver tries a group on an empty PMU, so what other users hold plays no part. */

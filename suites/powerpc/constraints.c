@@ -21,7 +21,7 @@
 #define ON_PMC1 0x100fc
 #define ON_PMC2 0x200fc
 #define MARKED 0x401e0
-#define VALUES_SINCE RELEASE(5, 13)
+#define LATER POWER_RESERVED_VALUES
 
 struct code {
 	uint64_t config, config1;
@@ -39,7 +39,7 @@ static struct probe raw_probe(const struct pmu *pmu, struct code code)
 static const struct {
 	uint64_t families;
 	uint64_t legal, reserved;
-	int since;
+	enum feature feature;
 } values[] = {
 	{ POWER_8_9_10 | POWER_FALLBACK, FIXED_CYCLES, PMC(7) | 0xf4, 0 },
 	{ POWER_8_9_10 | POWER_FALLBACK, FIXED_CYCLES, PMC(6) | 0x1e, 0 },
@@ -47,18 +47,18 @@ static const struct {
 	/* With an exponent, the mantissa's two upper bits may not both be zero. */
 	{ POWER_8 | POWER_9, MARKED | THRESH_SEL(1) | THRESH_CMP(0xa0),
 			     MARKED | THRESH_SEL(1) | THRESH_CMP(0x9f), 0 },
-	{ POWER_9_10, MARKED | SAMPLE_MODE(0x02), MARKED | SAMPLE_MODE(0x03), VALUES_SINCE },
-	{ POWER_9_10, MARKED | SAMPLE_MODE(0x04), MARKED | SAMPLE_MODE(0x05), VALUES_SINCE },
-	{ POWER_9_10, MARKED | SAMPLE_MODE(0x08), MARKED | SAMPLE_MODE(0x09), VALUES_SINCE },
-	{ POWER_9_10, MARKED | SAMPLE_MODE(0x0e), MARKED | SAMPLE_MODE(0x0d), VALUES_SINCE },
-	{ POWER_9_10, MARKED | SAMPLE_MODE(0x18), MARKED | SAMPLE_MODE(0x19), VALUES_SINCE },
-	{ POWER_9_10, MARKED | SAMPLE_MODE(0x16), MARKED | SAMPLE_MODE(0x1a), VALUES_SINCE },
-	{ POWER_9_10, MARKED | SAMPLE_MODE(0x1c), MARKED | SAMPLE_MODE(0x1d), VALUES_SINCE },
-	{ POWER_9_10, MARKED | SAMPLE_MODE(0x14), MARKED | SAMPLE_MODE(0x1e), VALUES_SINCE },
-	{ POWER_9,    MARKED | SAMPLE_MODE(0x10), MARKED | SAMPLE_MODE(0x0c), VALUES_SINCE },
-	{ POWER_10,   MARKED | SAMPLE_MODE(0x0c), MARKED | SAMPLE_MODE(0x10), VALUES_SINCE },
-	{ POWER_9_10, MARKED | THRESH_START(0xe), MARKED | THRESH_START(0xf), VALUES_SINCE },
-	{ POWER_9_10, MARKED | THRESH_STOP(0xe),  MARKED | THRESH_STOP(0xf),  VALUES_SINCE },
+	{ POWER_9_10, MARKED | SAMPLE_MODE(0x02), MARKED | SAMPLE_MODE(0x03), LATER },
+	{ POWER_9_10, MARKED | SAMPLE_MODE(0x04), MARKED | SAMPLE_MODE(0x05), LATER },
+	{ POWER_9_10, MARKED | SAMPLE_MODE(0x08), MARKED | SAMPLE_MODE(0x09), LATER },
+	{ POWER_9_10, MARKED | SAMPLE_MODE(0x0e), MARKED | SAMPLE_MODE(0x0d), LATER },
+	{ POWER_9_10, MARKED | SAMPLE_MODE(0x18), MARKED | SAMPLE_MODE(0x19), LATER },
+	{ POWER_9_10, MARKED | SAMPLE_MODE(0x16), MARKED | SAMPLE_MODE(0x1a), LATER },
+	{ POWER_9_10, MARKED | SAMPLE_MODE(0x1c), MARKED | SAMPLE_MODE(0x1d), LATER },
+	{ POWER_9_10, MARKED | SAMPLE_MODE(0x14), MARKED | SAMPLE_MODE(0x1e), LATER },
+	{ POWER_9,    MARKED | SAMPLE_MODE(0x10), MARKED | SAMPLE_MODE(0x0c), LATER },
+	{ POWER_10,   MARKED | SAMPLE_MODE(0x0c), MARKED | SAMPLE_MODE(0x10), LATER },
+	{ POWER_9_10, MARKED | THRESH_START(0xe), MARKED | THRESH_START(0xf), LATER },
+	{ POWER_9_10, MARKED | THRESH_STOP(0xe),  MARKED | THRESH_STOP(0xf),  LATER },
 };
 /* clang-format on */
 
@@ -68,12 +68,12 @@ static void check_reserved_values(const struct pmu *pmu)
 	for_each(value, values, COUNT_OF(values)) {
 		struct probe probe = generic_probe(pmu, PERF_TYPE_RAW, value->legal);
 
-		if (!(value->families & power_family(pmu)) ||
-		    !has_release(pmu->machine, value->since))
+		if (!(value->families & power_family(pmu)))
 			continue;
 		probe_close(expect_opens(&probe));
 		probe.attr.config = value->reserved;
-		expect_refused(&probe, EINVAL);
+		if (probe_errno(&probe) || !release_excuses(pmu, value->feature))
+			expect_refused(&probe, EINVAL);
 	}
 }
 
@@ -137,8 +137,8 @@ static void check_group_conflicts(const struct pmu *pmu)
 	struct probe lone_l2 = generic_probe(pmu, PERF_TYPE_RAW, 0x26080);
 
 	working_probe(pmu);
-	if (power_family(pmu) == POWER_9 && !has_release(pmu->machine, RELEASE(5, 0)))
-		rule_skip("POWER9's driver has its cache constraints from Linux 5.0 on");
+	if (power_family(pmu) == POWER_9)
+		need_feature(pmu, POWER9_CACHE_CONSTRAINTS);
 	for_each(row, conflicts, COUNT_OF(conflicts)) {
 		if (!(row->families & power_family(pmu)) || !pmu_format(pmu, row->field))
 			continue;
@@ -180,8 +180,8 @@ static const struct {
 static void check_alternatives(const struct pmu *pmu)
 {
 	working_probe(pmu);
-	if (power_family(pmu) == POWER_9 && !has_release(pmu->machine, RELEASE(4, 14)))
-		rule_skip("POWER9's driver has its alternatives from Linux 4.14 on");
+	if (power_family(pmu) == POWER_9)
+		need_feature(pmu, POWER9_ALTERNATIVES);
 	for_each(event, movable, COUNT_OF(movable)) {
 		struct code code = { event->code, 0 };
 		struct probe leader = raw_probe(pmu, code);

@@ -10,7 +10,6 @@
 #include "probes/expect.h"
 
 #define NAME_FILE "caps/pmu_name"
-#define NAME_SINCE RELEASE(6, 0)
 #define REGISTERED " performance monitor hardware support registered"
 #define HWCAP2_EBB 0x10000000
 
@@ -19,13 +18,6 @@ static const char *pvr_text(const struct machine *machine)
 	if (!machine->identity.pvr)
 		rule_skip("the capture has no PVR; make it with `pmucheck snapshot`");
 	return str("PVR 0x%08x", machine->identity.pvr);
-}
-
-static bool kernel_knows_cpu(const struct machine *machine)
-{
-	const struct power_cpu *cpu = power_cpu(machine);
-
-	return cpu && cpu->since && has_release(machine, cpu->since);
 }
 
 static void check_core_pmu(const struct pmu *whole)
@@ -44,8 +36,9 @@ static void check_core_pmu(const struct pmu *whole)
 	if (cmdline && strstr(cmdline, "pmu_override=") &&
 	    strcmp(machine->identity.power_platform, "pSeries") != 0)
 		rule_skip("pmu_override= keeps the PMU from perf; boot without it");
-	if (!kernel_knows_cpu(machine))
+	if (!power_cpu(machine))
 		rule_skip("this kernel is not known to have a driver for %s; try a newer one", pvr);
+	need_feature(whole, power_cpu(machine)->driver);
 	rule_fail("cpu", str("a core PMU, since the kernel has a driver for %s", pvr),
 		  "no such PMU");
 }
@@ -68,8 +61,8 @@ static void check_pmu_name(const struct pmu *pmu)
 			rule_skip("%s is unknown to pmucheck; add it to lib/model/power_cpus.c",
 				  pvr);
 		rule_fail(NAME_FILE, str("not another CPU's name, for %s", pvr), quoted(name));
-	} else if (!name && !has_release(pmu->machine, NAME_SINCE)) {
-		rule_skip("caps/pmu_name is there from Linux 6.0 on");
+	} else if (!name && !has_feature(pmu->machine, POWER_PMU_NAME)) {
+		need_feature(pmu, POWER_PMU_NAME);
 	} else if (breached(!name || strcmp(name, cpu->pmu_name) != 0)) {
 		rule_fail(NAME_FILE, str("\"%s\", for %s", fallback ? "ISAv3" : cpu->pmu_name, pvr),
 			  quoted(name));
@@ -84,10 +77,10 @@ static void check_native_driver(const struct pmu *pmu)
 
 	if (!breached(power_uses_fallback(pmu)))
 		return;
-	if (kernel_knows_cpu(pmu->machine))
+	if (cpu && !release_excuses(pmu, cpu->driver))
 		rule_fail("cpu",
-			  str("the driver for %s, which Linux has had since %d.%d", pvr,
-			      cpu->since / 1000, cpu->since % 1000),
+			  str("the driver for %s, which Linux has had since " RELEASE_FORMAT, pvr,
+			      RELEASE_PARTS(features[cpu->driver].release)),
 			  seen);
 	else
 		rule_warn("cpu", str("a driver for %s; the kernel may be older than the CPU", pvr),

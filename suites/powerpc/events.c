@@ -13,7 +13,7 @@
 #define DD2 POWER_10_DD2
 #define ISA POWER_FALLBACK
 
-#define NO_EVENTS "the driver lists no events; POWER8's does from Linux 4.6 on"
+#define NO_EVENTS "the driver lists no events"
 #define PVR_SCALE_UP 0x2000
 #define PVR_REVISION 0x0f0f
 
@@ -22,7 +22,7 @@ static const struct power_event {
 	const char *name;
 	uint64_t families;
 	uint64_t code;
-	int since;
+	enum feature feature;
 } events[] = {
 	{ "cpu-cycles",			P8 | P9,		0x1e, 0 },
 	{ "cpu-cycles",			P10 | ISA,		0x600f4, 0 },
@@ -41,10 +41,10 @@ static const struct power_event {
 	{ "cache-misses",		P8 | DD1,		0x3e054, 0 },
 	{ "cache-misses",		P9,			0x2c04e, 0 },
 	{ "cache-misses",		DD2 | ISA,		0x400f0, 0 },
-	{ "mem_access",			P8,			0x10401e0, RELEASE(4, 14) },
-	{ "mem-loads",			P9,			0x34340401e0, RELEASE(5, 2) },
+	{ "mem_access",			P8,			0x10401e0, POWER8_MEM_ACCESS },
+	{ "mem-loads",			P9,			0x34340401e0, POWER9_MEMORY_EVENTS },
 	{ "mem-loads",			P10,			0x35340401e0, 0 },
-	{ "mem-stores",			P9,			0x343c0401e0, RELEASE(5, 2) },
+	{ "mem-stores",			P9,			0x343c0401e0, POWER9_MEMORY_EVENTS },
 	{ "mem-stores",			P10,			0x353c0401e0, 0 },
 	{ "L1-dcache-loads",		P8,			0x100ee, 0 },
 	{ "L1-dcache-loads",		P9 | P10,		0x100fc, 0 },
@@ -65,11 +65,11 @@ static const struct power_event {
 	{ "LLC-loads",			P10,			0x1340000001c040, 0 },
 	{ "LLC-load-misses",		P8 | P9 | P10 | ISA,	0x300fe, 0 },
 	{ "LLC-stores",			P8,			0x17080, 0 },
-	{ "LLC-stores",			DD2,			0x10000046080, RELEASE(5, 11) },
+	{ "LLC-stores",			DD2,			0x10000046080, POWER10_CACHE_EVENTS },
 	{ "LLC-store-misses",		P8,			0x17082, 0 },
-	{ "LLC-store-misses",		DD2,			0x26880, RELEASE(5, 11) },
+	{ "LLC-store-misses",		DD2,			0x26880, POWER10_CACHE_EVENTS },
 	{ "LLC-prefetches",		P8 | P9,		0x4e052, 0 },
-	{ "LLC-prefetches",		DD2,			0x100000016080, RELEASE(5, 11) },
+	{ "LLC-prefetches",		DD2,			0x100000016080, POWER10_CACHE_EVENTS },
 	{ "branch-loads",		P8,			0x10068, 0 },
 	{ "branch-loads",		P9 | P10,		0x4d05e, 0 },
 	{ "branch-load-misses",		P8 | P9 | P10 | ISA,	0x400f6, 0 },
@@ -94,19 +94,20 @@ static const struct erratum {
 };
 /* clang-format on */
 
-/* The release that gave the driver the bulk of its list. */
-static int listed_since(enum power_family family)
+/* What gave the driver the bulk of its list. */
+static enum feature list_of(enum power_family family)
 {
 	if (family == POWER_FALLBACK)
-		return RELEASE(5, 14);
-	return family == POWER_8 ? RELEASE(4, 6) : 0;
+		return POWER_FALLBACK_EVENTS;
+	return family == POWER_8 ? POWER8_EVENT_NAMES : ALWAYS;
 }
 
 /* The first fallback driver had cycles and instructions on the programmable counters. */
 static bool is_early_fallback_code(const struct pmu *pmu, uint64_t expected, uint64_t seen)
 {
-	return power_uses_fallback(pmu) && !has_release(pmu->machine, RELEASE(5, 14)) &&
-	       ((expected == 0x600f4 && seen == 0x1e) || (expected == 0x500fa && seen == 0x2));
+	return power_uses_fallback(pmu) &&
+	       ((expected == 0x600f4 && seen == 0x1e) || (expected == 0x500fa && seen == 0x2)) &&
+	       release_excuses(pmu, POWER_FALLBACK_EVENTS);
 }
 
 static bool has_code(const struct pmu *pmu, const struct event *event, uint64_t code)
@@ -125,19 +126,21 @@ static void check_event_codes(const struct pmu *pmu)
 
 	for_each(event, events, COUNT_OF(events)) {
 		const struct event *found = pmu_event(pmu, event->name);
-		bool required = has_release(pmu->machine, listed_since(family)) &&
-				has_release(pmu->machine, event->since);
 
-		if (!(event->families & family))
+		if (!(event->families & family) ||
+		    (!found && (release_excuses(pmu, list_of(family)) ||
+				release_excuses(pmu, event->feature))))
 			continue;
 		checked += found != NULL;
-		if (breached(found ? !has_code(pmu, found, event->code) : required))
+		if (breached(!found || !has_code(pmu, found, event->code)))
 			rule_fail(str("events/%s", event->name),
 				  str("\"event=0x%02" PRIx64 "\"", event->code),
 				  quoted(found ? found->terms : NULL));
 	}
-	if (!checked)
+	if (!checked) {
+		need_feature(pmu, list_of(family));
 		rule_skip(NO_EVENTS);
+	}
 	if (checked < pmu->nr_events)
 		rule_note("not checked: %zu events that are not in this generation's table",
 			  pmu->nr_events - checked);
@@ -182,8 +185,7 @@ static void check_errata_events(const struct pmu *pmu)
 	struct probe probe = generic_probe(pmu, PERF_TYPE_RAW, 0x1e);
 
 	open_control(&probe);
-	if (!has_release(pmu->machine, RELEASE(4, 17)))
-		rule_skip("the driver knows the errata from Linux 4.17 on");
+	need_feature(pmu, POWER9_ERRATA);
 	for_each(erratum, errata, COUNT_OF(errata)) {
 		probe.attr.config = erratum->code;
 		if ((revision == 0x0201 && erratum->on_dd21) ||

@@ -14,7 +14,7 @@ static const struct power_format {
 	uint64_t families;
 	const char *name, *bits;
 	uint64_t legal; /* a value to try, if any */
-	int since;
+	enum feature feature;
 } formats[] = {
 	{ POWER_FALLBACK,		 "event",	 "config:0-19",  0, 0 },
 	{ POWER_8,			 "event",	 "config:0-49",  0, 0 },
@@ -22,7 +22,7 @@ static const struct power_format {
 	{ POWER_10,			 "event",	 "config:0-59",  0, 0 },
 	{ POWER_8_9_10 | POWER_FALLBACK, "pmcxsel",	 "config:0-7",   0xfe, 0 },
 	{ POWER_8_9_10,			 "mark",	 "config:8",     1, 0 },
-	{ POWER_10,			 "radix_scope",	 "config:9",     1, RELEASE(5, 11) },
+	{ POWER_10,			 "radix_scope",	 "config:9",     1, POWER10_RADIX_SCOPE },
 	{ POWER_8,			 "combine",	 "config:11",    1, 0 },
 	{ POWER_9_10,			 "combine",	 "config:10-11", 3, 0 },
 	{ POWER_8_9_10,			 "unit",	 "config:12-15", 0xf, 0 },
@@ -35,13 +35,13 @@ static const struct power_format {
 	{ POWER_8_9_10,			 "thresh_stop",	 "config:32-35", 0xe, 0 },
 	{ POWER_8_9_10,			 "thresh_start", "config:36-39", 0xe, 0 },
 	{ POWER_8 | POWER_9,		 "thresh_cmp",	 "config:40-49", 0x3ff, 0 },
-	{ POWER_9,			 "sdar_mode",	 "config:50-51", 3, RELEASE(4, 10) },
+	{ POWER_9,			 "sdar_mode",	 "config:50-51", 3, POWER9_SDAR_MODE },
 	{ POWER_10,			 "l2l3_sel",	 "config:40-44", 0x1f, 0 },
 	{ POWER_10,			 "src_sel",	 "config:45-46", 3, 0 },
 	{ POWER_10,			 "invert_bit",	 "config:47",    1, 0 },
 	{ POWER_10,			 "src_mask",	 "config:48-53", 0x3f, 0 },
 	{ POWER_10,			 "src_match",	 "config:54-59", 0x3f, 0 },
-	{ POWER_10,			 "thresh_cmp",	 "config1:0-17", 0x3ffff, RELEASE(5, 12) },
+	{ POWER_10,			 "thresh_cmp",	 "config1:0-17", 0x3ffff, POWER10_THRESH_CMP },
 };
 /* clang-format on */
 
@@ -56,7 +56,7 @@ static struct field field_of(const struct power_format *format)
 static bool is_expected(const struct pmu *pmu, const struct power_format *format)
 {
 	return (format->families & power_family(pmu)) &&
-	       (has_release(pmu->machine, format->since) || pmu_format(pmu, format->name));
+	       (pmu_format(pmu, format->name) || !release_excuses(pmu, format->feature));
 }
 
 static void check_formats(const struct pmu *pmu)

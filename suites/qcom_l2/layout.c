@@ -16,15 +16,14 @@ static void check_formats(const struct pmu *pmu)
 {
 	expect_format_is(pmu, "l2_code", "config:4-11");
 	expect_format_is(pmu, "l2_group", "config:0-3");
-	if (has_events(pmu) || has_release(pmu->machine, RELEASE(4, 19)))
+	if (has_events(pmu) || !release_excuses(pmu, QCOM_L2_EVENT_NAMES))
 		expect_format_is(pmu, "event", "config:0-11");
 }
 
 static void check_events(const struct pmu *pmu)
 {
-	if (!has_events(pmu) && !pmu_format(pmu, "event") &&
-	    !has_release(pmu->machine, RELEASE(4, 19)))
-		rule_skip("the first versions of this driver name no events; use a newer kernel");
+	if (!has_events(pmu) && !pmu_format(pmu, "event"))
+		need_feature(pmu, QCOM_L2_EVENT_NAMES);
 	for_each(event, known_events, COUNT_OF(known_events))
 		expect_event_code(pmu, event->name, event->code);
 }

@@ -26,7 +26,7 @@ static void refuse(const struct probe *control, uint64_t config, int group)
 {
 	struct probe probe = l2_event(control, config, group);
 
-	expect_refusal(&probe, EINVAL);
+	expect_refused_warn_errno(&probe, EINVAL);
 }
 
 static void check_cluster_placement(const struct pmu *pmu)

@@ -15,7 +15,7 @@
 
 /* Any event may have the base registers; the extended ones need the core PMU. */
 struct mask {
-	int since;
+	enum feature feature;
 	uint64_t base, extended;
 };
 
@@ -25,9 +25,9 @@ struct history {
 	size_t count;
 };
 
-static void add(struct history *history, int since, uint64_t base, uint64_t extended)
+static void add(struct history *history, enum feature feature, uint64_t base, uint64_t extended)
 {
-	history->steps[history->count++] = (struct mask){ since, base, extended };
+	history->steps[history->count++] = (struct mask){ feature, base, extended };
 }
 
 static bool is_x86_64_kernel(void)
@@ -58,30 +58,30 @@ static struct history history_of(const struct machine *machine)
 	switch (machine->identity.arch) {
 	case ARCH_X86:
 		mask = is_x86_64_kernel() ? REGS(0, 11) | REGS(16, 23) : REGS(0, 15);
-		add(&history, RELEASE(3, 19), mask, 0);
-		add(&history, RELEASE(5, 2), mask, X86_XMM);
+		add(&history, REGISTER_SAMPLES, mask, 0);
+		add(&history, X86_XMM_REGISTERS, mask, X86_XMM);
 		break;
 	case ARCH_ARM:
-		add(&history, RELEASE(3, 19), REGS(0, ARM_PC), 0);
+		add(&history, REGISTER_SAMPLES, REGS(0, ARM_PC), 0);
 		break;
 	case ARCH_ARM64:
-		add(&history, RELEASE(3, 19), REGS(0, ARM64_PC), 0);
-		add(&history, RELEASE(6, 1), REGS(0, ARM64_PC),
+		add(&history, REGISTER_SAMPLES, REGS(0, ARM64_PC), 0);
+		add(&history, ARM64_VG_REGISTER, REGS(0, ARM64_PC),
 		    machine->identity.has_sve ? REG(ARM64_VG) : 0);
 		break;
 	case ARCH_POWERPC:
 		mask = power_extended(machine);
-		add(&history, RELEASE(4, 7), REGS(0, PPC_DSISR), 0);
-		add(&history, RELEASE(5, 0), PPC_BASE, 0);
-		add(&history, RELEASE(5, 9), PPC_BASE, mask & REGS(0, PPC_SIER3));
-		add(&history, RELEASE(5, 12), PPC_BASE, mask & REGS(0, PPC_PMC6));
-		add(&history, RELEASE(5, 16), PPC_BASE, mask);
+		add(&history, POWER_REGISTERS, REGS(0, PPC_DSISR), 0);
+		add(&history, POWER_SIER_MMCRA, PPC_BASE, 0);
+		add(&history, POWER_EXTENDED_REGISTERS, PPC_BASE, mask & REGS(0, PPC_SIER3));
+		add(&history, POWER_PMC_REGISTERS, PPC_BASE, mask & REGS(0, PPC_PMC6));
+		add(&history, POWER_ADDRESS_REGISTERS, PPC_BASE, mask);
 		break;
 	case ARCH_S390:
-		add(&history, RELEASE(4, 15), REGS(0, 33), 0);
+		add(&history, S390_REGISTERS, REGS(0, 33), 0);
 		break;
 	case ARCH_RISCV:
-		add(&history, RELEASE(5, 10), REGS(0, 31), 0);
+		add(&history, RISCV_REGISTERS, REGS(0, 31), 0);
 		break;
 	default:
 		rule_skip("pmucheck has no register mask for this architecture; add one to "
@@ -117,7 +117,7 @@ static int try_mask(struct probe probe, enum register_set set, uint64_t mask)
  */
 static int x86_xmm_outcome(const struct pmu *pmu, enum register_set set, int first)
 {
-	if (has_release(pmu->machine, RELEASE(7, 0)))
+	if (has_feature(pmu->machine, X86_XMM_WITHOUT_PEBS))
 		return first == 0 || first == EOPNOTSUPP ? first : EINVAL;
 	if (first)
 		return EINVAL;
@@ -148,9 +148,11 @@ static const struct mask *mask_to_hold_to(const struct pmu *pmu, const struct hi
 {
 	const struct mask *newest = &history->steps[history->count - 1];
 
+	if (matches(newest, outcomes, extended_outcome))
+		return newest;
 	for (const struct mask *mask = history->steps; mask < newest; mask++)
-		if (!has_release(pmu->machine, mask[1].since) &&
-		    matches(mask, outcomes, extended_outcome))
+		if (matches(mask, outcomes, extended_outcome) &&
+		    release_excuses(pmu, mask[1].feature))
 			return mask;
 	return newest;
 }
@@ -193,8 +195,8 @@ static void check_mask(const struct pmu *pmu, enum register_set set)
 		outcomes[bit] = try_mask(probe, set, REG(bit));
 		accepted |= outcomes[bit] ? 0 : REG(bit);
 	}
-	if (!accepted && !has_release(pmu->machine, history.steps[0].since))
-		rule_skip("this kernel cannot sample registers; use a newer one");
+	if (!accepted)
+		need_feature(pmu, history.steps[0].feature);
 	if (is_core_pmu(pmu) && pmu->machine->identity.arch == ARCH_X86)
 		extended_outcome = x86_xmm_outcome(pmu, set, outcomes[32]);
 	mask = mask_to_hold_to(pmu, &history, outcomes, extended_outcome);

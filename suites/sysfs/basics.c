@@ -55,10 +55,8 @@ static void mux_interval(const struct pmu *pmu)
 {
 	const char *value = pmu_file(pmu, MUX_INTERVAL);
 
-	if (!value && !has_release(pmu->machine, RELEASE(3, 11)) &&
-	    !any_pmu_has(pmu->machine, MUX_INTERVAL))
-		rule_skip("no PMU has a mux interval, as before Linux 3.11; capture a newer "
-			  "kernel's release too");
+	if (!value && !any_pmu_has(pmu->machine, MUX_INTERVAL))
+		need_feature(pmu, MUX_INTERVAL_FILE);
 	if (breached(parse_decimal(value) < 0))
 		rule_fail(MUX_INTERVAL, "a decimal number", quoted(value));
 }
@@ -70,15 +68,16 @@ static bool has_formats(const struct pmu *pmu)
 
 static void format_syntax(const struct pmu *pmu)
 {
-	bool has_config4 =
-		has_release(pmu->machine, RELEASE(6, 19)) || has_quirk(pmu, USES_CONFIG4);
+	bool lacks_config4 = pmu->machine->identity.version &&
+			     !has_feature(pmu->machine, CONFIG4) && !has_quirk(pmu, USES_CONFIG4);
 
 	for_each_format(format, pmu) {
 		struct field field;
 		const char *problem = parse_format(format->text, &field);
 
-		if (field.word == 4 && !has_config4)
-			problem = "this kernel has no config4";
+		if (field.word == 4 && lacks_config4)
+			problem = "this kernel has no config4, unless it was backported; then give "
+				  "--assume-release";
 		if (breached(problem))
 			rule_fail(str("format/%s", format->name),
 				  "a config word, a colon, and bits or ranges within 0-63",

@@ -90,7 +90,8 @@ static void check_sockets(const struct pmu *whole)
 	if (!nr_sockets)
 		rule_skip("no PMU's name gives a socket; see the rule `name`");
 	/* Older firmware does not list the link. */
-	if (!has_ccpi2 && !per_channel && nr_sockets > 1 && has_release(machine, RELEASE(5, 10)))
+	if (!has_ccpi2 && !per_channel && nr_sockets > 1 &&
+	    !release_excuses(whole, THUNDERX2_CCPI2))
 		rule_warn("uncore_ccpi2_*", "a PMU for the link between the sockets",
 			  "none; does the firmware list CAV901E?");
 	if (!knows_nodes(machine))

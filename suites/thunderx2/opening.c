@@ -27,11 +27,11 @@ static void check_code_range(const struct pmu *pmu)
 
 	for (probe.attr.config = 0; probe.attr.config < limit; probe.attr.config++)
 		probe_close(expect_opens(&probe));
-	expect_refusal(&probe, EINVAL);
+	expect_refused_warn_errno(&probe, EINVAL);
 	for (int bit = 0; bit < 64; bit++) {
 		probe.attr.config = 1ULL << bit | 1;
 		if (probe.attr.config > limit)
-			expect_refusal(&probe, EINVAL);
+			expect_refused_warn_errno(&probe, EINVAL);
 	}
 }
 
@@ -78,7 +78,7 @@ static void fill_group(const struct probe *control, bool with_software)
 		if (member.group < 0)
 			member.group = fd;
 	}
-	expect_refusal(&member, EINVAL);
+	expect_refused_warn_errno(&member, EINVAL);
 }
 
 static void check_counters(const struct pmu *pmu)

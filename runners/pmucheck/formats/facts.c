@@ -84,7 +84,8 @@ void facts_describe_occasion(struct facts *facts, int argc, char **argv)
 const char *fact_group(const struct fact *fact)
 {
 	static const char *const of_run[] = { "pmucheck-version", "command", "started",
-					      "source",		  "resumed", "after" };
+					      "source",		  "resumed", "after",
+					      "assumed-release" };
 
 	for_each(key, of_run, COUNT_OF(of_run))
 		if (strcmp(fact->key, *key) == 0)

@@ -192,6 +192,8 @@ const struct record *run_checks(int argc, char **argv, bool may_be_empty)
 	load_machine(&machine, whole);
 	facts_add(&record.facts, "pmucheck-version", PMUCHECK_VERSION);
 	facts_describe(&record.facts, &machine);
+	if (options.assume_release)
+		facts_add(&record.facts, "assumed-release", options.assume_release);
 	if (is_live(&machine))
 		facts_describe_occasion(&record.facts, argc, argv);
 	resume_load(&record.facts);
