@@ -47,12 +47,12 @@ bool is_power_of(const struct pmu *pmu, unsigned int families)
 
 bool has_power_tables(const struct pmu *pmu)
 {
-	return is_power_of(pmu, POWER_8_9_10 | POWER_FALLBACK);
+	return is_power_of(pmu, POWER_8_ON | POWER_FALLBACK);
 }
 
 bool has_power_extended(const struct pmu *pmu)
 {
-	return is_power_of(pmu, POWER_9_10);
+	return is_power_of(pmu, POWER_9_ON);
 }
 
 static const struct driver rows[] = {

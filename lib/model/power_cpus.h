@@ -18,9 +18,9 @@ enum power_family {
 	POWER_FALLBACK = 1 << 6, /* the architected events of ISA 3.0 */
 };
 
-#define POWER_10 (POWER_10_DD1 | POWER_10_DD2)
-#define POWER_9_10 (POWER_9 | POWER_10)
-#define POWER_8_9_10 (POWER_8 | POWER_9_10)
+#define POWER_10_ON (POWER_10_DD1 | POWER_10_DD2 | POWER_12)
+#define POWER_9_ON (POWER_9 | POWER_10_ON)
+#define POWER_8_ON (POWER_8 | POWER_9_ON)
 
 struct power_cpu {
 	const char *name;

@@ -41,24 +41,24 @@ static const struct {
 	uint64_t legal, reserved;
 	enum feature feature;
 } values[] = {
-	{ POWER_8_9_10 | POWER_FALLBACK, FIXED_CYCLES, PMC(7) | 0xf4, 0 },
-	{ POWER_8_9_10 | POWER_FALLBACK, FIXED_CYCLES, PMC(6) | 0x1e, 0 },
-	{ POWER_8_9_10 | POWER_FALLBACK, FIXED_INSTRUCTIONS, PMC(5) | 0x02, 0 },
+	{ POWER_8_ON | POWER_FALLBACK, FIXED_CYCLES, PMC(7) | 0xf4, 0 },
+	{ POWER_8_ON | POWER_FALLBACK, FIXED_CYCLES, PMC(6) | 0x1e, 0 },
+	{ POWER_8_ON | POWER_FALLBACK, FIXED_INSTRUCTIONS, PMC(5) | 0x02, 0 },
 	/* With an exponent, the mantissa's two upper bits may not both be zero. */
 	{ POWER_8 | POWER_9, MARKED | THRESH_SEL(1) | THRESH_CMP(0xa0),
 			     MARKED | THRESH_SEL(1) | THRESH_CMP(0x9f), 0 },
-	{ POWER_9_10, MARKED | SAMPLE_MODE(0x02), MARKED | SAMPLE_MODE(0x03), LATER },
-	{ POWER_9_10, MARKED | SAMPLE_MODE(0x04), MARKED | SAMPLE_MODE(0x05), LATER },
-	{ POWER_9_10, MARKED | SAMPLE_MODE(0x08), MARKED | SAMPLE_MODE(0x09), LATER },
-	{ POWER_9_10, MARKED | SAMPLE_MODE(0x0e), MARKED | SAMPLE_MODE(0x0d), LATER },
-	{ POWER_9_10, MARKED | SAMPLE_MODE(0x18), MARKED | SAMPLE_MODE(0x19), LATER },
-	{ POWER_9_10, MARKED | SAMPLE_MODE(0x16), MARKED | SAMPLE_MODE(0x1a), LATER },
-	{ POWER_9_10, MARKED | SAMPLE_MODE(0x1c), MARKED | SAMPLE_MODE(0x1d), LATER },
-	{ POWER_9_10, MARKED | SAMPLE_MODE(0x14), MARKED | SAMPLE_MODE(0x1e), LATER },
+	{ POWER_9_ON, MARKED | SAMPLE_MODE(0x02), MARKED | SAMPLE_MODE(0x03), LATER },
+	{ POWER_9_ON, MARKED | SAMPLE_MODE(0x04), MARKED | SAMPLE_MODE(0x05), LATER },
+	{ POWER_9_ON, MARKED | SAMPLE_MODE(0x08), MARKED | SAMPLE_MODE(0x09), LATER },
+	{ POWER_9_ON, MARKED | SAMPLE_MODE(0x0e), MARKED | SAMPLE_MODE(0x0d), LATER },
+	{ POWER_9_ON, MARKED | SAMPLE_MODE(0x18), MARKED | SAMPLE_MODE(0x19), LATER },
+	{ POWER_9_ON, MARKED | SAMPLE_MODE(0x16), MARKED | SAMPLE_MODE(0x1a), LATER },
+	{ POWER_9_ON, MARKED | SAMPLE_MODE(0x1c), MARKED | SAMPLE_MODE(0x1d), LATER },
+	{ POWER_9_ON, MARKED | SAMPLE_MODE(0x14), MARKED | SAMPLE_MODE(0x1e), LATER },
 	{ POWER_9,    MARKED | SAMPLE_MODE(0x10), MARKED | SAMPLE_MODE(0x0c), LATER },
-	{ POWER_10,   MARKED | SAMPLE_MODE(0x0c), MARKED | SAMPLE_MODE(0x10), LATER },
-	{ POWER_9_10, MARKED | THRESH_START(0xe), MARKED | THRESH_START(0xf), LATER },
-	{ POWER_9_10, MARKED | THRESH_STOP(0xe),  MARKED | THRESH_STOP(0xf),  LATER },
+	{ POWER_10_ON,   MARKED | SAMPLE_MODE(0x0c), MARKED | SAMPLE_MODE(0x10), LATER },
+	{ POWER_9_ON, MARKED | THRESH_START(0xe), MARKED | THRESH_START(0xf), LATER },
+	{ POWER_9_ON, MARKED | THRESH_STOP(0xe),  MARKED | THRESH_STOP(0xf),  LATER },
 };
 /* clang-format on */
 
@@ -107,25 +107,25 @@ static const struct {
 	uint64_t families;
 	struct code leader, agrees, conflicts;
 } conflicts[] = {
-	{ "pmc", POWER_8_9_10 | POWER_FALLBACK, { ON_PMC1, 0 }, { ON_PMC2, 0 }, { 0x100f8, 0 } },
+	{ "pmc", POWER_8_ON | POWER_FALLBACK, { ON_PMC1, 0 }, { ON_PMC2, 0 }, { 0x100f8, 0 } },
 	{ "cache_sel", POWER_8, { ON_PMC1 | CACHE_SEL(5), 0 },
 	  { ON_PMC2 | CACHE_SEL(5), 0 }, { ON_PMC2 | CACHE_SEL(6), 0 } },
-	{ "cache_sel", POWER_9_10, { ON_PMC1 | CACHE_SEL(1), 0 },
+	{ "cache_sel", POWER_9_ON, { ON_PMC1 | CACHE_SEL(1), 0 },
 	  { ON_PMC2 | CACHE_SEL(1), 0 }, { ON_PMC2 | CACHE_SEL(2), 0 } },
-	{ "sample_mode", POWER_8_9_10, { MARKED | SAMPLE_MODE(4), 0 },
+	{ "sample_mode", POWER_8_ON, { MARKED | SAMPLE_MODE(4), 0 },
 	  { ON_PMC2 | MARK | SAMPLE_MODE(4), 0 }, { ON_PMC2 | MARK | SAMPLE_MODE(8), 0 } },
-	{ "thresh_sel", POWER_8_9_10, { MARKED | THRESH_SEL(1), 0 },
+	{ "thresh_sel", POWER_8_ON, { MARKED | THRESH_SEL(1), 0 },
 	  { ON_PMC2 | THRESH_SEL(1), 0 }, { ON_PMC2 | THRESH_SEL(2), 0 } },
-	{ "thresh_start", POWER_8_9_10, { MARKED | THRESH_SEL(1) | THRESH_START(3), 0 },
+	{ "thresh_start", POWER_8_ON, { MARKED | THRESH_SEL(1) | THRESH_START(3), 0 },
 	  { ON_PMC2 | THRESH_SEL(1) | THRESH_START(3), 0 },
 	  { ON_PMC2 | THRESH_SEL(1) | THRESH_START(4), 0 } },
 	{ "thresh_cmp", POWER_8 | POWER_9, { MARKED | THRESH_SEL(1) | THRESH_CMP(10), 0 },
 	  { ON_PMC2 | THRESH_SEL(1) | THRESH_CMP(10), 0 },
 	  { ON_PMC2 | THRESH_SEL(1) | THRESH_CMP(20), 0 } },
-	{ "thresh_cmp", POWER_10, { MARKED | THRESH_SEL(1), 1000 },
+	{ "thresh_cmp", POWER_10_ON, { MARKED | THRESH_SEL(1), 1000 },
 	  { ON_PMC2 | THRESH_SEL(1), 1000 }, { ON_PMC2 | THRESH_SEL(1), 2000 } },
-	{ "radix_scope", POWER_10, { ON_PMC1, 0 }, { ON_PMC2, 0 }, { ON_PMC2 | RADIX_SCOPE, 0 } },
-	{ "l2l3_sel", POWER_10, { 0x46080 | L2L3_SEL(1), 0 },
+	{ "radix_scope", POWER_10_ON, { ON_PMC1, 0 }, { ON_PMC2, 0 }, { ON_PMC2 | RADIX_SCOPE, 0 } },
+	{ "l2l3_sel", POWER_10_ON, { 0x46080 | L2L3_SEL(1), 0 },
 	  { 0x26080 | L2L3_SEL(1), 0 }, { 0x26080 | L2L3_SEL(2), 0 } },
 	/* Among events of the L2 and L3 units. */
 	{ "pmcxsel", POWER_9, { 0x46080, 0 }, { 0x26080, 0 }, { 0x26082, 0 } },
@@ -166,7 +166,7 @@ static const struct {
 	uint64_t families;
 	uint32_t code;
 } movable[] = {
-	{ POWER_8_9_10, FIXED_INSTRUCTIONS }, { POWER_8_9_10, FIXED_CYCLES },
+	{ POWER_8_ON, FIXED_INSTRUCTIONS }, { POWER_8_ON, FIXED_CYCLES },
 	{ POWER_8 | POWER_9, 0x400fa }, { POWER_8 | POWER_9, 0x200f4 },
 	{ POWER_8 | POWER_9, 0x20036 }, { POWER_8 | POWER_9, 0x40036 },
 	{ POWER_8 | POWER_9, 0x200f2 }, { POWER_8 | POWER_9, 0x300f2 },
@@ -200,10 +200,10 @@ static const struct {
 	uint64_t filter;
 	uint64_t families; /* that have it */
 } branch_filters[] = {
-	{ "any",	   PERF_SAMPLE_BRANCH_ANY,	  POWER_8_9_10 },
-	{ "any_call",	   PERF_SAMPLE_BRANCH_ANY_CALL,	  POWER_8_9_10 },
-	{ "ind_call",	   PERF_SAMPLE_BRANCH_IND_CALL,	  POWER_10 },
-	{ "cond",	   PERF_SAMPLE_BRANCH_COND,	  POWER_10 },
+	{ "any",	   PERF_SAMPLE_BRANCH_ANY,	  POWER_8_ON },
+	{ "any_call",	   PERF_SAMPLE_BRANCH_ANY_CALL,	  POWER_8_ON },
+	{ "ind_call",	   PERF_SAMPLE_BRANCH_IND_CALL,	  POWER_10_ON },
+	{ "cond",	   PERF_SAMPLE_BRANCH_COND,	  POWER_10_ON },
 	{ "any_ret",	   PERF_SAMPLE_BRANCH_ANY_RETURN, 0 },
 	{ "call",	   PERF_SAMPLE_BRANCH_CALL,	  0 },
 	{ "ind_jmp",	   PERF_SAMPLE_BRANCH_IND_JUMP,	  0 },
@@ -232,7 +232,7 @@ static void check_branch_filters(const struct pmu *pmu)
 
 static bool is_native(const struct pmu *pmu)
 {
-	return is_power_of(pmu, POWER_8_9_10);
+	return is_power_of(pmu, POWER_8_ON);
 }
 
 static const struct rule rules[] = {

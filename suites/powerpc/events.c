@@ -8,9 +8,10 @@
 
 #define P8 POWER_8
 #define P9 POWER_9
-#define P10 POWER_10
+#define P10 POWER_10_ON
 #define DD1 POWER_10_DD1
 #define DD2 POWER_10_DD2
+#define P12 POWER_12
 #define ISA POWER_FALLBACK
 
 #define NO_EVENTS "the driver lists no events"
@@ -31,16 +32,17 @@ static const struct power_event {
 	{ "stalled-cycles-frontend",	P8 | P9 | ISA,		0x100f8, 0 },
 	{ "stalled-cycles-backend",	P8,			0x4000a, 0 },
 	{ "stalled-cycles-backend",	P9,			0x1e054, 0 },
-	{ "branch-instructions",	P8,			0x10068, 0 },
+	{ "branch-instructions",	P8 | P12,		0x10068, 0 },
 	{ "branch-instructions",	P9 | DD1,		0x4d05e, 0 },
 	{ "branch-instructions",	DD2,			0x2f04a, 0 },
 	{ "branch-misses",		P8 | P9 | DD1 | ISA,	0x400f6, 0 },
 	{ "branch-misses",		DD2,			0x3e098, 0 },
+	{ "branch-misses",		P12,			0x27098, 0 },
 	{ "cache-references",		P8,			0x100ee, 0 },
 	{ "cache-references",		P9 | P10,		0x100fc, 0 },
 	{ "cache-misses",		P8 | DD1,		0x3e054, 0 },
 	{ "cache-misses",		P9,			0x2c04e, 0 },
-	{ "cache-misses",		DD2 | ISA,		0x400f0, 0 },
+	{ "cache-misses",		DD2 | P12 | ISA,	0x400f0, 0 },
 	{ "mem_access",			P8,			0x10401e0, POWER8_MEM_ACCESS },
 	{ "mem-loads",			P9,			0x34340401e0, POWER9_MEMORY_EVENTS },
 	{ "mem-loads",			P10,			0x35340401e0, 0 },
@@ -62,14 +64,15 @@ static const struct power_event {
 	{ "L1-icache-prefetches",	P9,			0x488c, 0 },
 	{ "L1-icache-prefetches",	P10,			0x40a0, 0 },
 	{ "LLC-loads",			P8 | P9,		0x4c042, 0 },
-	{ "LLC-loads",			P10,			0x1340000001c040, 0 },
+	{ "LLC-loads",			DD1 | DD2,		0x1340000001c040, 0 },
+	{ "LLC-loads",			P12,			0x10340000003c040, 0 },
 	{ "LLC-load-misses",		P8 | P9 | P10 | ISA,	0x300fe, 0 },
 	{ "LLC-stores",			P8,			0x17080, 0 },
-	{ "LLC-stores",			DD2,			0x10000046080, POWER10_CACHE_EVENTS },
+	{ "LLC-stores",			DD2 | P12,		0x10000046080, POWER10_CACHE_EVENTS },
 	{ "LLC-store-misses",		P8,			0x17082, 0 },
-	{ "LLC-store-misses",		DD2,			0x26880, POWER10_CACHE_EVENTS },
+	{ "LLC-store-misses",		DD2 | P12,		0x26880, POWER10_CACHE_EVENTS },
 	{ "LLC-prefetches",		P8 | P9,		0x4e052, 0 },
-	{ "LLC-prefetches",		DD2,			0x100000016080, POWER10_CACHE_EVENTS },
+	{ "LLC-prefetches",		DD2 | P12,		0x100000016080, POWER10_CACHE_EVENTS },
 	{ "branch-loads",		P8,			0x10068, 0 },
 	{ "branch-loads",		P9 | P10,		0x4d05e, 0 },
 	{ "branch-load-misses",		P8 | P9 | P10 | ISA,	0x400f6, 0 },

@@ -45,7 +45,7 @@ static uint64_t power_extended(const struct machine *machine)
 	if (family == POWER_UNKNOWN && pmu_file(core, "caps/pmu_name"))
 		rule_skip("PVR 0x%08x is unknown to pmucheck; add it to lib/model/power_cpus.c",
 			  machine->identity.pvr);
-	if (family & (POWER_10 | POWER_12))
+	if (family & POWER_10_ON)
 		return PPC_MASK_31;
 	return family == POWER_9 ? PPC_MASK_300 : 0;
 }

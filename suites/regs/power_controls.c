@@ -25,7 +25,7 @@ static struct probe fixed_leader(const struct pmu *pmu)
 
 static uint64_t controls_of(const struct pmu *pmu)
 {
-	return CONTROLS | (power_family(pmu) & POWER_10 ? REG(PPC_MMCR3) : 0);
+	return CONTROLS | (power_family(pmu) & POWER_10_ON ? REG(PPC_MMCR3) : 0);
 }
 
 /* clang-format off */
@@ -35,25 +35,25 @@ static const struct placement {
 	const char *terms;
 	int number, shift, width, value;
 } placements[] = {
-	{ POWER_9_10, "event=0x100fc,unit=0xd",		  PPC_MMCR1, 60, 4, 0xd },
-	{ POWER_9_10, "event=0x300fc,unit=0xe",		  PPC_MMCR1, 52, 4, 0xe },
-	{ POWER_9_10, "event=0x200fc,combine=2",	  PPC_MMCR1, 36, 2, 2 },
-	{ POWER_9_10, "event=0x400fc,combine=1",	  PPC_MMCR1, 32, 2, 1 },
-	{ POWER_9_10, "event=0x100fc,cache_sel=2",	  PPC_MMCR1, 46, 2, 2 },
-	{ POWER_10,   "event=0x100fc,radix_scope=1",	  PPC_MMCR1, 45, 1, 1 },
-	{ POWER_10,   "event=0x46080,l2l3_sel=0x15",	  PPC_MMCR2, 3, 5, 0x15 },
-	{ POWER_10,   "event=0x1c040,src_sel=1",	  PPC_MMCR3, 49, 15, 0x1 },
-	{ POWER_10,   "event=0x2c040,invert_bit=1",	  PPC_MMCR3, 34, 15, 0x4 },
-	{ POWER_10,   "event=0x3c040,src_mask=5",	  PPC_MMCR3, 19, 15, 0x28 },
-	{ POWER_10,   "event=0x4c040,src_match=0x21",	  PPC_MMCR3, 4, 15, 0x4200 },
-	{ POWER_9_10, "event=0x400e0,mark=1",		  PPC_MMCRA, 0, 1, 1 },
-	{ POWER_9_10, "event=0x401e0,sample_mode=0x16",	  PPC_MMCRA, 1, 6, 0x2a },
-	{ POWER_9_10, "event=0x401e0,thresh_sel=5",	  PPC_MMCRA, 16, 3, 5 },
-	{ POWER_9_10, "event=0x200401e0,thresh_start=3,thresh_stop=5", PPC_MMCRA, 8, 8, 0x35 },
-	{ POWER_9,    "event=0x200401e0,thresh_cmp=0x155", PPC_MMCRA, 45, 10, 0x155 },
+	{ POWER_9_ON,  "event=0x100fc,unit=0xd",		  PPC_MMCR1, 60, 4, 0xd },
+	{ POWER_9_ON,  "event=0x300fc,unit=0xe",		  PPC_MMCR1, 52, 4, 0xe },
+	{ POWER_9_ON,  "event=0x200fc,combine=2",	  PPC_MMCR1, 36, 2, 2 },
+	{ POWER_9_ON,  "event=0x400fc,combine=1",	  PPC_MMCR1, 32, 2, 1 },
+	{ POWER_9_ON,  "event=0x100fc,cache_sel=2",	  PPC_MMCR1, 46, 2, 2 },
+	{ POWER_10_ON, "event=0x100fc,radix_scope=1",	  PPC_MMCR1, 45, 1, 1 },
+	{ POWER_10_ON, "event=0x46080,l2l3_sel=0x15",	  PPC_MMCR2, 3, 5, 0x15 },
+	{ POWER_10_ON, "event=0x1c040,src_sel=1",	  PPC_MMCR3, 49, 15, 0x1 },
+	{ POWER_10_ON, "event=0x2c040,invert_bit=1",	  PPC_MMCR3, 34, 15, 0x4 },
+	{ POWER_10_ON, "event=0x3c040,src_mask=5",	  PPC_MMCR3, 19, 15, 0x28 },
+	{ POWER_10_ON, "event=0x4c040,src_match=0x21",	  PPC_MMCR3, 4, 15, 0x4200 },
+	{ POWER_9_ON,  "event=0x400e0,mark=1",		  PPC_MMCRA, 0, 1, 1 },
+	{ POWER_9_ON,  "event=0x401e0,sample_mode=0x16",	  PPC_MMCRA, 1, 6, 0x2a },
+	{ POWER_9_ON,  "event=0x401e0,thresh_sel=5",	  PPC_MMCRA, 16, 3, 5 },
+	{ POWER_9_ON,  "event=0x200401e0,thresh_start=3,thresh_stop=5", PPC_MMCRA, 8, 8, 0x35 },
+	{ POWER_9,     "event=0x200401e0,thresh_cmp=0x155", PPC_MMCRA, 45, 10, 0x155 },
 	/* 1000 is 250 times 4 to the power of 1. */
-	{ POWER_10,   "event=0x200401e0,thresh_cmp=1000", PPC_MMCRA, 45, 11, 1 << 8 | 250 },
-	{ POWER_9_10, "event=0x100fc,sdar_mode=1",	  PPC_MMCRA, 42, 1, 1 },
+	{ POWER_10_ON, "event=0x200401e0,thresh_cmp=1000", PPC_MMCRA, 45, 11, 1 << 8 | 250 },
+	{ POWER_9_ON,  "event=0x100fc,sdar_mode=1",	  PPC_MMCRA, 42, 1, 1 },
 };
 /* clang-format on */
 
@@ -130,7 +130,7 @@ static bool has_code(const struct pmu *pmu, const struct sample *sample, uint64_
 		if ((pmc_of(code) && pmc_of(code) != pmc) ||
 		    !is_programmed(sample->regs[PPC_MMCR1], pmc, code))
 			continue;
-		if (!(power_family(pmu) & POWER_10) ||
+		if (!(power_family(pmu) & POWER_10_ON) ||
 		    bits_of(sample->regs[PPC_MMCR3], 64 - 15 * pmc, 15) == bits_of(code, 45, 15))
 			return true;
 	}
@@ -183,7 +183,7 @@ static void check_branch_mode(const struct pmu *pmu)
 		{ "ind_call", PERF_SAMPLE_BRANCH_IND_CALL },
 		{ "cond", PERF_SAMPLE_BRANCH_COND },
 	};
-	bool is_power10 = power_family(pmu) & POWER_10;
+	bool is_power10 = power_family(pmu) & POWER_10_ON;
 	struct probe leader = fixed_leader(pmu);
 
 	leader.attr.sample_type = PERF_SAMPLE_BRANCH_STACK;

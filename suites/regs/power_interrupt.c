@@ -92,7 +92,8 @@ static void judge_overflow(const struct pmu *pmu, const struct trial *trial,
 	if (pmc > NR_PROGRAMMABLE) {
 		clear = MMCR0_FC56;
 		/* Without it, POWER10's cycles and instructions stop while the CPU idles. */
-		if ((power_family(pmu) & POWER_10) && !(sample->regs[PPC_MMCR0] & MMCR0_C56RUN) &&
+		if ((power_family(pmu) & POWER_10_ON) &&
+		    !(sample->regs[PPC_MMCR0] & MMCR0_C56RUN) &&
 		    !release_excuses(pmu, POWER10_COUNTS_WHILE_IDLE))
 			set |= MMCR0_C56RUN;
 	}
