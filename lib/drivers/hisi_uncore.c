@@ -16,6 +16,7 @@ static const struct driver rows[] = {
 	SYSTEM_PMU("hisi_sccl*_ddrc*", MACHINE, .quirks = QUIRKS, .code_limit = 0x8,
 		   .dedicated = ddrc_counters),
 	SYSTEM_PMU("hisi_s[ci]cl*", MACHINE, .quirks = QUIRKS),
+	SYSTEM_PMU("hisi_scl*", MACHINE, .quirks = QUIRKS),
 };
 
 DRIVER_FILE(hisi_uncore, rows);
