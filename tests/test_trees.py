@@ -30,7 +30,7 @@ class Trees(support.TestCase):
             return
         result = outcome.results[case["result"]]
         self.assertEqual(result.verdict, case["verdict"], result.text)
-        if case["verdict"] != "pass":
+        if case["verdict"] != "pass" or "diagnostic" in case:
             self.assertIn(case["diagnostic"], result.text)
         if case["verdict"] == "fail":
             self.assertEqual(outcome.code, 1)

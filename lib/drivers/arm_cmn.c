@@ -5,7 +5,8 @@
 #define FLITS_AT_EVERY_CROSSPOINT "type=0x6,eventid=0x1"
 
 static const struct driver rows[] = {
-	SYSTEM_PMU("arm_cmn*", MACHINE, .probe = FLITS_AT_EVERY_CROSSPOINT),
+	SYSTEM_PMU("arm_cmn*", MACHINE, .probe = FLITS_AT_EVERY_CROSSPOINT,
+		   .unrelated_formats = { "filter*", "wp_*" }),
 };
 
 DRIVER_FILE(arm_cmn, rows);

@@ -2,7 +2,7 @@
 /* The uncore PMUs of HiSilicon's CPU and I/O dies. */
 #include "model/driver.h"
 
-#define QUIRKS OWNER_IS_INTEGER
+#define QUIRKS (OWNER_IS_INTEGER | MAY_HAVE_NO_CPUS)
 
 /* Version 1 of the DDR controller has a register for each event. */
 static const struct event_code ddrc_counters[] = {

@@ -173,6 +173,7 @@ static void parse_power(struct identity *identity, const char *text)
 	identity->pvr |= strtoul(pvr, NULL, 16) & 0xffff;
 	cpu = power_cpu_with_pvr(identity->pvr);
 	mode[strcspn(mode, ",")] = '\0';
+	identity->in_power9_mode = strcmp(mode, "POWER9 (architected)") == 0;
 	snprintf(identity->cpu, sizeof(identity->cpu), "%s (PVR 0x%08x)%s%s",
 		 cpu ? cpu->name : "unknown POWER CPU", identity->pvr,
 		 strstr(mode, "architected") ? ", running as " : "",
@@ -192,8 +193,11 @@ static void parse_x86(struct identity *identity, const char *text, const char *v
 	FIND(text, "flags", flags);
 	if (has_word(flags, "hypervisor"))
 		identity->hypervisor = "an unnamed hypervisor";
-	if (identity->is_intel && parse_decimal(family) == 6)
-		generation = intel_model_name(parse_decimal(model), &identity->heterogeneous);
+	identity->is_amd = strcmp(vendor, "AuthenticAMD") == 0;
+	identity->family = parse_decimal(family);
+	identity->model = parse_decimal(model);
+	if (identity->is_intel && identity->family == 6)
+		generation = intel_model_name(identity->model, &identity->heterogeneous);
 	snprintf(identity->cpu, sizeof(identity->cpu), "%s (%s%s%s family %s model %s)", name,
 		 generation ? generation : "", generation ? ", " : "", vendor, family, model);
 }

@@ -47,6 +47,8 @@ enum quirk {
 	SHARED_WITH_SIBLING = 1 << 14,
 	/* Distributions backport config4 along with this driver. */
 	USES_CONFIG4 = 1 << 15,
+	/* It may be on a die without CPUs. Then associated_cpus is empty, and any CPU owns it. */
+	MAY_HAVE_NO_CPUS = 1 << 16,
 };
 
 /* A list of these ends with a null name. */
@@ -76,6 +78,7 @@ struct driver {
 	const char *probe; /* terms of a plain event, where the advertised ones are special */
 	const char *led_events, *leader; /* a glob of events that open only under that one */
 	const char *borrowed_event; /* listed, though only another instance can count it */
+	const char *unrelated_formats[2]; /* sorted globs; no event uses fields of both */
 	const struct documented_event *documented; /* the first match wins; ends with a null glob */
 
 	struct {
@@ -84,6 +87,8 @@ struct driver {
 	} run_control; /* the register bit that starts and stops all counters */
 	const struct event_code *dedicated; /* events with a register of their own, by offset */
 
+	/* If this CPU should have such a PMU: the module and the option that give it. Else NULL. */
+	const char *(*provider)(const struct identity *identity);
 	/* Adjusts the PMU's copy of this row, by what a glob cannot tell. */
 	void (*refine)(struct pmu *pmu);
 };

@@ -46,6 +46,13 @@ const char *arch_name(enum arch arch)
 	return architectures[arch].name;
 }
 
+bool is_intel_model(const struct identity *identity, const uint8_t *models)
+{
+	while (*models && *models != identity->model)
+		models++;
+	return *models && identity->is_intel && identity->family == 6;
+}
+
 int scan_release(const char **cursor)
 {
 	uint64_t major, minor;

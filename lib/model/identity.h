@@ -18,8 +18,10 @@ struct identity {
 	const char *hypervisor;
 	bool emulated;
 	bool heterogeneous; /* of a family that has more than one kind of core */
-	bool is_intel;
+	bool is_intel, is_amd;
+	int family, model; /* of an x86 CPU */
 	bool has_sve;
+	bool in_power9_mode;
 	uint32_t pvr;
 	char power_platform[32]; /* "pSeries", "PowerNV" */
 };
@@ -27,6 +29,8 @@ struct identity {
 void identity_read(struct identity *identity, const struct capture *capture);
 /* Reads "6.12" and moves past it. Returns its RELEASE(), or 0. */
 int scan_release(const char **cursor);
+/* Whether it is Intel's family 6, and one of @models, which end with 0. */
+bool is_intel_model(const struct identity *identity, const uint8_t *models);
 const char *arch_name(enum arch arch);
 
 #endif

@@ -36,17 +36,29 @@ static bool place_together(struct probe *own, struct probe *other)
 	return (both_core || own->cpu >= 0) && stays_in_place(own) && stays_in_place(other);
 }
 
-static void expect_mix_refused(const struct probe *own, struct probe other, enum leader kind)
+static int join(const struct probe *member, struct probe stranger, enum leader kind)
 {
-	struct group group = grow_group(own, kind, 1);
+	struct group group = grow_group(member, kind, 1);
 	int error;
 
-	other.group = group.leader;
-	error = probe_errno(&other);
-	if (breached(error != EINVAL && error != EOPNOTSUPP))
-		rule_fail(str("an event of %s in %s", other.pmu->name, group_text(1, kind)),
-			  "refused with EINVAL", outcome_text(error));
+	stranger.group = group.leader;
+	error = probe_errno(&stranger);
 	close_group(&group);
+	return error;
+}
+
+/* The errno comes from the driver of the event that joins, so only that one answers for it. */
+static void expect_mix_refused(const struct probe *own, const struct probe *other, enum leader kind)
+{
+	int error;
+
+	if (breached(!join(own, *other, kind)))
+		rule_fail(str("an event of %s in %s", other->pmu->name, group_text(1, kind)),
+			  "refused with EINVAL", outcome_text(0));
+	error = join(other, *own, kind);
+	if (error && error != EINVAL && error != EOPNOTSUPP && error != ENOSPC)
+		rule_fail(str("an event in %s of %s", group_text(1, kind), other->pmu->name),
+			  "refused with EINVAL", outcome_text(error));
 }
 
 static void check_refuses_mixed(const struct pmu *pmu)
@@ -65,8 +77,8 @@ static void check_refuses_mixed(const struct pmu *pmu)
 		    !place_together(&own, &other))
 			continue;
 		partners++;
-		expect_mix_refused(&own, other, HARDWARE_LEADER);
-		expect_mix_refused(&own, other, SOFTWARE_LEADER);
+		expect_mix_refused(&own, &other, HARDWARE_LEADER);
+		expect_mix_refused(&own, &other, SOFTWARE_LEADER);
 	}
 	if (!partners)
 		rule_skip("no other hardware PMU opens on the same CPU, so a refusal would prove "

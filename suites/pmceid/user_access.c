@@ -10,6 +10,7 @@
 #include "probes/control.h"
 
 #define SYSCTL "/proc/sys/kernel/perf_user_access"
+#define CYCLE_COUNTER 31
 
 #ifdef __aarch64__
 static sigjmp_buf trapped;
@@ -19,35 +20,48 @@ static void on_trap(int signal)
 	siglongjmp(trapped, signal);
 }
 
-static void expect_register(const char *when, bool readable)
+static bool can_read(unsigned long counter)
 {
-	struct sigaction action = { .sa_handler = on_trap }, earlier;
-	volatile bool was_read = false;
+	struct sigaction action = { .sa_handler = on_trap };
 
-	sigaction(SIGILL, &action, &earlier);
-	if (!sigsetjmp(trapped, 1)) {
+	sigaction(SIGILL, &action, NULL);
+	if (sigsetjmp(trapped, 1))
+		return false;
+	if (counter == CYCLE_COUNTER)
 		__asm__ volatile("mrs xzr, pmccntr_el0" : : : "memory");
-		was_read = true;
-	}
-	sigaction(SIGILL, &earlier, NULL);
-	if (was_read != readable)
-		rule_fail(when, readable ? "PMCCNTR_EL0 can be read" : "reading PMCCNTR_EL0 traps",
-			  was_read ? "it was read" : "SIGILL");
+	else
+		__asm__ volatile("msr pmselr_el0, %0; isb; mrs xzr, pmxevcntr_el0"
+				 :
+				 : "r"(counter)
+				 : "memory");
+	return true;
+}
+
+static void expect_register(const char *when, unsigned int counter, bool readable)
+{
+	const char *name =
+		counter == CYCLE_COUNTER ? "PMCCNTR_EL0" : str("PMEVCNTR%u_EL0", counter);
+
+	if (can_read(counter) != readable)
+		rule_fail(when, str(readable ? "%s can be read" : "reading %s traps", name),
+			  readable ? "SIGILL" : "it was read");
 }
 #else
-static void expect_register(const char *when, bool readable)
+static void expect_register(const char *when, unsigned int counter, bool readable)
 {
-	rule_note("%s: a 32-bit build does not try whether the register is %s", when,
+	rule_note("%s: a 32-bit build does not try whether counter %u is %s", when, counter,
 		  readable ? "readable" : "guarded");
 }
 #endif
 
-/* @width is that of the counter which the task may read, or 0 if there must be none. */
-static void expect_access(const struct pmu *pmu, const char *setting, const char *terms, int width)
+/* @width is that of the counter which the task may read, or 0 if none. Returns its number. */
+static unsigned int expect_access(const struct pmu *pmu, const char *setting, const char *terms,
+				  int width)
 {
 	const char *when = str("%s with perf_user_access=%s", terms, setting);
 	struct probe probe = terms_probe(pmu, terms);
 	int fd, seen, error = change_setting(SYSCTL, setting);
+	unsigned int counter;
 	struct ring *ring;
 
 	if (error)
@@ -62,17 +76,37 @@ static void expect_access(const struct pmu *pmu, const char *setting, const char
 	if (breached(seen != width))
 		rule_fail(when, width ? str("a counter of %d bits", width) : "no counter to read",
 			  seen ? str("a counter of %d bits", seen) : "no counter to read");
-	expect_register(when, width);
+	counter = ring->page->index - 1;
+	if (seen)
+		expect_register(when, counter, width);
+	if (!width) {
+		expect_register(when, CYCLE_COUNTER, false);
+		expect_register(when, 0, false);
+	}
 	ring_unmap(ring);
 	probe_close(fd);
+	return counter;
+}
+
+static bool is_unsupported(const struct pmu *pmu, const char *terms)
+{
+	struct probe probe = terms_probe(pmu, terms);
+
+	return probe_errno(&probe) == EOPNOTSUPP;
 }
 
 static void check_user_access(const struct pmu *pmu)
 {
 	expect_access(pmu, "0", "event=0x11,rdpmc", 0);
 	expect_access(pmu, "1", "event=0x11", 0);
-	expect_access(pmu, "1", "event=0x11,rdpmc", 32);
-	expect_access(pmu, "1", "event=0x11,rdpmc,long", 64);
+	/* On SMT cores the driver avoids the cycle counter, which may be the only one of 64 bits.
+	 */
+	if (expect_access(pmu, "1", "event=0x11,rdpmc", 32) != CYCLE_COUNTER &&
+	    is_unsupported(pmu, "event=0x11,rdpmc,long") &&
+	    is_unsupported(pmu, "event=0x8,rdpmc,long"))
+		rule_note("not checked: 64 bits, since cycles run on an event counter of 32");
+	else
+		expect_access(pmu, "1", "event=0x11,rdpmc,long", 64);
 }
 
 static bool has_rdpmc_format(const struct pmu *pmu)

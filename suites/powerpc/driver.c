@@ -77,7 +77,10 @@ static void check_native_driver(const struct pmu *pmu)
 
 	if (!breached(power_uses_fallback(pmu)))
 		return;
-	if (cpu && !release_excuses(pmu, cpu->driver))
+	if (pmu->machine->identity.in_power9_mode && cpu && (cpu->family & POWER_10_ON))
+		rule_note("POWER9 mode hides what this CPU's own driver needs, so the fallback is "
+			  "right");
+	else if (cpu && !release_excuses(pmu, cpu->driver))
 		rule_fail("cpu",
 			  str("the driver for %s, which Linux has had since " RELEASE_FORMAT, pvr,
 			      RELEASE_PARTS(features[cpu->driver].release)),
@@ -168,8 +171,8 @@ static const struct rule rules[] = {
 	},
 	{
 		.id = "native-driver",
-		.says = "The fallback driver runs only where the kernel is older than the CPU, "
-			"which is a warning.",
+		.says = "The fallback driver runs only in the mode of an older ISA, or where the "
+			"kernel is older than the CPU, which is a warning.",
 		.source = "arch/powerpc/perf/core-book3s.c: init_ppc64_pmu",
 		.oracle = BY_DRIVER,
 		.fix = "Correct the native driver's PVR test, or use a kernel that knows this CPU.",

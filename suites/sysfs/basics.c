@@ -1,30 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The files that any PMU has, or may have. */
-#include <stdlib.h>
 #include <string.h>
 
-#include "engine/options.h"
 #include "engine/rule.h"
 #include "model/encode.h"
 
 #define ABI "Documentation/ABI/testing/sysfs-bus-event_source-devices"
-
-static bool pmu_is_required(const struct pmu *pmu)
-{
-	(void)pmu;
-	return options.require_pmu;
-}
-
-static void core_pmu(const struct pmu *pmu)
-{
-	char *why;
-
-	if (!breached(!find_core_pmu(pmu->machine, -1)))
-		return;
-	why = why_no_core_pmu(pmu->machine);
-	rule_fail(PMU_ROOT, "a core PMU", str("none: %s", why));
-	free(why);
-}
 
 static void type(const struct pmu *pmu)
 {
@@ -100,17 +81,6 @@ static void caps(const struct pmu *pmu)
 }
 
 static const struct rule rules[] = {
-	{
-		.id = "core-pmu",
-		.says = "Under --require-pmu, the machine has a core PMU.",
-		.source = "the --require-pmu option",
-		.oracle = BY_ABI,
-		.fix = "Check the firmware's PMU description, the kernel configuration and the "
-		       "hypervisor.",
-		.whole_system = true,
-		.applies = pmu_is_required,
-		.check = core_pmu,
-	},
 	{
 		.id = "type",
 		.says = "type is a decimal number that no other PMU has.",

@@ -118,6 +118,10 @@ static void check_cpumask_associated(const struct pmu *pmu)
 	struct cpuset associated = pmu_cpu_list(pmu, "associated_cpus");
 	struct cpuset strangers = cpuset_without(&owners, &associated);
 
+	if (cpuset_first(&associated) < 0 &&
+	    (!pmu->driver.glob || has_quirk(pmu, MAY_HAVE_NO_CPUS)))
+		rule_skip("associated_cpus is empty, as on a die without CPUs, so any CPU may own "
+			  "the PMU");
 	if (breached(cpuset_first(&strangers) >= 0))
 		rule_fail("cpumask", str("CPUs of associated_cpus (%s)", cpus_text(&associated)),
 			  cpus_text(&owners));

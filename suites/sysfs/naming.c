@@ -25,6 +25,14 @@ static bool straddle(struct field one, struct field other)
 	return shared && shared != one.mask && shared != other.mask;
 }
 
+/* Formats are sorted by name, and so is the driver's pair. */
+static bool are_unrelated(const struct pmu *pmu, const char *earlier, const char *later)
+{
+	const char *const *globs = pmu->driver.unrelated_formats;
+
+	return globs[0] && glob_matches(globs[0], earlier) && glob_matches(globs[1], later);
+}
+
 static bool has_system_formats(const struct pmu *pmu)
 {
 	return is_system_pmu(pmu) && pmu->nr_formats > 1;
@@ -34,7 +42,8 @@ static void check_formats_nest(const struct pmu *pmu)
 {
 	for_each_format(format, pmu)
 		for_each(earlier, pmu->formats, format - pmu->formats)
-			if (breached(straddle(earlier->field, format->field)))
+			if (breached(straddle(earlier->field, format->field)) &&
+			    !are_unrelated(pmu, earlier->name, format->name))
 				rule_fail(
 					str("format/%s and format/%s", earlier->name, format->name),
 					"they are apart, or one lies within the other",
