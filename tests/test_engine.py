@@ -75,6 +75,9 @@ class Engine(SurvivalCase):
     def test_records_are_whole_where_the_ring_wraps(self):
         self.assertEqual(self.results("ring-wraps")[0].verdict, "pass")
 
+    def test_a_probe_chooses_its_flags_and_read_format(self):
+        self.assertEqual(self.results("reads-group")[0].verdict, "pass")
+
     def test_a_setting_that_cannot_be_restored_is_an_error(self):
         setting = self.file("original")
         outcome = support.run(LIVELY, "--only", "*.loses-setting",

@@ -69,6 +69,11 @@ void rule_note(const char *format, ...)
 	va_end(args);
 }
 
+void rule_note_once(const char *text)
+{
+	report((struct entry){ .kind = ENTRY_NOTE_ONCE, .texts = { text } });
+}
+
 void rule_measure(const char *name, uint64_t value)
 {
 	report((struct entry){ ENTRY_MEASUREMENT, { name }, { value, 0, UINT64_MAX } });

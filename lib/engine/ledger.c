@@ -101,6 +101,9 @@ void entry_apply(const struct entry *entry, struct result *result)
 			result_set_text(&result->cause, entry->texts[0]);
 		break;
 	case ENTRY_NOTE:
+		strings_add(&result->notes, printable_copy(entry->texts[0]));
+		break;
+	case ENTRY_NOTE_ONCE:
 		add_note_once(result, printable_copy(entry->texts[0]));
 		break;
 	case ENTRY_MEASUREMENT:

@@ -5,7 +5,14 @@
 
 #include "results/result.h"
 
-enum entry_kind { ENTRY_FAILURE = 1, ENTRY_WARNING, ENTRY_SKIP, ENTRY_NOTE, ENTRY_MEASUREMENT };
+enum entry_kind {
+	ENTRY_FAILURE = 1,
+	ENTRY_WARNING,
+	ENTRY_SKIP,
+	ENTRY_NOTE,
+	ENTRY_NOTE_ONCE,
+	ENTRY_MEASUREMENT
+};
 
 /* A finding has three texts, and the others one. A measurement also has a value and its bounds. */
 struct entry {

@@ -18,7 +18,7 @@ bool release_excuses(const struct pmu *pmu, enum feature feature)
 {
 	if (has_feature(pmu->machine, feature))
 		return false;
-	rule_note("%s", excuse(pmu->machine, feature));
+	rule_note_once(excuse(pmu->machine, feature));
 	return true;
 }
 

@@ -104,6 +104,7 @@ void need_feature(const struct pmu *pmu, enum feature feature);
 /* Ends the check with what has been recorded. */
 NORETURN void rule_end(void);
 PRINTF_LIKE(1) void rule_note(const char *format, ...);
+void rule_note_once(const char *text);
 /* Stores a number with the result. A later one of the same name replaces it. */
 void rule_measure(const char *name, uint64_t value);
 /* The same, with its bounds. Counts as evidence, and returns whether it is outside them. */

@@ -21,8 +21,7 @@ static const char *const hardware[] = {
 static const char *const caches[] = { "L1-dcache", "L1-icache", "LLC", "dTLB",
 				      "iTLB",	   "branch",	"node" };
 
-/* An access and a miss of each operation. */
-static const char *const outcomes[] = {
+const char *const cache_outcomes[NR_OUTCOMES] = {
 	"-loads", "-load-misses", "-stores", "-store-misses", "-prefetches", "-prefetch-misses",
 };
 
@@ -36,10 +35,10 @@ bool generic_event_named(const char *name, struct generic_event *event)
 	for (size_t cache = 0; cache < COUNT_OF(caches); cache++) {
 		const char *rest = after_prefix(name, caches[cache]);
 
-		for (size_t i = 0; rest && i < COUNT_OF(outcomes); i++) {
+		for (size_t i = 0; rest && i < NR_OUTCOMES; i++) {
 			*event = (struct generic_event){ PERF_TYPE_HW_CACHE,
 							 CACHE_CONFIG(cache, i / 2, i % 2) };
-			if (strcmp(rest, outcomes[i]) == 0)
+			if (strcmp(rest, cache_outcomes[i]) == 0)
 				return true;
 		}
 	}

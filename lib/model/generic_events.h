@@ -14,6 +14,10 @@ struct generic_event {
 	uint64_t config;
 };
 
+/* What follows a cache's name: an access and a miss of each operation. */
+#define NR_OUTCOMES 6
+extern const char *const cache_outcomes[NR_OUTCOMES];
+
 /* Finds an event such as "instructions" or "LLC-load-misses". */
 bool generic_event_named(const char *name, struct generic_event *event);
 

@@ -43,6 +43,31 @@ void expect_event_code(const struct pmu *pmu, const char *name, uint64_t code)
 			  quoted(event ? event->terms : NULL));
 }
 
+void expect_one_owner_each(const struct pmu *pmu, enum domain domain)
+{
+	const struct topology *topology = &pmu->machine->topology;
+	struct cpuset owners = pmu_cpu_list(pmu, "cpumask");
+	const int *leaders = topology_leaders(topology, domain);
+	int *owner_count = rule_alloc(MAX_CPUS * sizeof(int));
+
+	for_each_cpu(cpu, &owners)
+		if (cpuset_has(&topology->online, cpu))
+			owner_count[leaders[cpu]]++;
+	for_each_cpu(cpu, &topology->online) {
+		struct cpuset members, named;
+
+		if (leaders[cpu] != cpu || !breached(owner_count[cpu] != 1) ||
+		    (!owner_count[cpu] && has_quirk(pmu, SPARSE)))
+			continue;
+		members = topology_peers(topology, domain, cpu);
+		named = cpuset_and(&members, &owners);
+		rule_fail("cpumask",
+			  str("one CPU of the %s with CPUs %s", domain_name(domain),
+			      cpus_text(&members)),
+			  cpus_text(&named));
+	}
+}
+
 void expect_refused_warn_errno(const struct probe *probe, int usual)
 {
 	int error = probe_errno(probe);

@@ -11,6 +11,8 @@ bool event_config(const struct pmu *pmu, const struct event *event, uint64_t *co
 bool format_is(const struct pmu *pmu, const char *name, const char *bits);
 void expect_format_is(const struct pmu *pmu, const char *name, const char *bits);
 void expect_event_code(const struct pmu *pmu, const char *name, uint64_t code);
+/* cpumask names one CPU in each @domain, whose topology must be known. */
+void expect_one_owner_each(const struct pmu *pmu, enum domain domain);
 
 /* Fails the rule if this opens, and warns if it is refused with another errno than @usual. */
 void expect_refused_warn_errno(const struct probe *probe, int usual);

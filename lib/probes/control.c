@@ -132,17 +132,18 @@ struct reading pinned_read(const struct probe *probe, int fd)
 {
 	struct reading reading;
 
-	if (!counter_try_read(fd, &reading))
+	if (!counter_try_read_as(fd, probe->attr.read_format, &reading))
 		end_without_counter(probe, fd, ANY_INTERFERENCE);
 	return reading;
 }
 
 static size_t count_samples(struct ring *ring)
 {
-	size_t samples = 0, nr_words;
+	const struct perf_event_header *record;
+	size_t samples = 0;
 
-	while (ring_next_sample(ring, &nr_words))
-		samples++;
+	while ((record = ring_next(ring)))
+		samples += record->type == PERF_RECORD_SAMPLE;
 	return samples;
 }
 

@@ -5,16 +5,25 @@
 #include <unistd.h>
 
 #define LONGEST_TICK_NS 10000000
+/* The kernel refuses a group that would need more. */
+#define LONGEST_READ (16 << 10)
+
+bool counter_try_read_as(int fd, uint64_t read_format, struct reading *reading)
+{
+	uint64_t words[LONGEST_READ / sizeof(uint64_t)];
+	ssize_t size = read(fd, words, sizeof(words));
+
+	if (size >= 0 &&
+	    (!size || decode_reading(words, size, read_format, reading) == (size_t)size))
+		return size;
+	rule_fail("read()", "what read_format asks for",
+		  size < 0 ? outcome_text(errno) : str("%zd bytes", size));
+	rule_end();
+}
 
 bool counter_try_read(int fd, struct reading *reading)
 {
-	ssize_t size = read(fd, reading, sizeof(*reading));
-
-	if (size < 0) {
-		rule_fail("read()", "a count and two times", outcome_text(errno));
-		rule_end();
-	}
-	return size == sizeof(*reading);
+	return counter_try_read_as(fd, USUAL_READ_FORMAT, reading);
 }
 
 struct reading counter_read(int fd)
@@ -41,9 +50,9 @@ void need_movement(bool has_moved)
 			  "traffic for this PMU");
 }
 
-static void steer(int fd, unsigned long request, const char *name)
+void counter_steer_named(int fd, unsigned long request, unsigned long argument, const char *name)
 {
-	if (ioctl(fd, request, 0)) {
+	if (ioctl(fd, request, argument)) {
 		rule_fail(name, "it succeeds", outcome_text(errno));
 		rule_end();
 	}
@@ -51,15 +60,15 @@ static void steer(int fd, unsigned long request, const char *name)
 
 void counter_enable(int fd)
 {
-	steer(fd, PERF_EVENT_IOC_ENABLE, "PERF_EVENT_IOC_ENABLE");
+	counter_steer(fd, PERF_EVENT_IOC_ENABLE, 0);
 }
 
 void counter_disable(int fd)
 {
-	steer(fd, PERF_EVENT_IOC_DISABLE, "PERF_EVENT_IOC_DISABLE");
+	counter_steer(fd, PERF_EVENT_IOC_DISABLE, 0);
 }
 
 void counter_reset(int fd)
 {
-	steer(fd, PERF_EVENT_IOC_RESET, "PERF_EVENT_IOC_RESET");
+	counter_steer(fd, PERF_EVENT_IOC_RESET, 0);
 }

@@ -3,23 +3,24 @@
 #ifndef PMUCHECK_COUNTER_H
 #define PMUCHECK_COUNTER_H
 
+#include "decode.h"
 #include "expect.h"
 
 /* Far beyond any clock. */
 #define MAX_CORE_COUNT_PER_NS 100
 
-/* What every probe asks read() for. */
-struct reading {
-	uint64_t count, time_enabled, time_running;
-};
-
 /* Returns false if the event is in the error state, as a pinned one is when it finds no counter. */
+bool counter_try_read_as(int fd, uint64_t read_format, struct reading *reading);
+/* These are for an event with USUAL_READ_FORMAT. */
 bool counter_try_read(int fd, struct reading *reading);
 struct reading counter_read(int fd);
 /* Whether the count is more than @per_ns allows in its time, even on a coarse clock. */
 bool is_impossible(struct reading reading, uint64_t per_ns);
 /* Skips a rule about counts that has seen none. */
 void need_movement(bool has_moved);
+/* An ioctl that must succeed. */
+#define counter_steer(fd, request, argument) counter_steer_named(fd, request, argument, #request)
+void counter_steer_named(int fd, unsigned long request, unsigned long argument, const char *name);
 /* Each acts on one event; on a leader, enable and disable start and stop the group. */
 void counter_enable(int fd);
 void counter_disable(int fd);

@@ -21,7 +21,7 @@ static bool place(struct probe *probe, const struct pmu *pmu)
 	probe->attr.type = pmu->type;
 	probe->attr.size = sizeof(probe->newer);
 	probe->attr.disabled = 1;
-	probe->attr.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
+	probe->attr.read_format = USUAL_READ_FORMAT;
 	probe->attr.exclude_kernel = on_task && access_denied(ACCESS_KERNEL);
 	probe->attr.exclude_guest = has_quirk(pmu, NEEDS_EXCLUDE_GUEST);
 	probe->attr.sample_period = has_quirk(pmu, NEEDS_SAMPLING) ? SAFE_PERIOD : 0;

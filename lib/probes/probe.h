@@ -12,6 +12,7 @@
 
 /* No driver can hold this type: the kernel hands them out upwards from 6. */
 #define UNUSED_TYPE 0x7fffffff
+#define USUAL_READ_FORMAT (PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING)
 
 struct probe {
 	const struct pmu *pmu;
@@ -25,6 +26,7 @@ struct probe {
 	pid_t pid;
 	int cpu;
 	int group; /* the leader's descriptor, or -1 */
+	unsigned int flags; /* PERF_FLAG_ */
 };
 
 /*

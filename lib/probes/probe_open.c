@@ -12,7 +12,7 @@ int probe_syscall(const struct probe *probe)
 	struct probe copy = *probe;
 
 	return (int)syscall(SYS_perf_event_open, &copy.attr, probe->pid, probe->cpu, probe->group,
-			    0UL);
+			    (unsigned long)probe->flags);
 }
 
 int probe_open(const struct probe *probe)

@@ -61,15 +61,19 @@ const struct perf_event_header *ring_next(struct ring *ring)
 	return (const void *)joined;
 }
 
-const uint64_t *ring_next_sample(struct ring *ring, size_t *nr_words)
+bool ring_next_sample(struct ring *ring, const struct perf_event_attr *attr, struct sample *sample)
 {
 	const struct perf_event_header *record;
+	size_t due;
 
-	while ((record = ring_next(ring))) {
-		if (record->type == PERF_RECORD_SAMPLE) {
-			*nr_words = record->size / 8 - 1;
-			return (const uint64_t *)(record + 1);
-		}
-	}
-	return NULL;
+	do
+		record = ring_next(ring);
+	while (record && record->type != PERF_RECORD_SAMPLE);
+	if (!record)
+		return false;
+	due = decode_sample(record, attr, sample);
+	if (record->size == due)
+		return true;
+	rule_fail("a sample's size", str("%zu bytes", due), str("%u", record->size));
+	rule_end();
 }

@@ -3,9 +3,7 @@
 #ifndef PMUCHECK_RING_H
 #define PMUCHECK_RING_H
 
-#include <linux/perf_event.h>
-
-#include "base/util.h"
+#include "decode.h"
 
 struct ring {
 	struct perf_event_mmap_page *page;
@@ -20,7 +18,7 @@ void ring_unmap(struct ring *ring);
 /* The next record, valid until the next call, or NULL. An impossible size fails and ends the rule.
  */
 const struct perf_event_header *ring_next(struct ring *ring);
-/* The body of the next PERF_RECORD_SAMPLE and its length in words, or NULL. */
-const uint64_t *ring_next_sample(struct ring *ring, size_t *nr_words);
+/* The next sample of an event with @attr, if one is there. A wrong size fails and ends the rule. */
+bool ring_next_sample(struct ring *ring, const struct perf_event_attr *attr, struct sample *sample);
 
 #endif

@@ -27,11 +27,6 @@ static const struct mapping hardware_events[] = {
 	{ "ref-cycles", 0, 0 },
 };
 
-#define NR_OUTCOMES 6
-static const char *const outcomes[NR_OUTCOMES] = {
-	"loads", "load-misses", "stores", "store-misses", "prefetches", "prefetch-misses",
-};
-
 /* Only loads and their misses have common events. The last level has a rule of its own. */
 static const struct {
 	const char *name;
@@ -148,7 +143,7 @@ static void check_generic_cache(const struct pmu *pmu)
 
 	for_each(cache, caches, COUNT_OF(caches)) {
 		for (int i = 0; i < NR_OUTCOMES; i++) {
-			const char *name = str("%s-%s", cache->name, outcomes[i]);
+			const char *name = str("%s%s", cache->name, cache_outcomes[i]);
 			unsigned int code = cache->codes[i];
 
 			if (has(&pmceid, code))
@@ -172,7 +167,7 @@ static void check_last_level(const struct pmu *pmu)
 	struct pmceid pmceid = begin(pmu);
 
 	for (int i = 0; i < NR_OUTCOMES; i++) {
-		const char *name = str("LLC-%s", outcomes[i]);
+		const char *name = str("LLC%s", cache_outcomes[i]);
 		unsigned int in_l2 = i % 2 ? L2D_CACHE_REFILL : L2D_CACHE;
 
 		if (!has(&pmceid, codes[i])) {
@@ -204,7 +199,7 @@ static void check_generic_counts(const struct pmu *pmu)
 			compared += counts_as(pmu, event->name, event->code);
 	for_each(cache, caches, COUNT_OF(caches))
 		for (int i = 0; i < NR_OUTCOMES; i++) {
-			const char *name = str("%s-%s", cache->name, outcomes[i]);
+			const char *name = str("%s%s", cache->name, cache_outcomes[i]);
 
 			if (has(&pmceid, cache->codes[i]) && !model_has(pmu, name))
 				compared += counts_as(pmu, name, cache->codes[i]);

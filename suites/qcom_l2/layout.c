@@ -31,24 +31,13 @@ static void check_events(const struct pmu *pmu)
 static void check_cluster_owners(const struct pmu *pmu)
 {
 	const struct topology *topology = &pmu->machine->topology;
-	struct cpuset owners = pmu_cpu_list(pmu, "cpumask");
 
 	if (cpuset_first(&topology->online) < 0)
 		rule_skip(NO_TOPOLOGY);
 	if (!topology_leaders(topology, DOMAIN_L2))
 		rule_skip("cacheinfo shows no separate L2 clusters; it needs two online, and "
 			  "firmware that describes them (PPTT)");
-	for_each_cpu(cpu, &topology->online) {
-		struct cpuset cluster, named;
-
-		if (topology_leaders(topology, DOMAIN_L2)[cpu] != cpu)
-			continue;
-		cluster = topology_peers(topology, DOMAIN_L2, cpu);
-		named = cpuset_and(&cluster, &owners);
-		if (breached(cpuset_count(&named) != 1))
-			rule_fail("cpumask", str("one CPU of the cluster %s", cpus_text(&cluster)),
-				  cpus_text(&named));
-	}
+	expect_one_owner_each(pmu, DOMAIN_L2);
 }
 
 static const struct rule rules[] = {

@@ -54,8 +54,6 @@ static NORETURN void end_refused(const struct probe *probe, int error)
 struct sampler sampler_open(const struct probe *probe, void (*workload)(void))
 {
 	struct sampler sampler = {
-		.mask = probe->attr.sample_regs_intr | probe->attr.sample_regs_user,
-		.has_ip = probe->attr.sample_type & PERF_SAMPLE_IP,
 		.workload = workload,
 		.probe = *probe,
 	};
@@ -73,28 +71,10 @@ struct sampler sampler_open(const struct probe *probe, void (*workload)(void))
 
 bool sampler_read(struct sampler *sampler, struct sample *sample)
 {
-	size_t nr_words, needed = 1 + __builtin_popcountll(sampler->mask);
-	const uint64_t *words;
-
-	/* User registers may be withheld, which leaves just the ABI word, at zero. */
-	do {
-		words = ring_next_sample(sampler->ring, &nr_words);
-		if (!words)
-			return false;
-	} while (nr_words == sampler->has_ip + 1U && !words[nr_words - 1]);
-	if (nr_words < sampler->has_ip + needed) {
-		rule_fail("sample", str("an ABI word and %zu registers", needed - 1),
-			  str("%zu words in all", nr_words));
-		rule_end();
-	}
-	*sample = (struct sample){ .ip = sampler->has_ip ? words[0] : 0 };
-	/* The registers come last, after a branch stack of any length. */
-	words += nr_words - needed;
-	sample->abi = *words++;
-	for (int number = 0; number < 64; number++)
-		if (sampler->mask & REG(number))
-			sample->regs[number] = *words++;
-	return true;
+	while (ring_next_sample(sampler->ring, &sampler->probe.attr, sample))
+		if (sample->abi != PERF_SAMPLE_REGS_ABI_NONE)
+			return true;
+	return false;
 }
 
 /* Time alone would run out in a guest whose host is busy; work alone, on a coarse timer. */

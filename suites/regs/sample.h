@@ -9,18 +9,10 @@
 
 enum register_set { INTR_REGS, USER_REGS };
 
-struct sample {
-	uint64_t ip; /* if the event asks for it */
-	uint64_t abi;
-	uint64_t regs[64];
-};
-
 struct sampler {
 	struct probe probe;
 	struct ring *ring;
 	int fd;
-	uint64_t mask;
-	bool has_ip;
 	void (*workload)(void);
 	unsigned int calls;
 	uint64_t deadline_us; /* of this thread's CPU time */

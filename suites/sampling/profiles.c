@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The distance between samples, and what each one holds. */
 #include <inttypes.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "probes/control.h"
@@ -22,16 +21,6 @@
 	(PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID | PERF_SAMPLE_CPU | \
 	 PERF_SAMPLE_PERIOD | PERF_SAMPLE_READ)
 
-struct sample {
-	struct perf_event_header header;
-	uint64_t ip;
-	uint32_t pid, tid;
-	uint64_t time, id;
-	uint32_t cpu, reserved;
-	uint64_t period;
-	struct reading reading;
-};
-
 struct profile {
 	struct probe probe;
 	uint64_t id, count;
@@ -41,18 +30,9 @@ struct profile {
 
 static void collect(struct profile *profile, struct ring *ring)
 {
-	const struct perf_event_header *record;
-
-	while (profile->nr_samples < MAX_SAMPLES && (record = ring_next(ring))) {
-		if (record->type != PERF_RECORD_SAMPLE)
-			continue;
-		if (record->size != sizeof(struct sample)) {
-			rule_fail("a sample's size", str("%zu bytes", sizeof(struct sample)),
-				  str("%u", record->size));
-			rule_end();
-		}
-		profile->samples[profile->nr_samples++] = *(const struct sample *)record;
-	}
+	while (profile->nr_samples < MAX_SAMPLES &&
+	       ring_next_sample(ring, &profile->probe.attr, &profile->samples[profile->nr_samples]))
+		profile->nr_samples++;
 }
 
 /* Spins until there are enough samples, or the count is far past where they were due. */
@@ -69,7 +49,7 @@ static struct profile *take_profile(const struct probe *control, int attempt)
 	profile->probe.attr.sample_type = SAMPLE_TYPE;
 	fd = open_control(&profile->probe);
 	ring = ring_map(fd);
-	ioctl(fd, PERF_EVENT_IOC_ID, &profile->id);
+	counter_steer(fd, PERF_EVENT_IOC_ID, (uintptr_t)&profile->id);
 	counter_enable(fd);
 	do {
 		spin(period < LONGEST_SPIN ? period : LONGEST_SPIN);
@@ -205,12 +185,10 @@ static const char *misplaces_samples(const struct profile *profile)
 	uint64_t other = 0;
 
 	for_each(sample, profile->samples, profile->nr_samples) {
-		int mode = sample->header.misc & PERF_RECORD_MISC_CPUMODE_MASK;
-
 		if (is_inside_spin(sample->ip)) {
 			inside++;
 		} else {
-			astray += mode == PERF_RECORD_MISC_USER;
+			astray += sample->mode == PERF_RECORD_MISC_USER;
 			other = sample->ip;
 		}
 	}

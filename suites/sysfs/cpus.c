@@ -2,7 +2,7 @@
 /* The lists of CPUs, against the topology. */
 #include <string.h>
 
-#include "engine/rule.h"
+#include "probes/contract.h"
 
 #define PERF_TOOL "tools/perf/util/pmu.c"
 
@@ -75,8 +75,6 @@ static void check_cpumask_domains(const struct pmu *pmu)
 	const struct topology *topology = &pmu->machine->topology;
 	struct cpuset owners = pmu_cpu_list(pmu, "cpumask");
 	enum domain domain = pmu->driver.domain;
-	const int *leaders = topology_leaders(topology, domain);
-	int *owner_count = rule_alloc(MAX_CPUS * sizeof(int));
 
 	if (domain == DOMAIN_MACHINE) {
 		if (breached(cpuset_count(&owners) != 1))
@@ -84,27 +82,12 @@ static void check_cpumask_domains(const struct pmu *pmu)
 				  cpus_text(&owners));
 		return;
 	}
-	if (!leaders)
+	if (!topology_leaders(topology, domain))
 		rule_skip(cpuset_first(&topology->online) < 0 ?
 				  NO_TOPOLOGY :
 				  "sysfs does not say which CPUs share the PMU's domain; "
 				  "it needs their topology and cache files");
-	for_each_cpu(cpu, &owners)
-		if (cpuset_has(&topology->online, cpu))
-			owner_count[leaders[cpu]]++;
-	for_each_cpu(cpu, &topology->online) {
-		struct cpuset members, named;
-
-		if (leaders[cpu] != cpu || !breached(owner_count[cpu] != 1) ||
-		    (!owner_count[cpu] && has_quirk(pmu, SPARSE)))
-			continue;
-		members = topology_peers(topology, domain, cpu);
-		named = cpuset_and(&members, &owners);
-		rule_fail("cpumask",
-			  str("one CPU of the %s with CPUs %s", domain_name(domain),
-			      cpus_text(&members)),
-			  cpus_text(&named));
-	}
+	expect_one_owner_each(pmu, domain);
 }
 
 static bool has_associated_cpus(const struct pmu *pmu)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A suite whose rules use what their own process allows, for the tests of the engine. */
+#include <fcntl.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <signal.h>
@@ -135,7 +136,7 @@ static void blames_rightly(const struct pmu *pmu)
 static void ring_wraps(const struct pmu *pmu)
 {
 	struct probe probe = probe_for(pmu);
-	uint64_t last = 0, bytes = 0;
+	uint64_t last = 0;
 	struct ring *ring;
 	int fd;
 
@@ -147,22 +148,42 @@ static void ring_wraps(const struct pmu *pmu)
 	fd = open_control(&probe);
 	ring = ring_map(fd);
 	counter_enable(fd);
-	while (bytes < 3 * ring->size) {
-		const uint64_t *words;
-		size_t count;
+	while (ring->position < 3 * ring->size) {
+		struct sample sample;
 
 		spin_for_us(1000);
 		rule_progress();
-		for (; (words = ring_next_sample(ring, &count)); bytes += 8 * (count + 1)) {
-			if (breached(count != 5 || (uint32_t)words[0] != (uint32_t)getpid() ||
-				     words[2] < last))
+		for (; ring_next_sample(ring, &probe.attr, &sample); last = sample.reading.count)
+			if (breached(sample.pid != (uint32_t)getpid() ||
+				     sample.reading.count < last))
 				rule_fail("a sample",
 					  "this task's, with a count that does not fall",
-					  str("%zu words; a count of %" PRIu64 " after %" PRIu64,
-					      count, words[2], last));
-			last = words[2];
-		}
+					  str("a count of %" PRIu64 " after %" PRIu64,
+					      sample.reading.count, last));
 	}
+}
+
+static void reads_group(const struct pmu *pmu)
+{
+	struct probe probe = probe_for(pmu), member;
+	struct reading reading;
+	int fd;
+
+	probe.pid = 0;
+	probe.cpu = -1;
+	probe.flags = PERF_FLAG_FD_CLOEXEC;
+	probe.attr.exclude_kernel = 1;
+	probe.attr.read_format |= PERF_FORMAT_GROUP | PERF_FORMAT_ID;
+	member = probe;
+	member.group = fd = open_control(&probe);
+	open_control(&member);
+	counter_steer(fd, PERF_EVENT_IOC_ENABLE, PERF_IOC_FLAG_GROUP);
+	spin_for_us(2000);
+	reading = pinned_read(&probe, fd);
+	if (breached(fcntl(fd, F_GETFD) != FD_CLOEXEC || reading.count < 1000000 ||
+		     !reading.time_running))
+		rule_fail("the group", "its flag, and its leader's count",
+			  str("%" PRIu64, reading.count));
 }
 
 /* The tests name an ordinary file. As a folder, it cannot be written even by root. */
@@ -197,6 +218,7 @@ static const struct rule rules[] = {
 	RULE("blames-rightly", blames_rightly),
 	RULE("blamed", starts_afresh),
 	RULE("ring-wraps", ring_wraps),
+	RULE("reads-group", reads_group),
 	RULE("loses-setting", loses_setting),
 };
 

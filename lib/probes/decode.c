@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "decode.h"
+
+#include <string.h>
+
+/* Our headers may lack it. */
+#define FORMAT_LOST (1U << 4)
+
+#define WORDS_PER_BRANCH 3
+#define KNOWN_FIELDS                                                                              \
+	(PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID | PERF_SAMPLE_CPU | \
+	 PERF_SAMPLE_PERIOD | PERF_SAMPLE_READ | PERF_SAMPLE_BRANCH_STACK |                       \
+	 PERF_SAMPLE_REGS_USER | PERF_SAMPLE_REGS_INTR)
+
+struct cursor {
+	const uint64_t *words;
+	size_t count, taken;
+};
+
+static uint64_t take(struct cursor *cursor, bool is_there)
+{
+	if (!is_there)
+		return 0;
+	return cursor->taken++ < cursor->count ? cursor->words[cursor->taken - 1] : 0;
+}
+
+/* A length from a broken kernel must not wrap the sum. */
+static void pass_over(struct cursor *cursor, uint64_t items, size_t words_each)
+{
+	cursor->taken += (items < UINT16_MAX ? items : UINT16_MAX) * words_each;
+}
+
+static void take_halves(struct cursor *cursor, bool is_there, uint32_t *first, uint32_t *second)
+{
+	uint64_t word = take(cursor, is_there);
+	uint32_t halves[2];
+
+	memcpy(halves, &word, sizeof(halves));
+	*first = halves[0];
+	*second = halves[1];
+}
+
+static struct reading take_reading(struct cursor *cursor, uint64_t format)
+{
+	size_t extras = __builtin_popcountll(format & (PERF_FORMAT_ID | FORMAT_LOST));
+	struct reading reading = { .count = take(cursor, true) };
+	uint64_t members = format & PERF_FORMAT_GROUP ? reading.count : 0;
+
+	reading.time_enabled = take(cursor, format & PERF_FORMAT_TOTAL_TIME_ENABLED);
+	reading.time_running = take(cursor, format & PERF_FORMAT_TOTAL_TIME_RUNNING);
+	if (members) {
+		reading.count = take(cursor, true);
+		pass_over(cursor, members - 1, 1 + extras);
+	}
+	pass_over(cursor, 1, extras);
+	return reading;
+}
+
+/* Registers may be withheld, which leaves just the ABI word, at zero. */
+static void take_registers(struct cursor *cursor, uint64_t mask, struct sample *sample)
+{
+	sample->abi = take(cursor, true);
+	for (int number = 0; number < 64; number++)
+		sample->regs[number] = take(cursor, sample->abi && (mask >> number & 1));
+}
+
+size_t decode_reading(const uint64_t *words, size_t size, uint64_t read_format,
+		      struct reading *reading)
+{
+	struct cursor cursor = { words, size / sizeof(*words), 0 };
+
+	*reading = take_reading(&cursor, read_format);
+	return cursor.taken * sizeof(*words);
+}
+
+size_t decode_sample(const struct perf_event_header *record, const struct perf_event_attr *attr,
+		     struct sample *sample)
+{
+	struct cursor cursor = { (const uint64_t *)record, record->size / sizeof(uint64_t), 1 };
+	uint64_t type = attr->sample_type;
+	uint32_t reserved;
+
+	if (type & ~(uint64_t)KNOWN_FIELDS)
+		die("a rule asks for a field of a sample that " __FILE__ " cannot read");
+	*sample = (struct sample){ .mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK };
+	sample->ip = take(&cursor, type & PERF_SAMPLE_IP);
+	take_halves(&cursor, type & PERF_SAMPLE_TID, &sample->pid, &sample->tid);
+	sample->time = take(&cursor, type & PERF_SAMPLE_TIME);
+	sample->id = take(&cursor, type & PERF_SAMPLE_ID);
+	take_halves(&cursor, type & PERF_SAMPLE_CPU, &sample->cpu, &reserved);
+	sample->period = take(&cursor, type & PERF_SAMPLE_PERIOD);
+	if (type & PERF_SAMPLE_READ)
+		sample->reading = take_reading(&cursor, attr->read_format);
+	pass_over(&cursor, take(&cursor, type & PERF_SAMPLE_BRANCH_STACK), WORDS_PER_BRANCH);
+	if (type & PERF_SAMPLE_REGS_USER)
+		take_registers(&cursor, attr->sample_regs_user, sample);
+	if (type & PERF_SAMPLE_REGS_INTR)
+		take_registers(&cursor, attr->sample_regs_intr, sample);
+	return cursor.taken * sizeof(uint64_t);
+}

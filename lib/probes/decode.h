@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What read() and a sample hold, by the event's own attributes. */
+#ifndef PMUCHECK_DECODE_H
+#define PMUCHECK_DECODE_H
+
+#include <linux/perf_event.h>
+
+#include "base/util.h"
+
+/* Of a group, the count is its leader's. */
+struct reading {
+	uint64_t count, time_enabled, time_running;
+};
+
+/* What the event did not ask for is 0. */
+struct sample {
+	unsigned int mode; /* PERF_RECORD_MISC_USER and the like */
+	uint32_t pid, tid, cpu;
+	uint64_t ip, time, id, period;
+	struct reading reading;
+	uint64_t abi, regs[64]; /* by number; the interrupted ones if it asked for both sets */
+};
+
+/* These return how many bytes the attributes call for. Any beyond @size count as 0. */
+size_t decode_reading(const uint64_t *words, size_t size, uint64_t read_format,
+		      struct reading *reading);
+size_t decode_sample(const struct perf_event_header *record, const struct perf_event_attr *attr,
+		     struct sample *sample);
+
+#endif
