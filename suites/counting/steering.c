@@ -298,7 +298,8 @@ static const struct rule rules[] = {
 		.id = "never-backwards",
 		.says = "A count never falls, and never leaps beyond what the hardware could "
 			"count.",
-		.source = "commit b4ac18eead28 (hv-24x7: inconsistent values)",
+		.source = "commit b4ac18eead28 (powerpc/perf/hv-24x7: Fix inconsistent output "
+			  "values incase multiple hv-24x7 events run)",
 		.oracle = BY_ABI,
 		.fix = "Mask the difference to the counter's width, and add it to event->count.",
 		.applies = only_rises,

@@ -208,7 +208,8 @@ static const struct rule rules[] = {
 	{
 		.id = "generic-keeps-cpu",
 		.says = "A generic event stays on the CPU that it was opened for.",
-		.source = "commit 6d7d51e88e21 (hisi_pcie: check the type first)",
+		.source = "commit 6d7d51e88e21 (drivers/perf: hisi_pcie: Check the type first in "
+			  "pmu::event_init())",
 		.oracle = BY_ABI,
 		.fix = "A system PMU's event_init() sets event->cpu before it tests attr.type.",
 		.applies = is_core_pmu,
@@ -239,7 +240,8 @@ static const struct rule rules[] = {
 	{
 		.id = "extended-type",
 		.says = "With several core PMUs, a generic event can be aimed at one of them.",
-		.source = "commit 5c816728651a (arm_pmu: PERF_PMU_CAP_EXTENDED_HW_TYPE)",
+		.source = "commit 5c816728651a (arm_pmu: Add PERF_PMU_CAP_EXTENDED_HW_TYPE "
+			  "capability)",
 		.oracle = BY_ABI,
 		.fix = "Set PERF_PMU_CAP_EXTENDED_HW_TYPE, and decline CPUs of another kind.",
 		.applies = has_sibling_core_pmu,

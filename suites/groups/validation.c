@@ -218,7 +218,7 @@ static const struct rule rules[] = {
 	{
 		.id = "can-run",
 		.says = "The largest group that opens can be scheduled.",
-		.source = "commit edda9051e267 (amd/uncore: add group validation)",
+		.source = "commit edda9051e267 (perf/x86/amd/uncore: Add group validation)",
 		.oracle = BY_ABI,
 		.fix = "In event_init(), refuse a group that needs more counters than exist.",
 		.applies = has_groups,
@@ -228,7 +228,7 @@ static const struct rule rules[] = {
 	{
 		.id = "events-run",
 		.says = "Each advertised event that opens can be scheduled by itself.",
-		.source = "commit e5c23779f93d (arm_pmu: validate single events)",
+		.source = "commit e5c23779f93d (arm_pmu: Validate single/group leader events)",
 		.oracle = BY_ABI,
 		.fix = "Refuse in event_init() what add() would never accept.",
 		.applies = has_events_to_run,

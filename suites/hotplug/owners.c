@@ -156,7 +156,8 @@ static const struct rule rules[] = {
 		.id = "owner-moves",
 		.says = "When its owner goes offline, cpumask moves to an online CPU of the same "
 			"domain, where events open.",
-		.source = "commit 7a6a9f1c5a0a (hisi: don't migrate to the CPU going down)",
+		.source = "commit 7a6a9f1c5a0a (drivers/perf: hisi: Don't migrate perf to the CPU "
+			  "going to teardown)",
 		.oracle = BY_ABI,
 		.fix = "In the offline callback, choose another CPU of the domain and record it as "
 		       "the owner.",

@@ -157,7 +157,7 @@ static const struct rule rules[] = {
 		.id = "long-counts",
 		.says = "A 64-bit event counts the same as a 32-bit one, on either kind of "
 			"counter.",
-		.source = "commit 7bb8bc6eb550 (arm64: perf: fix 64-bit event counter read "
+		.source = "commit 7bb8bc6eb550 (arm64: perf: Fix 64-bit event counter read "
 			  "truncation)",
 		.oracle = BY_ARCHITECTURE,
 		.fix = "Keep all 64 bits when reading and writing long and chained counters.",

@@ -119,7 +119,8 @@ static const struct rule rules[] = {
 	{
 		.id = "all-implemented",
 		.says = "Each event that PMCEID has and the driver can name is in sysfs.",
-		.source = "commit 403edfa43628 (arm_pmuv3: don't truncate 64-bit registers)",
+		.source = "commit 403edfa43628 (arm64/arm: arm_pmuv3: perf: Don't truncate 64-bit "
+			  "registers)",
 		.oracle = BY_ARCHITECTURE,
 		.fix = "Read all 64 bits of both registers, and give the event an attribute.",
 		.applies = is_pmuv3,

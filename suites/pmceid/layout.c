@@ -139,7 +139,8 @@ static const struct rule rules[] = {
 	{
 		.id = "unusable-hidden",
 		.says = "SW_INCR and CHAIN, which no user can count with, are not in sysfs.",
-		.source = "commit ca6f537e459e (pmuv3: don't expose SW_INCR event in sysfs)",
+		.source = "commit ca6f537e459e (drivers/perf: pmuv3: don't expose SW_INCR event in "
+			  "sysfs)",
 		.oracle = BY_DRIVER,
 		.fix = "Remove the attribute, or take that commit from a stable release.",
 		.applies = is_pmuv3_with_events,

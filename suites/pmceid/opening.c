@@ -180,7 +180,7 @@ static const struct rule rules[] = {
 	{
 		.id = "lone-event",
 		.says = "An event opens alone exactly if the PMU has a counter that can take it.",
-		.source = "commit e5c23779f93d (arm_pmu: validate single/group leader events)",
+		.source = "commit e5c23779f93d (arm_pmu: Validate single/group leader events)",
 		.oracle = BY_ABI,
 		.fix = "Validate a group's leader too; a PMU may have only its cycle counter.",
 		.applies = is_pmuv3,

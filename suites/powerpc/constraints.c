@@ -282,7 +282,8 @@ static const struct rule rules[] = {
 		.id = "branch-filters",
 		.says = "Each of the hardware's branch filters opens; any other, or two at once, "
 			"is refused with EOPNOTSUPP.",
-		.source = "commit b9c001276d4a (powerpc/perf: branch_filter with multiple filters)",
+		.source = "commit b9c001276d4a (powerpc/perf: Fix branch_filter support for "
+			  "multiple filters)",
 		.oracle = BY_DRIVER,
 		.fix = "Correct bhrb_filter_map(), and refuse more than one filter.",
 		.applies = has_power_tables,

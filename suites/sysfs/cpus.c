@@ -150,7 +150,7 @@ static const struct rule rules[] = {
 	{
 		.id = "cpumask-present",
 		.says = "A system PMU has a cpumask that is not empty.",
-		.source = "commit 95f5819738a7 (arm_dmc620: cpumask)",
+		.source = "commit 95f5819738a7 (perf/arm_dmc620: Add cpumask)",
 		.oracle = BY_ABI,
 		.fix = "Add cpumask in an unnamed attribute group; without it perf counts once per "
 		       "CPU.",

@@ -109,7 +109,7 @@ static const struct rule rules[] = {
 	{
 		.id = "instance-name",
 		.says = "No system PMU's name is the stem of another's numbered name.",
-		.source = "commit 79d7c3dca99f (arm-cmn: fix PMU instance naming)",
+		.source = "commit 79d7c3dca99f (perf/arm-cmn: Fix PMU instance naming)",
 		.oracle = BY_ABI,
 		.fix = "Number every instance, the first too; perf takes a bare stem to mean them "
 		       "all.",
@@ -120,7 +120,7 @@ static const struct rule rules[] = {
 	{
 		.id = "formats-nest",
 		.says = "Two formats that overlap are the same, or one lies within the other.",
-		.source = "commit f87e9114b5e5 (arm-cmn: move overlapping wp_combine field)",
+		.source = "commit f87e9114b5e5 (perf/arm-cmn: Move overlapping wp_combine field)",
 		.oracle = BY_ABI,
 		.fix = "A field that grew has probably run into its neighbour; move one of them.",
 		.level = SHOULD,

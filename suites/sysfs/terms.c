@@ -203,7 +203,7 @@ static const struct rule rules[] = {
 	{
 		.id = "terms-apart",
 		.says = "Terms used in one event do not collide, though formats may overlap.",
-		.source = "commit f87e9114b5e5 (arm-cmn: wp_combine)",
+		.source = "commit f87e9114b5e5 (perf/arm-cmn: Move overlapping wp_combine field)",
 		.oracle = BY_ABI,
 		.fix = "Move one of the two fields to free bits.",
 		.applies = has_events,

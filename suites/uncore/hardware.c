@@ -150,7 +150,8 @@ static const struct rule rules[] = {
 	{
 		.id = "dedicated-counters",
 		.says = "An event that has a register of its own counts what that register gains.",
-		.source = "commit eb4f52132518 (hisi: fix one DDRC PMU register offset)",
+		.source = "commit eb4f52132518 (drivers/perf: hisi: Fixup one DDRC PMU register "
+			  "offset)",
 		.oracle = BY_DRIVER,
 		.fix = "Correct the driver's table of counter offsets.",
 		.applies = has_dedicated_counters,
