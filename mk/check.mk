@@ -11,15 +11,13 @@ SHELL_FILES = $(wildcard packaging/*sh .ci/run scripts/*.sh runners/*/*.sh tests
 UNIT_TESTS = $(patsubst tests/unit/%.c,$(O)/tests/%,$(wildcard tests/unit/*.c))
 TEST_TOOLS = $(patsubst tests/tools/%.c,$(O)/tests/%,$(wildcard tests/tools/*.c))
 
-.PHONY: check check-all test lab-tests test-programs lint docs format
+.PHONY: check check-all test lab-tests series-tests test-programs lint docs format
 
 check: lint test ## run pmucheck's own tests and linters
 
-check-all: ## check, lab and faults
-	@$(MAKE) --no-print-directory check
-	@$(MAKE) --no-print-directory lab
-	@$(MAKE) --no-print-directory lab-tests
-	@$(MAKE) --no-print-directory faults
+check-all: ## every test, and the lab on every kernel; it takes hours
+	@scripts/steps.sh check run_tests sanitize integration lab lab-tests faults \
+		$(foreach linux,5.10 6.1 current,'lab LINUX=$(linux)') 'faults LINUX=current' series-tests
 
 $(UNIT_TESTS): $(O)/tests/%: $(O)/obj/tests/unit/%.o $(LIBRARY)
 $(TEST_TOOLS): $(O)/tests/%: $(O)/obj/tests/tools/%.o $(LIBRARY)
@@ -34,6 +32,9 @@ test: test-programs ## the tests alone: [TESTS=pattern]
 
 lab-tests: test-programs lab-python ## the tests that need a lab guest: [TESTS=pattern]
 	@PMUCHECK_BUILD='$(O)' PMUCHECK_TEST_FILES='guest_*.py' python3 -m tests $(TESTS)
+
+series-tests: test-programs lab-python ## try make series on made-up patches to the current kernel
+	@PMUCHECK_BUILD='$(O)' PMUCHECK_TEST_FILES='matrix_*.py' python3 -m tests $(TESTS)
 
 # A stamp for each file, so that only what changed is looked at again.
 $(O)/lint/%.tidy: $(O)/obj/%.o .clang-tidy

@@ -25,8 +25,9 @@ lab-update: lab-python ## regenerate results/ and fixtures/snapshots/ [MACHINE= 
 lab-shell: lab-python ## get a prompt in a lab machine: MACHINE= [LINUX= TREE= KERNEL= FAULT=]
 	@$(LAB) shell $(lab_kernel) $(call lab_option,--fault,FAULT) '$(MACHINE)'
 
-faults: lab-python ## boot each kernel fault, and expect the named rule to fail [FAULT= LINUX= TREE= RUNS=]
-	@$(LAB) faults $(lab_kernel) $(call lab_option,--runs,RUNS) $(call lab_globs,FAULT)
+faults: lab-python ## boot each kernel fault, and expect the named rule to fail [FAULT= GUEST= LINUX= TREE= RUNS=]
+	@$(LAB) faults $(lab_kernel) $(call lab_option,--arch,GUEST) $(call lab_option,--runs,RUNS) \
+		$(call lab_globs,FAULT)
 
 # make turns every failure into status 2, except that with -q a "+" line may hand it a 1.
 ifeq ($(MAKECMDGOALS),series)

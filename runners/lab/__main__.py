@@ -35,8 +35,9 @@ def _update(options: argparse.Namespace) -> int:
 
 
 def _faults(options: argparse.Namespace) -> int:
-    return batch.run(faulty.jobs(fault.matching(options.globs or ["*"]), shared.choice(options),
-                                 options.linux, options.runs))
+    faults = [each for each in fault.matching(options.globs or ["*"])
+              if options.arch in (None, each.machine.arch.name)]
+    return batch.run(faulty.jobs(faults, shared.choice(options), options.linux, options.runs))
 
 
 def _series(options: argparse.Namespace) -> int:
@@ -117,7 +118,9 @@ def _parser() -> argparse.ArgumentParser:
     judge.add_argument("--base", required=True, help="the revision that the series applies to")
     judge.add_argument("globs", nargs="*", metavar="GLOB",
                        help="machines (default: by the files touched)")
-    config.add_argument("arch", choices=[name for name, arch in ARCHES.items() if arch.kbuild])
+    built = [name for name, arch in ARCHES.items() if arch.kbuild]
+    config.add_argument("arch", choices=built)
+    faults.add_argument("--arch", choices=built, help="only the faults of this architecture")
     for command in (execute, shell):
         command.add_argument("machine")
         command.add_argument("--fault", help="switch this fault on")
