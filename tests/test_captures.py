@@ -51,7 +51,9 @@ class RealCaptures(support.TestCase):
         dump = support.run("grep", "-r", ".", BROADWELL / "sys/bus/event_source/devices").out
         bare = pmucheck("run", "--snapshot", self.file(dump))
         self.assertEqual(bare.code, 0)
-        for name, verdict in pmucheck("run", "--sysroot", BROADWELL).verdicts.items():
+        whole = pmucheck("run", "--sysroot", BROADWELL).verdicts
+        del whole["sysfs.system.expected-pmus"]  # a dump does not name the CPU
+        for name, verdict in whole.items():
             if name.startswith("sysfs."):
                 needs_topology = name.endswith(("cpumask-online", "cpumask-domains"))
                 self.assertEqual(bare.verdicts[name], "skip" if needs_topology else verdict)
