@@ -25,11 +25,15 @@ def _unpack(archive: Archive, arch: Arch, package: str, may_be_absent: bool = Fa
     return Kernel(image, release.parse(archive.field(package, "Version")), module_folder)
 
 
-def _newest_served(archive: Archive, arch: Arch) -> str:
-    """A mirror may list a kernel before it has the files."""
-    packages = [name for name in archive.names("linux-image-")
-                if re.fullmatch(rf"linux-image-[\d.]+\+deb\d+-{arch.flavour}", name)]
-    for package in sorted(packages, key=lambda name: release.parse(name.split("-")[2]))[::-1]:
+def _newest_first(archive: Archive, arch: Arch, prefix: str) -> list[str]:
+    return sorted((name for name in archive.names(f"linux-image-{prefix}")
+                   if re.fullmatch(rf"linux-image-[\d.]+(\+deb|-)\d+-{arch.flavour}", name)),
+                  key=lambda name: list(map(int, re.findall(r"\d+", name))), reverse=True)
+
+
+def _first_served(archive: Archive, arch: Arch, packages: list[str]) -> str:
+    """A mirror lists a kernel before it has the files, and after its release has lost support."""
+    for package in dict.fromkeys(packages):
         try:
             _unpack(archive, arch, package, may_be_absent=True)
         except NotFound:
@@ -42,14 +46,16 @@ def _find(arch: Arch, linux: str) -> Kernel:
     suite, meta = SUITES[linux], f"linux-image-{arch.flavour}"
     if linux == "6.12" and arch.release == "bookworm":
         suite, meta = arch.release, f"linux-image-6.12-{arch.flavour}"
-    archive, package = Archive(suite, arch.debian), ""
+    archive = Archive(suite, arch.debian)
+    packages = []
     if linux == "current":
-        package = archive.remembered(f"newest {meta}", lambda: _newest_served(archive, arch))
+        packages = _newest_first(archive, arch, "")
     elif linux not in arch.lacks and meta in archive.names(meta):
-        package = archive.depends(meta)[0]
-    if not package:
+        packages = [archive.depends(meta)[0], *_newest_first(archive, arch, f"{linux}.")]
+    if not packages:
         raise Unavailable(f"Debian serves no Linux {linux} for {arch.name}")
-    return _unpack(archive, arch, package)
+    served = archive.remembered(f"served {meta}", lambda: _first_served(archive, arch, packages))
+    return _unpack(archive, arch, served or packages[0])
 
 
 @memoize

@@ -5,11 +5,13 @@ import contextlib
 import io
 from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 from runners.lab import (batch, console, defect, driver, edits, fault, kernel, machine, recorded,
-                         source_kernel)
+                         source_kernel, stock_kernel)
 from runners.lab.arch import ARCHES
 from runners.lab.choice import Choice, useless
+from runners.lab.debian import NotFound
 from runners.lab.host import LabError
 from runners.lab.results import Result, Run
 from runners.lab.source import Source
@@ -130,6 +132,20 @@ class Machines(support.TestCase):
     def test_a_stock_kernel_has_no_stand_ins(self):
         with self.assertRaisesRegex(kernel.Unavailable, "stand-in"):
             Choice().source(machine.load("pmceid-extended").on("6.1"))
+
+    def test_a_kernel_that_is_listed_but_gone_gives_way_to_the_newest_that_is_served(self):
+        gone, served, older = (f"linux-image-5.10.0-{abi}-arm64" for abi in (46, 32, 9))
+        listed = [older, gone, served, "linux-image-5.10.0-45-rt-arm64", "linux-image-arm64"]
+        archive = mock.Mock(names=lambda prefix: listed, depends=lambda name: [gone],
+                            remembered=lambda question, ask: ask())
+
+        def unpack(archive, arch, package, may_be_absent=False):
+            if package == gone:
+                raise NotFound(package)
+            return package
+
+        with mock.patch.multiple(stock_kernel, Archive=lambda *_: archive, _unpack=unpack):
+            self.assertEqual(stock_kernel.get.__wrapped__(ARCHES["arm64"], "5.10"), served)
 
     def test_a_users_kernel_is_held_to_the_nearest_record(self):
         folder, board = self.folder(), machine.load("max")
