@@ -21,7 +21,7 @@ for step; do
 	done < <(grep -E '^[0-9]+ passed, [0-9]+ failed, [0-9]+ skipped$' "$log")
 	# A step that fails without counting a failure, such as a linter or a build, counts as one.
 	failed=$((failed + (status && !counted ? 1 : counted)))
-	echo "== make $step: $( ((status)) && echo FAILED || echo done) after $((SECONDS - began)) s"
+	echo "== make $step: $( ((status)) && echo FAILED || echo 'done') after $((SECONDS - began)) s"
 done
 
 echo "$passed passed, $failed failed, $skipped skipped"

@@ -23,8 +23,8 @@ STRUCT_ONLY = {("lib/model/pmu", "lib/model/machine"), ("lib/model/cpuinfo", "li
 GENERIC_SUITES = "sysfs events uncore groups counting sampling privileges hotplug".split()
 # What these name is a CPU or a release, and they are tables of such names.
 CPU_AND_KERNEL_TABLES = "cpu_names cpuinfo feature identity power_cpus".split()
-VENDORS = re.compile(r"(?<![a-z])(alibaba|amd|amlogic|ampere|apple|cavium|fujitsu|hisi|intel|marvell|"
-                     r"nvidia|pmceid|pmuv3|qcom|qualcomm|starfive|thunderx|topdown)", re.I)
+VENDORS = re.compile(r"(?<![a-z])(alibaba|amd|amlogic|ampere|apple|cavium|fujitsu|hisi|intel|"
+                     r"marvell|nvidia|pmceid|pmuv3|qcom|qualcomm|starfive|thunderx|topdown)", re.I)
 
 
 def sources():

@@ -183,7 +183,7 @@ class Posing(support.TestCase):
     def test_an_event_with_a_known_parameter_must_open(self):
         files = {"cpumask": "0", "format/lane": "config1:0-3", "events/good": "event=0x0,lane=?",
                  "events/bad": "event=0x7777,lane=?"}
-        outcome = self.run_with({**self.pmu("dwc_rootport_1", **files), **self.pmu("novel", **files)},
+        outcome = self.run_with(self.pmu("dwc_rootport_1", **files) | self.pmu("novel", **files),
                                 "--only", "events.*t_1.opens", "--only", "events.novel.opens")
         self.assertEqual(outcome.results["events.dwc_rootport_1.opens"].values("offender"),
                          ["events/bad"])

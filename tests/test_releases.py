@@ -22,7 +22,8 @@ class Releases(support.TestCase):
     def test_an_excuse_is_given_once(self):
         files = support.edited(support.read_snapshot("snapshots/power10.snapshot"),
                                {"/proc/sys/kernel/osrelease": "5.10.0"}, ["cpu/events/LLC-st*"])
-        result = pmucheck("run", "--sysroot", self.sysroot(files)).results["powerpc.cpu.event-codes"]
+        outcome = pmucheck("run", "--sysroot", self.sysroot(files))
+        result = outcome.results["powerpc.cpu.event-codes"]
         self.assertEqual((result.verdict, result.text.count("excused by the release")), ("pass", 1))
 
     def test_an_assumed_release_is_stored_beside_the_real_one(self):

@@ -111,7 +111,8 @@ class Drivers(support.TestCase):
 class Faults(support.TestCase):
     def test_a_lost_anchor_stops_no_other_fault_and_leaves_no_edit(self):
         def made_up(name, *places):
-            changes = [edits.Edit(name, file, anchor, before=f"<{name}>") for file, anchor in places]
+            changes = [edits.Edit(name, file, anchor, before=f"<{name}>")
+                       for file, anchor in places]
             return fault.Fault(name, "d", machine.load("power10-source"), "r", "d", changes)
 
         files, lost = source_kernel.changed_files(
@@ -162,8 +163,8 @@ class Machines(support.TestCase):
         self.assertEqual(console.parse(begin + absent).absence, "")
 
     def test_a_batch_of_skips_is_no_pass(self):
-        skip, good = (batch.Job("j", Path(), lambda skipped=skipped: batch.Report([], skipped=skipped))
-                      for skipped in (True, False))
+        skip = batch.Job("j", Path(), lambda: batch.Report([], skipped=True))
+        good = batch.Job("j", Path(), lambda: batch.Report([]))
         with contextlib.redirect_stdout(io.StringIO()) as printed:
             self.assertEqual((batch.run([skip]), batch.run([skip, good])), (1, 0))
         self.assertIn("1 passed, 0 failed, 1 skipped", printed.getvalue())

@@ -42,7 +42,8 @@ class Trees(support.TestCase):
         self.assertEqual(found.touched, ["added.c", "changed.c", "removed.c"])
         self.assertIn("1 commit and uncommitted changes", found.title)
         found.base.copy_to(copy)
-        self.assertEqual(contents(copy), {"kept.c": "kept", "changed.c": "old", "removed.c": "gone"})
+        self.assertEqual(contents(copy),
+                         {"kept.c": "kept", "changed.c": "old", "removed.c": "gone"})
         kept = (copy / "kept.c").stat()
         found.head.copy_to(copy)
         self.assertEqual(contents(copy), contents(self.tree))
@@ -73,7 +74,8 @@ class Trees(support.TestCase):
         commit(self.tree, {"changed.c": "new"})
         outcome = self.make(f"TREE={self.tree}", "BASE=start")
         self.assertEqual(outcome.code, 0, outcome.err)
-        self.assertRegex(outcome.out, r"(?s)^pmucheck: nothing checked.*Not covered: 1\n  changed.c")
+        self.assertRegex(outcome.out,
+                         r"(?s)^pmucheck: nothing checked.*Not covered: 1\n  changed.c")
 
     def test_mistakes_are_not_regressions(self):
         for words, cause in (((), "--tree"), ((f"TREE={self.tree}",), "--base"),
