@@ -157,9 +157,12 @@ static void extended_type(const struct pmu *pmu)
 		generic_probe(pmu, PERF_TYPE_HARDWARE, aimed_at(pmu, PERF_COUNT_HW_CPU_CYCLES));
 	struct cpuset own = pmu_cpus(pmu),
 		      foreign = cpuset_without(&pmu->machine->topology.online, &own);
+	int error;
 
 	working_probe(pmu);
-	if (pmu->machine->identity.arch != ARCH_X86 && probe_errno(&probe) == ENOENT)
+	error = probe_errno(&probe);
+	/* EINVAL: the core knows no extended type either, so the driver sees one huge config. */
+	if (pmu->machine->identity.arch != ARCH_X86 && (error == ENOENT || error == EINVAL))
 		need_feature(pmu, EXTENDED_TYPES);
 	if (expect_opens(&probe) < 0)
 		return;
