@@ -48,8 +48,7 @@ void take_turn(void)
 	while (must_wait()) {
 		if (monotonic_ns() > deadline)
 			die("another run still has the machine after %g s (%d times --timeout), "
-			    "and "
-			    "one with --disruptive must be alone; `lslocks` names it",
+			    "and one with --disruptive must be alone; `lslocks` names it",
 			    patience_ms / 1000.0, PATIENCE_IN_TIMEOUTS);
 		usleep(LOOK_US);
 	}

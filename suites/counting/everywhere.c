@@ -193,8 +193,7 @@ static const struct rule rules[] = {
 		.source = MAN_PAGE ": group_fd",
 		.oracle = BY_ABI,
 		.fix = "Check the number of counters that firmware or the hypervisor reports, and "
-		       "the "
-		       "driver's way from an index to a counter's registers.",
+		       "the driver's way from an index to a counter's registers.",
 		.applies = has_core_counters,
 		.needs = LIVE_KERNEL,
 		.check = check_every_counter,

@@ -83,8 +83,7 @@ static const struct rule rules[] = {
 		.source = MAN_PAGE ": overflow handling",
 		.oracle = BY_ABI,
 		.fix = "Check that each counter's interrupt is enabled, and that the handler looks "
-		       "at "
-		       "them all.",
+		       "at them all.",
 		.applies = has_core_counters,
 		.needs = LIVE_KERNEL,
 		.check = check_every_counter,
@@ -95,8 +94,7 @@ static const struct rule rules[] = {
 		.source = "drivers/perf/arm_pmu.c: cpu_pm_pmu_notify",
 		.oracle = BY_ABI,
 		.fix = "Restore the interrupt enables, in the PMU and the interrupt controller, "
-		       "after "
-		       "idle states that switch them off.",
+		       "after idle states that switch them off.",
 		.applies = has_core_counters,
 		.needs = CPU_WIDE_ACCESS,
 		.check = check_after_idle,
