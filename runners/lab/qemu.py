@@ -13,13 +13,17 @@ from .debian import Archive, host_architecture
 from .host import run
 from .machine import Machine
 
-OLDEST = 10
 _PACKAGES = sorted({f"qemu-system-{arch.qemu_package}" for arch in ARCHES.values()})
 
 
-def _serves(program: str) -> bool:
+def _oldest(arch: Arch) -> int:
+    # 10.0.13 raises no RISC-V overflow interrupt, though 10.0.2 and 11.1 do.
+    return 11 if arch.name == "riscv64" else 10
+
+
+def _serves(program: str, arch: Arch) -> bool:
     version = re.search(r"version (\d+)", run(program, "--version"))
-    return bool(version and int(version[1]) >= OLDEST)
+    return bool(version and int(version[1]) >= _oldest(arch))
 
 
 def _debians(arch: Arch) -> Path:
@@ -27,11 +31,13 @@ def _debians(arch: Arch) -> Path:
     root = Archive("trixie", host_architecture()).unpack_with_dependencies(*_PACKAGES)
     name = f"qemu-system-{arch.qemu}"
     loader = next(root.glob("usr/lib/*-linux-*/ld*.so.*"))
-    words = ["env", f"QEMU_MODULE_DIR={loader.parent}/qemu", loader,
-             "--library-path", loader.parent, root / "usr/bin" / name,
-             "-L", root / "usr/share/qemu", "-L", root / "usr/share/seabios"]
+    programs = root
+    firmware: list[str | Path] = ["-L", root / "usr/share/qemu", "-L", root / "usr/share/seabios"]
     if arch.name == "riscv64":
-        words += ["-bios", next(root.glob("usr/lib/*/opensbi/generic/fw_dynamic.bin"))]
+        programs = Archive("trixie-backports", host_architecture()).unpack("qemu-system-riscv")
+        firmware += ["-bios", root / "usr/lib/riscv64-linux-gnu/opensbi/generic/fw_dynamic.bin"]
+    words = ["env", f"QEMU_MODULE_DIR={loader.parent}/qemu", loader,
+             "--library-path", loader.parent, programs / "usr/bin" / name, *firmware]
     script = f'#!/bin/sh\nexec {shlex.join(map(str, words))} "$@"\n'
 
     def fill(folder: Path) -> None:
@@ -46,10 +52,11 @@ def program(arch: Arch) -> Path:
     if chosen := needs.named("QEMU", arch):
         return chosen
     own = shutil.which(f"qemu-system-{arch.qemu}")
-    if own and _serves(own):
+    if own and _serves(own, arch):
         return Path(own)
-    return needs.fetched(lambda: _debians(arch), f"qemu-system-{arch.qemu}, version {OLDEST} or "
-                         f"later: put it on the PATH, or set {needs.variable('QEMU', arch)}")
+    return needs.fetched(
+        lambda: _debians(arch), f"qemu-system-{arch.qemu}, version {_oldest(arch)} or later: "
+        f"put it on the PATH, or set {needs.variable('QEMU', arch)}")
 
 
 def _presets(machine: Machine) -> list[str]:

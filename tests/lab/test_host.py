@@ -39,6 +39,10 @@ class WithoutApt(support.TestCase):
         self.made_up("qemu-system-ppc64", "QEMU emulator version 10.1.0")
         self.assertNotIn("qemu", self.lab("run", "power10").err)
 
+    def test_risc_v_needs_a_qemu_that_raises_its_overflow_interrupt(self):
+        self.made_up("qemu-system-riscv64", "QEMU emulator version 10.0.13")
+        self.assertIn("version 11 or later", self.lab("run", "riscv64").err)
+
     def test_a_compiler_is_found_under_another_distributions_name(self):
         self.made_up("s390x-ibm-linux-gnu-gcc")
         self.assertIn("CC=s390x-ibm-linux-gnu-gcc", self.lab("toolchain", "s390x").out)
