@@ -71,8 +71,9 @@ static void leaves_child(const struct pmu *pmu)
 	pid_t child = fork();
 
 	(void)pmu;
-	while (child == 0)
-		pause();
+	if (child == 0)
+		for (;;)
+			pause();
 	out_of_bounds("child", child, 1, UINT64_MAX);
 }
 
