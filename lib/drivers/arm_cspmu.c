@@ -3,7 +3,9 @@
 #include "model/driver.h"
 
 static const struct driver rows[] = {
-	SYSTEM_PMU("arm_cspmu_*", MACHINE, .probe = "event=0x0", .run_control = { 0xe04, 1 }),
+	/* PMCR is at 0xe10 in the 64-bit programmers' model, which RAM looks like. */
+	SYSTEM_PMU("arm_cspmu_*", MACHINE, .probe = "event=0x0",
+		   .run_control = { 0xe04, 1, 0xe10 }),
 	SYSTEM_PMU("nvidia_*_pmu_*", MACHINE, .probe = "event=0x0"),
 	SYSTEM_PMU("ampere_mcu_pmu_*", MACHINE, .probe = "event=0x1"),
 };

@@ -84,6 +84,7 @@ struct driver {
 	struct {
 		size_t offset;
 		uint32_t running;
+		size_t other_offset; /* if the device has two layouts */
 	} run_control; /* the register bit that starts and stops all counters */
 	const struct event_code *dedicated; /* events with a register of their own, by offset */
 

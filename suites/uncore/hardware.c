@@ -76,6 +76,8 @@ static void check_stop_spares_others(const struct pmu *pmu)
 		rule_skip("two events never run at once on this PMU");
 	start(&probe);
 	second = start(&probe);
+	if (pmu->driver.run_control.other_offset && !(register_read(registers, offset) & running))
+		offset = pmu->driver.run_control.other_offset;
 	value = register_read(registers, offset);
 	if (!(value & running)) {
 		rule_fail(str("register %#zx at the start", offset),
