@@ -180,10 +180,14 @@ void need_sound_counters(const struct probe *probe, int size)
 
 void need_sound_interrupts(const struct probe *probe, int size)
 {
-	for (int sampler = 0; sampler < size; sampler++)
-		if (overflow_fault(overflow_counter(probe, size, sampler)))
+	for (int sampler = 0; sampler < size; sampler++) {
+		const char *fault = overflow_fault(overflow_counter(probe, size, sampler));
+
+		if (fault)
 			rule_blame("sampling.every-counter", probe->pmu,
-				   "a counter gives no samples");
+				   str("%s gives no samples (%s)",
+				       counter_text(sampler, probe->cpu), fault));
+	}
 }
 
 const char *counter_text(int index, int cpu)
