@@ -10,6 +10,8 @@ const struct feature_origin features[] = {
 		"cbbfba4847b8 (perf: Add perf_event_attr::config4)" },
 	[EXTENDED_TYPES] = { RELEASE(6, 6), "extended types on Arm PMUs",
 		"5c816728651a (arm_pmu: Add PERF_PMU_CAP_EXTENDED_HW_TYPE capability)" },
+	[CONTEXT_PER_PMU] = { RELEASE(6, 2), "starting a group at once on every core PMU",
+		"bd2756811766 (perf: Rewrite core context handling)" },
 
 	[REGISTER_SAMPLES] = { RELEASE(3, 19), "samples of the interrupted registers",
 		"60e2364e60e8 (perf: Add ability to sample machine state on interrupt)" },

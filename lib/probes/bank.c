@@ -8,6 +8,7 @@
 
 #define FIRST_WORK_US 250
 #define ATTEMPTS 9
+#define RESTARTS 3
 #define TOLERANCE 16 /* one part in this many */
 
 int bank_size(const struct probe *probe)
@@ -145,10 +146,28 @@ struct tally bank_tally(const struct bank *bank)
 	return tally;
 }
 
+/*
+ * Older kernels stop and start a second core PMU for each member that they add. An overflow in
+ * between is lost to QEMU, which does not raise a pending interrupt when PMCR_EL0.E is set.
+ */
+static bool may_lose_interrupt(const struct pmu *pmu)
+{
+	return pmu->machine->identity.emulated && release_excuses(pmu, CONTEXT_PER_PMU);
+}
+
 struct overflows bank_overflows(const struct bank *bank)
 {
 	struct overflows seen = await_overflows(bank->group.fds[bank->sampler], bank->ring);
 
+	for (int restart = 0; restart < RESTARTS; restart++) {
+		if (seen.lost_counter || !overflow_fault(seen) ||
+		    !may_lose_interrupt(bank->probe.pmu))
+			break;
+		counter_disable(bank->group.leader);
+		counter_enable(bank->group.leader);
+		sleep_us(bank->idle_us);
+		seen = await_overflows(bank->group.fds[bank->sampler], bank->ring);
+	}
 	if (seen.lost_counter || (overflow_fault(seen) && !is_scheduled(bank->group.leader)))
 		end_without_counters(bank);
 	return seen;

@@ -16,6 +16,7 @@ struct bank {
 	struct group group;
 	int sampler; /* the index of the one member that samples, or NO_SAMPLER */
 	struct ring *ring;
+	unsigned int idle_us; /* how long its CPU was left idle, once it counted */
 };
 
 /* What the members counted, each at its last try, over the same work. */

@@ -52,6 +52,7 @@ static bool sleep_once(struct sleeper *sleepers, size_t count, int sampler,
 			continue;
 		pin_to_cpu(sleeper->probe.cpu);
 		sleeper->bank = bank_open(&sleeper->probe, sleeper->size, sampler);
+		sleeper->bank.idle_us = IDLE_US;
 		any = true;
 	}
 	if (any)
