@@ -152,7 +152,7 @@ struct overflows await_overflows(int fd, struct ring *ring)
 	struct overflows seen = { 0 };
 	struct reading first, now;
 
-	count_samples(ring);
+	seen.had_samples = count_samples(ring);
 	seen.lost_counter = !counter_try_read(fd, &first);
 	for (int look = 1; seen.samples < WANTED_SAMPLES && !seen.lost_counter; look++) {
 		spin_for_us(LOOK_US);
@@ -193,5 +193,5 @@ const char *overflow_fault(struct overflows seen)
 	return str("the counter passed its period %" PRIu64
 		   " times and %s came; the overflow interrupt does not arrive%s",
 		   seen.periods, seen.samples ? "only one sample" : "no sample",
-		   seen.samples ? " again" : "");
+		   seen.samples || seen.had_samples ? " again" : "");
 }

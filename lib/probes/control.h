@@ -36,7 +36,7 @@ NORETURN void end_without_counter(const struct probe *probe, int fd, struct shor
 struct overflows {
 	size_t samples;
 	uint64_t periods; /* that the counter passed */
-	bool lost_counter;
+	bool lost_counter, had_samples; /* the latter, before we began to wait */
 };
 
 /* Works until an enabled event with CONTROL_PERIOD has given two more samples, or is long overdue.

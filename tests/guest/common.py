@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """Runs several commands in one boot of a lab guest."""
 
+import re
+
 from runners.lab.guest import execute
 from tests import support
 
@@ -24,7 +26,8 @@ class GuestCase(support.TestCase):
         """The output of each command."""
         outcome = execute(machine, DISTURB + f"\necho '{DIVIDER}'\n".join(commands), **options)
         self.assertFalse(outcome.panicked or outcome.timed_out, outcome.console[-2000:])
-        return outcome.output.split(f"{DIVIDER}\n")
+        # An oops reaches the console at any log level.
+        return re.sub(r"(?m)^\[ *\d+\.\d+\] .*\n", "", outcome.output).split(f"{DIVIDER}\n")
 
     def runs(self, machine, *commands, **options):
         """Each command's run of pmucheck, with its exit status."""

@@ -37,7 +37,7 @@ class Others(GuestCase):
         self.assertRegex(exclusive.results[CAN_RUN].text, r"process \d+ holds.*--exclusive")
 
     def test_a_process_that_keeps_reopening_events_causes_no_failure_or_timeout(self):
-        for machine, arch in (("max-source", "arm64"), ("power10-source", "ppc64le")):
+        for machine, arch in (("max-source", "arm64"), ("power10", "ppc64le")):
             for run in self.runs(machine, *["/tmp/hold churn pmucheck run --emulated"] * 2,
                                  files=holder(arch)):
                 self.assertEqual({name: run.results[name].text
@@ -53,12 +53,13 @@ class Others(GuestCase):
         self.assertEqual(every.named("fail", "error"), [RUNS])
 
     def test_a_hypervisor_explains_one_dead_counter(self):
-        name = "counting.armv8_pmuv3.every-counter"
-        runs = self.runs("max-source", f"pmucheck run --only {name}",
+        # With a Cortex CPU, a guest cannot tell QEMU from KVM.
+        name = "counting.armv8_cortex_a53.every-counter"
+        runs = self.runs("big-little", f"pmucheck run --only {name}",
                          f"pmucheck run --only {name} --exclusive",
                          fault="arm-last-counter-dead-on-cpu1")
         self.assertEqual([run.verdicts[name] for run in runs], ["warn", "fail"])
-        [four] = self.runs("max-source", f"pmucheck run --only {name}",
+        [four] = self.runs("big-little", f"pmucheck run --only {name}",
                            fault="arm-four-dead-counters")
         self.assertEqual(four.verdicts[name], "fail")
 

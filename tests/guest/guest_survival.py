@@ -80,7 +80,7 @@ class InGuest(GuestCase):
                 self.assertRegex(result.text, "paranoid is 2.*CPU-wide.*CAP_PERFMON|--disruptive")
 
     def test_a_bundle_needs_no_shell_proc_or_writable_disk(self):
-        [output] = self.parts("power10-source", """mkdir -p /tmp/root/sys
+        [output] = self.parts("power10", """mkdir -p /tmp/root/sys
             cp -a /pmucheck /tmp/root/bin && mount --bind /tmp/root /tmp/root
             mount -o remount,bind,ro /tmp/root && mount -t sysfs none /tmp/root/sys
             chroot /tmp/root /bin/pmucheck run --emulated""")

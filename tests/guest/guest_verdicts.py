@@ -6,7 +6,7 @@ import dataclasses
 from runners.lab import machine
 from runners.lab.guest import Guest
 from tests import support
-from tests.guest.common import GuestCase, as_nobody
+from tests.guest.common import PARANOID, GuestCase, as_nobody
 
 CORE = "armv8_pmuv3"
 
@@ -37,7 +37,8 @@ class Owners(GuestCase):
                          (1, [f"events.{CORE}.opens", "events.software.opens"]))
 
     def test_lack_of_root_excuses_no_event_that_root_is_refused_too(self):
-        [run] = self.runs("power10-compat-source", as_nobody("--only events.cpu.opens"))
+        [run] = self.runs("power10-compat",
+                          f"echo 2 > {PARANOID}; {as_nobody('--only events.cpu.opens')}")
         self.assertEqual(run.code, 1)
         self.assertIn("events/LLC-loads", run.results["events.cpu.opens"].values("offender"))
 

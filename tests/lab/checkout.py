@@ -26,7 +26,7 @@ known = ["uncore-devicetree.known"]
 extends = ["base/arm64", "base/thunderx2"]
 description = "Our base, our table and a user's"
 kernel = "6.1"
-acpi = ["xgene.asl", "mine.asl"]
+acpi = ["dmc620.asl", "mine.asl"]
 """,
     "fixtures/devicetree/mine.dtsi": '/include/ "cci.dtsi"\n',
     "fixtures/acpi/mine.asl": 'DefinitionBlock ("", "SSDT", 2, "MINE", "MINE", 1) {}\n',
