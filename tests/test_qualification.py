@@ -159,6 +159,19 @@ class DiffOnOneMachine(BoardCase):
         warned = self.LOG.replace("# measured: inst", "# verdict: warn\n# measured: inst")
         self.assert_diff(1, "warn -> skip", self.SKIPPED, older=warned)
 
+    def test_an_offender_that_follows_its_pmus_owner_is_not_new(self):
+        def offenders(*texts):
+            return "\n# expected: e\n# seen: s\n".join(f"# offender: {text}" for text in texts)
+
+        old = offenders("{config=0x1} on CPU 1")
+        for code, *new in ((0, "{config=0x1} on CPU 10"), (1, "{config=0x2} on CPU 0"),
+                           (1, "{config=0x1} on CPU 0", "{config=0x1} on CPU 1"),
+                           (1, "{config=0x1} on CPU 0", "{config=0x1} on CPU 2")):
+            with self.subTest(new):
+                self.assert_diff(code, f"Regressions: {code}",
+                                 (offenders("cycles"), offenders(*new)),
+                                 older=self.LOG.replace(offenders("cycles"), old))
+
     def test_another_kernel_or_a_damaged_fact_is_still_that_machine(self):
         for edit in (("6.12.0", "7.3.0"), ("# board: Made-up board\n", ""), ("A57\n", "A57"),
                      ("live\n", "live"), ("4 x Cortex-A57", "unknown")):

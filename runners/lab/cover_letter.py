@@ -44,13 +44,13 @@ def _is_worse(old: Result | None, new: Result) -> bool:
     if old is None or old.verdict == "skip":
         return new.verdict in FAILING
     if old.verdict == new.verdict:
-        return new.verdict in FAILING and bool(new.offenders - old.offenders)
+        return new.verdict in FAILING and bool(new.offenders_beyond(old))
     return _BADNESS.get(new.verdict, 0) > _BADNESS[old.verdict]
 
 
 def _evidence(old: Result | None, new: Result) -> str:
     if old and old.verdict == new.verdict:
-        return f"new {min(new.offenders - old.offenders)}"
+        return f"new {new.offenders_beyond(old)[0]}"
     seen = [line.partition(": ")[2] for line in new.diagnostics
             if line.startswith(("seen: ", "cause: "))]
     return ": ".join([new.verdict, *seen[:1]])

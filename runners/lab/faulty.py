@@ -62,7 +62,19 @@ def _script(guest: Guest, fault: Fault, way: str) -> str:
     return f"{_HIDE_FIRMWARE if way else ''}\n{command}\necho {_STATUS} $?\n"
 
 
+def _healthy(guest: Guest) -> Mapping[str, str]:
+    if guest.choice.is_users:
+        nearest = recorded.nearest(guest.machine, guest.release)
+        return recorded.load(nearest) if nearest else {}
+    return recorded.read(guest.machine)
+
+
 def _check(guest: Guest, fault: Fault, log: Path, runs: int) -> Report:
+    healthy = _healthy(guest)
+    before = {verdict for name, verdict in healthy.items() if fnmatchcase(name, fault.result)}
+    is_other_kernel = guest.choice.is_users or guest.machine.linux != fault.machine.linux
+    if is_other_kernel and before == {"known"}:
+        return Report([], f"a known defect already fails {fault.result} here", skipped=True)
     scripts = [_script(guest, fault, way) for way in ("",) * runs + tuple(fault.also)]
     output = ""
     for boot in scripts if fault.lasting else ["".join(scripts)]:
@@ -70,10 +82,7 @@ def _check(guest: Guest, fault: Fault, log: Path, runs: int) -> Report:
         if outcome.trouble:
             return Report([outcome.trouble, *outcome.output.splitlines()[-3:]])
         output += outcome.output
-    if guest.choice.is_users:
-        nearest = recorded.nearest(guest.machine, guest.release)
-        return judge_runs(fault, output, recorded.load(nearest) if nearest else {})
-    return judge_runs(fault, output, recorded.read(guest.machine))
+    return judge_runs(fault, output, healthy)
 
 
 def jobs(faults: list[Fault], choice: Choice, linux: str | None, runs: int = 1) -> list[Job]:

@@ -56,7 +56,9 @@ def _notes(guest: Guest, run: results.Run) -> list[str]:
     if any(word.startswith(("--skip", "--only")) for word in machine.args):
         notes.append(f"left out by its own arguments: {shlex.join(machine.args)}")
     if undriven := {device.driver for device in machine.devices if device not in guest.devices}:
-        notes.append(f"left out, as this kernel cannot drive them: {', '.join(sorted(undriven))}")
+        driven = {device.driver for device in guest.devices}
+        notes.append("left out, as this kernel cannot drive them: " + ", ".join(
+            f"some of {name}'s devices" if name in driven else name for name in sorted(undriven)))
     return notes
 
 

@@ -2,6 +2,7 @@
 """A run's results, which `pmucheck report` reads out of a guest's output."""
 
 import json
+import re
 import subprocess
 import tempfile
 from collections import Counter
@@ -12,6 +13,10 @@ from typing import Any
 from . import bundle
 
 FAILING = ("fail", "error")
+
+
+def _on_any_cpu(offender: str) -> str:
+    return re.sub(r"\} on CPU \d+", "} on CPU", offender)
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,16 @@ class Result:
     @property
     def offenders(self) -> set[str]:
         return {line for line in self.diagnostics if line.startswith("offender: ")}
+
+    def offenders_beyond(self, older: "Result") -> list[str]:
+        """One that only changed its CPU is not new: a PMU's owner differs from boot to boot."""
+        gone = Counter(map(_on_any_cpu, older.offenders - self.offenders))
+        new = []
+        for offender in sorted(self.offenders - older.offenders):
+            gone[_on_any_cpu(offender)] -= 1
+            if gone[_on_any_cpu(offender)] < 0:
+                new.append(offender)
+        return new
 
     def describe(self) -> str:
         return "\n  ".join((f"{self.name} {self.verdict}", *self.diagnostics))

@@ -53,7 +53,7 @@ class Series(support.TestCase):
         status, letter = self.judge((SMMU, "if (hwc->sample_period)", "if (false)"),
                                     ("drivers/perf/cxl_pmu.c", "MODULE_LICENSE", " MODULE_LICENSE"))
         self.assertEqual(status, 1)
-        self.assertRegex(letter, r"Newly broken: \d+\n  uncore.smmuv3_pmcg_60000.refuses-")
+        self.assertRegex(letter, r"Newly broken: 4\n(  uncore.smmuv3_\w+.refuses-.*\n){4}")
         self.assertIn("Fixed: none", letter)
         self.assertIn("Not covered: 1\n  drivers/perf/cxl_pmu.c", letter)
 

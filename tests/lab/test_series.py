@@ -103,6 +103,16 @@ def changes_of(base, head):
 
 
 class CoverLetter(support.TestCase):
+    def test_an_offender_that_follows_its_pmus_owner_is_not_new(self):
+        def failing_on(*cpus):
+            return Run(1, [Result("a.b.c", "fail", tuple(
+                f"offender: {{config=0x1}} on CPU {cpu}" for cpu in cpus))])
+
+        for cpus, broken in (((0,), 0), ((0, 1), 1), ((0, 2), 1)):
+            changes = cover_letter.Changes()
+            changes.add("m", failing_on(1), failing_on(*cpus))
+            self.assertEqual(len(changes.broken), broken, cpus)
+
     def test_each_change_of_verdict_has_its_list(self):
         for due, pairs in {
                 "broken": ("pass>fail", "pass>warn", "pass>skip", "pass>", "fail>skip", ">fail",

@@ -25,18 +25,55 @@ static PRINTF_LIKE(2) void say(struct strings *list, const char *format, ...)
 	strings_add(list, text);
 }
 
+/* An event that is not a task's is opened on its PMU's owner, which differs from boot to boot. */
+static char *on_any_cpu(const char *offender)
+{
+	static const char mark[] = "} on CPU ";
+	const char *cpu = strstr(offender, mark);
+
+	if (!cpu)
+		return xstrdup(offender);
+	cpu += strlen(mark);
+	return xasprintf("%.*s%s", (int)(cpu - offender), offender,
+			 cpu + strspn(cpu, "0123456789"));
+}
+
+static json_t *offenders_of(const struct result *result)
+{
+	json_t *offenders = allocated(json_object());
+
+	for_each_finding(finding, result)
+		member(offenders, finding->offender, json_true);
+	return offenders;
+}
+
+static json_t *owners_of(json_t *table, const char *offender)
+{
+	char *key = on_any_cpu(offender);
+	json_t *owners = member(table, key, json_array);
+
+	free(key);
+	return owners;
+}
+
 static void compare_offenders(const struct result *older, const struct result *newer)
 {
-	json_t *before = allocated(json_object());
+	json_t *before = offenders_of(older), *after = offenders_of(newer);
+	json_t *gone = allocated(json_object());
 
 	for_each_finding(finding, older)
-		member(before, finding->offender, json_true);
-	for_each_finding(finding, newer)
-		if (!json_object_get(before, finding->offender))
-			say(is_failure(newer->verdict) ? &regressions : &changes,
-			    "new offender: %s: %s: %s", newer->name, finding->offender,
-			    finding->seen);
+		if (!json_object_get(after, finding->offender))
+			json_array_append_new(owners_of(gone, finding->offender), json_true());
+	for_each_finding(finding, newer) {
+		if (json_object_get(before, finding->offender) ||
+		    json_array_remove(owners_of(gone, finding->offender), 0) == 0)
+			continue;
+		say(is_failure(newer->verdict) ? &regressions : &changes,
+		    "new offender: %s: %s: %s", newer->name, finding->offender, finding->seen);
+	}
 	json_decref(before);
+	json_decref(after);
+	json_decref(gone);
 }
 
 /* Counts differ from run to run, so only the counters found are compared. */
