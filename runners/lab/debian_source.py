@@ -82,6 +82,9 @@ def get(linux: str) -> DebianSource:
         if linux == "current":
             archive = Archive(SUITES[linux], host_architecture())
             return DebianSource(archive, archive.depends("linux-source")[0])
-        return DebianSource(Archive("bookworm", host_architecture()), f"linux-source-{linux}")
+        package, archive = f"linux-source-{linux}", Archive("bookworm", host_architecture())
+        if package not in archive.names(package):
+            archive = Archive(SUITES[linux], host_architecture())
+        return DebianSource(archive, package)
     except Missing:
         raise Missing("kernel source: pass TREE=folder, or KERNEL=image") from None

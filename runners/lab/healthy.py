@@ -4,6 +4,7 @@
 import shlex
 import subprocess
 from dataclasses import replace
+from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
 
@@ -74,7 +75,13 @@ def _record(guest: Guest, run: results.Run, snapshot: str) -> None:
 def _compare(guest: Guest, run: results.Run) -> list[str]:
     if guest.choice.is_users:
         path = recorded.nearest(guest.machine, guest.release)
-        return lost_results(recorded.load(path), run.verdicts) if path else []
+        before = recorded.load(path) if path else {}
+        if guest.kernel.module_folder is None:
+            # The lab cannot build its PMCEID module for an image.
+            before = {name: verdict for name, verdict in before.items()
+                      if not fnmatchcase(name, "pmceid.*.*-implemented")
+                      or "--pmceid" in guest.machine.args}
+        return lost_results(before, run.verdicts)
     before = recorded.read(guest.machine)
     # When Debian moves on to a newer release, verdicts may change as on a user's kernel.
     if recorded.release_of(recorded.path_of(guest.machine)) not in ((), guest.release[:2]):

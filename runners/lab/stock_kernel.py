@@ -43,10 +43,12 @@ def _first_served(archive: Archive, arch: Arch, packages: list[str]) -> str:
 
 
 def _find(arch: Arch, linux: str) -> Kernel:
-    suite, meta = SUITES[linux], f"linux-image-{arch.flavour}"
+    archive, meta = Archive(SUITES[linux], arch.debian), f"linux-image-{arch.flavour}"
     if linux == "6.12" and arch.release == "bookworm":
-        suite, meta = arch.release, f"linux-image-6.12-{arch.flavour}"
-    archive = Archive(suite, arch.debian)
+        # It has 6.12 only among its security updates, which a host may have no mirror of.
+        older, named = Archive(arch.release, arch.debian), f"linux-image-6.12-{arch.flavour}"
+        if named in older.names(named):
+            archive, meta = older, named
     packages = []
     if linux == "current":
         packages = _newest_first(archive, arch, "")

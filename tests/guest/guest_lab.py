@@ -30,6 +30,11 @@ class Lab(CheckoutCase):
         self.assertEqual(theirs.code, 1, theirs.out)
         self.assertRegex(theirs.out, "groups.cci_400_r1.capacity (error|fail)|panicked")
 
+    def test_a_users_image_passes_without_the_labs_module(self):
+        image = Choice().kernel(machine.load("max-source"), False).image
+        outcome = lab("run", "--kernel", image, "starfive")
+        self.assertEqual(outcome.code, 0, outcome.out)
+
     def test_older_machine_files_boot(self):
         root = self.checkout(OLDER_FILES)
         for name, pmus in (("mine", "starfive_starlink_pmu"), ("mine-all", "ccn imx9_ddr0 tad"),
