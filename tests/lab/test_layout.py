@@ -50,7 +50,7 @@ print(*(path.parent.name for path in mine.devicetree + acpi.acpi))
 print(mine.known, *{each.driver for each in mine.defects}, *{each.driver for each in acpi.defects})
 print("fsl_imx8" in {each.driver for each in machine.load("mine-all").defects})
 print(recorded.read(mine), fault.matching(["mine"])[0].machine.name)""").splitlines()
-        self.assertEqual(lines, ["starfive devicetree acpi thunderx2 xgene acpi",
+        self.assertEqual(lines, ["starfive devicetree acpi thunderx2 arm_dmc620 acpi",
                                  "['mine.known'] starfive thunderx2", "True",
                                  "{'sysfs.software.type': 'pass'} mine"])
 
