@@ -21,7 +21,9 @@ PARTS = {
 
 def measure(cpus):
     """{part: seconds}, by the guest's own clock."""
-    guest = Guest(dataclasses.replace(machine.load("cortex-a53"), smp=str(cpus), memory="1G"))
+    # With this many CPUs on a small host, 6.12's scheduler warns as one goes offline.
+    base = machine.load("cortex-a53").on("current")
+    guest = Guest(dataclasses.replace(base, smp=str(cpus), memory="1G"))
     outcome = guest.run("".join(
         f"time -f 'took %e' pmucheck run --emulated --strict {arguments} || exit\n" * RUNS
         for arguments in PARTS.values()), timeout=1800)
