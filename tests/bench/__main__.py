@@ -131,13 +131,13 @@ def bench_power(scratch):
 
 
 def bench_cpus(scratch):
-    times = {size: cpus.measure(size) for size in cpus.SIZES}
-    few, many = cpus.SIZES[0], cpus.SIZES[-1]
-    for part in cpus.PARTS:
-        growth = times[many][part] / times[few][part]
-        figures = ", ".join(f"{size}: {times[size][part]:.2f} s" for size in cpus.SIZES)
-        report(f"{part}, by CPUs", f"{figures}; {growth:.1f} times for {many // few} times the "
-               "CPUs (goal: no more)", growth <= many / few)
+    times = [cpus.counting(size) for size in cpus.SIZES]
+    growth, goal = times[-1] / times[0], cpus.SIZES[-1] // cpus.SIZES[0]
+    report(f"counting and sampling on {cpus.SIZES} CPUs",
+           f"{times} s, {growth:.1f} times (goal: at most {goal})", growth <= goal)
+    ours, bare = zip(*map(cpus.hotplug, cpus.SIZES))
+    report(f"hotplug on {cpus.SIZES} CPUs", f"{ours} s beside {bare} s for a bare loop "
+           "(goal: grows no faster)", ours[-1] / ours[0] <= bare[-1] / bare[0])
 
 
 def main():
