@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "cli.h"
 
-#include <assert.h>
 #include <getopt.h>
 #include <stdlib.h>
 
 #define OPERAND 1
-#define MAX_OPTIONS 64
 #define FIRST_ID 256
 
 static NORETURN void print_help(const char *usage, const struct cli_option *specs, int count)
@@ -39,18 +37,17 @@ static void store(const struct cli_option *spec, const char *argument)
 struct strings cli_parse(int argc, char **argv, const char *usage,
 			 const struct cli_option *const *tables)
 {
-	struct cli_option specs[MAX_OPTIONS];
-	/* --help follows them, and then an empty row. */
-	struct option known[MAX_OPTIONS + 2] = { 0 };
+	/* Static, so that leaving for --help or bad usage is no leak to a checker. */
+	static struct option *known;
+	struct cli_option *specs = NULL;
 	struct strings operands = { 0 };
 	int count = 0, id;
 
-	for (; *tables; tables++) {
-		for (const struct cli_option *spec = *tables; spec->name; spec++) {
-			assert(count < MAX_OPTIONS);
-			specs[count++] = *spec;
-		}
-	}
+	for (; *tables; tables++)
+		for (const struct cli_option *spec = *tables; spec->name; spec++)
+			*APPEND(specs, count) = *spec;
+	/* --help follows them, and then an empty row. */
+	known = allocated(calloc(count + 2, sizeof(*known)));
 	for (int i = 0; i < count; i++)
 		known[i] = (struct option){ specs[i].name, !specs[i].flag, NULL, FIRST_ID + i };
 	known[count] = (struct option){ "help", no_argument, NULL, 'h' };
@@ -70,6 +67,8 @@ struct strings cli_parse(int argc, char **argv, const char *usage,
 	}
 	while (optind < argc)
 		strings_add(&operands, argv[optind++]);
+	free(known);
+	free(specs);
 	return operands;
 }
 
