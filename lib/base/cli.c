@@ -39,10 +39,12 @@ struct strings cli_parse(int argc, char **argv, const char *usage,
 {
 	/* Static, so that leaving for --help or bad usage is no leak to a checker. */
 	static struct option *known;
-	struct cli_option *specs = NULL;
-	struct strings operands = { 0 };
+	static struct cli_option *specs;
+	static struct strings operands;
 	int count = 0, id;
 
+	specs = NULL;
+	operands = (struct strings){ 0 };
 	for (; *tables; tables++)
 		for (const struct cli_option *spec = *tables; spec->name; spec++)
 			*APPEND(specs, count) = *spec;
