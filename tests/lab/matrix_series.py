@@ -4,6 +4,7 @@
 import shutil
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 from runners.lab import cache, debian_source, host, source_kernel
@@ -42,9 +43,10 @@ class Series(support.TestCase):
             self.assertEqual(text.count(old), 1, old)
             commit(self.tree, {name: text.replace(old, new)})
         before = fingerprint(self.tree)
+        began = time.monotonic()
         done = subprocess.run(["make", "series", f"TREE={self.tree}", "BASE=start"], text=True,
                               cwd=support.ROOT, env=host.ENVIRONMENT, capture_output=True)
-        print(done.stdout)
+        print(f"{done.stdout}(after {time.monotonic() - began:.0f} s)")
         self.assertTrue(fingerprint(self.tree) == before, "the user's tree changed")
         self.assertIn(len(done.stdout.splitlines()), range(6, 16), done.stderr)
         return done.returncode, done.stdout
