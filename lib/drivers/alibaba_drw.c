@@ -3,7 +3,8 @@
 #include "model/driver.h"
 
 static const struct driver rows[] = {
-	SYSTEM_PMU("ali_drw_*", MACHINE, .quirks = OPEN_DISTURBS, .run_control = { 0xc00, 1 }),
+	SYSTEM_PMU("ali_drw_*", MACHINE, .quirks = OPEN_DISTURBS,
+		   .run_control = { .offset = 0xc00, .running = 1 }),
 };
 
 DRIVER_FILE(alibaba_drw, rows);

@@ -3,7 +3,7 @@
 #include "model/driver.h"
 
 static const struct driver rows[] = {
-	SYSTEM_PMU("smmuv3_pmcg_*", MACHINE, .run_control = { 0xe04, 1 }),
+	SYSTEM_PMU("smmuv3_pmcg_*", MACHINE, .run_control = { .offset = 0xe04, .running = 1 }),
 };
 
 DRIVER_FILE(arm_smmuv3, rows);

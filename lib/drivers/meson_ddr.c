@@ -4,7 +4,7 @@
 
 static const struct driver rows[] = {
 	SYSTEM_PMU("meson_ddr_bw", MACHINE, .quirks = UNLIMITED_COUNTERS | START_DISTURBS,
-		   .run_control = { 0x0, 1U << 31 }),
+		   .run_control = { .offset = 0x0, .running = 1U << 31 }),
 };
 
 DRIVER_FILE(meson_ddr, rows);
