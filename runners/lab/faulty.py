@@ -62,15 +62,9 @@ def _script(guest: Guest, fault: Fault, way: str) -> str:
     return f"{_HIDE_FIRMWARE if way else ''}\n{command}\necho {_STATUS} $?\n"
 
 
-def _healthy(guest: Guest) -> Mapping[str, str]:
-    if guest.choice.is_users:
-        nearest = recorded.nearest(guest.machine, guest.release)
-        return recorded.load(nearest) if nearest else {}
-    return recorded.read(guest.machine)
-
-
 def _check(guest: Guest, fault: Fault, log: Path, runs: int) -> Report:
-    healthy = _healthy(guest)
+    healthy = (recorded.read_nearest(guest.machine, guest.release) if guest.choice.is_users
+               else recorded.read(guest.machine))
     before = {verdict for name, verdict in healthy.items() if fnmatchcase(name, fault.result)}
     is_other_kernel = guest.choice.is_users or guest.machine.linux != fault.machine.linux
     if is_other_kernel and before == {"known"}:

@@ -74,8 +74,7 @@ def _record(guest: Guest, run: results.Run, snapshot: str) -> None:
 
 def _compare(guest: Guest, run: results.Run) -> list[str]:
     if guest.choice.is_users:
-        path = recorded.nearest(guest.machine, guest.release)
-        before = recorded.load(path) if path else {}
+        before = recorded.read_nearest(guest.machine, guest.release)
         if guest.kernel.module_folder is None:
             # The lab cannot build its PMCEID module for an image.
             before = {name: verdict for name, verdict in before.items()

@@ -57,6 +57,12 @@ def read(machine: Machine, folder: Path = RESULTS) -> dict[str, str]:
     return load(path)
 
 
+def read_nearest(machine: Machine, kernel: Release) -> dict[str, str]:
+    """Empty for a machine that was never recorded."""
+    path = nearest(machine, kernel)
+    return load(path) if path else {}
+
+
 def write(machine: Machine, kernel: Release, verdicts: Mapping[str, str],
           folder: Path = RESULTS) -> None:
     lines = [HEADER, _GENERATED + release.name(kernel[:2]),
