@@ -28,10 +28,24 @@ static void by_vendor(struct pmu *pmu)
 		pmu->driver.domain = DOMAIN_UNKNOWN;
 }
 
+static void name_traffic(struct pmu *pmu)
+{
+	/* A link may be down, but the caches and memory controllers always run. */
+	if (glob_matches("uncore_cha_*", pmu->name) || glob_matches("uncore_imc_[0-9]*", pmu->name))
+		pmu->driver.clock = "clockticks";
+	if (glob_matches("uncore_imc_[0-9]*", pmu->name))
+		pmu->driver.memory_reads = "cas_count_read*";
+	else if (glob_matches("uncore_imc_free_running*", pmu->name))
+		pmu->driver.memory_reads = "data_read";
+	else if (glob_matches("uncore_imc", pmu->name))
+		pmu->driver.memory_reads = "data_reads";
+}
+
 /* Where units are discovered, cpumask leaves out a die that lacks this one. */
 static void by_model(struct pmu *pmu)
 {
 	by_vendor(pmu);
+	name_traffic(pmu);
 	if (!is_intel_model(&pmu->machine->identity, fixed_models))
 		pmu->driver.quirks |= SPARSE;
 }

@@ -3,6 +3,8 @@
 
 #include <limits.h>
 
+#define DMC_DATA_TRANSFERS 0xd
+
 static const struct event_code l3c_events[] = {
 	{ "read_request", 0xd }, { "writeback_request", 0xe }, { "inv_nwrite_request", 0xf },
 	{ "inv_request", 0x10 }, { "evict_request", 0x13 },    { "inv_nwrite_hit", 0x14 },
@@ -48,12 +50,6 @@ const struct unit units[NR_UNITS] = {
 	[CCPI2] = { "uncore_ccpi2_", 8, 1, 0x200, "config:0-9", ccpi2_events, NULL },
 };
 
-const struct layout layouts[NR_UNITS] = {
-	[L3C] = { 0xa8, 8, 3, 0, 0x1f, 0, 0xac, 8 },
-	[DMC] = { 0x234, 0, 1, 8, 0x1f, 0, 0x240, 12 },
-	[CCPI2] = { 0x10c, 4, 0, 0, 0xfff, 0xc00, 0x130, 0 },
-};
-
 const struct unit *unit_of(const struct pmu *pmu)
 {
 	for_each(unit, units, NR_UNITS)
@@ -89,12 +85,50 @@ static void take_limits(struct pmu *pmu)
 	pmu->driver.code_limit = unit_of(pmu)->code_limit;
 }
 
+/* The DMC counts transfers of 16 bytes, and the driver reports those of 64. */
+static uint64_t times_channels(const struct pmu *pmu, uint64_t config)
+{
+	const struct unit *unit = unit_of(pmu);
+
+	return unit->channels / (unit == &units[DMC] && config == DMC_DATA_TRANSFERS ? 4 : 1);
+}
+
+/* A code of 0 stops a counter. */
+#define L3C_CODE REGISTER_EACH(0xa8, 8, 3, 5)
+#define DMC_CODE FIELD_AT(0x234, .shift = 1, .step = 8, .width = 5)
+#define POLLED .poll_ms = 2000, .scale = times_channels
+
+static const struct counter_block blocks[] = {
+	{ .pmus = "*_l3c_*",
+	  COUNTERS(4, 32, 0xac, 8),
+	  POLLED,
+	  .enable = L3C_CODE,
+	  .code = L3C_CODE },
+	{ .pmus = "*_dmc_*",
+	  COUNTERS(4, 32, 0x240, 12),
+	  POLLED,
+	  .enable = DMC_CODE,
+	  .code = DMC_CODE },
+	/* CCPI2 shows one counter at a time. The lab's model keeps them here. */
+	{ .pmus = "*_ccpi2_*",
+	  COUNTERS(8, 64, 0x840, 8),
+	  .run = SHARED_BIT(0x108, 1),
+	  .enable = SHARED_BIT(0x108, 0),
+	  .code = REGISTER_EACH(0x10c, 4, 0, 12),
+	  .code_flags = 0xc00 },
+	{ 0 },
+};
+
 static const struct driver rows[] = {
 	SYSTEM_PMU("uncore_[ld][3m]c_[0-9]*_[0-9]*", MACHINE), /* a PMU per channel */
-	SYSTEM_PMU("uncore_l3c_*", MACHINE, .quirks = NODE_IN_NAME, .refine = take_limits),
-	SYSTEM_PMU("uncore_dmc_*", MACHINE, .quirks = NODE_IN_NAME, .refine = take_limits),
-	SYSTEM_PMU("uncore_ccpi2_*", MACHINE, .quirks = NODE_IN_NAME | START_DISTURBS,
-		   .refine = take_limits),
+	SYSTEM_PMU("uncore_l3c_*", MACHINE, .quirks = NODE_IN_NAME, .refine = take_limits,
+		   .blocks = blocks),
+	SYSTEM_PMU("uncore_dmc_*", MACHINE, .quirks = NODE_IN_NAME, .refine = take_limits,
+		   .blocks = blocks, .clock = "cnt_cycles", .memory_reads = "data_transfers",
+		   .bytes_per_read = 64),
+	SYSTEM_PMU("uncore_ccpi2_*", MACHINE,
+		   .quirks = ACTIVE_REGISTERS | NODE_IN_NAME | START_DISTURBS,
+		   .refine = take_limits, .blocks = blocks),
 };
 
 DRIVER_FILE(thunderx2, rows);

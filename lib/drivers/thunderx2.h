@@ -7,16 +7,6 @@
 
 enum { L3C, DMC, CCPI2, NR_UNITS };
 
-#define MAX_COUNTERS 8
-#define DMC_DATA_TRANSFERS 0xd
-
-/* CCPI2 starts and resets all its counters at once, and shows one at a time. */
-#define CCPI2_CONTROL 0x108
-#define CCPI2_RUNNING 0x3
-#define CCPI2_RESET 0x10
-#define CCPI2_SELECT 0x12c
-#define CCPI2_FIRST_SELECTOR 8
-
 struct unit {
 	const char *prefix;
 	int counters;
@@ -33,16 +23,7 @@ struct unit_name {
 	int channel; /* -1 if there is none */
 };
 
-/* Where counter N's event code and value are. */
-struct layout {
-	size_t control, control_stride;
-	unsigned int shift, shift_stride;
-	uint32_t mask, mode; /* mode: bits that go with every code */
-	size_t data, data_stride;
-};
-
 extern const struct unit units[NR_UNITS];
-extern const struct layout layouts[NR_UNITS];
 
 bool is_thunderx2(const struct pmu *pmu);
 /* NULL for another driver's PMU. */

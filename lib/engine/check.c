@@ -11,6 +11,7 @@
 
 #include "access.h"
 #include "changes.h"
+#include "model/boot.h"
 #include "options.h"
 #include "owners.h"
 #include "relay.h"
@@ -120,15 +121,15 @@ void rule_blame(const char *owner, const struct pmu *pmu, const char *trouble)
 		  after_prefix(owner, suite));
 }
 
-const char *unmet_need(const struct rule *rule, const struct machine *machine)
+const char *unmet_need(const struct rule *rule, const struct pmu *pmu)
 {
 	if (!rule->needs)
 		return NULL;
-	if (!is_live(machine))
+	if (!is_live(pmu->machine))
 		return "needs a live kernel; run pmucheck on the machine itself";
 	if (access_denied(ACCESS_OWN_TASK))
 		return access_denied(ACCESS_OWN_TASK);
-	if ((rule->needs & REAL_HARDWARE) && machine->identity.emulated)
+	if ((rule->needs & REAL_HARDWARE) && pmu->machine->identity.emulated && !is_modelled(pmu))
 		return "needs real hardware; this machine is emulated";
 	if ((rule->needs & DISRUPTIVE) && !options.disruptive)
 		return "changes system state; allow that with --disruptive";
@@ -197,6 +198,8 @@ void check_live(const struct rule *rule, const struct pmu *pmu, struct ledger *l
 	current.pid = getpid();
 	sigaction(SIGTERM, &on_term, NULL);
 	use_all_descriptors();
+	if ((rule->needs & REAL_HARDWARE) && is_modelled(pmu))
+		rule_note("modelled: the counts are a model's, and say nothing of real hardware");
 	rule->check(pmu);
 	rule_end();
 }

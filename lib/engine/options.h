@@ -8,7 +8,7 @@
 struct options {
 	const char *snapshot, *sysroot;
 	struct strings only, skip;
-	bool disruptive, emulated, exclusive, require_pmu, strict;
+	bool disruptive, emulated, exclusive, require_pmu, strict, thorough;
 	const char *timeout, *assume_release;
 };
 

@@ -24,7 +24,7 @@ enum need {
 	KERNEL_ACCESS = 1 << 1, /* events that count in the kernel */
 	CPU_WIDE_ACCESS = 1 << 2,
 	DISRUPTIVE = 1 << 3,
-	REAL_HARDWARE = 1 << 4,
+	REAL_HARDWARE = 1 << 4, /* or a model that counts what a workload does */
 };
 
 struct rule {

@@ -18,13 +18,13 @@
 
 static bool runs_live(const struct job *job)
 {
-	return job->rule->needs && !unmet_need(job->rule, job->pmu->machine);
+	return job->rule->needs && !unmet_need(job->rule, job->pmu);
 }
 
 static NORETURN void work_offline(const struct job *jobs, const struct strings *names, size_t first)
 {
 	for (size_t i = first; i < names->count; i++) {
-		const char *unmet = unmet_need(jobs[i].rule, jobs[i].pmu->machine);
+		const char *unmet = unmet_need(jobs[i].rule, jobs[i].pmu);
 		struct result result;
 
 		if (unmet) {

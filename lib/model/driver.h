@@ -4,6 +4,7 @@
 #define PMUCHECK_DRIVER_H
 
 #include "base/cli.h"
+#include "counter_block.h"
 #include "identity.h"
 #include "topology.h"
 
@@ -49,6 +50,11 @@ enum quirk {
 	USES_CONFIG4 = 1 << 15,
 	/* It may be on a die without CPUs. Then associated_cpus is empty, and any CPU owns it. */
 	MAY_HAVE_NO_CPUS = 1 << 16,
+	/* It has registers that set, clear, reset or select. As plain RAM, those mislead it. */
+	ACTIVE_REGISTERS = 1 << 17,
+	/* It watches a device that may be idle, with its clock stopped, however busy the CPUs are.
+	 */
+	CLOCK_MAY_STOP = 1 << 18,
 };
 
 /* A list of these ends with a null name. */
@@ -87,6 +93,12 @@ struct driver {
 		size_t other_offset; /* if the device has two layouts */
 	} run_control; /* the register bit that starts and stops all counters */
 	const struct event_code *dedicated; /* events with a register of their own, by offset */
+	const struct counter_block *blocks;
+	const char *const *bench_events; /* terms that reach counters which no listed event does */
+
+	const char *clock; /* a glob of the events that count a system PMU's own clock */
+	const char *memory_reads; /* the same, for what a memory controller reads */
+	unsigned int bytes_per_read; /* if that has no scale in sysfs */
 
 	/* If this CPU should have such a PMU: the module and the option that give it. Else NULL. */
 	const char *(*provider)(const struct identity *identity);

@@ -7,44 +7,28 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define PARAMETER "pmucheck.registers="
+#include "model/boot.h"
 
-/* The text after "PMU@", or NULL. The parameter may be given more than once. */
-static const char *find_declaration(const struct pmu *pmu)
-{
-	const char *cursor = capture_get(&pmu->machine->capture, "/proc/cmdline");
-
-	for (; cursor && *cursor; cursor += strcspn(cursor, " "), cursor += strspn(cursor, " ")) {
-		const char *entry = after_prefix(cursor, PARAMETER);
-
-		while (entry) {
-			const char *rest = after_prefix(entry, pmu->name);
-
-			if (rest && *rest == '@')
-				return rest + 1;
-			entry = after_prefix(entry + strcspn(entry, ", "), ",");
-		}
-	}
-	return NULL;
-}
+#define MODEL_MARK ":model"
 
 bool has_ram_registers(const struct pmu *pmu)
 {
-	return find_declaration(pmu);
+	return declared_registers(pmu);
 }
 
 struct registers map_registers(const struct pmu *pmu)
 {
-	const char *cursor = find_declaration(pmu);
+	const char *cursor = declared_registers(pmu);
 	uint64_t address, size, slack;
 	int fd, error;
 	char *start;
 
 	if (!cursor || !scan_number(&cursor, &address) || *cursor++ != '+' ||
-	    !scan_number(&cursor, &size) || !strchr(", ", *cursor) || address % sizeof(uint32_t) ||
-	    size > INT32_MAX)
-		rule_skip("the PMU's registers are not properly declared; boot with " PARAMETER
-			  "PMU@0xADDRESS+0xSIZE if they are RAM");
+	    !scan_number(&cursor, &size) ||
+	    !strchr(", ", *(after_prefix(cursor, MODEL_MARK) ?: cursor)) ||
+	    address % sizeof(uint32_t) || size > INT32_MAX)
+		rule_skip("the PMU's registers are not properly declared; boot "
+			  "with " REGISTERS_PARAMETER "PMU@0xADDRESS+0xSIZE if they are RAM");
 	fd = open("/dev/mem", O_RDWR | O_SYNC | O_CLOEXEC);
 	if (fd < 0)
 		rule_skip("/dev/mem cannot be opened (%s); run as root, with CONFIG_DEVMEM",
@@ -57,13 +41,14 @@ struct registers map_registers(const struct pmu *pmu)
 	if (start == MAP_FAILED)
 		rule_skip("the PMU's registers cannot be mapped (%s); boot with iomem=relaxed",
 			  strerror(error));
-	return (struct registers){ start + slack, size };
+	return (struct registers){ start + slack, size, after_prefix(cursor, MODEL_MARK) };
 }
 
 static volatile uint32_t *register_at(struct registers registers, size_t offset)
 {
 	if (offset + sizeof(uint32_t) > registers.size)
-		rule_skip("register %#zx is outside what " PARAMETER " declares; raise the size",
+		rule_skip("register %#zx is outside what " REGISTERS_PARAMETER
+			  " declares; raise the size",
 			  offset);
 	return (volatile uint32_t *)(registers.base + offset);
 }

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * Lets a check play the hardware of a PMU whose registers are plain RAM. The kernel's command line
- * must declare them: pmucheck.registers=PMU@0xADDRESS+0xSIZE,... Nothing else is ever mapped.
+ * must declare them: pmucheck.registers=PMU@0xADDRESS+0xSIZE[:model],... Nothing else is ever
+ * mapped.
  */
 #ifndef PMUCHECK_REGISTERS_H
 #define PMUCHECK_REGISTERS_H
@@ -11,6 +12,7 @@
 struct registers {
 	volatile char *base;
 	uint64_t size;
+	bool has_model; /* something makes those that set, clear, reset or select do so */
 };
 
 /* For a rule's .applies. Such a rule needs DISRUPTIVE. */

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from functools import cache as memoize
 from pathlib import Path
 
-from . import table
+from . import model, table
 from .arch import ARCHES
 from .host import FIXTURES, LabError
 
@@ -19,9 +19,9 @@ HARDWARE: dict[str, object] = {
     "boot": list[str], "qemu": list[str], "setup": list[str],
 }
 _KINDS = {"arch": str, "sources": list[str], "config": list[str], "series": list[str],
-          "device": list[table.Table]}
+          "device": list[table.Table], "model": list[table.Table]}
 _DEVICE_KINDS = HARDWARE | {"machines": list[str], "pmus": list[str], "binds": str,
-                            "stand_in": bool, "unless_cpu": str}
+                            "stand_in": bool, "unless_cpu": str, "fed": bool}
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Device:
     binds: str = ""  # text that the driver's source has, once it knows this device
     stand_in: bool = False  # only a kernel that the lab builds can drive it
     unless_cpu: str = ""  # the option of QEMU's -cpu that removes it
+    model_arguments: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -79,18 +80,30 @@ def checked_hardware(values: table.Table, where: str, home: Path) -> table.Table
                      for kind in ("acpi", "devicetree") if kind in values}
 
 
-def _device(values: table.Table, where: str, folder: Path) -> Device:
+def _window(text: str, where: str) -> model.Window:
+    match = re.fullmatch(r"([\w.-]+)@(0x[0-9a-fA-F]+)\+(0x[0-9a-fA-F]+)", text)
+    if not match:
+        raise LabError(f"{where}: '{text}' must be NAME or NAME@0xADDRESS+0xSIZE")
+    return model.Window(match[1], int(match[2], 16), int(match[3], 16))
+
+
+def _device(values: table.Table, where: str, folder: Path, models: list[model.Model]) -> Device:
     table.check(values, where, _DEVICE_KINDS, "machines", "pmus")
     hardware = checked_hardware({key: values.pop(key) for key in HARDWARE if key in values},
                                 where, folder)
-    pmus = values.pop("pmus")
-    windows = [pmu for pmu in pmus if "@" in pmu]
-    for window in windows:
-        if not re.fullmatch(r"[\w.-]+@0x[0-9a-fA-F]+\+0x[0-9a-fA-F]+", window):
-            raise LabError(f"{where}: '{window}' must be NAME or NAME@0xADDRESS+0xSIZE")
-    if windows:
-        hardware["boot"] = [*hardware.get("boot", []), f"pmucheck.registers={','.join(windows)}"]
+    pmus, fed = values.pop("pmus"), values.pop("fed", False)
+    arguments = {window: [word for each in models for word in each.arguments(window, fed)]
+                 for window in (_window(pmu, where) for pmu in pmus if "@" in pmu)}
+    if arguments and fed:
+        word = "pmucheck.modelled=" + ",".join(window.pmu for window in arguments)
+        hardware["boot"] = [*hardware.get("boot", []), word]
+    elif arguments:
+        word = "pmucheck.registers=" + ",".join(
+            f"{window.pmu}@{window.address:#x}+{window.size:#x}" + ":model" * bool(words)
+            for window, words in arguments.items())
+        hardware["boot"] = [*hardware.get("boot", []), word]
     return Device(folder.name, pmus=[pmu.partition("@")[0] for pmu in pmus], hardware=hardware,
+                  model_arguments=[word for words in arguments.values() for word in words],
                   **values)
 
 
@@ -105,7 +118,9 @@ def load(folder: Path) -> Driver:
     for option in values.get("config", []):
         if not re.fullmatch(r"CONFIG_\w+=.+", option):
             raise LabError(f"{path}: '{option}' must look like CONFIG_NAME=y")
-    devices = [_device(device, f"{path}: device {number}", folder)
+    models = [model.parse(each, f"{path}: model {number}")
+              for number, each in enumerate(values.pop("model", []), 1)]
+    devices = [_device(device, f"{path}: device {number}", folder, models)
                for number, device in enumerate(values.pop("device", []), 1)]
     return Driver(folder, devices=devices, **values)
 

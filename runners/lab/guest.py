@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 
 from . import (bundle, busybox, console, cpio, defect, driver, fault as faults, firmware, needs,
-               qemu, release, source_kernel, toolchain, user_source)
+               plugin, qemu, release, source_kernel, toolchain, user_source)
 from .choice import Choice, useless
 from .host import BUILD, LabError, install
 from .kernel import Unavailable
@@ -36,6 +36,8 @@ def _needs(machine: Machine, bare: bool) -> list[Callable[[], object]]:
         found += [partial(install, "acpica-tools"), partial(firmware.uefi, arch)]
     if machine.devicetree:
         found.append(partial(install, "device-tree-compiler"))
+    if plugin.arguments(machine):
+        found.append(partial(install, *plugin.TOOLS))
     return found
 
 
@@ -131,7 +133,8 @@ class Guest:
 
     def initramfs(self, extra: Files) -> bytes:
         modules = self._modules()
-        setup = [f"insmod /lab/{name}.ko" for name in modules] + self.machine.setup
+        setup = [*(f"insmod /lab/{name}.ko" for name in modules),
+                 *plugin.cacheinfo_commands(self.machine), *self.machine.setup]
         files: dict[str, cpio.Content] = {
             "init": Path(__file__).with_name("init.sh").read_bytes(),
             "bin/busybox": busybox.program(self.machine.arch).read_bytes(),

@@ -9,6 +9,7 @@ chmod 1777 /tmp
 mount -t devtmpfs dev /dev
 mount -t proc proc /proc
 mount -t sysfs sys /sys
+mount -t debugfs debug /sys/kernel/debug 2>/dev/null
 exec </dev/console >/dev/console 2>&1
 
 # Emulated interrupts are always slow, and POWER prints the kernel's complaint amid the results.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from . import defect, driver, table
+from . import defect, driver, model, table
 from .arch import ARCHES, Arch
 from .debian import SUITES
 from .host import FIXTURES, RESULTS, LabError
@@ -16,7 +16,9 @@ LINUXES = tuple(SUITES)
 BUILT = ("6.12", "current")  # the releases that the lab builds from source
 _REQUIRED = ("description", "arch", "kernel", "board", "cpu")
 _KINDS = (dict.fromkeys((*_REQUIRED, "linux", "smp", "memory"), str) | driver.HARDWARE
-          | dict.fromkeys(("extends", "modules", "args", "known"), list[str]) | {"timeout": int})
+          | dict.fromkeys(("extends", "modules", "args", "known"), list[str])
+          | {"timeout": int, "caches": list[int]})
+_FOR_PMUCHECK = ("pmucheck.registers=", "pmucheck.modelled=")  # the rest is for a stand-in
 
 
 @dataclass(frozen=True)
@@ -44,10 +46,11 @@ class Machine:
     devices: list[driver.Device] = field(default_factory=list)
     defects: list[defect.Defect] = field(default_factory=list)
     on_own_linux: bool = True
+    caches: list[int] = field(default_factory=list)  # of the modelled processor, if it has one
 
     @property
     def needs_stand_ins(self) -> bool:
-        return any(word.startswith("pmucheck.") and not word.startswith("pmucheck.registers=")
+        return any(word.startswith("pmucheck.") and not word.startswith(_FOR_PMUCHECK)
                    for word in self.boot)
 
     def on(self, linux: str | None) -> "Machine":
@@ -142,6 +145,9 @@ def load(name: str, folder: Path = FOLDER) -> Machine:
             raise LabError(f"{where}: '{key}' must be one of {', '.join(choices)}")
     if built and not ARCHES[values["arch"]].kbuild:
         raise LabError(f"{where}: the lab builds no kernel for {values['arch']}")
+    model.check_caches(values.get("caches", []), str(where))
+    if values.get("caches") and not ARCHES[values["arch"]].kbuild:
+        raise LabError(f"{where}: the lab models no processor for {values['arch']}")
     values["devices"] = [device for device in values["devices"]
                          if device.unless_cpu not in values["cpu"].split(",")]
     values["defects"] = _defects(values, where)

@@ -7,7 +7,7 @@ import shutil
 from functools import cache as memoize
 from pathlib import Path
 
-from . import cache, needs
+from . import cache, needs, plugin
 from .arch import ARCHES, Arch
 from .debian import Archive, host_architecture
 from .host import run
@@ -69,4 +69,5 @@ def command(machine: Machine) -> list[str]:
     """The machine's hardware, with no network, disk or display."""
     return [str(program(machine.arch)), "-nodefaults", "-no-user-config", "-no-reboot",
             "-display", "none", "-nic", "none", "-M", machine.board, "-cpu", machine.cpu,
-            "-smp", machine.smp, "-m", machine.memory, *machine.qemu, *_presets(machine)]
+            "-smp", machine.smp, "-m", machine.memory, *plugin.qemu_options(machine),
+            *_presets(machine)]

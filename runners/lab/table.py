@@ -13,7 +13,7 @@ Table = dict[str, Any]
 _KINDS: dict[object, str] = {
     str: "a string", int: "an integer", bool: "true or false", dict: "a table", list: "a list",
     list[str]: "a list of strings", list[list[int]]: "a list of lists",
-    list[Table]: "a list of tables",
+    list[int]: "a list of integers", list[Table]: "a list of tables",
 }
 
 

@@ -4,10 +4,10 @@
 
 #include "engine/access.h"
 #include "engine/options.h"
-#include "instructions.h"
 #include "probes/affinity.h"
 #include "probes/excuse.h"
 #include "probes/idle.h"
+#include "probes/instructions.h"
 
 #define MAN_PAGE "perf_event_open(2)"
 

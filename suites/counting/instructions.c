@@ -2,9 +2,8 @@
 /* A loop of a known length counts that many instructions. */
 #include <inttypes.h>
 
-#include "instructions.h"
 #include "probes/control.h"
-#include "probes/excuse.h"
+#include "probes/instructions.h"
 #include "workloads/workload.h"
 
 #define ROUNDS 20000
@@ -16,43 +15,6 @@ struct runs {
 	uint64_t counts[RUNS];
 	uint64_t least; /* of all attempts: interrupts and a busy host only ever add */
 };
-
-static const struct event *instructions_event(const struct pmu *pmu)
-{
-	return pmu_event(pmu, "instructions") ?: pmu_event(pmu, "inst_retired");
-}
-
-bool offers_instructions(const struct pmu *pmu)
-{
-	return is_core_pmu(pmu) && instructions_event(pmu);
-}
-
-struct probe instructions_probe(const struct pmu *pmu)
-{
-	struct probe probe = terms_probe(pmu, instructions_event(pmu)->terms);
-	int error = probe_errno(&probe);
-
-	skip_if_excused(&probe, error);
-	if (error)
-		rule_blame("events.opens", pmu, "instructions are refused");
-	probe.attr.pinned = 1;
-	return probe;
-}
-
-struct probe counting_instructions(const struct pmu *pmu, int cpu)
-{
-	int place = counting_control(pmu, cpu).cpu;
-	struct probe probe = instructions_probe(pmu);
-	struct reading reading;
-
-	probe.cpu = place;
-	reading = probe_counts(&probe);
-	if (!reading.time_running)
-		end_without_counter(&probe, -1, ANY_INTERFERENCE);
-	if (!reading.count)
-		rule_blame("counting.counts", pmu, "instructions never count");
-	return probe;
-}
 
 static void run_loop(const struct probe *probe, int fd, unsigned long rounds, struct runs *runs)
 {

@@ -5,8 +5,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "instructions.h"
 #include "probes/control.h"
+#include "probes/instructions.h"
 #include "workloads/workload.h"
 
 #define MAN_PAGE "perf_event_open(2)"

@@ -2,6 +2,7 @@
 /* A system PMU moves to another CPU when its own goes offline. */
 #include <unistd.h>
 
+#include "bench/checks.h"
 #include "engine/changes.h"
 #include "probes/control.h"
 #include "unplug.h"
@@ -146,9 +147,28 @@ static void events_survive(const struct pmu *pmu)
 			  str("event %d of %d has stopped", stopped, OPEN_EVENTS));
 }
 
+static void counts_survive(const struct pmu *pmu)
+{
+	struct handover handover = plan_handover(pmu);
+	struct bench *bench = bench_set_up(&handover.probe, UNLIKE_EVENTS);
+
+	bench_fill(bench);
+	all_happen(bench, 2000);
+	hand_over(&handover);
+	follow_counters(bench, "after its CPU goes offline");
+	all_happen(bench, 2000);
+	bring_back(handover.probe.cpu);
+	follow_counters(bench, "after its old CPU returns");
+}
+
 static bool has_owner(const struct pmu *pmu)
 {
 	return is_system_pmu(pmu) && pmu_file(pmu, "cpumask");
+}
+
+static bool has_owner_on_bench(const struct pmu *pmu)
+{
+	return has_owner(pmu) && is_on_bench(pmu);
 }
 
 static const struct rule rules[] = {
@@ -175,6 +195,16 @@ static const struct rule rules[] = {
 		.applies = has_owner,
 		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
 		.check = events_survive,
+	},
+	{
+		.id = "counts-survive",
+		.says = "No count is lost or invented when events move to another CPU.",
+		.source = "kernel/events/core.c: perf_pmu_migrate_context",
+		.oracle = BY_ABI,
+		.fix = "Read the counter in del(), and make prev_count agree with it in add().",
+		.applies = has_owner_on_bench,
+		.needs = PLAYS_REGISTERS,
+		.check = counts_survive,
 	},
 };
 

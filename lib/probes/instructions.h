@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The event that counts instructions, on a PMU that has one. */
-#ifndef PMUCHECK_COUNTING_INSTRUCTIONS_H
-#define PMUCHECK_COUNTING_INSTRUCTIONS_H
+#ifndef PMUCHECK_INSTRUCTIONS_H
+#define PMUCHECK_INSTRUCTIONS_H
 
-#include "probes/expect.h"
+#include "expect.h"
 
 bool offers_instructions(const struct pmu *pmu);
 /* A pinned event for them, on a PMU that does. */

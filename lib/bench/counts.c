@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: GPL-2.0
+/* No count is lost or invented. */
+#include "checks.h"
+#include "workloads/workload.h"
+
+#define WORD_BITS 32
+/* A 32-bit counter at 1 GHz wraps soon after this. */
+#define LONGEST_POLL_MS 4000
+#define POLL_SLACK_MS 100
+
+bool is_on_bench(const struct pmu *pmu)
+{
+	return is_system_pmu(pmu) && has_ram_registers(pmu);
+}
+
+static uint64_t three_quarters(int width)
+{
+	return 3ULL << (width - 2);
+}
+
+struct bench *check_exact_counts(const struct pmu *pmu)
+{
+	struct probe control = working_probe(pmu);
+	struct bench *bench = bench_set_up(&control, REPORT_STRAYS);
+
+	bench_fill(bench);
+	for_each_running(event, bench)
+	{
+		happen(event, 2000);
+		expect_counts(bench, "after one counter has moved");
+	}
+	expect_counts(bench, "on a second read");
+	for_each_running(event, bench)
+		happen(event, 0x12345670 & top_value(event->counter->width - 1));
+	expect_counts(bench, "after a large step");
+	return bench;
+}
+
+void check_restarts(struct bench *bench)
+{
+	for (int round = 0; round < 2; round++) {
+		all_happen(bench, 3000);
+		bench_stop_all(bench);
+		expect_counts(bench, "with counts unread at a stop");
+		follow_counters(bench, "while it is stopped");
+		bench_start_all(bench);
+		follow_counters(bench, "after a restart");
+	}
+}
+
+static void wrap(struct bench_event *event, int width)
+{
+	for (int step = 0; step < 3; step++) {
+		happen(event, three_quarters(width));
+		expect_count(event, str("past %d bits", step ? width : width - 1));
+	}
+}
+
+void check_wraps(const struct pmu *pmu)
+{
+	struct bench *bench = full_bench(pmu);
+
+	if (!is_described(bench->events->counter)) {
+		rule_note("lib/drivers/ does not describe these counters; the driver may count on "
+			  "an interrupt at each wrap, so a loss only warns");
+		rule_only_warn();
+	}
+	for_each_running(event, bench)
+	{
+		int width = event->counter->width;
+
+		if (width > WORD_BITS)
+			wrap(event, WORD_BITS);
+		/* Beyond 56 bits, a counter takes years. */
+		if (!event->counter->block->never_wraps && width <= 56) {
+			wrap(event, width);
+		} else {
+			happen(event, three_quarters(width - 1));
+			expect_count(event, "after a step of most of its bits");
+		}
+	}
+}
+
+static unsigned int poll_ms(const struct counter_block *block)
+{
+	if (block->interrupt || block->width > WORD_BITS)
+		return 0;
+	return block->poll_ms ?: LONGEST_POLL_MS;
+}
+
+bool must_be_polled(const struct pmu *pmu)
+{
+	for_each_block(block, pmu) if (poll_ms(block)) return is_on_bench(pmu);
+	return false;
+}
+
+/* Two of these with no look in between lose a whole turn. Returns how soon one is due. */
+static unsigned int nearly_wrap(struct bench *bench)
+{
+	unsigned int due_ms = 0;
+
+	for_each_running(event, bench)
+	{
+		if (!poll_ms(event->counter->block))
+			continue;
+		due_ms = poll_ms(event->counter->block) + POLL_SLACK_MS;
+		happen(event, three_quarters(event->counter->width));
+	}
+	return due_ms;
+}
+
+/* We share the driver's CPU, so our sleep cannot end before a poll that is due has run. */
+void check_polls(const struct pmu *pmu)
+{
+	struct bench *bench = full_bench(pmu);
+	struct bench_event *last = &bench->events[bench->nr_events - 1];
+	unsigned int due_ms = nearly_wrap(bench);
+
+	if (!due_ms)
+		rule_skip("no event that runs has a counter which needs polling");
+	sleep_us(due_ms * 1000);
+	nearly_wrap(bench);
+	if (last > bench->events)
+		bench_stop(last);
+	expect_count(last, "after the first poll");
+	sleep_us(due_ms * 1000);
+	nearly_wrap(bench);
+	expect_counts(bench, "after the second poll");
+}
+
+static void need_two_counters(const struct bench *bench)
+{
+	if (bench->survey->size < 2)
+		rule_skip("two events never run at once on this PMU");
+}
+
+void check_stop_spares_others(const struct pmu *pmu)
+{
+	struct bench *bench = full_bench(pmu);
+
+	need_two_counters(bench);
+	for (struct bench_event *last = &bench->events[bench->nr_events - 1]; last > bench->events;
+	     last--) {
+		all_happen(bench, 2000);
+		bench_stop(last);
+		expect_count(last, "after its own stop");
+		follow_counters(bench, "after another event's stop");
+	}
+}
+
+void check_start_spares_others(const struct pmu *pmu)
+{
+	struct probe control = working_probe(pmu);
+	struct bench *bench = bench_set_up(&control, UNLIKE_EVENTS);
+
+	need_two_counters(bench);
+	/* The perf core would stop and restart a flexible event, which hides the damage. */
+	bench_start(bench_open(bench, 0, true));
+	all_happen(bench, 5000);
+	expect_counts(bench, "alone");
+	all_happen(bench, 1000);
+	bench_start(bench_open(bench, 1, false));
+	follow_counters(bench, "after another event's start");
+}

@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "discover.h"
+
+#include <stdlib.h>
+
+#include "probes/counter.h"
+
+#define WORD sizeof(uint32_t)
+#define MAX_WORDS 64
+/* A driver may report quarters, and a word may hold two 16-bit counters. */
+#define STEP 4U
+#define STEP_IN_EACH_HALF (STEP | STEP << 16)
+
+struct search {
+	int fd;
+	struct registers registers;
+	size_t words[MAX_WORDS]; /* that move the count */
+	size_t nr_words;
+};
+
+/*
+ * What the count gains when @bits go from 0 to 1 in each word from @start to @end. Nothing carries.
+ * A read may clear or preload a counter, and what the driver has written is left alone.
+ */
+static uint64_t effect(const struct search *search, size_t start, size_t end, uint32_t bits)
+{
+	volatile uint32_t *words = (volatile uint32_t *)(search->registers.base + start);
+	size_t count = (end - start) / WORD;
+	uint32_t *saved = allocated(calloc(count, WORD));
+	uint64_t gain;
+
+	for (size_t i = 0; i < count; i++)
+		saved[i] = words[i];
+	for (size_t i = 0; i < count; i++)
+		if (words[i] & bits)
+			words[i] &= ~bits;
+	gain = -counter_read(search->fd).count;
+	for (size_t i = 0; i < count; i++)
+		words[i] |= bits;
+	gain += counter_read(search->fd).count;
+	for (size_t i = 0; i < count; i++)
+		if (words[i] == (saved[i] | bits))
+			words[i] = saved[i];
+	free(saved);
+	return gain;
+}
+
+static uint64_t weight_of(const struct search *search, size_t word, int shift)
+{
+	return effect(search, word, word + WORD, STEP << shift) / STEP;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): each call halves the range */
+static void bisect(struct search *search, size_t start, size_t end)
+{
+	size_t middle = start + (end - start) / WORD / 2 * WORD;
+
+	if (search->nr_words == MAX_WORDS || !effect(search, start, end, STEP_IN_EACH_HALF))
+		return;
+	if (middle == start) {
+		search->words[search->nr_words++] = start;
+		return;
+	}
+	bisect(search, start, middle);
+	bisect(search, middle, end);
+}
+
+/* Of several that a driver adds up, the first is played. */
+static uint64_t choose_low_word(const struct search *search, struct hardware_counter *counter)
+{
+	uint64_t least = 0;
+
+	for_each(word, search->words, search->nr_words) {
+		int shift = weight_of(search, *word, 0) ? 0 : 16;
+		uint64_t weight = weight_of(search, *word, shift);
+
+		if (weight && (!least || weight < least)) {
+			least = weight;
+			counter->low = *word;
+			counter->shift = shift;
+		}
+	}
+	return least;
+}
+
+static bool choose_high_word(const struct search *search, struct hardware_counter *counter,
+			     uint64_t scale)
+{
+	for_each(word, search->words, search->nr_words) {
+		uint64_t weight = weight_of(search, *word, 0);
+
+		if (weight == scale << 16 || weight == scale << 32) {
+			counter->high = *word;
+			counter->low_bits = weight == scale << 16 ? 16 : 32;
+			return true;
+		}
+	}
+	counter->high = counter->low + WORD;
+	counter->low_bits = 32 - counter->shift;
+	return false;
+}
+
+static int bits_in_use(const struct search *search, size_t word)
+{
+	int bits = 32;
+
+	while (bits > 1 && !effect(search, word, word + WORD, 1U << (bits - 1)))
+		bits--;
+	return bits;
+}
+
+uint64_t discover_counter(int fd, struct hardware_counter *counter)
+{
+	struct search search = { .fd = fd, .registers = counter->registers };
+	bool has_high_word;
+	uint64_t scale;
+
+	if (search.registers.size >= WORD)
+		bisect(&search, 0, search.registers.size / WORD * WORD);
+	scale = choose_low_word(&search, counter);
+	if (!scale)
+		return 0;
+	has_high_word = choose_high_word(&search, counter, scale);
+	look_up_counter(counter);
+	if (!is_described(counter))
+		counter->width = has_high_word ?
+					 counter->low_bits + bits_in_use(&search, counter->high) :
+					 bits_in_use(&search, counter->low) - counter->shift;
+	return scale;
+}
+
+uint64_t scale_of(int fd, const struct hardware_counter *counter)
+{
+	const struct search search = { .fd = fd, .registers = counter->registers };
+
+	return weight_of(&search, counter->low, counter->shift);
+}

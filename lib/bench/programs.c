@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Starting an event sets its counter up, and stopping it stops that counter. */
+#include <string.h>
+
+#include "checks.h"
+#include "discover.h"
+
+static void expect(bool holds, const struct probe *probe, const char *expected, const char *seen)
+{
+	if (!breached(!holds))
+		return;
+	rule_fail(event_text(probe), expected, seen);
+	rule_end();
+}
+
+static void expect_started(const struct hardware_counter *counter, const struct probe *probe)
+{
+	uint32_t code = field_value(counter, counter->block->code), due = code_for(counter, probe);
+
+	if (!is_described(counter))
+		return;
+	expect(code == due, probe, str("its counter has the code %#x", due),
+	       str("it has %#x", code));
+	/* Where the code is the switch, code 0 counts nothing. */
+	if (code || counter->block->enable.width <= 1)
+		expect(is_counting(counter), probe, "its counter is enabled", "it is stopped");
+}
+
+static void expect_stopped(const struct hardware_counter *counter, const struct probe *probe)
+{
+	if (counter->block->enable.width)
+		expect(!is_on(counter, counter->block->enable), probe, "its counter stops with it",
+		       "it runs on");
+}
+
+static const struct hardware_counter *counter_of(const struct survey *survey, int fd)
+{
+	for_each(counter, survey->counters, survey->size)
+		if (scale_of(fd, counter))
+			return counter;
+	return NULL;
+}
+
+/* The window, without the values of its counters. */
+static void copy_settings(const struct survey *survey, uint32_t *copy)
+{
+	for (size_t i = 0; i < survey->registers.size / sizeof(*copy); i++)
+		copy[i] = register_read(survey->registers, i * sizeof(*copy));
+	for_each(counter, survey->counters, survey->size) {
+		copy[counter->low / sizeof(*copy)] = 0;
+		if (counter->width > counter->low_bits)
+			copy[counter->high / sizeof(*copy)] = 0;
+	}
+}
+
+struct setting {
+	const struct probe *probe;
+	const struct hardware_counter *counter;
+	uint32_t *words;
+};
+
+/* This much needs no manual: on one counter, two events cannot be set up alike. */
+static void expect_different(const struct setting *one, const struct setting *other, size_t size)
+{
+	if (one->counter == other->counter && breached(!memcmp(one->words, other->words, size)))
+		(is_described(one->counter) ? rule_fail : rule_warn)(
+			event_text(one->probe),
+			str("registers that tell it from %s", event_text(other->probe)),
+			"the same ones");
+}
+
+static void program_each_event(const struct bench *bench)
+{
+	const struct survey *survey = bench->survey;
+	size_t size = survey->registers.size;
+	struct setting now = { .words = rule_alloc(size) }, before = { .words = rule_alloc(size) };
+	bool has_compared = false;
+
+	for_each(probe, survey->candidates, survey->nr_candidates) {
+		int fd = try_to_run(probe);
+		uint32_t *spare = before.words;
+
+		now.probe = probe;
+		now.counter = fd < 0 ? NULL : counter_of(survey, fd);
+		if (now.counter) {
+			expect_started(now.counter, probe);
+			copy_settings(survey, now.words);
+			expect_different(&now, &before, size);
+			has_compared |= now.counter == before.counter;
+			counter_disable(fd);
+			expect_stopped(now.counter, probe);
+			before = now;
+			now.words = spare;
+		}
+		probe_close(fd);
+		soil_counters(bench);
+		rule_progress();
+	}
+	if (!has_compared && !is_described(survey->counters))
+		rule_skip("no two listed events use one counter, and lib/drivers/ does not say "
+			  "where a counter is set up");
+}
+
+void check_programs(const struct pmu *pmu)
+{
+	struct probe control = working_probe(pmu);
+	struct bench *bench = bench_set_up(&control, UNLIKE_EVENTS);
+
+	program_each_event(bench);
+	bench_fill(bench);
+	for_each_running(event, bench) expect_started(event->counter, &event->probe);
+	bench_stop_all(bench);
+	for_each(event, bench->events, bench->nr_events)
+		expect_stopped(event->counter, &event->probe);
+}

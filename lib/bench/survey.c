@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "survey.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "discover.h"
+#include "probes/affinity.h"
+#include "probes/control.h"
+
+const char *event_text(const struct probe *probe)
+{
+	const struct perf_event_attr *attr = &probe->attr;
+
+	return str("{config=0x%" PRIx64 "%s%s}", (uint64_t)attr->config,
+		   attr->config1 ? str(", config1=0x%" PRIx64, (uint64_t)attr->config1) : "",
+		   attr->config2 ? str(", config2=0x%" PRIx64, (uint64_t)attr->config2) : "");
+}
+
+int try_to_run(const struct probe *probe)
+{
+	struct probe pinned = *probe;
+	int fd;
+
+	pinned.attr.pinned = 1;
+	fd = probe_open(&pinned);
+	if (fd < 0)
+		return -1;
+	counter_enable(fd);
+	if (is_scheduled(fd))
+		return fd;
+	probe_close(fd);
+	return -1;
+}
+
+static void add_candidate(struct survey *survey, const char *terms)
+{
+	struct probe probe = survey->control;
+	const char *parameters = probe.pmu->driver.parameters;
+	struct encoding encoding = { 0 };
+
+	if (!encode_terms(probe.pmu, terms, &encoding) ||
+	    (encoding.has_parameters &&
+	     !(parameters && encode_terms(probe.pmu, parameters, &encoding))))
+		return;
+	probe_set_encoding(&probe, &encoding);
+	for_each(earlier, survey->candidates, survey->nr_candidates)
+		if (!memcmp(&earlier->newer, &probe.newer, sizeof(probe.newer)))
+			return;
+	*APPEND(survey->candidates, survey->nr_candidates) = probe;
+}
+
+/* Returns how many of the first are worth copying, to fill the counters that are left. */
+static size_t list_candidates(struct survey *survey)
+{
+	const struct pmu *pmu = survey->control.pmu;
+	size_t worth_copying;
+
+	/* Code 0 may be how a counter is stopped. */
+	for (uint64_t code = pmu->driver.code_limit; code-- > 1;)
+		add_candidate(survey, str("config=%" PRIu64, code));
+	if (!survey->nr_candidates)
+		*APPEND(survey->candidates, survey->nr_candidates) = survey->control;
+	for (const char *const *terms = pmu->driver.bench_events; terms && *terms; terms++)
+		add_candidate(survey, *terms);
+	worth_copying = pmu->driver.code_limit ? 1 : survey->nr_candidates;
+	for_each_event(event, pmu)
+		add_candidate(survey, event->terms);
+	return worth_copying;
+}
+
+static bool is_taken(const struct survey *survey, const struct hardware_counter *counter)
+{
+	for_each(taken, survey->counters, survey->size)
+		if (is_same_counter(taken, counter))
+			return true;
+	return false;
+}
+
+struct flaw {
+	const char *expected, *seen;
+};
+
+static struct flaw flaw_of(const struct survey *survey, const struct probe *probe,
+			   const struct hardware_counter *counter, uint64_t scale)
+{
+	const struct pmu *pmu = probe->pmu;
+	uint64_t due;
+
+	if (!scale)
+		return (struct flaw){ "its count follows a word of the declared registers",
+				      "none moves it" };
+	if (!next_block(pmu, pmu->driver.blocks))
+		return (struct flaw){ 0 };
+	if (!is_described(counter))
+		return (struct flaw){ "its count follows one of the device's counters",
+				      str("it follows the word at %#zx", counter->low) };
+	due = counter->block->scale ? counter->block->scale(pmu, probe->attr.config) : 1;
+	if (scale != due)
+		return (struct flaw){ str("%" PRIu64 " for each step of its counter", due),
+				      str("%" PRIu64, scale) };
+	if (is_taken(survey, counter) && counter->block->code.width &&
+	    !has_quirk(pmu, UNLIMITED_COUNTERS))
+		return (struct flaw){ "a counter of its own",
+				      str("it shares the one at %#zx", counter->low) };
+	return (struct flaw){ 0 };
+}
+
+/* Returns the running event if it has a counter that none before it has, or else -1. */
+static int try_to_choose(struct survey *survey, const struct probe *probe, enum survey_kind kind)
+{
+	struct hardware_counter counter = { .pmu = probe->pmu, .registers = survey->registers };
+	int room = probe->pmu->driver.counters ?: MAX_EVENTS_AT_ONCE;
+	int fd = survey->size < room ? try_to_run(probe) : -1;
+	struct flaw flaw;
+	uint64_t scale;
+
+	if (fd < 0)
+		return -1;
+	rule_progress();
+	scale = discover_counter(fd, &counter);
+	flaw = flaw_of(survey, probe, &counter, scale);
+	if (kind == REPORT_STRAYS && breached(flaw.seen))
+		rule_fail(event_text(probe), flaw.expected, flaw.seen);
+	if (flaw.seen || is_taken(survey, &counter)) {
+		probe_close(fd);
+		return -1;
+	}
+	survey->probes[survey->size] = *probe;
+	survey->scales[survey->size] = scale;
+	survey->counters[survey->size++] = counter;
+	return fd;
+}
+
+static void choose(struct survey *survey, enum survey_kind kind)
+{
+	size_t worth_copying = list_candidates(survey);
+	int fds[MAX_EVENTS_AT_ONCE + 1], opened = 0;
+
+	for_each(probe, survey->candidates, kind == COPIES_ONLY ? 1 : survey->nr_candidates)
+		if ((fds[opened] = try_to_choose(survey, probe, kind)) >= 0)
+			opened++;
+	for_each(probe, survey->candidates, kind == COPIES_ONLY ? 1 : worth_copying)
+		while (opened && (fds[opened] = try_to_choose(survey, probe, kind)) >= 0)
+			opened++;
+	while (opened)
+		probe_close(fds[--opened]);
+}
+
+struct survey *survey_pmu(const struct probe *control, enum survey_kind kind)
+{
+	struct survey *survey = rule_alloc(sizeof(*survey));
+	const struct pmu *pmu = control->pmu;
+
+	survey->registers = map_registers(pmu);
+	if (has_quirk(pmu, ACTIVE_REGISTERS) && !survey->registers.has_model)
+		rule_skip("this device has registers that set, clear or select, which plain RAM "
+			  "cannot play; run it in the lab, which models them");
+	survey->control = running_control(pmu, control->cpu);
+	survey->control.attr.pinned = 0;
+	/* There, no timer or interrupt of the driver's can run while we do. */
+	pin_to_cpu(control->cpu);
+	choose(survey, kind);
+	rule_measure("counters", survey->size);
+	if (!survey->size && kind == REPORT_STRAYS)
+		rule_end();
+	if (!survey->size)
+		rule_blame("bench.exact-counts", pmu, "no event has a counter that can be played");
+	return survey;
+}

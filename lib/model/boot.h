@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the kernel's command line tells pmucheck about a PMU that is not real. */
+#ifndef PMUCHECK_BOOT_H
+#define PMUCHECK_BOOT_H
+
+#include "machine.h"
+
+#define REGISTERS_PARAMETER "pmucheck.registers="
+
+/* The text after "PMU@" in that parameter, or NULL. */
+const char *declared_registers(const struct pmu *pmu);
+/* Whether pmucheck.modelled=GLOB,... says that a model makes it count what a workload does. */
+bool is_modelled(const struct pmu *pmu);
+
+#endif

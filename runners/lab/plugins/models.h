@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The lab's models of hardware, as one QEMU plugin. runners/lab/model.py writes its arguments. */
+#ifndef PMUCHECK_LAB_MODELS_H
+#define PMUCHECK_LAB_MODELS_H
+
+#include "qemu.h"
+
+#define MAX_NUMBERS 6
+
+/* NAME=NUMBER:NUMBER:... */
+struct argument {
+	const char *name;
+	uint64_t numbers[MAX_NUMBERS];
+};
+
+/* Each model returns false for an argument that is not its own. */
+bool registers_take(const struct argument *argument);
+void registers_watch(struct translation *translation);
+bool processor_take(const struct argument *argument);
+void processor_watch(struct translation *translation, bool is_power);
+
+#endif

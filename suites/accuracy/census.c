@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Says of each listed event whether it is validated, was only seen to move, or neither. */
+#include "engine/options.h"
+#include "probes/affinity.h"
+#include "probes/control.h"
+#include "trials.h"
+
+#define NAMES_PER_NOTE 8
+
+enum standing { NOT_VALIDATED, MOVED, VALIDATED, NR_STANDINGS };
+
+struct record {
+	bool has_moved, has_matched, has_strayed;
+};
+
+static const enum work quick_works[] = { RANDOM_BRANCHES, STORES_IN_L1, CHASE_PAST_L1 };
+
+static void take_trial(const struct trial *trial, void *context)
+{
+	struct record *record = context;
+
+	if (!trial->listed || trial->obstacle)
+		return;
+	record += trial->listed - trial->comparison.pmu->events;
+	record->has_moved |= trial->comparison.count != 0;
+	record->has_strayed |= judge(&trial->comparison) != WITHIN_BOUNDS;
+	/* A dead counter keeps to any bound that allows 0. */
+	record->has_matched |= trial->bound->likely.least != 0;
+}
+
+static void try_work(enum work kind, int fd, struct record *record)
+{
+	struct prepared *work = prepare(kind);
+	struct reading reading;
+
+	if (work->obstacle || record->has_moved)
+		return;
+	counter_enable(fd);
+	run_work(work, WORK_ROUNDS);
+	counter_disable(fd);
+	record->has_moved = counter_try_read(fd, &reading) && reading.count;
+}
+
+static void look_for_movement(const struct probe *control, const struct event *event,
+			      struct record *record)
+{
+	struct probe probe;
+	int fd = open_terms(control, event->terms, &probe);
+
+	if (fd < 0)
+		return;
+	for_each(work, quick_works, COUNT_OF(quick_works))
+		try_work(*work, fd, record);
+	for (enum work work = 0; options.thorough && work < NR_WORKS; work++)
+		try_work(work, fd, record);
+	probe_close(fd);
+	rule_progress();
+}
+
+/* A server has hundreds of system PMUs, and a hypervisor thousands of slow events. */
+static bool is_worth_a_look(const struct pmu *pmu, const struct event *event)
+{
+	return is_core_pmu(pmu) || options.thorough ||
+	       (pmu->driver.clock && glob_matches(pmu->driver.clock, event->name)) ||
+	       (pmu->driver.memory_reads && glob_matches(pmu->driver.memory_reads, event->name));
+}
+
+static enum standing standing_of(const struct record *record)
+{
+	if (record->has_matched && !record->has_strayed)
+		return VALIDATED;
+	return record->has_moved ? MOVED : NOT_VALIDATED;
+}
+
+/* Returns how many there are. */
+static int list_events(const struct pmu *pmu, const struct record *records, enum standing standing)
+{
+	static const char *const labels[NR_STANDINGS][2] = {
+		[NOT_VALIDATED] = { "not validated", "not-validated" },
+		[MOVED] = { "only seen to move", "moved" },
+		[VALIDATED] = { "validated", "validated" },
+	};
+	const char *names = "";
+	int count = 0;
+
+	for_each_event(event, pmu) {
+		if (standing_of(&records[event - pmu->events]) != standing)
+			continue;
+		names = str("%s %s", names, event->name);
+		if (++count % NAMES_PER_NOTE == 0) {
+			rule_note("%s:%s", labels[standing][0], names);
+			names = "";
+		}
+	}
+	if (*names)
+		rule_note("%s:%s", labels[standing][0], names);
+	rule_measure(labels[standing][1], count);
+	return count;
+}
+
+static void check_events(const struct pmu *pmu)
+{
+	struct record *records = rule_alloc(pmu->nr_events * sizeof(*records));
+	struct probe control = is_core_pmu(pmu) ? begin_trials(pmu, -1) : running_control(pmu, -1);
+	int alive;
+
+	if (is_core_pmu(pmu)) {
+		for_each(bound, bounds, nr_bounds)
+			run_trials(&control, bound, take_trial, records);
+	} else {
+		work_on(cpuset_has(allowed_cpus(), control.cpu) ? control.cpu :
+								  first_allowed_cpu(NULL));
+	}
+	for_each_event(event, pmu)
+		if (is_worth_a_look(pmu, event))
+			look_for_movement(&control, event, &records[event - pmu->events]);
+	alive = list_events(pmu, records, VALIDATED);
+	alive += list_events(pmu, records, MOVED);
+	list_events(pmu, records, NOT_VALIDATED);
+	if (!alive && !is_core_pmu(pmu))
+		rule_skip("no event was seen to move; %s", options.thorough ?
+								   "it needs traffic for this PMU" :
+								   "--thorough tries them all");
+	if (breached(!alive))
+		rule_fail("events/", "some move under these workloads", "none does");
+}
+
+static bool lists_hardware_events(const struct pmu *pmu)
+{
+	return is_hardware_pmu(pmu) && has_events(pmu);
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "events",
+		.says = "Listed events move under known workloads. Each is reported as validated, "
+			"only seen to move, or not validated.",
+		.source = "Documentation/ABI/testing/sysfs-bus-event_source-devices-events",
+		.oracle = BY_ABI,
+		.fix = "List only events that the hardware counts.",
+		.applies = lists_hardware_events,
+		.needs = REAL_HARDWARE,
+		.level = SHOULD,
+		.check = check_events,
+	},
+};
+
+TOPIC(census, rules);

@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "judge.h"
+
+#include <inttypes.h>
+
+static uint64_t least_of(const struct comparison *comparison, struct range range)
+{
+	return comparison->whole * range.least / 100;
+}
+
+static uint64_t most_of(const struct comparison *comparison, struct range range)
+{
+	if (comparison->has_no_top)
+		return UINT64_MAX;
+	return comparison->whole * range.most / 100 + comparison->slack;
+}
+
+static bool is_outside(const struct comparison *comparison, struct range range)
+{
+	return comparison->count < least_of(comparison, range) ||
+	       comparison->count > most_of(comparison, range);
+}
+
+enum fit judge(const struct comparison *comparison)
+{
+	const struct bound *bound = comparison->bound;
+
+	if (!is_outside(comparison, bound->likely))
+		return WITHIN_BOUNDS;
+	if (bound->confirmed_on && bound->confirmed_on(comparison->pmu))
+		return WRONG;
+	if (bound->architectural_on && bound->architectural_on(comparison->pmu) &&
+	    is_outside(comparison, bound->possible))
+		return WRONG;
+	return UNLIKELY;
+}
+
+void report(const struct comparison *comparison, const char *name, const char *offender,
+	    const char *unit)
+{
+	uint64_t least = least_of(comparison, comparison->bound->likely);
+	uint64_t most = most_of(comparison, comparison->bound->likely);
+	const char *expected = comparison->has_no_top ?
+				       str("at least %" PRIu64 "%s", least, unit) :
+				       str("%" PRIu64 " to %" PRIu64 "%s", least, most, unit);
+
+	if (!out_of_bounds(name, comparison->count, least, most))
+		return;
+	if (judge(comparison) == WRONG)
+		rule_fail(offender, expected, str("%" PRIu64, comparison->count));
+	else
+		rule_warn(offender, expected,
+			  str("%" PRIu64 "; no hardware has confirmed this bound",
+			      comparison->count));
+}
+
+const struct bound *bound_of(enum subject subject)
+{
+	const struct bound *bound = bounds;
+
+	while (bound->subject != subject)
+		bound++;
+	return bound;
+}

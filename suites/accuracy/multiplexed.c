@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A count that is scaled up by its times comes close to the true one. */
+#include <sys/prctl.h>
+
+#include "judge.h"
+#include "probes/control.h"
+#include "probes/instructions.h"
+#include "workloads/workload.h"
+
+#define ROUNDS_PER_LOOK 1000000
+#define ENOUGH_NS 20000000
+#define PATIENCE_US 5000000
+#define ATTEMPTS 3
+
+static bool all_have_run(const int *fds, int count)
+{
+	for_each(fd, fds, count)
+		if (counter_read(*fd).time_running < ENOUGH_NS)
+			return false;
+	return true;
+}
+
+static uint64_t distance(uint64_t one, uint64_t other)
+{
+	return one > other ? one - other : other - one;
+}
+
+/* Sets the true number of instructions, and the estimate that is furthest from it. */
+static void estimate(const struct probe *probe, int copies, struct comparison *worst)
+{
+	uint64_t end = thread_time_us() + PATIENCE_US;
+	int fds[2 * MAX_EVENTS_AT_ONCE];
+
+	for_each(fd, fds, copies)
+		*fd = open_control(probe);
+	/* One call for all, so that each is enabled for the same work. */
+	prctl(PR_TASK_PERF_EVENTS_ENABLE);
+	worst->whole = 0;
+	do {
+		spin(ROUNDS_PER_LOOK);
+		worst->whole += (uint64_t)ROUNDS_PER_LOOK * spin_instructions;
+	} while (!all_have_run(fds, copies) && thread_time_us() < end);
+	prctl(PR_TASK_PERF_EVENTS_DISABLE);
+	if (!all_have_run(fds, copies)) {
+		skip_if_held(probe->pmu, ANY_INTERFERENCE);
+		rule_skip("the events do not all get a turn within %d s; see the rule on "
+			  "multiplexing, and " MUX_INTERVAL,
+			  PATIENCE_US / 1000000);
+	}
+	worst->count = worst->whole;
+	for_each(fd, fds, copies) {
+		struct reading reading = counter_read(*fd);
+		uint64_t scaled = (uint64_t)((double)reading.count * (double)reading.time_enabled /
+					     (double)reading.time_running);
+
+		if (distance(scaled, worst->whole) > distance(worst->count, worst->whole))
+			worst->count = scaled;
+		probe_close(*fd);
+	}
+}
+
+static void check_multiplexed(const struct pmu *pmu)
+{
+	struct comparison worst = { .bound = bound_of(OF_ESTIMATES), .pmu = pmu };
+	struct probe probe = counting_instructions(pmu, -1);
+	int copies = 2 * usable_counters(&probe);
+
+	if (!spin_instructions)
+		rule_skip("there is no loop of a known length for this architecture");
+	if (!copies)
+		end_without_counter(&probe, -1, ANY_INTERFERENCE);
+	probe.attr.pinned = 0;
+	probe.attr.exclude_kernel = probe.attr.exclude_hv = 1;
+	/* Time that a hypervisor takes, or a change of clock speed, may spoil one attempt. */
+	for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+		estimate(&probe, copies, &worst);
+		rule_progress();
+		if (judge(&worst) == WITHIN_BOUNDS)
+			break;
+	}
+	rule_measure("events", copies);
+	rule_measure("instructions", worst.whole);
+	report(&worst, "worst-estimate", "instructions, on twice as many events as counters", "");
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "multiplexed",
+		.says = "With twice as many events as counters, each count, scaled by its times, "
+			"comes close to the true one.",
+		.source = "include/uapi/linux/perf_event.h: PERF_FORMAT_TOTAL_TIME_RUNNING",
+		.oracle = BY_ABI,
+		.fix = "Keep the count when an event leaves its counter, and its running time "
+		       "when it has none.",
+		.applies = offers_instructions,
+		.needs = REAL_HARDWARE,
+		.check = check_multiplexed,
+	},
+};
+
+TOPIC(multiplexed, rules);

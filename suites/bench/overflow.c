@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A counter overflows, and the driver's interrupt comes. */
+#include "bench/checks.h"
+#include "interrupt.h"
+#include "probes/affinity.h"
+
+/* What a counter gains before its first interrupt is taken. The next is taken later. */
+#define LATENCY 0x100
+#define OVERFLOWS 2
+
+static void expect(bool holds, const struct bench_event *event, const char *expected,
+		   const char *seen)
+{
+	if (!breached(!holds))
+		return;
+	rule_fail(str("%s at an overflow", event_text(&event->probe)), expected, seen);
+	rule_end();
+}
+
+static uint64_t steps_to_interrupt(const struct hardware_counter *counter, int round)
+{
+	uint64_t top = top_value(counter->width - counter->block->overflows_halfway);
+	uint64_t to_top = (top - (counter_value(counter) & top)) & ~3ULL;
+
+	return counter->block->never_wraps ? to_top : to_top + ((uint64_t)LATENCY << round);
+}
+
+static void overflow(struct bench_event *event, const struct interrupts *interrupts, int round)
+{
+	const struct hardware_counter *counter = event->counter;
+	const struct counter_block *block = counter->block;
+
+	expect(is_on(counter, block->interrupt_enable), event, "its interrupt is enabled",
+	       "it is masked");
+	happen(event, steps_to_interrupt(counter, round));
+	fill_field(counter, block->overflow);
+	expect(raise_interrupts(interrupts), event,
+	       str("the driver has a handler called %s, which runs", block->interrupt),
+	       interrupts->count ? "its interrupt is disabled" : "there is none");
+	pin_to_cpu(event->probe.cpu);
+	expect(!field_value(counter, block->overflow), event, "the handler clears the status",
+	       "it is still set");
+	expect(is_counting(counter), event, "its counter goes on", "it is stopped");
+}
+
+static void check_overflow(const struct pmu *pmu)
+{
+	struct bench *bench = full_bench(pmu);
+	int played = 0, narrowest = 64;
+
+	for_each_running(event, bench)
+	{
+		const struct counter_block *block = event->counter->block;
+		struct interrupts interrupts;
+
+		narrowest = event->counter->width < narrowest ? event->counter->width : narrowest;
+		if (!block->interrupt)
+			continue;
+		interrupts = find_interrupts(block->interrupt);
+		all_happen(bench, 1000);
+		/* With no read in between, only the handler can keep all of this. */
+		for (int round = 0; round < OVERFLOWS; round++)
+			overflow(event, &interrupts, round);
+		all_happen(bench, 1000);
+		expect_count(event, "after two overflows");
+		expect_counts(bench, "after another event's overflow");
+		rule_measure("overflowed", ++played);
+		rule_progress();
+	}
+	if (!is_described(bench->events->counter))
+		rule_skip("only a manual tells where the overflow bits are; describe the counters "
+			  "in lib/drivers/");
+	if (!played)
+		rule_skip(
+			"the device has no interrupt; %s",
+			must_be_polled(pmu) ?
+				"see the rule on polls" :
+				str("a counter of %d bits takes a day or more to wrap", narrowest));
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "overflow",
+		.says = "The overflow interrupt is enabled and handled: the count is kept, the "
+			"status is cleared, and counting goes on.",
+		.source = "include/linux/perf_event.h: read",
+		.oracle = BY_DRIVER,
+		.fix = "In the handler, clear the status, update the event, and preload the "
+		       "counter to half its range.",
+		.applies = is_on_bench,
+		.needs = PLAYS_REGISTERS,
+		.check = check_overflow,
+	},
+};
+
+TOPIC(overflow, rules);
