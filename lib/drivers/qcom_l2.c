@@ -16,8 +16,8 @@ bool is_qcom_l2(const struct pmu *pmu)
 	.interrupt = "l2-cache-pmu", .interrupt_enable = BIT_EACH(AT(0x406)),              \
 	.overflow = BIT_EACH(AT(0x408))
 
-/* No listed event is in column 4. */
-static const char *const bench_events[] = { "event=0x404", NULL };
+/* No listed event is in column 4. These two differ only in its byte of RESR. */
+static const char *const bench_events[] = { "event=0x404", "event=0x424", NULL };
 
 static const struct counter_block blocks[] = {
 	{ COUNTERS(NR_COLUMNS, 32, AT(0x421), AT(0x10)), CONTROLS,

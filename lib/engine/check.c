@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "check.h"
 
+#include <ctype.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -75,14 +77,26 @@ void rule_note_once(const char *text)
 	report((struct entry){ .kind = ENTRY_NOTE_ONCE, .texts = { text } });
 }
 
+static const char *plain_name(const char *name)
+{
+	char *plain = scratch_keep(xstrdup(name));
+
+	for (char *byte = plain; *byte; byte++) {
+		*byte = (char)tolower((unsigned char)*byte);
+		if (!strchr(MEASUREMENT_NAME_BYTES, *byte))
+			*byte = '-';
+	}
+	return plain;
+}
+
 void rule_measure(const char *name, uint64_t value)
 {
-	report((struct entry){ ENTRY_MEASUREMENT, { name }, { value, 0, UINT64_MAX } });
+	report((struct entry){ ENTRY_MEASUREMENT, { plain_name(name) }, { value, 0, UINT64_MAX } });
 }
 
 bool out_of_bounds(const char *name, uint64_t value, uint64_t least, uint64_t most)
 {
-	report((struct entry){ ENTRY_MEASUREMENT, { name }, { value, least, most } });
+	report((struct entry){ ENTRY_MEASUREMENT, { plain_name(name) }, { value, least, most } });
 	return breached(value < least || value > most);
 }
 

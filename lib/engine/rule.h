@@ -105,7 +105,10 @@ void need_feature(const struct pmu *pmu, enum feature feature);
 NORETURN void rule_end(void);
 PRINTF_LIKE(1) void rule_note(const char *format, ...);
 void rule_note_once(const char *text);
-/* Stores a number with the result. A later one of the same name replaces it. */
+/*
+ * Stores a number with the result. A later one of the same name replaces it. The name is put in
+ * lower case, with a hyphen for anything but a letter or a digit.
+ */
 void rule_measure(const char *name, uint64_t value);
 /* The same, with its bounds. Counts as evidence, and returns whether it is outside them. */
 bool out_of_bounds(const char *name, uint64_t value, uint64_t least, uint64_t most);

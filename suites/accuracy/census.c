@@ -7,7 +7,7 @@
 
 #define NAMES_PER_NOTE 8
 
-enum standing { NOT_VALIDATED, MOVED, VALIDATED, NR_STANDINGS };
+enum standing { NOT_VALIDATED, MOVED, VALIDATED, JUDGED_ELSEWHERE, NR_STANDINGS };
 
 struct record {
 	bool has_moved, has_matched, has_strayed;
@@ -57,16 +57,22 @@ static void look_for_movement(const struct probe *control, const struct event *e
 	rule_progress();
 }
 
+static bool is_one_of(const char *glob, const struct event *event)
+{
+	return glob && glob_matches(glob, event->name);
+}
+
 /* A server has hundreds of system PMUs, and a hypervisor thousands of slow events. */
 static bool is_worth_a_look(const struct pmu *pmu, const struct event *event)
 {
-	return is_core_pmu(pmu) || options.thorough ||
-	       (pmu->driver.clock && glob_matches(pmu->driver.clock, event->name)) ||
-	       (pmu->driver.memory_reads && glob_matches(pmu->driver.memory_reads, event->name));
+	return is_core_pmu(pmu) || options.thorough || is_one_of(pmu->driver.clock, event);
 }
 
-static enum standing standing_of(const struct record *record)
+static enum standing standing_of(const struct pmu *pmu, const struct event *event,
+				 const struct record *record)
 {
+	if (is_one_of(pmu->driver.memory_reads, event))
+		return JUDGED_ELSEWHERE;
 	if (record->has_matched && !record->has_strayed)
 		return VALIDATED;
 	return record->has_moved ? MOVED : NOT_VALIDATED;
@@ -79,12 +85,13 @@ static int list_events(const struct pmu *pmu, const struct record *records, enum
 		[NOT_VALIDATED] = { "not validated", "not-validated" },
 		[MOVED] = { "only seen to move", "moved" },
 		[VALIDATED] = { "validated", "validated" },
+		[JUDGED_ELSEWHERE] = { "for the rule on memory to validate" },
 	};
 	const char *names = "";
 	int count = 0;
 
 	for_each_event(event, pmu) {
-		if (standing_of(&records[event - pmu->events]) != standing)
+		if (standing_of(pmu, event, &records[event - pmu->events]) != standing)
 			continue;
 		names = str("%s %s", names, event->name);
 		if (++count % NAMES_PER_NOTE == 0) {
@@ -94,7 +101,8 @@ static int list_events(const struct pmu *pmu, const struct record *records, enum
 	}
 	if (*names)
 		rule_note("%s:%s", labels[standing][0], names);
-	rule_measure(labels[standing][1], count);
+	if (labels[standing][1])
+		rule_measure(labels[standing][1], count);
 	return count;
 }
 
@@ -116,11 +124,12 @@ static void check_events(const struct pmu *pmu)
 			look_for_movement(&control, event, &records[event - pmu->events]);
 	alive = list_events(pmu, records, VALIDATED);
 	alive += list_events(pmu, records, MOVED);
+	list_events(pmu, records, JUDGED_ELSEWHERE);
 	list_events(pmu, records, NOT_VALIDATED);
 	if (!alive && !is_core_pmu(pmu))
-		rule_skip("no event was seen to move; %s", options.thorough ?
-								   "it needs traffic for this PMU" :
-								   "--thorough tries them all");
+		rule_skip("no event that was tried has moved; %s",
+			  options.thorough ? "it needs traffic for this PMU" :
+					     "--thorough tries them all");
 	if (breached(!alive))
 		rule_fail("events/", "some move under these workloads", "none does");
 }

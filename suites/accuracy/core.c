@@ -28,7 +28,7 @@ static void take_trial(const struct trial *trial, void *context)
 	}
 	progress->compared++;
 	report(&trial->comparison,
-	       str("%s%s.%s%s", progress->cpu < 0 ? "" : str("cpu%d.", progress->cpu), event,
+	       str("%s%s in %s%s", progress->cpu < 0 ? "" : str("cpu%d.", progress->cpu), event,
 		   trial->work->name, against ? ".against-l2" : ""),
 	       offender, progress->cpu < 0 ? "" : str(" on CPU %d", progress->cpu));
 }
