@@ -5,7 +5,7 @@ CHECK_PACKAGES := python3 perl valgrind clang clang-format clang-tidy shellcheck
 	util-linux linux-perf strace libxml2-utils
 
 C_TESTS = $(wildcard tests/*/*.c)
-C_FILES = $(C_SOURCES) $(C_TESTS) $(wildcard lib/*/*.h suites/*/*.h runners/pmucheck/*/*.h \
+C_FILES = $(C_SOURCES) $(C_TESTS) $(wildcard lib/*/*.h suites/*/*.h runners/*/*/*.h \
 	tests/*/*.h module/*.c)
 SHELL_FILES = $(wildcard packaging/*sh .ci/run scripts/*.sh runners/*/*.sh tests/*/*.sh)
 UNIT_TESTS = $(patsubst tests/unit/%.c,$(O)/tests/%,$(wildcard tests/unit/*.c))
@@ -21,9 +21,10 @@ check-all: ## every test, and the lab on every kernel; it takes hours
 
 $(UNIT_TESTS): $(O)/tests/%: $(O)/obj/tests/unit/%.o $(LIBRARY)
 $(TEST_TOOLS): $(O)/tests/%: $(O)/obj/tests/tools/%.o $(LIBRARY)
+$(O)/tests/accuracy: $(call objects,$(addprefix suites/accuracy/,bounds.c caches.c judge.c))
 $(UNIT_TESTS) $(TEST_TOOLS):
 	@mkdir -p $(@D)
-	$(call quietly,LD)$(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) -o $@ $^ -lcap
+	$(call quietly,LD)$(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) -o $@ $(filter %.o,$^) $(LIBRARY) -lcap
 
 test-programs: all $(UNIT_TESTS) $(TEST_TOOLS)
 

@@ -15,12 +15,13 @@ MAY_USE = {
     "lib/results": "base",
     "lib/engine": "base model results",
     "lib/probes": "base model workloads engine",
-    "suites": "base model drivers workloads engine probes",
+    "lib/bench": "base model workloads engine probes",
+    "suites": "base model drivers workloads engine probes bench",
     "runners": "base model results engine",
 }
 # Each of these includes the other only for the layout of a struct that it is handed.
 STRUCT_ONLY = {("lib/model/pmu", "lib/model/machine"), ("lib/model/cpuinfo", "lib/model/identity")}
-GENERIC_SUITES = "sysfs events uncore groups counting sampling privileges hotplug".split()
+GENERIC_SUITES = "sysfs events uncore groups counting sampling privileges bench hotplug".split()
 # What these name is a CPU or a release, and they are tables of such names.
 CPU_AND_KERNEL_TABLES = "cpu_names cpuinfo feature identity power_cpus".split()
 VENDORS = re.compile(r"(?<![a-z])(alibaba|amd|amlogic|ampere|apple|cavium|fujitsu|hisi|intel|"

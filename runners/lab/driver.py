@@ -33,7 +33,7 @@ class Device:
     binds: str = ""  # text that the driver's source has, once it knows this device
     stand_in: bool = False  # only a kernel that the lab builds can drive it
     unless_cpu: str = ""  # the option of QEMU's -cpu that removes it
-    model_arguments: Sequence[str] = ()
+    fed_windows: Sequence[str] = ()  # whose counters follow the modelled processor
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,7 @@ class Driver:
     arch: str = "arm64"
     config: Sequence[str] = ()
     series: Sequence[str] = ()
+    models: Sequence[model.Model] = ()
 
     @property
     def name(self) -> str:
@@ -80,31 +81,21 @@ def checked_hardware(values: table.Table, where: str, home: Path) -> table.Table
                      for kind in ("acpi", "devicetree") if kind in values}
 
 
-def _window(text: str, where: str) -> model.Window:
-    match = re.fullmatch(r"([\w.-]+)@(0x[0-9a-fA-F]+)\+(0x[0-9a-fA-F]+)", text)
-    if not match:
-        raise LabError(f"{where}: '{text}' must be NAME or NAME@0xADDRESS+0xSIZE")
-    return model.Window(match[1], int(match[2], 16), int(match[3], 16))
-
-
-def _device(values: table.Table, where: str, folder: Path, models: list[model.Model]) -> Device:
+def _device(values: table.Table, where: str, folder: Path) -> Device:
     table.check(values, where, _DEVICE_KINDS, "machines", "pmus")
     hardware = checked_hardware({key: values.pop(key) for key in HARDWARE if key in values},
                                 where, folder)
     pmus, fed = values.pop("pmus"), values.pop("fed", False)
-    arguments = {window: [word for each in models for word in each.arguments(window, fed)]
-                 for window in (_window(pmu, where) for pmu in pmus if "@" in pmu)}
-    if arguments and fed:
-        word = "pmucheck.modelled=" + ",".join(window.pmu for window in arguments)
-        hardware["boot"] = [*hardware.get("boot", []), word]
-    elif arguments:
-        word = "pmucheck.registers=" + ",".join(
-            f"{window.pmu}@{window.address:#x}+{window.size:#x}" + ":model" * bool(words)
-            for window, words in arguments.items())
+    windows = [pmu for pmu in pmus if "@" in pmu]
+    for window in windows:
+        if not model.WINDOW.fullmatch(window):
+            raise LabError(f"{where}: '{window}' must be NAME or NAME@0xADDRESS+0xSIZE")
+    if windows:
+        word = ("pmucheck.modelled=" + ",".join(window.partition("@")[0] for window in windows)
+                if fed else "pmucheck.registers=" + ",".join(windows))
         hardware["boot"] = [*hardware.get("boot", []), word]
     return Device(folder.name, pmus=[pmu.partition("@")[0] for pmu in pmus], hardware=hardware,
-                  model_arguments=[word for words in arguments.values() for word in words],
-                  **values)
+                  fed_windows=windows if fed else (), **values)
 
 
 def load(folder: Path) -> Driver:
@@ -120,9 +111,9 @@ def load(folder: Path) -> Driver:
             raise LabError(f"{path}: '{option}' must look like CONFIG_NAME=y")
     models = [model.parse(each, f"{path}: model {number}")
               for number, each in enumerate(values.pop("model", []), 1)]
-    devices = [_device(device, f"{path}: device {number}", folder, models)
+    devices = [_device(device, f"{path}: device {number}", folder)
                for number, device in enumerate(values.pop("device", []), 1)]
-    return Driver(folder, devices=devices, **values)
+    return Driver(folder, devices=devices, models=models, **values)
 
 
 @memoize

@@ -86,7 +86,7 @@ class Guest:
         self._bundle = None if bare else bundle.for_guest(machine.arch)
         self._tables = {f"kernel/firmware/acpi/{number}.aml": firmware.acpi_table(path)
                         for number, path in enumerate(machine.acpi)}
-        boot = [f"console={machine.arch.console}", *_BOOT, *machine.boot]
+        boot = [f"console={machine.arch.console}", *_BOOT, *plugin.boot_words(machine)]
         self.hardware = qemu.command(machine)
         if fault:
             boot.append(f"pmucheck.fault={fault}")

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """Models of registers and caches, as fixtures describe them. plugin.py has QEMU run them."""
 
+import re
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
@@ -20,15 +21,9 @@ ROWS = {
 }
 FEEDS = ("ticks", "transfers")
 _KINDS = dict.fromkeys(ROWS, list[list[int]]) | {"pmus": str, "repeat": list[int]}
+WINDOW = re.compile(r"([\w.-]+)@(0x[0-9a-fA-F]+)\+0x[0-9a-fA-F]+")
 CACHE_LEVELS = 3
 CACHE_GRAIN = 1024  # eight ways of the longest line
-
-
-@dataclass(frozen=True)
-class Window:
-    pmu: str
-    address: int
-    size: int
 
 
 @dataclass(frozen=True)
@@ -36,11 +31,11 @@ class Model:
     pmus: str  # a glob
     rows: list[tuple[str, list[int]]]
 
-    def arguments(self, window: Window, fed: bool) -> list[str]:
+    def arguments(self, pmu: str, address: int, fed: bool) -> list[str]:
         """For the plugin. Counters follow the processor only where the bench does not play them."""
-        return [f"{kind}=" + ":".join(map(hex, _moved(kind, row, window.address)))
+        return [f"{kind}=" + ":".join(map(hex, _moved(kind, row, address)))
                 for kind, row in self.rows
-                if fnmatchcase(window.pmu, self.pmus) and (fed or kind not in FEEDS)]
+                if fnmatchcase(pmu, self.pmus) and (fed or kind not in FEEDS)]
 
 
 def _moved(kind: str, row: list[int], distance: int) -> list[int]:
@@ -64,7 +59,7 @@ def parse(values: table.Table, where: str) -> Model:
         for number, row in enumerate(values.get(kind, []), 1):
             if not _fits(kind, row):
                 raise LabError(f"{where}: row {number} of '{kind}' must be [{', '.join(names)}], "
-                               "in 32 bits; the offsets are multiples of 4")
+                               "in 32 bits; offsets are multiples of 4, and 'per' is not 0")
             rows += [(kind, _moved(kind, row, turn * repeat[1])) for turn in range(repeat[0])]
     return Model(values["pmus"], rows)
 

@@ -4,7 +4,7 @@
 import re
 from pathlib import Path
 
-from . import cache
+from . import cache, driver, model
 from .host import install, run
 from .machine import Machine
 
@@ -24,9 +24,27 @@ def _library() -> Path:
     return cache.folder(f"plugins/{cache.key(texts)}", fill) / "models.so"
 
 
+def _of_window(window: re.Match[str], fed: bool) -> list[str]:
+    """By the PMU's name, so that a window which a machine declares by itself has its models too."""
+    return [word for each in driver.load_all().values()
+            if any(window[1] in device.pmus for device in each.devices)
+            for one in each.models for word in one.arguments(window[1], int(window[2], 16), fed)]
+
+
+def boot_words(machine: Machine) -> list[str]:
+    """The machine's own, with a mark on each window that has a model."""
+    def marked(window: re.Match[str]) -> str:
+        return window[0] + ":model" * bool(_of_window(window, False))
+
+    return [model.WINDOW.sub(marked, word) for word in machine.boot]
+
+
 def arguments(machine: Machine) -> list[str]:
     """None for a machine without models."""
-    found = [argument for device in machine.devices for argument in device.model_arguments]
+    fed = [window for device in machine.devices for window in device.fed_windows]
+    found = [word for words, is_fed in ((machine.boot, False), (fed, True))
+             for window in model.WINDOW.finditer(" ".join(words))
+             for word in _of_window(window, is_fed)]
     if machine.caches:
         line, page = _LINE_AND_PAGE[machine.arch.name]
         found += [f"page={page}", *(f"cache={size}:{line}" for size in machine.caches)]

@@ -7,6 +7,7 @@ from runners.lab.guest import execute
 from tests import support
 
 ADD_NOBODY = "mkdir -p /etc; echo nobody:x:9:9::/:/bin/sh > /etc/passwd"
+ACCURACY = "pmucheck run --emulated --disruptive --only accuracy"
 DIVIDER = "=== part"
 STATE = "cat /sys/devices/system/cpu/online /proc/sys/kernel/perf_event_paranoid"
 PARANOID = "/proc/sys/kernel/perf_event_paranoid"
@@ -34,6 +35,27 @@ class GuestCase(support.TestCase):
         parts = self.parts(machine, *(f"{command}\necho $?" for command in commands), **options)
         return [support.Run(int(part.splitlines()[-1]), part[:part.rindex("\n", 0, -1)], part)
                 for part in parts]
+
+    def assert_exact(self, run, pmu, further):
+        """Each of these measurements is a number for each of the 50,000 rounds, to the last one."""
+        per_round = further | {
+            "instructions": {"instructions-in-spin": 2, "instructions-in-stores-in-l1": 5},
+            "branches": {"branch-instructions-in-taken-branches": 4,
+                         "branch-instructions-in-stores-in-l1": 1},
+            "caches": {"l1-dcache-load-misses-in-chase-past-l1": 1},
+            "tlb": {"dtlb-load-misses-in-page-to-page": 1}}
+        for rule, numbers in per_round.items():
+            seen = measurements(run, f"accuracy.{pmu}.{rule}")
+            self.assertEqual({name: seen[name] / 50_000 for name in numbers}, numbers)
+
+
+def measurements(run, name):
+    return {text.split()[0]: int(text.split()[1]) for text in run.results[name].values("measured")}
+
+
+def boot_line(text):
+    """Makes pmucheck see that kernel command line."""
+    return f"echo '{text}' > /tmp/cmdline; mount --bind /tmp/cmdline /proc/cmdline"
 
 
 def as_nobody(arguments):

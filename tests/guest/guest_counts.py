@@ -1,0 +1,52 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The bench on a driver that it does not know, and accuracy on a modelled machine."""
+
+from tests.guest.common import ACCURACY, GuestCase, boot_line, measurements
+
+DEVICES = "/sys/bus/event_source/devices"
+# Shows the DMC-620 under a name that no file in lib/drivers/ has.
+AS_A_STRANGER = f"""pmu=$(realpath {DEVICES}/arm_dmc620_60001)
+mount -t tmpfs none {DEVICES}
+ln -s $pmu {DEVICES}/stranger; ln -s /sys/devices/software {DEVICES}/software
+{boot_line("pmucheck.registers=stranger@0x60001000+0x1000")}
+pmucheck run --emulated --disruptive --only bench --only '*.counts-survive'"""
+
+
+class Bench(GuestCase):
+    def test_an_unknown_driver_is_played_with_no_new_code(self):
+        [run] = self.runs("uncore-acpi", AS_A_STRANGER)
+        self.assertEqual(run.named("skip", "warn", "fail", "error"), ["bench.stranger.overflow"])
+        self.assertEqual(len(run.named("pass")), 8)
+        self.assertEqual(measurements(run, "bench.stranger.exact-counts"), {"counters": 10})
+
+    def test_an_unknown_driver_that_never_counts_fails(self):
+        [run] = self.runs("uncore-acpi", AS_A_STRANGER, fault="dmc620-never-counts")
+        self.assertEqual(run.named("fail"), ["bench.stranger.exact-counts"])
+        self.assertEqual(run.named("pass", "error"), [])
+
+    def test_plain_ram_that_would_mislead_the_driver_skips(self):
+        plain = boot_line("pmucheck.registers=l3cache_0_0@0x60002000+0x1000")
+        [run] = self.runs("uncore-acpi", f"{plain}; pmucheck run --disruptive --only bench")
+        self.assertEqual(set(run.verdicts.values()), {"skip"})
+        self.assertIn("plain RAM", run.results["bench.l3cache_0_0.exact-counts"].text)
+
+
+class Accuracy(GuestCase):
+    def test_the_plugin_confirms_each_loop_and_every_event_is_listed(self):
+        usual, thorough = self.runs("arm64-modelled", ACCURACY, f"{ACCURACY} --thorough")
+        self.assert_exact(usual, "armv8_pmuv3", {
+            "loads": {"events-ld-retired-in-chase-in-l1": 1, "events-ld-retired-in-stores-in-l1": 0},
+            "stores": {"events-st-retired-in-stores-in-l1": 3}})
+        self.assertEqual(thorough.named("warn", "fail", "error"), [])
+        for run, moved in ((usual, 2), (thorough, 3)):
+            self.assertEqual(measurements(run, "accuracy.armv8_pmuv3.events"),
+                             {"validated": 16, "moved": moved, "not-validated": 15 - moved})
+
+    def test_dead_events_fail_on_each_cpu_and_kind_of_core(self):
+        """These PMUs list cache events, and QEMU counts none."""
+        [run] = self.runs("big-little-pmceid", boot_line("pmucheck.modelled=armv8_*")
+                          + "; pmucheck run --thorough --only 'accuracy.*.caches'")
+        self.assertEqual(list(run.verdicts.values()), ["fail", "fail"])
+        for result in run.results.values():
+            self.assertIn("cache-misses in chase-in-memory", result.text)
+            self.assertRegex(result.text, r"on CPU [13]")

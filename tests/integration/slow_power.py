@@ -1,0 +1,12 @@
+# SPDX-License-Identifier: GPL-2.0
+"""What takes a POWER kernel that the lab has built."""
+
+from tests.guest.common import ACCURACY, GuestCase
+
+
+class Power(GuestCase):
+    def test_the_plugin_confirms_each_loop(self):
+        [run] = self.runs("power10-modelled", ACCURACY)
+        self.assert_exact(run, "cpu", {
+            "loads": {"l1-dcache-loads-in-chase-in-l1": 1, "l1-dcache-loads-in-spin": 0},
+            "stores": {"config-0x200f0-in-stores-in-l1": 3}})
