@@ -14,14 +14,16 @@ _LINE_AND_PAGE = {"arm64": (64, 4096), "ppc64le": (128, 65536)}
 _CACHEINFO = "/sys/devices/system/cpu/cpu*/cache"
 
 
-def _library() -> Path:
+def _library(qemu_version: tuple[int, ...]) -> Path:
+    interface = 7 if qemu_version >= (11, 1) else 4
+
     def fill(folder: Path) -> None:
         install(*TOOLS)
-        run("gcc", "-O2", "-D_GNU_SOURCE", "-shared", "-fPIC", "-o", folder / "models.so",
-            *sorted(SOURCES.glob("*.c")))
+        run("gcc", "-O2", "-D_GNU_SOURCE", f"-DINTERFACE_VERSION={interface}", "-shared", "-fPIC",
+            "-o", folder / "models.so", *sorted(SOURCES.glob("*.c")))
 
     texts = [path.read_text() for path in sorted(SOURCES.glob("*.[ch]"))]
-    return cache.folder(f"plugins/{cache.key(texts)}", fill) / "models.so"
+    return cache.folder(f"plugins/{cache.key(texts, interface)}", fill) / "models.so"
 
 
 def _of_window(window: re.Match[str], fed: bool) -> list[str]:
@@ -53,7 +55,7 @@ def arguments(machine: Machine) -> list[str]:
     return found
 
 
-def qemu_options(machine: Machine) -> list[str]:
+def qemu_options(machine: Machine, qemu_version: tuple[int, ...]) -> list[str]:
     """The machine's own, with its RAM where the plugin can map it."""
     if not (models := arguments(machine)):
         return machine.qemu
@@ -65,7 +67,8 @@ def qemu_options(machine: Machine) -> list[str]:
                     "-M", "memory-backend=ram"]
     if machine.caches:
         options += ["-accel", "tcg,thread=single"]
-    return [*options, "-plugin", ",".join([str(_library()).replace(",", ",,"), *models])]
+    library = str(_library(qemu_version)).replace(",", ",,")
+    return [*options, "-plugin", ",".join([library, *models])]
 
 
 def cacheinfo_commands(machine: Machine) -> list[str]:

@@ -21,9 +21,10 @@ def _oldest(arch: Arch) -> int:
     return 11 if arch.name == "riscv64" else 10
 
 
-def _serves(program: str, arch: Arch) -> bool:
-    version = re.search(r"version (\d+)", run(program, "--version"))
-    return bool(version and int(version[1]) >= _oldest(arch))
+@memoize
+def _version(program: Path) -> tuple[int, ...]:
+    match = re.search(r"version (\d+)\.(\d+)", run(program, "--version"))
+    return tuple(map(int, match.groups())) if match else ()
 
 
 def _debians(arch: Arch) -> Path:
@@ -52,7 +53,7 @@ def program(arch: Arch) -> Path:
     if chosen := needs.named("QEMU", arch):
         return chosen
     own = shutil.which(f"qemu-system-{arch.qemu}")
-    if own and _serves(own, arch):
+    if own and _version(Path(own)) >= (_oldest(arch),):
         return Path(own)
     return needs.fetched(
         lambda: _debians(arch), f"qemu-system-{arch.qemu}, version {_oldest(arch)} or later: "
@@ -67,7 +68,8 @@ def _presets(machine: Machine) -> list[str]:
 
 def command(machine: Machine) -> list[str]:
     """The machine's hardware, with no network, disk or display."""
-    return [str(program(machine.arch)), "-nodefaults", "-no-user-config", "-no-reboot",
+    qemu = program(machine.arch)
+    return [str(qemu), "-nodefaults", "-no-user-config", "-no-reboot",
             "-display", "none", "-nic", "none", "-M", machine.board, "-cpu", machine.cpu,
-            "-smp", machine.smp, "-m", machine.memory, *plugin.qemu_options(machine),
-            *_presets(machine)]
+            "-smp", machine.smp, "-m", machine.memory,
+            *plugin.qemu_options(machine, _version(qemu)), *_presets(machine)]

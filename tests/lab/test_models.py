@@ -42,4 +42,5 @@ class Models(unittest.TestCase):
             self.assertEqual("pmucheck.registers=" in " ".join(each.boot), not fed)
 
     def test_a_machine_without_models_gets_no_plugin(self):
-        self.assertEqual(plugin.qemu_options(machine.load("icount")), machine.load("icount").qemu)
+        plain = machine.load("icount")
+        self.assertEqual(plugin.qemu_options(plain, (10, 0)), plain.qemu)

@@ -11,9 +11,8 @@ const int qemu_plugin_version = INTERFACE_VERSION;
 
 static bool is_power;
 
-static void translated(uint64_t plugin, struct translation *translation)
+static void translated(TRANSLATION_PARAMETERS)
 {
-	(void)plugin;
 	registers_watch(translation);
 	processor_watch(translation, is_power);
 }
@@ -39,6 +38,6 @@ int qemu_plugin_install(uint64_t plugin, const struct emulator *emulator, int ar
 			return -1;
 		}
 	}
-	qemu_plugin_register_vcpu_tb_trans_cb(plugin, translated);
+	qemu_plugin_register_vcpu_tb_trans_cb(plugin, translated, NULL);
 	return 0;
 }

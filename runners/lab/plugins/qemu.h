@@ -7,7 +7,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifndef INTERFACE_VERSION
 #define INTERFACE_VERSION 4
+#endif
 #define READS_NO_REGISTERS 0
 
 enum accesses { STORES = 2, LOADS_AND_STORES = 3 };
@@ -20,13 +22,23 @@ struct emulator {
 	const char *target;
 };
 
-typedef void on_translation(uint64_t plugin, struct translation *translation);
+#if INTERFACE_VERSION < 7
+#define TRANSLATION_PARAMETERS \
+	__attribute__((unused)) uint64_t plugin, struct translation *translation
+#else
+#define TRANSLATION_PARAMETERS \
+	struct translation *translation, __attribute__((unused)) void *context
+#endif
+
+typedef void on_translation(TRANSLATION_PARAMETERS);
 typedef void on_execution(unsigned int cpu, void *context);
 typedef void on_access(unsigned int cpu, uint32_t access, uint64_t address, void *context);
 
 int qemu_plugin_install(uint64_t plugin, const struct emulator *emulator, int argc, char **argv);
 
-void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t plugin, on_translation *callback);
+/* Before version 7, the context is ignored. */
+void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t plugin, on_translation *callback,
+					   void *context);
 void qemu_plugin_register_vcpu_tb_exec_cb(struct translation *translation, on_execution *callback,
 					  int flags, void *context);
 /* The callback comes after the access. */
