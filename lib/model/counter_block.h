@@ -30,24 +30,24 @@ struct register_field {
 struct counter_block {
 	const char *pmus; /* a glob, if it is not for all of the row's */
 	const char *identifier; /* the same, for that file of the PMU */
-	uint32_t unit; /* if set, offsets are within any aligned part of the window of this size */
 
+	uint32_t unit; /* if set, offsets are within any aligned part of the window of this size */
 	uint32_t offset, stride;
 	int count, width;
 	int first_number; /* in the fields below */
-	bool never_wraps; /* it stops at its top, or is reset before that */
 	/* What one step of the counter is reported as, if not 1. */
 	uint64_t (*scale)(const struct pmu *pmu, uint64_t config);
 
 	struct register_field run, enable; /* it counts while neither is off */
 	struct register_field code; /* holds the low bits of config */
-	const char *code_format; /* or else this term */
 	uint32_t code_flags; /* that go with every code */
+	const char *code_format; /* the term that it holds instead */
 
 	const char *interrupt; /* a glob of its name in /proc/interrupts */
 	struct register_field interrupt_enable, overflow;
-	bool overflows_halfway; /* whenever its top bit changes */
 	unsigned int poll_ms; /* where that is documented */
+	bool overflows_halfway; /* whenever its top bit changes */
+	bool never_wraps; /* it stops at its top, or is reset before that */
 };
 
 #define COUNTERS(number, bits, place, apart) \

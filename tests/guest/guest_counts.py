@@ -35,7 +35,8 @@ class Accuracy(GuestCase):
     def test_the_plugin_confirms_each_loop_and_every_event_is_listed(self):
         usual, thorough = self.runs("arm64-modelled", ACCURACY, f"{ACCURACY} --thorough")
         self.assert_exact(usual, "armv8_pmuv3", {
-            "loads": {"events-ld-retired-in-chase-in-l1": 1, "events-ld-retired-in-stores-in-l1": 0},
+            "loads": {"events-ld-retired-in-chase-in-l1": 1,
+                      "events-ld-retired-in-stores-in-l1": 0},
             "stores": {"events-st-retired-in-stores-in-l1": 3}})
         self.assertEqual(thorough.named("warn", "fail", "error"), [])
         for run, moved in ((usual, 2), (thorough, 3)):
