@@ -156,6 +156,10 @@ struct survey *survey_pmu(const struct probe *control, enum survey_kind kind)
 	if (has_quirk(pmu, ACTIVE_REGISTERS) && !survey->registers.has_model)
 		rule_skip("this device has registers that set, clear or select, which plain RAM "
 			  "cannot play; run it in the lab, which models them");
+	if (!survey->registers.has_model && !next_block(pmu, pmu->driver.blocks))
+		rule_note("the registers are plain RAM; if the device has any that clear or "
+			  "select, a "
+			  "wrong count may only mean that they need a model");
 	survey->control = running_control(pmu, control->cpu);
 	survey->control.attr.pinned = 0;
 	/* There, no timer or interrupt of the driver's can run while we do. */

@@ -128,10 +128,18 @@ static void run_stride(struct buffer *buffer, unsigned long rounds)
 	REPEAT(STRIDE, (void)WORD_AT(word); word = (word + own.stride) & (own.size - 1));
 }
 
+#ifdef AGAIN
 #define PER_ROUND(instructions, branches, loads, stores) \
 	{                                                \
 		1, instructions, branches, loads, stores \
 	}
+#else
+/* One instruction may count and branch, and only that branch is sure to be taken. */
+#define PER_ROUND(instructions, branches, loads, stores)    \
+	{                                                   \
+		1, 1 + (loads) + (stores), 1, loads, stores \
+	}
+#endif
 
 const struct known_loop known_loops[NR_LOOPS] = {
 	[LOOP_SPIN] = { "spin", run_spin, PER_ROUND(2, 1, 0, 0) },

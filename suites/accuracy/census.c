@@ -30,10 +30,10 @@ static void take_trial(const struct trial *trial, void *context)
 
 static void try_work(enum work kind, int fd, struct record *record)
 {
-	struct prepared *work = prepare(kind);
+	struct prepared *work = record->has_moved ? NULL : prepare(kind);
 	struct reading reading;
 
-	if (work->obstacle || record->has_moved)
+	if (!work || work->obstacle)
 		return;
 	counter_enable(fd);
 	run_work(work, WORK_ROUNDS);
