@@ -3,7 +3,7 @@
 O ?= build
 # In the order in which they run: what cannot harm the machine comes first.
 SUITE_ORDER := sysfs powerpc pmceid thunderx2 qcom_l2 events uncore regs groups counting sampling \
-	accuracy privileges bench hotplug
+	calls tasks ring delivery breakpoints accuracy privileges bench hotplug
 SUITE_FILES := $(basename $(notdir $(wildcard suites/*.c)))
 SUITES := $(filter $(SUITE_FILES),$(SUITE_ORDER)) $(filter-out $(SUITE_ORDER),$(SUITE_FILES))
 C_SOURCES := $(wildcard lib/*/*.c suites/*.c suites/*/*.c runners/*/*.c runners/*/*/*.c)
@@ -29,7 +29,7 @@ ALL_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Ilib -Irunners/pmucheck -is
 	'-DSUITES=$(foreach suite,$(SUITES),SUITE($(suite)))' \
 	'-DDRIVER_FILES=$(subst $() ,$(COMMA),$(DRIVERS:%=%_driver))' $(CPPFLAGS)
 ALL_CFLAGS = -std=gnu11 -Wall -Wextra -ffunction-sections -fdata-sections $(CFLAGS)
-ALL_LDFLAGS = -Wl,--gc-sections -Wl,--as-needed $(LDFLAGS)
+ALL_LDFLAGS = -pthread -Wl,--gc-sections -Wl,--as-needed $(LDFLAGS)
 objects = $(patsubst %.c,$(O)/obj/%.o,$(wildcard $(1)))
 LIBRARY := $(O)/obj/libpmucheck.a
 KSELFTEST_H := $(O)/include/kselftest.h

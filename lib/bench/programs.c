@@ -5,32 +5,25 @@
 #include "checks.h"
 #include "discover.h"
 
-static void expect(bool holds, const struct probe *probe, const char *expected, const char *seen)
-{
-	if (!breached(!holds))
-		return;
-	rule_fail(event_text(probe), expected, seen);
-	rule_end();
-}
-
 static void expect_started(const struct hardware_counter *counter, const struct probe *probe)
 {
 	uint32_t code = field_value(counter, counter->block->code), due = code_for(counter, probe);
 
 	if (!is_described(counter))
 		return;
-	expect(code == due, probe, str("its counter has the code %#x", due),
-	       str("it has %#x", code));
+	require(code == due, event_text(probe), str("its counter has the code %#x", due),
+		str("it has %#x", code));
 	/* Where the code is the switch, code 0 counts nothing. */
 	if (code || counter->block->enable.width <= 1)
-		expect(is_counting(counter), probe, "its counter is enabled", "it is stopped");
+		require(is_counting(counter), event_text(probe), "its counter is enabled",
+			"it is stopped");
 }
 
 static void expect_stopped(const struct hardware_counter *counter, const struct probe *probe)
 {
 	if (counter->block->enable.width)
-		expect(!is_on(counter, counter->block->enable), probe, "its counter stops with it",
-		       "it runs on");
+		require(!is_on(counter, counter->block->enable), event_text(probe),
+			"its counter stops with it", "it runs on");
 }
 
 static const struct hardware_counter *counter_of(const struct survey *survey, int fd)

@@ -137,27 +137,17 @@ struct reading pinned_read(const struct probe *probe, int fd)
 	return reading;
 }
 
-static size_t count_samples(struct ring *ring)
-{
-	const struct perf_event_header *record;
-	size_t samples = 0;
-
-	while ((record = ring_next(ring)))
-		samples += record->type == PERF_RECORD_SAMPLE;
-	return samples;
-}
-
 struct overflows await_overflows(int fd, struct ring *ring)
 {
 	struct overflows seen = { 0 };
 	struct reading first, now;
 
-	seen.had_samples = count_samples(ring);
+	seen.had_samples = ring_drain(ring);
 	seen.lost_counter = !counter_try_read(fd, &first);
 	for (int look = 1; seen.samples < WANTED_SAMPLES && !seen.lost_counter; look++) {
 		spin_for_us(LOOK_US);
 		seen.lost_counter = !counter_try_read(fd, &now);
-		seen.samples += count_samples(ring);
+		seen.samples += ring_drain(ring);
 		if (!seen.lost_counter)
 			seen.periods = (now.count - first.count) / CONTROL_PERIOD;
 		/* A prototype's clock may be a thousand times slower than a product's. */

@@ -72,3 +72,11 @@ void counter_reset(int fd)
 {
 	counter_steer(fd, PERF_EVENT_IOC_RESET, 0);
 }
+
+uint64_t counter_id(int fd)
+{
+	uint64_t id = 0;
+
+	counter_steer(fd, PERF_EVENT_IOC_ID, (uintptr_t)&id);
+	return id;
+}

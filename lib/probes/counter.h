@@ -25,5 +25,6 @@ void counter_steer_named(int fd, unsigned long request, unsigned long argument, 
 void counter_enable(int fd);
 void counter_disable(int fd);
 void counter_reset(int fd);
+uint64_t counter_id(int fd);
 
 #endif

@@ -3,14 +3,9 @@
 
 #include <string.h>
 
-/* Our headers may lack it. */
-#define FORMAT_LOST (1U << 4)
-
 #define WORDS_PER_BRANCH 3
-#define KNOWN_FIELDS                                                                              \
-	(PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID | PERF_SAMPLE_CPU | \
-	 PERF_SAMPLE_PERIOD | PERF_SAMPLE_READ | PERF_SAMPLE_BRANCH_STACK |                       \
-	 PERF_SAMPLE_REGS_USER | PERF_SAMPLE_REGS_INTR)
+/* All up to that one, but for PERF_SAMPLE_AUX. */
+#define KNOWN_FIELDS ((2 * SAMPLE_WEIGHT_STRUCT - 1) & ~(1U << 20))
 
 struct cursor {
 	const uint64_t *words;
@@ -64,6 +59,30 @@ static void take_registers(struct cursor *cursor, uint64_t mask, struct sample *
 		sample->regs[number] = take(cursor, sample->abi && (mask >> number & 1));
 }
 
+static void take_chain(struct cursor *cursor, struct sample *sample)
+{
+	sample->chain_length = take(cursor, true);
+	sample->chain_start = take(cursor, sample->chain_length);
+	if (sample->chain_length)
+		pass_over(cursor, sample->chain_length - 1, 1);
+}
+
+/* Its size takes the first half of a word, and padding fills the last. */
+static void pass_over_raw(struct cursor *cursor)
+{
+	uint32_t size, start;
+
+	take_halves(cursor, true, &size, &start);
+	pass_over(cursor, ((uint64_t)size + 3) / sizeof(uint64_t), 1);
+}
+
+static void take_stack(struct cursor *cursor, struct sample *sample)
+{
+	sample->stack_size = take(cursor, true);
+	pass_over(cursor, sample->stack_size / sizeof(uint64_t), 1);
+	sample->stack_used = take(cursor, sample->stack_size);
+}
+
 size_t decode_reading(const uint64_t *words, size_t size, uint64_t read_format,
 		      struct reading *reading)
 {
@@ -83,18 +102,34 @@ size_t decode_sample(const struct perf_event_header *record, const struct perf_e
 	if (type & ~(uint64_t)KNOWN_FIELDS)
 		die("a rule asks for a field of a sample that " __FILE__ " cannot read");
 	*sample = (struct sample){ .mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK };
+	sample->identifier = take(&cursor, type & PERF_SAMPLE_IDENTIFIER);
 	sample->ip = take(&cursor, type & PERF_SAMPLE_IP);
 	take_halves(&cursor, type & PERF_SAMPLE_TID, &sample->pid, &sample->tid);
 	sample->time = take(&cursor, type & PERF_SAMPLE_TIME);
+	sample->address = take(&cursor, type & PERF_SAMPLE_ADDR);
 	sample->id = take(&cursor, type & PERF_SAMPLE_ID);
+	sample->stream_id = take(&cursor, type & PERF_SAMPLE_STREAM_ID);
 	take_halves(&cursor, type & PERF_SAMPLE_CPU, &sample->cpu, &reserved);
 	sample->period = take(&cursor, type & PERF_SAMPLE_PERIOD);
 	if (type & PERF_SAMPLE_READ)
 		sample->reading = take_reading(&cursor, attr->read_format);
+	if (type & PERF_SAMPLE_CALLCHAIN)
+		take_chain(&cursor, sample);
+	if (type & PERF_SAMPLE_RAW)
+		pass_over_raw(&cursor);
 	pass_over(&cursor, take(&cursor, type & PERF_SAMPLE_BRANCH_STACK), WORDS_PER_BRANCH);
 	if (type & PERF_SAMPLE_REGS_USER)
 		take_registers(&cursor, attr->sample_regs_user, sample);
+	if (type & PERF_SAMPLE_STACK_USER)
+		take_stack(&cursor, sample);
+	take(&cursor, type & (PERF_SAMPLE_WEIGHT | SAMPLE_WEIGHT_STRUCT));
+	take(&cursor, type & PERF_SAMPLE_DATA_SRC);
+	take(&cursor, type & PERF_SAMPLE_TRANSACTION);
 	if (type & PERF_SAMPLE_REGS_INTR)
 		take_registers(&cursor, attr->sample_regs_intr, sample);
+	take(&cursor, type & PERF_SAMPLE_PHYS_ADDR);
+	take(&cursor, type & SAMPLE_CGROUP);
+	sample->data_page_size = take(&cursor, type & SAMPLE_DATA_PAGE_SIZE);
+	sample->code_page_size = take(&cursor, type & SAMPLE_CODE_PAGE_SIZE);
 	return cursor.taken * sizeof(uint64_t);
 }

@@ -7,6 +7,13 @@
 
 #include "base/util.h"
 
+/* Our headers may lack these. */
+#define FORMAT_LOST (1U << 4)
+#define SAMPLE_CGROUP (1U << 21)
+#define SAMPLE_DATA_PAGE_SIZE (1U << 22)
+#define SAMPLE_CODE_PAGE_SIZE (1U << 23)
+#define SAMPLE_WEIGHT_STRUCT (1U << 24)
+
 /* Of a group, the count is its leader's. */
 struct reading {
 	uint64_t count, time_enabled, time_running;
@@ -16,7 +23,9 @@ struct reading {
 struct sample {
 	unsigned int mode; /* PERF_RECORD_MISC_USER and the like */
 	uint32_t pid, tid, cpu;
-	uint64_t ip, time, id, period;
+	uint64_t identifier, ip, time, address, id, stream_id, period;
+	uint64_t chain_length, chain_start; /* the second says whose addresses come first */
+	uint64_t stack_size, stack_used, data_page_size, code_page_size;
 	struct reading reading;
 	uint64_t abi, regs[64]; /* by number; the interrupted ones if it asked for both sets */
 };

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "expect.h"
 
+#include <inttypes.h>
+
 #include "excuse.h"
 
 bool must_open(const struct pmu *pmu)
@@ -55,6 +57,36 @@ int open_control(const struct probe *probe)
 	rule_fail(probe_text(probe), "it opens, since a plain event of the PMU does",
 		  outcome_text(-fd));
 	rule_end();
+}
+
+int open_with_feature(const struct probe *probe, enum feature feature)
+{
+	if (probe_errno(probe))
+		need_feature(probe->pmu, feature);
+	return open_control(probe);
+}
+
+void require(bool holds, const char *offender, const char *expected, const char *seen)
+{
+	if (!breached(!holds))
+		return;
+	rule_fail(offender, expected, seen);
+	rule_end();
+}
+
+void require_number(const char *offender, uint64_t expected, uint64_t seen)
+{
+	if (breached(seen != expected))
+		require(false, offender, str("%" PRIu64, expected), str("%" PRIu64, seen));
+}
+
+void expect_errno(const char *offender, long result, int error)
+{
+	int seen = result == -1 ? errno : 0;
+
+	if (breached(seen != error))
+		rule_fail(offender, outcome_text(error),
+			  seen ? outcome_text(seen) : "it succeeded");
 }
 
 int expect_opens(const struct probe *probe)

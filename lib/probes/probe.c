@@ -60,6 +60,14 @@ void probe_set_encoding(struct probe *probe, const struct encoding *encoding)
 	probe->newer.config4 = all.config[4];
 }
 
+void probe_set_flag(struct probe *probe, enum newer_flag flag)
+{
+	size_t word = offsetof(struct perf_event_attr, read_format) / sizeof(uint64_t) + 1;
+
+	probe->newer.before_config3[word] |=
+		1ULL << (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? LAST_FLAG - flag : flag);
+}
+
 static bool set_terms(struct probe *probe, const char *terms)
 {
 	struct encoding encoding = { 0 };

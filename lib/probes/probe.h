@@ -49,6 +49,9 @@ bool has_control(const struct pmu *pmu);
 /* For another PMU than the rule's: false if there is none, or if using it would disturb others. */
 bool find_working_probe(const struct pmu *pmu, struct probe *probe);
 void probe_set_encoding(struct probe *probe, const struct encoding *encoding);
+/* Flags that our headers may lack, by their place among the others. */
+enum newer_flag { INHERIT_THREAD = 35, REMOVE_ON_EXEC = 36, SIGTRAP_FLAG = 37, LAST_FLAG = 63 };
+void probe_set_flag(struct probe *probe, enum newer_flag flag);
 /* "{config=0xd, sample_period=1000} on CPU 0" */
 const char *probe_text(const struct probe *probe);
 

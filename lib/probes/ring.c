@@ -20,11 +20,19 @@ void ring_unmap(struct ring *ring)
 
 struct ring *ring_map(int fd)
 {
+	size_t page_size = sysconf(_SC_PAGESIZE);
+
+	return ring_map_as(fd, page_size > MIN_SIZE ? 1 : MIN_SIZE / page_size,
+			   PROT_READ | PROT_WRITE);
+}
+
+struct ring *ring_map_as(int fd, size_t pages, int protection)
+{
 	struct ring *ring = rule_alloc(sizeof(*ring));
 	size_t page_size = sysconf(_SC_PAGESIZE);
 
-	ring->size = page_size > MIN_SIZE ? page_size : MIN_SIZE;
-	ring->page = mmap(NULL, page_size + ring->size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+	ring->size = pages * page_size;
+	ring->page = mmap(NULL, page_size + ring->size, protection, MAP_SHARED, fd, 0);
 	if (ring->page == MAP_FAILED && errno == EPERM && !is_privileged(CAP_IPC_LOCK))
 		rule_skip("no locked memory for a sample buffer; raise kernel.perf_event_mlock_kb "
 			  "or ulimit -l");
@@ -36,44 +44,76 @@ struct ring *ring_map(int fd)
 	return ring;
 }
 
-const struct perf_event_header *ring_next(struct ring *ring)
+uint64_t ring_head(const struct ring *ring)
+{
+	uint64_t head = *(volatile __u64 *)&ring->page->data_head;
+
+	__atomic_thread_fence(__ATOMIC_SEQ_CST);
+	return head;
+}
+
+const struct perf_event_header *ring_record_at(const struct ring *ring, uint64_t position,
+					       uint64_t left)
 {
 	static _Thread_local uint64_t joined[(UINT16_MAX + 1) / sizeof(uint64_t)];
-	uint64_t head = *(volatile __u64 *)&ring->page->data_head, left = head - ring->position;
-	size_t offset = ring->position % ring->size, before_wrap = ring->size - offset;
+	size_t offset = position % ring->size, before_wrap = ring->size - offset;
 	const struct perf_event_header *record = (const void *)(ring->data + offset);
 
-	/* The last record is the kernel's again only now that our caller has done with it. */
-	__atomic_thread_fence(__ATOMIC_SEQ_CST);
-	*(volatile __u64 *)&ring->page->data_tail = ring->position;
-	if (!left)
-		return NULL;
 	if (left > ring->size || record->size < sizeof(*record) || record->size % 8 ||
 	    record->size > left) {
 		rule_fail("sample buffer", "whole records, each a multiple of 8 bytes",
 			  str("a record of %u bytes, with %" PRIu64 " left", record->size, left));
 		rule_end();
 	}
-	ring->position += record->size;
 	if (record->size <= before_wrap)
 		return record;
 	memcpy(mempcpy(joined, record, before_wrap), ring->data, record->size - before_wrap);
 	return (const void *)joined;
 }
 
+const struct perf_event_header *ring_next(struct ring *ring)
+{
+	uint64_t left = ring_head(ring) - ring->position;
+	const struct perf_event_header *record;
+
+	/* The last record is the kernel's again only now that our caller has done with it. */
+	*(volatile __u64 *)&ring->page->data_tail = ring->position;
+	if (!left)
+		return NULL;
+	record = ring_record_at(ring, ring->position, left);
+	ring->position += record->size;
+	return record;
+}
+
+void expect_sample(const struct perf_event_header *record, const struct perf_event_attr *attr,
+		   struct sample *sample)
+{
+	size_t due = decode_sample(record, attr, sample);
+
+	if (record->size == due)
+		return;
+	rule_fail("a sample's size", str("%zu bytes", due), str("%u", record->size));
+	rule_end();
+}
+
 bool ring_next_sample(struct ring *ring, const struct perf_event_attr *attr, struct sample *sample)
 {
 	const struct perf_event_header *record;
-	size_t due;
 
 	do
 		record = ring_next(ring);
 	while (record && record->type != PERF_RECORD_SAMPLE);
-	if (!record)
-		return false;
-	due = decode_sample(record, attr, sample);
-	if (record->size == due)
-		return true;
-	rule_fail("a sample's size", str("%zu bytes", due), str("%u", record->size));
-	rule_end();
+	if (record)
+		expect_sample(record, attr, sample);
+	return record;
+}
+
+size_t ring_drain(struct ring *ring)
+{
+	const struct perf_event_header *record;
+	size_t samples = 0;
+
+	while ((record = ring_next(ring)))
+		samples += record->type == PERF_RECORD_SAMPLE;
+	return samples;
 }

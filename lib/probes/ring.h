@@ -13,12 +13,22 @@ struct ring {
 
 /* Maps at least 64 KiB. Skips the rule if locked memory has run out. */
 struct ring *ring_map(int fd);
+struct ring *ring_map_as(int fd, size_t pages, int protection);
+uint64_t ring_head(const struct ring *ring);
 /* A buffer keeps its event alive, and counts against locked memory. */
 void ring_unmap(struct ring *ring);
 /* The next record, valid until the next call, or NULL. An impossible size fails and ends the rule.
  */
 const struct perf_event_header *ring_next(struct ring *ring);
-/* The next sample of an event with @attr, if one is there. A wrong size fails and ends the rule. */
+/* The same for the one at @position, of which @left bytes have been written. It frees nothing. */
+const struct perf_event_header *ring_record_at(const struct ring *ring, uint64_t position,
+					       uint64_t left);
+/* Decodes a sample of an event with @attr. A wrong size fails and ends the rule. */
+void expect_sample(const struct perf_event_header *record, const struct perf_event_attr *attr,
+		   struct sample *sample);
+/* The same for the next sample, if one is there. */
 bool ring_next_sample(struct ring *ring, const struct perf_event_attr *attr, struct sample *sample);
+/* Consumes all records, and returns how many were samples. */
+size_t ring_drain(struct ring *ring);
 
 #endif

@@ -2,7 +2,9 @@
 #include "workload.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <time.h>
+#include <unistd.h>
 
 #define ROUNDS_PER_LOOK 20000
 #define CACHE_LINE 64
@@ -80,6 +82,18 @@ void miss_caches(size_t bytes)
 	for (size_t i = 0; i < 2 * bytes; i += CACHE_LINE)
 		memory[i % bytes] = 1;
 	free((void *)memory);
+}
+
+const void *fault_once(void)
+{
+	static volatile char *page;
+	size_t size = sysconf(_SC_PAGESIZE);
+
+	if (!page)
+		page = allocated(aligned_alloc(size, size));
+	madvise((void *)page, size, MADV_DONTNEED);
+	*page = 1;
+	return (const void *)page;
 }
 
 void sleep_us(unsigned int microseconds)

@@ -18,6 +18,8 @@ void spin_for_us(unsigned int microseconds);
 void enter_kernel_for_us(unsigned int microseconds);
 /* Writes to each cache line of that much fresh memory, twice. */
 void miss_caches(size_t bytes);
+/* Takes a page fault in user mode. Returns its address, which is always the same. */
+const void *fault_once(void);
 void sleep_us(unsigned int microseconds);
 
 #endif

@@ -10,6 +10,12 @@ mount -t devtmpfs dev /dev
 mount -t proc proc /proc
 mount -t sysfs sys /sys
 mount -t debugfs debug /sys/kernel/debug 2>/dev/null
+# Beside the root, one cgroup that nothing runs in.
+# It gets the perf_event controller only once the root's list of controllers has been changed.
+(
+	mount -t cgroup2 cgroup /sys/fs/cgroup && cd /sys/fs/cgroup && mkdir empty &&
+		echo +cpuset >cgroup.subtree_control && echo -cpuset >cgroup.subtree_control
+) 2>/dev/null
 exec </dev/console >/dev/console 2>&1
 
 # Emulated interrupts are always slow, and POWER prints the kernel's complaint amid the results.

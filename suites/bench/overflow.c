@@ -11,10 +11,7 @@
 static void expect(bool holds, const struct bench_event *event, const char *expected,
 		   const char *seen)
 {
-	if (!breached(!holds))
-		return;
-	rule_fail(str("%s at an overflow", event_text(&event->probe)), expected, seen);
-	rule_end();
+	require(holds, str("%s at an overflow", event_text(&event->probe)), expected, seen);
 }
 
 static uint64_t steps_to_interrupt(const struct hardware_counter *counter, int round)

@@ -65,7 +65,7 @@ static const char *cache_of(const struct pmu *pmu, int level)
 	return topology_cache_list(&pmu->machine->topology, cpuset_first(&cpus), level);
 }
 
-static void require(const struct pmceid *pmceid, unsigned int code, const char *by)
+static void expect_implemented(const struct pmceid *pmceid, unsigned int code, const char *by)
 {
 	if (breached(!implements(pmceid, code)))
 		rule_fail(common_event_text(code), str("it is implemented, as %s requires", by),
@@ -77,17 +77,17 @@ static void check_required_events(const struct pmu *pmu)
 	struct pmceid pmceid = best_pmceid(pmu);
 
 	if (pmceid.is_independent)
-		require(&pmceid, SW_INCR, "PMUv3");
-	require(&pmceid, CPU_CYCLES, "PMUv3");
+		expect_implemented(&pmceid, SW_INCR, "PMUv3");
+	expect_implemented(&pmceid, CPU_CYCLES, "PMUv3");
 	if (!implements(&pmceid, INST_SPEC))
-		require(&pmceid, INST_RETIRED, "a CPU without inst_spec");
+		expect_implemented(&pmceid, INST_RETIRED, "a CPU without inst_spec");
 	if (cache_of(pmu, 1)) {
-		require(&pmceid, L1D_CACHE, "an L1 data cache");
-		require(&pmceid, L1D_CACHE_REFILL, "an L1 data cache");
+		expect_implemented(&pmceid, L1D_CACHE, "an L1 data cache");
+		expect_implemented(&pmceid, L1D_CACHE_REFILL, "an L1 data cache");
 	}
 	if (implements(&pmceid, BR_PRED) || implements(&pmceid, BR_MIS_PRED)) {
-		require(&pmceid, BR_PRED, "branch prediction");
-		require(&pmceid, BR_MIS_PRED, "branch prediction");
+		expect_implemented(&pmceid, BR_PRED, "branch prediction");
+		expect_implemented(&pmceid, BR_MIS_PRED, "branch prediction");
 	}
 }
 

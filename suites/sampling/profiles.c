@@ -49,7 +49,7 @@ static struct profile *take_profile(const struct probe *control, int attempt)
 	profile->probe.attr.sample_type = SAMPLE_TYPE;
 	fd = open_control(&profile->probe);
 	ring = ring_map(fd);
-	counter_steer(fd, PERF_EVENT_IOC_ID, (uintptr_t)&profile->id);
+	profile->id = counter_id(fd);
 	counter_enable(fd);
 	do {
 		spin(period < LONGEST_SPIN ? period : LONGEST_SPIN);
@@ -139,25 +139,17 @@ static void period(const struct pmu *pmu)
 				 "one for each period", fault);
 }
 
-static void expect_field(const char *field, uint64_t expected, uint64_t seen)
-{
-	if (!breached(expected != seen))
-		return;
-	rule_fail(str("a sample's %s", field), str("%" PRIu64, expected), str("%" PRIu64, seen));
-	rule_end();
-}
-
 static const char *check_records(const struct profile *profile)
 {
 	for (size_t i = 0; i < profile->nr_samples; i++) {
 		const struct sample *sample = &profile->samples[i],
 				    *earlier = &profile->samples[i ? i - 1 : 0];
 
-		expect_field("pid", getpid(), sample->pid);
-		expect_field("tid", getpid(), sample->tid);
-		expect_field("id", profile->id, sample->id);
-		expect_field("CPU", profile->probe.cpu, sample->cpu);
-		expect_field("period", period_of(profile), sample->period);
+		require_number("a sample's pid", getpid(), sample->pid);
+		require_number("a sample's tid", getpid(), sample->tid);
+		require_number("a sample's id", profile->id, sample->id);
+		require_number("a sample's CPU", profile->probe.cpu, sample->cpu);
+		require_number("a sample's period", period_of(profile), sample->period);
 		if (sample->time < earlier->time || !sample->time)
 			rule_fail("a sample's time", "it rises from sample to sample",
 				  str("%" PRIu64 " after %" PRIu64, sample->time, earlier->time));

@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "task.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <pthread.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum order { STIMULATE = NEW_THREAD + 1, EXEC };
+
+/* In the task, with its own ends of the pipes. */
+static struct task self;
+static pthread_t predecessor;
+
+static NORETURN void give_up(const char *call)
+{
+	rule_skip("%s failed (%s); it takes room for a few more tasks and files", call,
+		  strerror(errno));
+}
+
+/* The answers end here, since their pipe is closed. It prints our usage to a pipe that is full. */
+static NORETURN void run_new_program(void)
+{
+	dup2(self.output, STDOUT_FILENO);
+	dup2(self.output, STDERR_FILENO);
+	execl("/proc/self/exe", "pmucheck", "--help", NULL);
+	give_up("exec");
+}
+
+static void *serve(void *is_successor)
+{
+	char order = 0;
+	pthread_t thread;
+	pid_t child;
+
+	if (is_successor)
+		pthread_join(predecessor, NULL);
+	while (write(self.answers, &order, 1) == 1 && read(self.orders, &order, 1) == 1) {
+		if (order == STIMULATE) {
+			stimulate(self.pmu);
+		} else if (order == EXEC) {
+			run_new_program();
+		} else if (order == NEW_THREAD) {
+			predecessor = pthread_self();
+			if ((errno = pthread_create(&thread, NULL, serve, &self)))
+				give_up("pthread_create");
+			/* pthread_exit() would load a library to unwind the stack. */
+			syscall(SYS_exit, 0);
+		} else if ((child = fork())) {
+			if (child < 0)
+				give_up("fork");
+			break;
+		}
+	}
+	_exit(0);
+}
+
+static void await_answer(const struct task *task)
+{
+	char answer;
+
+	/* It has said why, unless it was killed. */
+	if (read(task->answers, &answer, 1) != 1)
+		rule_end();
+}
+
+static void give_order(const struct task *task, char order)
+{
+	if (write(task->orders, &order, 1) != 1)
+		give_up("write");
+}
+
+static void fill_pipe(int fd)
+{
+	static const char filling[PIPE_BUF];
+
+	fcntl(fd, F_SETFL, O_NONBLOCK);
+	while (write(fd, filling, sizeof(filling)) > 0)
+		continue;
+	fcntl(fd, F_SETFL, 0);
+}
+
+struct task start_task(const struct pmu *pmu)
+{
+	int orders[2], answers[2], output[2];
+	struct task task = { .pmu = pmu };
+
+	if (pipe2(orders, O_CLOEXEC) || pipe2(answers, O_CLOEXEC) || pipe2(output, O_CLOEXEC))
+		give_up("pipe");
+	fill_pipe(output[1]);
+	/* So that we can wait for a successor. */
+	prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0);
+	if ((task.pid = fork()) < 0)
+		give_up("fork");
+	close(orders[!task.pid]);
+	close(answers[!!task.pid]);
+	close(output[!!task.pid]);
+	task.orders = orders[!!task.pid];
+	task.answers = answers[!task.pid];
+	task.output = output[!task.pid];
+	if (!task.pid) {
+		self = task;
+		serve(NULL);
+	}
+	await_answer(&task);
+	return task;
+}
+
+void hand_on(const struct task *task, enum successor successor)
+{
+	give_order(task, successor);
+	await_answer(task);
+	if (successor == NEW_PROCESS)
+		waitpid(task->pid, NULL, 0);
+}
+
+void exec_task(const struct task *task)
+{
+	char none;
+
+	give_order(task, EXEC);
+	while (read(task->answers, &none, 1) > 0)
+		continue;
+}
+
+void end_task(const struct task *task)
+{
+	close(task->orders);
+	close(task->answers);
+	close(task->output);
+	while (wait(NULL) > 0)
+		continue;
+}
+
+bool task_counts_within(const struct task *task, const struct probe *probe, int fd, int stimuli)
+{
+	uint64_t before = pinned_read(probe, fd).count;
+
+	while (stimuli--) {
+		give_order(task, STIMULATE);
+		await_answer(task);
+		if (pinned_read(probe, fd).count > before)
+			return true;
+	}
+	return false;
+}
+
+void require_task_counts(const struct task *task, const struct probe *probe, int fd,
+			 const char *offender)
+{
+	/* The first rise may be the last steps of a predecessor. */
+	for (int rise = 0; rise < 3; rise++)
+		require(task_counts_within(task, probe, fd, STIMULI_FOR_A_COUNT), offender,
+			"it is counted", "it is not");
+}
+
+void require_task_uncounted(const struct task *task, const struct probe *probe, int fd,
+			    const char *offender)
+{
+	require(!task_counts_within(task, probe, fd, STIMULI_IN_VAIN), offender,
+		"it is not counted", "it is");
+}
+
+bool hangs_up(int fd, int patience_ms)
+{
+	struct pollfd hang_up = { .fd = fd };
+
+	return poll(&hang_up, 1, patience_ms) > 0 && (hang_up.revents & POLLHUP);
+}

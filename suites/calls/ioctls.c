@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The ioctls that steer counting and sampling. */
+#include <inttypes.h>
+#include <sys/ioctl.h>
+
+#include "probes/stimulus.h"
+
+#define ENDLESS_PERIOD (1ULL << 40)
+#define LONGER 4
+#define SAMPLES_APART 4
+#define LIMIT 3
+
+static void check_group_flag(const struct pmu *pmu)
+{
+	struct probe probe = counting_event(pmu), member = probe;
+	int leader, sibling;
+
+	if (is_core_pmu(pmu) && usable_counters(&probe) < 2)
+		rule_skip("it needs two free counters");
+	member.attr.pinned = 0;
+	member.group = leader = open_control(&probe);
+	sibling = open_control(&member);
+	counter_steer(leader, PERF_EVENT_IOC_ENABLE, PERF_IOC_FLAG_GROUP);
+	require_counting(&probe, leader, "the leader of a group that is enabled");
+	require_counting(&member, sibling, "a member of a group that is enabled");
+	/* Any member stands for its group. */
+	counter_steer(sibling, PERF_EVENT_IOC_DISABLE, PERF_IOC_FLAG_GROUP);
+	require_still(&probe, leader, "the leader of a group that is disabled");
+	counter_steer(leader, PERF_EVENT_IOC_RESET, PERF_IOC_FLAG_GROUP);
+	require_number("a member's count, after its group is reset", 0,
+		       counter_read(sibling).count);
+	counter_enable(leader);
+	require_still(&member, sibling, "a disabled member, when only its leader is enabled");
+}
+
+/* Starts @probe with one period, and gives it another. */
+static int change_period(struct probe probe, uint64_t from, uint64_t to, struct ring **ring)
+{
+	int fd;
+
+	probe.attr.sample_period = from;
+	fd = open_control(&probe);
+	*ring = ring_map(fd);
+	counter_enable(fd);
+	counter_steer(fd, PERF_EVENT_IOC_PERIOD, (uintptr_t)&to);
+	ring_drain(*ring);
+	return fd;
+}
+
+static void check_period(const struct pmu *pmu)
+{
+	struct probe probe = sampling_event(pmu);
+	uint64_t usual = probe.attr.sample_period, period = LONGER * usual, least, span;
+	struct sample first, last;
+	struct ring *ring;
+	int fd;
+
+	probe.attr.sample_type = PERF_SAMPLE_READ;
+	fd = change_period(probe, ENDLESS_PERIOD, usual, &ring);
+	require_sample(&probe, fd, ring, &first, "a period that is cut short");
+	ring_unmap(ring);
+	probe_close(fd);
+	fd = change_period(probe, usual, period, &ring);
+	require_sample(&probe, fd, ring, &first, "a period that is made longer");
+	for (int i = 0; i < SAMPLES_APART; i++)
+		require_sample(&probe, fd, ring, &last, "a period that is made longer");
+	/* The first may be late by almost a period. */
+	least = (SAMPLES_APART - 1) * period * 3 / 4;
+	span = last.reading.count - first.reading.count;
+	if (out_of_bounds("count-between-samples", span, least, UINT64_MAX))
+		rule_fail("a period that is made longer",
+			  str("%d periods of %" PRIu64, SAMPLES_APART, period),
+			  str("a count of %" PRIu64, span));
+}
+
+static void check_refresh(const struct pmu *pmu)
+{
+	struct probe probe = sampling_event(pmu);
+	int fd = open_control(&probe);
+	struct ring *ring = ring_map(fd);
+	/* An overflow that skids into an excluded kernel leaves no sample. */
+	size_t least = is_core_pmu(pmu) && probe.attr.exclude_kernel ? 0 : LIMIT;
+
+	for (int round = 0; round < 2; round++) {
+		const char *offender =
+			round ? "an event that is refreshed again" : "a refreshed event";
+		size_t samples = 0;
+
+		counter_steer(fd, PERF_EVENT_IOC_REFRESH, LIMIT);
+		for (int stimuli = 0; stimuli < STIMULI_FOR_A_SAMPLE && samples <= LIMIT &&
+				      counts_within(&probe, fd, STIMULI_IN_VAIN);
+		     stimuli++)
+			samples += ring_drain(ring);
+		samples += ring_drain(ring);
+		require(!out_of_bounds("samples", samples, least, LIMIT), offender,
+			str("it stops after %d samples", LIMIT), str("it gave %zu", samples));
+		require_still(&probe, fd, offender);
+	}
+}
+
+static void check_refused_ioctls(const struct pmu *pmu)
+{
+	struct probe counting = counting_event(pmu), sampling = sampling_event(pmu);
+	int counter = open_control(&counting), sampler = open_control(&sampling);
+	uint64_t period = CONTROL_PERIOD, none = 0, negative = 1ULL << 63;
+
+	expect_errno("an unknown request", ioctl(counter, _IO('$', 0xff), 0), ENOTTY);
+	expect_errno("PERIOD, for an event that does not sample",
+		     ioctl(counter, PERF_EVENT_IOC_PERIOD, &period), EINVAL);
+	expect_errno("REFRESH, for an event that does not sample",
+		     ioctl(counter, PERF_EVENT_IOC_REFRESH, 1), EINVAL);
+	expect_errno("a PERIOD of 0", ioctl(sampler, PERF_EVENT_IOC_PERIOD, &none), EINVAL);
+	expect_errno("a PERIOD with its top bit set",
+		     ioctl(sampler, PERF_EVENT_IOC_PERIOD, &negative), EINVAL);
+	expect_errno("SET_OUTPUT, to no event",
+		     ioctl(sampler, PERF_EVENT_IOC_SET_OUTPUT, INT32_MAX), EBADF);
+	expect_errno("SET_OUTPUT, to an event with no ring",
+		     ioctl(sampler, PERF_EVENT_IOC_SET_OUTPUT, counter), EINVAL);
+	expect_errno("SET_FILTER, on a PMU with no filters",
+		     ioctl(counter, PERF_EVENT_IOC_SET_FILTER, "x"), EINVAL);
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "group-flag",
+		.says = "With PERF_IOC_FLAG_GROUP, an enable, disable or reset is for the whole "
+			"group; without, for one event.",
+		.source = "perf_event_open(2): PERF_IOC_FLAG_GROUP",
+		.oracle = BY_ABI,
+		.fix = "Look at perf_event_for_each().",
+		.applies = counts_our_work,
+		.needs = LIVE_KERNEL,
+		.check = check_group_flag,
+	},
+	{
+		.id = "period",
+		.says = "A new period takes effect on a running event, at once.",
+		.source = "perf_event_open(2): PERF_EVENT_IOC_PERIOD",
+		.oracle = BY_ABI,
+		.fix = "Reload the counter from period_left in start(), when it has "
+		       "PERF_EF_RELOAD.",
+		.applies = samples_our_work,
+		.needs = LIVE_KERNEL,
+		.check = check_period,
+	},
+	{
+		.id = "refresh",
+		.says = "A refreshed event stops after that many overflows, and can be refreshed "
+			"again.",
+		.source = "perf_event_open(2): PERF_EVENT_IOC_REFRESH",
+		.oracle = BY_ABI,
+		.fix = "Stop the counter when perf_event_overflow() says so, and let start() "
+		       "undo that.",
+		.applies = samples_our_work,
+		.needs = LIVE_KERNEL,
+		.check = check_refresh,
+	},
+	{
+		.id = "refused-ioctls",
+		.says = "An ioctl that makes no sense for its event is refused.",
+		.source = "perf_event_open(2): perf_event ioctl calls",
+		.oracle = BY_ABI,
+		.fix = "Look at _perf_ioctl().",
+		.applies = samples_our_work,
+		.needs = LIVE_KERNEL,
+		.check = check_refused_ioctls,
+	},
+};
+
+TOPIC(ioctls, rules);

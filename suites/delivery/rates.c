@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The kernel chooses and limits how often samples come. */
+#include <inttypes.h>
+
+#include "engine/changes.h"
+#include "probes/stimulus.h"
+#include "workloads/workload.h"
+
+#define MAX_RATE "/proc/sys/kernel/perf_event_max_sample_rate"
+#define MAX_PERCENT "/proc/sys/kernel/perf_cpu_time_max_percent"
+#define FREQUENCY 1000
+#define NS_PER_S 1000000000ULL
+#define SAMPLES_TO_SETTLE 32
+#define SAMPLES_TO_TIME 8
+#define ATTEMPTS 4
+#define LOOK_US 200
+
+static int highest_rate(void)
+{
+	char text[32] = "";
+
+	read_setting(MAX_RATE, text, sizeof(text));
+	return parse_decimal(text);
+}
+
+/* On the software PMU too, only a clock can keep to a frequency. */
+static bool await_clock_sample(const struct probe *probe, struct ring *ring, struct sample *sample)
+{
+	for (int stimuli = 0; stimuli < STIMULI_FOR_A_SAMPLE; stimuli++) {
+		if (ring_next_sample(ring, &probe->attr, sample))
+			return true;
+		spin_for_us(LOOK_US);
+	}
+	return false;
+}
+
+/* A busy host only ever makes samples rarer. */
+static uint64_t settled_interval_ns(const struct probe *probe)
+{
+	int fd = open_control(probe), settling = is_core_pmu(probe->pmu) ? SAMPLES_TO_SETTLE : 1;
+	struct ring *ring = ring_map(fd);
+	struct sample first, last;
+
+	counter_enable(fd);
+	for (int taken = 0; taken < settling + SAMPLES_TO_TIME; taken++)
+		require(await_clock_sample(probe, ring, taken < settling ? &first : &last),
+			"an event with a frequency", "samples keep coming",
+			str("only %d did", taken));
+	ring_unmap(ring);
+	probe_close(fd);
+	return (last.time - first.time) / SAMPLES_TO_TIME;
+}
+
+static void check_frequency(const struct pmu *pmu)
+{
+	struct probe probe = sampling_control(pmu, -1);
+	int limit = highest_rate();
+	uint64_t least, interval = 0;
+
+	if (limit < 2)
+		rule_skip(MAX_RATE " cannot be read, or allows no samples");
+	probe.attr.freq = 1;
+	probe.attr.sample_type = PERF_SAMPLE_TIME;
+	probe.attr.sample_freq = (uint64_t)limit + 1;
+	expect_refused(&probe, EINVAL);
+	probe.attr.sample_freq = limit / 2 < FREQUENCY ? limit / 2 : FREQUENCY;
+	least = NS_PER_S / probe.attr.sample_freq / 4;
+	for (int attempt = 0; attempt < ATTEMPTS && interval < least; attempt++)
+		interval = settled_interval_ns(&probe);
+	if (out_of_bounds("ns-between-samples", interval, least, UINT64_MAX))
+		rule_fail("an event with a frequency",
+			  str("about %d samples a second", (int)probe.attr.sample_freq),
+			  str("one each %" PRIu64 " ns", interval));
+}
+
+/* The kernel takes a new rate only while it may lower that by itself. */
+static void lower_highest_rate(void)
+{
+	int error = change_setting(MAX_PERCENT, "99") ?: change_setting(MAX_RATE, "100");
+
+	if (error)
+		rule_skip(MAX_RATE " cannot be changed (%s); run as root", errno_name(error));
+}
+
+static bool await_record(const struct pmu *pmu, struct ring *ring, uint32_t type)
+{
+	const struct perf_event_header *record;
+
+	for (int stimuli = 0; stimuli < STIMULI_FOR_A_SAMPLE; stimuli++) {
+		while ((record = ring_next(ring)))
+			if (record->type == type)
+				return true;
+		stimulate(pmu);
+	}
+	return false;
+}
+
+static void check_throttling(const struct pmu *pmu)
+{
+	struct probe probe = sampling_event(pmu);
+	int fd = open_control(&probe);
+	struct ring *ring = ring_map(fd);
+
+	lower_highest_rate();
+	counter_enable(fd);
+	for (int round = 0; round < 2; round++) {
+		require(await_record(pmu, ring, PERF_RECORD_THROTTLE),
+			"an event that samples too often", "PERF_RECORD_THROTTLE", "none comes");
+		require(await_record(pmu, ring, PERF_RECORD_UNTHROTTLE), "a throttled event",
+			"PERF_RECORD_UNTHROTTLE", "none comes");
+		require(await_record(pmu, ring, PERF_RECORD_SAMPLE),
+			"an event that is no longer throttled", "a sample", "none comes");
+	}
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "frequency",
+		.says = "An event with a frequency settles to no more than about that rate, and "
+			"one above the limit is refused.",
+		.source = "perf_event_open(2): sample_freq",
+		.oracle = BY_ABI,
+		.fix = "Reload the counter from hw.sample_period, which the core adjusts.",
+		.applies = samples_our_work,
+		.needs = LIVE_KERNEL,
+		.check = check_frequency,
+	},
+	{
+		.id = "throttling",
+		.says = "An event that samples too often is throttled, with a record, and goes on "
+			"at the next tick.",
+		.source = "perf_event_open(2): PERF_RECORD_THROTTLE",
+		.oracle = BY_ABI,
+		.fix = "Let start() restart a counter that the overflow handler stopped.",
+		.applies = has_core_counters,
+		.needs = DISRUPTIVE,
+		.check = check_throttling,
+	},
+};
+
+TOPIC(rates, rules);

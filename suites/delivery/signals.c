@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Signals at an overflow. */
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "probes/stimulus.h"
+
+#define TRAP_OF_PERF 6
+#define COOKIE 0x5eed
+/* Of perf_event_attr, counted in words. Our headers may lack it. */
+#define SIG_DATA_WORD 15
+
+/* It must be blocked. Returns false if none comes within that many stimuli. */
+static bool await_signal(const struct pmu *pmu, int number, int stimuli, siginfo_t *info)
+{
+	const struct timespec now = { 0 };
+	sigset_t wanted;
+
+	sigemptyset(&wanted);
+	sigaddset(&wanted, number);
+	while (sigtimedwait(&wanted, info, &now) != number) {
+		if (!stimuli--)
+			return false;
+		stimulate(pmu);
+	}
+	return true;
+}
+
+static void block(int number)
+{
+	sigset_t blocked;
+
+	sigemptyset(&blocked);
+	sigaddset(&blocked, number);
+	sigprocmask(SIG_BLOCK, &blocked, NULL);
+}
+
+static void expect_signal(const struct probe *probe, int fd, int code, const char *offender)
+{
+	siginfo_t info = { 0 };
+	bool came = await_signal(probe->pmu, SIGRTMIN, STIMULI_FOR_A_SAMPLE, &info);
+
+	pinned_read(probe, fd);
+	require(came, offender, "a signal", "none comes");
+	require_number(str("si_fd of %s", offender), fd, info.si_fd);
+	require_number(str("si_code of %s", offender), code, info.si_code);
+}
+
+static void check_signals(const struct pmu *pmu)
+{
+	struct probe probe = sampling_event(pmu);
+	int fd = open_control(&probe);
+	siginfo_t info;
+
+	block(SIGRTMIN);
+	/* It comes instead, if no more signals can be queued. */
+	block(SIGIO);
+	ring_map(fd);
+	fcntl(fd, F_SETOWN, getpid());
+	fcntl(fd, F_SETSIG, SIGRTMIN);
+	fcntl(fd, F_SETFL, O_ASYNC);
+	counter_enable(fd);
+	expect_signal(&probe, fd, POLL_IN, "an overflow");
+	expect_signal(&probe, fd, POLL_IN, "the next overflow");
+	counter_disable(fd);
+	for (int late = 0; await_signal(pmu, SIGRTMIN, STIMULI_IN_VAIN, &info); late++)
+		require(late < STIMULI_FOR_A_COUNT, "a disabled event", "its signals end",
+			"they go on");
+	counter_steer(fd, PERF_EVENT_IOC_REFRESH, 1);
+	expect_signal(&probe, fd, POLL_HUP, "the last overflow of a refresh");
+}
+
+static siginfo_t trap;
+static volatile sig_atomic_t has_trapped;
+
+/* Older kernels kill a task that blocks this signal. */
+static void keep_trap(int number, siginfo_t *info, void *context)
+{
+	(void)number, (void)context;
+	trap = *info;
+	has_trapped = true;
+}
+
+static void check_sigtrap(const struct pmu *pmu)
+{
+	struct probe probe = sampling_event(pmu);
+	unsigned long data;
+	int fd;
+
+	probe_set_flag(&probe, REMOVE_ON_EXEC);
+	probe_set_flag(&probe, SIGTRAP_FLAG);
+	probe.newer.before_config3[SIG_DATA_WORD] = COOKIE;
+	fd = open_with_feature(&probe, SYNCHRONOUS_SIGNALS);
+	sigaction(SIGTRAP,
+		  &(struct sigaction){ .sa_sigaction = keep_trap,
+				       .sa_flags = SA_SIGINFO | SA_RESTART },
+		  NULL);
+	/* Only once: Linux may warn of a second overflow that comes before the first one's signal.
+	 */
+	counter_steer(fd, PERF_EVENT_IOC_REFRESH, 1);
+	for (int stimuli = 0; stimuli < STIMULI_FOR_A_SAMPLE && !has_trapped; stimuli++)
+		stimulate(pmu);
+	pinned_read(&probe, fd);
+	require(has_trapped, "an overflow", "SIGTRAP", "none comes");
+	require_number("si_code", TRAP_OF_PERF, trap.si_code);
+	/* It follows the address. */
+	memcpy(&data, (char *)&trap + offsetof(siginfo_t, si_addr) + sizeof(void *), sizeof(data));
+	require_number("si_perf_data", COOKIE, data);
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "signals",
+		.says = "With O_ASYNC, an overflow sends a signal that names its event, and the "
+			"last of a refresh says so.",
+		.source = "perf_event_open(2): overflow handling",
+		.oracle = BY_ABI,
+		.fix = "Run irq_work after the overflow handler, so that wake-ups are delivered.",
+		.applies = samples_our_work,
+		.needs = LIVE_KERNEL,
+		.check = check_signals,
+	},
+	{
+		.id = "sigtrap",
+		.says = "With sigtrap, an overflow sends its task SIGTRAP with the event's "
+			"sig_data.",
+		.source = "perf_event_open(2): sigtrap",
+		.oracle = BY_ABI,
+		.fix = "Look at perf_sigtrap(), and at the task work that calls it.",
+		.applies = samples_our_work,
+		.needs = LIVE_KERNEL,
+		.check = check_sigtrap,
+	},
+};
+
+TOPIC(signals, rules);

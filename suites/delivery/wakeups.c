@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0
+/* When poll() returns. */
+#include <poll.h>
+
+#include "probes/task.h"
+
+#define SAMPLES_APART 4
+#define PATIENCE_MS 10000
+/* A header and an identifier. */
+#define SAMPLE_BYTES 16
+
+static bool is_readable(int fd, int patience_ms)
+{
+	struct pollfd readable = { .fd = fd, .events = POLLIN };
+
+	return poll(&readable, 1, patience_ms) > 0 && (readable.revents & POLLIN);
+}
+
+/* A throttled event writes other records too, which only the watermark counts. */
+static void expect_wakeup(const struct probe *probe, const char *offender)
+{
+	int fd = open_control(probe);
+	struct ring *ring = ring_map(fd);
+	uint64_t samples = 0, progress = 0;
+	bool woke = false;
+
+	counter_enable(fd);
+	for (int stimuli = 0; stimuli < STIMULI_FOR_A_SAMPLE && progress < SAMPLES_APART;
+	     stimuli++) {
+		require(!woke, offender, str("a wake-up after %d samples", SAMPLES_APART),
+			str("one after %d", (int)progress));
+		stimulate(probe->pmu);
+		woke = is_readable(fd, 0);
+		samples += ring_drain(ring);
+		progress = probe->attr.watermark ? ring->position / SAMPLE_BYTES : samples;
+	}
+	pinned_read(probe, fd);
+	counter_disable(fd);
+	require(woke || is_readable(fd, PATIENCE_MS), offender,
+		str("a wake-up after %d samples", SAMPLES_APART),
+		str("none after %d", (int)progress));
+	ring_unmap(ring);
+	probe_close(fd);
+}
+
+static void check_wakeups(const struct pmu *pmu)
+{
+	struct probe probe = sampling_event(pmu);
+
+	probe.attr.sample_type = PERF_SAMPLE_IDENTIFIER;
+	probe.attr.wakeup_events = SAMPLES_APART;
+	expect_wakeup(&probe, "wakeup_events");
+	probe.attr.watermark = 1;
+	probe.attr.wakeup_watermark = SAMPLES_APART * SAMPLE_BYTES - 1;
+	expect_wakeup(&probe, "wakeup_watermark");
+}
+
+static void check_hang_up(const struct pmu *pmu)
+{
+	struct probe probe = counting_event(pmu);
+	struct task task = start_task(pmu);
+	int fd;
+
+	probe.pid = task.pid;
+	probe.attr.inherit = 1;
+	fd = open_control(&probe);
+	ring_map(fd);
+	counter_enable(fd);
+	require(!hangs_up(fd, 0), "an event whose task lives", "no POLLHUP", "POLLHUP");
+	hand_on(&task, NEW_PROCESS);
+	require(!hangs_up(fd, 0), "an event whose task's child lives", "no POLLHUP", "POLLHUP");
+	end_task(&task);
+	require(hangs_up(fd, PATIENCE_MS), "an event whose tasks have all exited", "POLLHUP",
+		"none");
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "wakeups",
+		.says = "poll() returns after wakeup_events samples, or wakeup_watermark bytes, "
+			"and no sooner.",
+		.source = "perf_event_open(2): wakeup_events, wakeup_watermark",
+		.oracle = BY_ABI,
+		.fix = "Look at perf_output_sample() and perf_output_begin().",
+		.applies = samples_our_work,
+		.needs = LIVE_KERNEL,
+		.check = check_wakeups,
+	},
+	{
+		.id = "hang-up",
+		.says = "poll() reports POLLHUP once an event's task and its children have "
+			"exited, and no sooner.",
+		.source = "perf_event_open(2): overflow handling",
+		.oracle = BY_ABI,
+		.fix = "Look at is_event_hup().",
+		.applies = counts_our_work,
+		.needs = LIVE_KERNEL,
+		.check = check_hang_up,
+	},
+};
+
+TOPIC(wakeups, rules);

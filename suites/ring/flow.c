@@ -1,0 +1,266 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What becomes of records when a ring wraps, fills, pauses or is shared. */
+#include <inttypes.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "probes/stimulus.h"
+
+#define PAGES 2
+#define LAPS 3
+#define ATTEMPTS 6
+
+struct flow {
+	struct probe probe;
+	int fd;
+	struct ring *ring;
+	size_t record_size;
+};
+
+/* Samples so large that seven fill the ring, and each with its count. */
+static struct flow start_flow(const struct pmu *pmu, int protection, bool backward)
+{
+	struct flow flow = { .probe = sampling_event(pmu) };
+	struct perf_event_attr *attr = &flow.probe.attr;
+
+	attr->sample_type = PERF_SAMPLE_READ | PERF_SAMPLE_STACK_USER;
+	attr->sample_stack_user = sysconf(_SC_PAGESIZE) / 4;
+	attr->write_backward = backward;
+	if (probe_errno(&flow.probe) == ENOSYS)
+		rule_skip("this architecture cannot sample the user's stack");
+	/* A header, a count with two times, and the stack between two sizes. */
+	flow.record_size = attr->sample_stack_user + 6 * sizeof(uint64_t);
+	flow.fd = open_with_feature(&flow.probe, backward ? BACKWARD_RINGS : ALWAYS);
+	flow.ring = ring_map_as(flow.fd, PAGES, protection);
+	counter_enable(flow.fd);
+	return flow;
+}
+
+static void end_flow(const struct flow *flow)
+{
+	ring_unmap(flow->ring);
+	probe_close(flow->fd);
+}
+
+static void expect_next(const struct flow *flow, uint64_t earlier, uint64_t later,
+			const char *offender)
+{
+	bool is_exact = is_software_pmu(flow->probe.pmu);
+
+	require(is_exact ? later == earlier + 1 : later > earlier, offender,
+		is_exact ? "each sample counts one more than the last" :
+			   "each sample counts more than the last",
+		str("%" PRIu64 " follows %" PRIu64, later, earlier));
+}
+
+/* A backward ring counts down from 0, in a word that may have only 32 bits. */
+static uint32_t bytes_written(const struct flow *flow)
+{
+	return flow->probe.attr.write_backward ? -ring_head(flow->ring) : ring_head(flow->ring);
+}
+
+static void await_head(const struct flow *flow, uint64_t bytes, const char *offender)
+{
+	for (int stimuli = 0; stimuli < STIMULI_FOR_A_SAMPLE && bytes_written(flow) < bytes;
+	     stimuli++)
+		stimulate(flow->probe.pmu);
+	pinned_read(&flow->probe, flow->fd);
+	require(bytes_written(flow) >= bytes, offender, str("%" PRIu64 " bytes are written", bytes),
+		str("only %" PRIu32 " are", bytes_written(flow)));
+}
+
+/* One at a time, so that the ring is never full. */
+static void check_wraps(const struct pmu *pmu)
+{
+	struct flow flow = start_flow(pmu, PROT_READ | PROT_WRITE, false);
+	struct sample sample;
+	uint64_t last = 0;
+
+	while (flow.ring->position < LAPS * flow.ring->size) {
+		require_sample(&flow.probe, flow.fd, flow.ring, &sample,
+			       "a ring that is being read");
+		require(sample.reading.count > last && sample.stack_used <= sample.stack_size,
+			"a ring that wraps", "whole samples, in order",
+			str("a count of %" PRIu64 " follows %" PRIu64 ", with %" PRIu64
+			    " bytes of stack",
+			    sample.reading.count, last, sample.stack_used));
+		last = sample.reading.count;
+	}
+}
+
+/* Overfills a ring. Returns whether the loss was reported. */
+static bool reports_loss(const struct pmu *pmu, int stimuli)
+{
+	struct flow flow = start_flow(pmu, PROT_READ | PROT_WRITE, false);
+	const struct perf_event_header *record;
+	struct sample sample = { 0 };
+	uint64_t last = 0, lost = 0, full;
+
+	await_head(&flow, flow.ring->size - flow.record_size, "a ring that is not read");
+	while (stimuli--)
+		stimulate(pmu);
+	counter_disable(flow.fd);
+	full = ring_head(flow.ring);
+	require(full < flow.ring->size, "a full ring", "nothing unread is overwritten",
+		str("the head is at %" PRIu64, full));
+	while (ring_next_sample(flow.ring, &flow.probe.attr, &sample)) {
+		expect_next(&flow, last, sample.reading.count, "a full ring");
+		last = sample.reading.count;
+	}
+	counter_enable(flow.fd);
+	await_head(&flow, full + flow.record_size, "a ring that has been emptied");
+	counter_disable(flow.fd);
+	while ((record = ring_next(flow.ring)) && record->type != PERF_RECORD_SAMPLE) {
+		const uint64_t *words = (const uint64_t *)record;
+
+		if (record->type == PERF_RECORD_LOST) {
+			require_number("the id of PERF_RECORD_LOST", counter_id(flow.fd), words[1]);
+			lost += words[2];
+		}
+	}
+	if (record && lost && is_software_pmu(pmu)) {
+		expect_sample(record, &flow.probe.attr, &sample);
+		require_number("the number of lost samples", sample.reading.count - last - 1, lost);
+	}
+	end_flow(&flow);
+	return lost;
+}
+
+static void check_lost_records(const struct pmu *pmu)
+{
+	bool reported = false;
+
+	/* A busy host may hold an interrupt back. */
+	for (int attempt = 0; attempt < ATTEMPTS && !reported; attempt++)
+		reported = reports_loss(pmu, 2 * STIMULI_IN_VAIN << attempt);
+	require(reported, "a ring that was full", "PERF_RECORD_LOST comes before the next sample",
+		"it does not");
+}
+
+static void check_overwrites(const struct pmu *pmu)
+{
+	struct flow flow = start_flow(pmu, PROT_READ, false);
+	uint64_t later = 0, walked = 0;
+	struct sample sample;
+
+	await_head(&flow, 2 * flow.ring->size, "a ring that is mapped read-only");
+	end_flow(&flow);
+	/* Only a backward ring can be read from its head. */
+	flow = start_flow(pmu, PROT_READ, true);
+	await_head(&flow, 2 * flow.ring->size, "a backward ring");
+	counter_disable(flow.fd);
+	while (walked + flow.record_size <= flow.ring->size) {
+		const struct perf_event_header *record = ring_record_at(
+			flow.ring, ring_head(flow.ring) + walked, flow.ring->size - walked);
+
+		walked += record->size;
+		if (record->type != PERF_RECORD_SAMPLE)
+			continue;
+		expect_sample(record, &flow.probe.attr, &sample);
+		if (later)
+			expect_next(&flow, sample.reading.count, later, "a backward ring");
+		later = sample.reading.count;
+	}
+}
+
+static void check_pauses(const struct pmu *pmu)
+{
+	struct flow flow = start_flow(pmu, PROT_READ, false);
+	uint64_t head;
+
+	await_head(&flow, 1, "a ring");
+	if (ioctl(flow.fd, PERF_EVENT_IOC_PAUSE_OUTPUT, 1))
+		need_feature(pmu, BACKWARD_RINGS);
+	head = ring_head(flow.ring);
+	for (int i = 0; i < STIMULI_IN_VAIN; i++)
+		require_counting(&flow.probe, flow.fd, "an event whose ring is paused");
+	require_number("the head of a paused ring", head, ring_head(flow.ring));
+	counter_steer(flow.fd, PERF_EVENT_IOC_PAUSE_OUTPUT, 0);
+	await_head(&flow, head + 1, "a ring that is resumed");
+}
+
+static void check_redirects(const struct pmu *pmu)
+{
+	struct probe probe = sampling_event(pmu), anywhere;
+	struct sample sample;
+	struct ring *ring;
+	int owner, guest;
+
+	probe.attr.sample_type = PERF_SAMPLE_IDENTIFIER;
+	anywhere = probe;
+	anywhere.cpu = -1;
+	owner = open_control(&probe);
+	guest = open_control(&probe);
+	ring = ring_map(owner);
+	expect_errno("a ring of another CPU",
+		     ioctl(open_control(&anywhere), PERF_EVENT_IOC_SET_OUTPUT, owner), EINVAL);
+	counter_steer(guest, PERF_EVENT_IOC_SET_OUTPUT, owner);
+	counter_enable(guest);
+	require_sample(&probe, guest, ring, &sample, "another event's ring");
+	require_number("a redirected sample's identifier", counter_id(guest), sample.identifier);
+	counter_steer(guest, PERF_EVENT_IOC_SET_OUTPUT, -1);
+	ring_drain(ring);
+	for (int i = 0; i < STIMULI_IN_VAIN; i++)
+		require_counting(&probe, guest, "an event with no ring");
+	require_number("samples after the redirection has ended", 0, ring_drain(ring));
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "wraps",
+		.says = "Samples stay whole and in order as the ring wraps.",
+		.source = "perf_event_open(2): MMAP layout",
+		.oracle = BY_ABI,
+		.fix = "Look at perf_output_begin() and perf_output_copy().",
+		.applies = samples_our_work,
+		.needs = LIVE_KERNEL,
+		.check = check_wraps,
+	},
+	{
+		.id = "lost-records",
+		.says = "A full ring keeps what is unread, and then says how many samples it "
+			"lost.",
+		.source = "perf_event_open(2): PERF_RECORD_LOST",
+		.oracle = BY_ABI,
+		.fix = "Look at the count of lost records in perf_output_begin().",
+		.applies = samples_our_work,
+		.needs = LIVE_KERNEL,
+		.check = check_lost_records,
+	},
+	{
+		.id = "overwrites",
+		.says = "A read-only ring is overwritten, and a backward one has its newest "
+			"samples at the head.",
+		.source = "perf_event_open(2): write_backward",
+		.oracle = BY_ABI,
+		.fix = "Look at rb->overwrite, and at the direction in perf_output_begin().",
+		.applies = samples_our_work,
+		.needs = LIVE_KERNEL,
+		.check = check_overwrites,
+	},
+	{
+		.id = "pauses",
+		.says = "A paused ring gets no records until it is resumed, while its event "
+			"counts on.",
+		.source = "perf_event_open(2): PERF_EVENT_IOC_PAUSE_OUTPUT",
+		.oracle = BY_ABI,
+		.fix = "Test rb->paused in perf_output_begin().",
+		.applies = samples_our_work,
+		.needs = LIVE_KERNEL,
+		.check = check_pauses,
+	},
+	{
+		.id = "redirects",
+		.says = "An event's samples go to another's ring on the same CPU, under its own "
+			"identifier, until that is undone.",
+		.source = "perf_event_open(2): PERF_EVENT_IOC_SET_OUTPUT",
+		.oracle = BY_ABI,
+		.fix = "Look at perf_event_set_output().",
+		.applies = samples_our_work,
+		.needs = LIVE_KERNEL,
+		.check = check_redirects,
+	},
+};
+
+TOPIC(flow, rules);

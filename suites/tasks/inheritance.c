@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Whether an event counts its task's children. */
+#include "probes/task.h"
+
+struct family {
+	struct task task;
+	struct probe probe;
+	int fd;
+};
+
+/* Watches a task, which then leaves its work to a successor. */
+static struct family start_family(struct probe probe, enum successor successor,
+				  enum feature feature)
+{
+	struct family family = { start_task(probe.pmu), probe, -1 };
+
+	family.probe.pid = family.task.pid;
+	family.fd = open_with_feature(&family.probe, feature);
+	counter_enable(family.fd);
+	require_task_counts(&family.task, &family.probe, family.fd, "the event's own task");
+	hand_on(&family.task, successor);
+	return family;
+}
+
+static void expect_successor(struct probe probe, enum successor successor, enum feature feature,
+			     bool is_counted, const char *offender)
+{
+	struct family family = start_family(probe, successor, feature);
+	uint64_t before;
+
+	(is_counted ? require_task_counts : require_task_uncounted)(&family.task, &family.probe,
+								    family.fd, offender);
+	before = pinned_read(&family.probe, family.fd).count;
+	end_task(&family.task);
+	require(pinned_read(&family.probe, family.fd).count >= before,
+		str("%s, once it has exited", offender), "its count is kept", "the total falls");
+	probe_close(family.fd);
+}
+
+static void check_inherit(const struct pmu *pmu)
+{
+	struct probe probe = counting_event(pmu);
+
+	expect_successor(probe, NEW_PROCESS, ALWAYS, false, "a child, without inherit");
+	probe.attr.inherit = 1;
+	expect_successor(probe, NEW_PROCESS, ALWAYS, true, "a child");
+	expect_successor(probe, NEW_THREAD, ALWAYS, true, "a thread");
+}
+
+static void check_inherit_thread(const struct pmu *pmu)
+{
+	struct probe probe = counting_event(pmu);
+
+	probe.attr.inherit = 1;
+	probe_set_flag(&probe, INHERIT_THREAD);
+	expect_successor(probe, NEW_THREAD, SYNCHRONOUS_SIGNALS, true, "a thread");
+	expect_successor(probe, NEW_PROCESS, SYNCHRONOUS_SIGNALS, false, "a child process");
+}
+
+static void check_steers_children(const struct pmu *pmu)
+{
+	struct probe probe = counting_event(pmu);
+	struct family family;
+	uint64_t before;
+
+	probe.attr.inherit = 1;
+	family = start_family(probe, NEW_PROCESS, ALWAYS);
+	if (!task_counts_within(&family.task, &family.probe, family.fd, STIMULI_FOR_A_COUNT))
+		rule_blame("tasks.inherit", pmu, "a child is not counted");
+	counter_disable(family.fd);
+	require_task_uncounted(&family.task, &family.probe, family.fd, "a child, after a disable");
+	before = pinned_read(&family.probe, family.fd).count;
+	counter_reset(family.fd);
+	/* Linux keeps what tasks that have exited counted. */
+	require(pinned_read(&family.probe, family.fd).count < before, "a child, after a reset",
+		"its count is gone", "the total stays");
+	counter_enable(family.fd);
+	require_task_counts(&family.task, &family.probe, family.fd, "a child, after an enable");
+	end_task(&family.task);
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "inherit",
+		.says = "With inherit, an event counts its task's new processes and threads, and "
+			"keeps their counts when they exit; without, it does not.",
+		.source = "perf_event_open(2): inherit",
+		.oracle = BY_ABI,
+		.fix = "Look at inherit_event() and sync_child_event(), and at what event_init() "
+		       "makes of event->parent.",
+		.applies = counts_our_work,
+		.needs = LIVE_KERNEL,
+		.check = check_inherit,
+	},
+	{
+		.id = "inherit-thread",
+		.says = "With inherit_thread, an event counts new threads, but not new processes.",
+		.source = "perf_event_open(2): inherit_thread",
+		.oracle = BY_ABI,
+		.fix = "Test CLONE_THREAD in inherit_task_group().",
+		.applies = counts_our_work,
+		.needs = LIVE_KERNEL,
+		.check = check_inherit_thread,
+	},
+	{
+		.id = "steers-children",
+		.says = "Disabling, resetting and enabling an event does the same to its "
+			"children's.",
+		.source = "perf_event_open(2): PERF_EVENT_IOC_ENABLE",
+		.oracle = BY_ABI,
+		.fix = "Go through child_list, in perf_event_for_each_child().",
+		.applies = counts_our_work,
+		.needs = LIVE_KERNEL,
+		.check = check_steers_children,
+	},
+};
+
+TOPIC(inheritance, rules);
