@@ -34,21 +34,23 @@ static bool await_clock_sample(const struct probe *probe, struct ring *ring, str
 	return false;
 }
 
-/* A busy host only ever makes samples rarer. */
+/* A busy host only ever makes samples rarer. A software clock's period is its interval. */
 static uint64_t settled_interval_ns(const struct probe *probe)
 {
-	int fd = open_control(probe), settling = is_core_pmu(probe->pmu) ? SAMPLES_TO_SETTLE : 1;
+	int fd = open_control(probe);
+	int wanted = is_core_pmu(probe->pmu) ? SAMPLES_TO_SETTLE + SAMPLES_TO_TIME : 2;
 	struct ring *ring = ring_map(fd);
-	struct sample first, last;
+	struct sample first = { 0 }, last = { 0 };
 
 	counter_enable(fd);
-	for (int taken = 0; taken < settling + SAMPLES_TO_TIME; taken++)
-		require(await_clock_sample(probe, ring, taken < settling ? &first : &last),
+	for (int taken = 1; taken <= wanted; taken++)
+		require(await_clock_sample(probe, ring,
+					   taken == SAMPLES_TO_SETTLE ? &first : &last),
 			"an event with a frequency", "samples keep coming",
-			str("only %d did", taken));
+			str("only %d did", taken - 1));
 	ring_unmap(ring);
 	probe_close(fd);
-	return (last.time - first.time) / SAMPLES_TO_TIME;
+	return is_core_pmu(probe->pmu) ? (last.time - first.time) / SAMPLES_TO_TIME : last.period;
 }
 
 static void check_frequency(const struct pmu *pmu)
@@ -60,7 +62,7 @@ static void check_frequency(const struct pmu *pmu)
 	if (limit < 2)
 		rule_skip(MAX_RATE " cannot be read, or allows no samples");
 	probe.attr.freq = 1;
-	probe.attr.sample_type = PERF_SAMPLE_TIME;
+	probe.attr.sample_type = PERF_SAMPLE_TIME | PERF_SAMPLE_PERIOD;
 	probe.attr.sample_freq = (uint64_t)limit + 1;
 	expect_refused(&probe, EINVAL);
 	probe.attr.sample_freq = limit / 2 < FREQUENCY ? limit / 2 : FREQUENCY;

@@ -4,7 +4,8 @@
 
 #include "probes/task.h"
 
-#define SAMPLES_APART 4
+/* Well over the faults that our own first steps take. */
+#define SAMPLES_APART 32
 #define PATIENCE_MS 10000
 /* A header and an identifier. */
 #define SAMPLE_BYTES 16
