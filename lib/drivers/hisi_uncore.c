@@ -19,6 +19,7 @@ static const struct event_code ddrc_counters[] = {
 #define INTERRUPT(masks, status)                                                     \
 	.interrupt = "HISI*", .interrupt_enable = BIT_EACH(masks, .inverted = true), \
 	.overflow = BIT_EACH(status)
+#define FROM_VERSION_2 .identifier = "0x000000[3-9]?"
 #define FIRST_DDRC .run = SHARED_BIT(0x10, 1), .enable = BIT_EACH(0x6c0), INTERRUPT(0x6c8, 0x6cc)
 #define LATER_DDRC                                                                         \
 	COUNTERS(8, 48, 0xe00, 8), .run = SHARED_BIT(0xea0, 0), .enable = BIT_EACH(0xe70), \
@@ -32,21 +33,21 @@ static const struct counter_block blocks[] = {
 	  CONTROLS(0x408, 16, 0x1c00, 0x1d00),
 	  INTERRUPT(0x800, 0x808) },
 	{ .pmus = "*_l3c*",
-	  .identifier = "0x00000000",
-	  COUNTERS(8, 48, 0x1e00, 8),
-	  CONTROLS(0x408, 16, 0x1c00, 0x1d00),
-	  INTERRUPT(0x800, 0x808) },
-	{ .pmus = "*_l3c*",
+	  FROM_VERSION_2,
 	  COUNTERS(8, 64, 0x1e00, 8),
 	  CONTROLS(0x408, 16, 0x1c00, 0x1d00),
 	  INTERRUPT(0x800, 0x808) },
+	{ .pmus = "*_l3c*",
+	  COUNTERS(8, 48, 0x1e00, 8),
+	  CONTROLS(0x408, 16, 0x1c00, 0x1d00),
+	  INTERRUPT(0x800, 0x808) },
 	{ .pmus = "*_hha*",
-	  .identifier = "0x00000000",
-	  COUNTERS(16, 48, 0x1f00, 8),
+	  FROM_VERSION_2,
+	  COUNTERS(8, 64, 0x1f00, 8),
 	  CONTROLS(0x1e00, 0, 0x1e04, 0x1e80),
 	  INTERRUPT(0x804, 0x808) },
 	{ .pmus = "*_hha*",
-	  COUNTERS(8, 64, 0x1f00, 8),
+	  COUNTERS(16, 48, 0x1f00, 8),
 	  CONTROLS(0x1e00, 0, 0x1e04, 0x1e80),
 	  INTERRUPT(0x804, 0x808) },
 	{ .pmus = "*_ddrc*", COUNTERS(4, 32, 0x380, 4), FIRST_DDRC },
