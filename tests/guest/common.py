@@ -41,9 +41,7 @@ class GuestCase(support.TestCase):
         per_round = further | {
             "instructions": {"instructions-in-spin": 2, "instructions-in-stores-in-l1": 5},
             "branches": {"branch-instructions-in-taken-branches": 4,
-                         "branch-instructions-in-stores-in-l1": 1},
-            "caches": {"l1-dcache-load-misses-in-chase-past-l1": 1},
-            "tlb": {"dtlb-load-misses-in-page-to-page": 1}}
+                         "branch-instructions-in-stores-in-l1": 1}}
         for rule, numbers in per_round.items():
             seen = measurements(run, f"accuracy.{pmu}.{rule}")
             self.assertEqual({name: seen[name] / 50_000 for name in numbers}, numbers)

@@ -49,5 +49,5 @@ class Accuracy(GuestCase):
                           + "; pmucheck run --thorough --only 'accuracy.*.caches'")
         self.assertEqual(list(run.verdicts.values()), ["fail", "fail"])
         for result in run.results.values():
-            self.assertIn("cache-misses in chase-in-memory", result.text)
+            self.assertIn("L1-dcache-load-misses in chase-past-l1", result.text)
             self.assertRegex(result.text, r"on CPU [13]")
