@@ -33,7 +33,9 @@ class Valgrind(support.TestCase):
 
     def test_live_run(self):
         # Valgrind runs a translated copy of the code, which upsets counts and addresses.
-        self.assert_clean("run", codes=(0, 1))
+        # It also dies of perf's SIGTRAP, and misreads two ioctls; `make sanitize` has those rules.
+        self.assert_clean("run", "--skip", "delivery.*.sigtrap", "--skip", "ring.*.pauses",
+                          "--skip", "calls.*.refused-ioctls", codes=(0, 1))
 
     def test_broken_capture(self):
         files = support.edited(support.read_snapshot("made-up/oddities.snapshot"), {

@@ -7,7 +7,6 @@
 #include <pthread.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,7 +14,6 @@ enum order { STIMULATE = NEW_THREAD + 1, EXEC };
 
 /* In the task, with its own ends of the pipes. */
 static struct task self;
-static pthread_t predecessor;
 
 static NORETURN void give_up(const char *call)
 {
@@ -32,32 +30,31 @@ static NORETURN void run_new_program(void)
 	give_up("exec");
 }
 
-static void *serve(void *is_successor)
+static void *serve(void *is_thread)
 {
 	char order = 0;
 	pthread_t thread;
 	pid_t child;
 
-	if (is_successor)
-		pthread_join(predecessor, NULL);
 	while (write(self.answers, &order, 1) == 1 && read(self.orders, &order, 1) == 1) {
 		if (order == STIMULATE) {
 			stimulate(self.pmu);
 		} else if (order == EXEC) {
 			run_new_program();
 		} else if (order == NEW_THREAD) {
-			predecessor = pthread_self();
 			if ((errno = pthread_create(&thread, NULL, serve, &self)))
 				give_up("pthread_create");
-			/* pthread_exit() would load a library to unwind the stack. */
-			syscall(SYS_exit, 0);
+			pthread_join(thread, NULL);
+			break;
 		} else if ((child = fork())) {
 			if (child < 0)
 				give_up("fork");
 			break;
 		}
 	}
-	_exit(0);
+	if (!is_thread)
+		_exit(0);
+	return NULL;
 }
 
 static void await_answer(const struct task *task)

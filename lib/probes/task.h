@@ -15,7 +15,8 @@ struct task {
 enum successor { NEW_PROCESS, NEW_THREAD };
 
 struct task start_task(const struct pmu *pmu);
-/* The task makes a successor, which takes the orders from now on, and exits. */
+/* The task makes a successor, which takes the orders from now on. It exits, or waits for its
+ * thread. */
 void hand_on(const struct task *task, enum successor successor);
 /* It runs a new program, which lives until end_task(), and takes no more orders. */
 void exec_task(const struct task *task);
