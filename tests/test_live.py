@@ -116,7 +116,8 @@ class ThisMachine(support.TestCase):
         last = max(os.sched_getaffinity(0))
         confined = pmucheck("run", "--only", "*.software.*",
                             preexec_fn=lambda: os.sched_setaffinity(0, {last}))
-        self.assertEqual(confined.verdicts, pmucheck("run", "--only", "*.software.*").verdicts)
+        self.assertEqual(confined.verdicts, pmucheck("run", "--only", "*.software.*").verdicts
+                         | {"tasks.software.migration": "skip"})
 
 
 @needs_namespace

@@ -4,11 +4,15 @@
 #include <sys/ioctl.h>
 
 #include "probes/stimulus.h"
+#include "workloads/workload.h"
 
 #define ENDLESS_PERIOD (1ULL << 40)
 #define LONGER 4
 #define SAMPLES_APART 4
 #define LIMIT 3
+/* More than our own first steps take at once. */
+#define FAULTS_APART 32
+#define NAP_US 1000
 
 static void check_group_flag(const struct pmu *pmu)
 {
@@ -74,25 +78,41 @@ static void check_period(const struct pmu *pmu)
 			  str("a count of %" PRIu64, span));
 }
 
+/* Returns how many samples came before the event stood still. */
+static size_t run_out(const struct probe *probe, int fd, struct ring *ring)
+{
+	size_t samples = 0, new_ones;
+
+	for (int stimuli = 0; stimuli < STIMULI_FOR_A_SAMPLE && samples <= LIMIT &&
+			      counts_within(probe, fd, STIMULI_IN_VAIN);
+	     stimuli++) {
+		samples += new_ones = ring_drain(ring);
+		/* A software event stops only at a later interrupt, or when its task sleeps. */
+		if (new_ones)
+			sleep_us(NAP_US);
+	}
+	return samples + ring_drain(ring);
+}
+
 static void check_refresh(const struct pmu *pmu)
 {
 	struct probe probe = sampling_event(pmu);
-	int fd = open_control(&probe);
-	struct ring *ring = ring_map(fd);
 	/* An overflow that skids into an excluded kernel leaves no sample. */
 	size_t least = is_core_pmu(pmu) && probe.attr.exclude_kernel ? 0 : LIMIT;
+	struct ring *ring;
+	int fd;
 
+	if (is_software_pmu(pmu))
+		probe.attr.sample_period = FAULTS_APART;
+	fd = open_control(&probe);
+	ring = ring_map(fd);
 	for (int round = 0; round < 2; round++) {
 		const char *offender =
 			round ? "an event that is refreshed again" : "a refreshed event";
-		size_t samples = 0;
+		size_t samples;
 
 		counter_steer(fd, PERF_EVENT_IOC_REFRESH, LIMIT);
-		for (int stimuli = 0; stimuli < STIMULI_FOR_A_SAMPLE && samples <= LIMIT &&
-				      counts_within(&probe, fd, STIMULI_IN_VAIN);
-		     stimuli++)
-			samples += ring_drain(ring);
-		samples += ring_drain(ring);
+		samples = run_out(&probe, fd, ring);
 		require(!out_of_bounds("samples", samples, least, LIMIT), offender,
 			str("it stops after %d samples", LIMIT), str("it gave %zu", samples));
 		require_still(&probe, fd, offender);

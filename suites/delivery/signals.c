@@ -15,12 +15,14 @@
 /* It must be blocked. Returns false if none comes within that many stimuli. */
 static bool await_signal(const struct pmu *pmu, int number, int stimuli, siginfo_t *info)
 {
-	const struct timespec now = { 0 };
+	/* The signal comes at a later interrupt, and another overflow before that would change it.
+	 */
+	const struct timespec nap = { .tv_nsec = 500000 };
 	sigset_t wanted;
 
 	sigemptyset(&wanted);
 	sigaddset(&wanted, number);
-	while (sigtimedwait(&wanted, info, &now) != number) {
+	while (sigtimedwait(&wanted, info, &nap) != number) {
 		if (!stimuli--)
 			return false;
 		stimulate(pmu);
