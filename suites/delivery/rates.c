@@ -99,20 +99,31 @@ static bool await_record(const struct pmu *pmu, struct ring *ring, uint32_t type
 
 static void check_throttling(const struct pmu *pmu)
 {
+	static const struct step {
+		const char *offender, *expected;
+		uint32_t type;
+	} steps[] = {
+		{ "an event that samples too often", "PERF_RECORD_THROTTLE", PERF_RECORD_THROTTLE },
+		{ "a throttled event", "PERF_RECORD_UNTHROTTLE", PERF_RECORD_UNTHROTTLE },
+		{ "an event that is no longer throttled", "a sample", PERF_RECORD_SAMPLE },
+	};
 	struct probe probe = sampling_event(pmu);
 	int fd = open_control(&probe);
 	struct ring *ring = ring_map(fd);
 
 	lower_highest_rate();
 	counter_enable(fd);
-	for (int round = 0; round < 2; round++) {
-		require(await_record(pmu, ring, PERF_RECORD_THROTTLE),
-			"an event that samples too often", "PERF_RECORD_THROTTLE", "none comes");
-		require(await_record(pmu, ring, PERF_RECORD_UNTHROTTLE), "a throttled event",
-			"PERF_RECORD_UNTHROTTLE", "none comes");
-		require(await_record(pmu, ring, PERF_RECORD_SAMPLE),
-			"an event that is no longer throttled", "a sample", "none comes");
+	for (size_t i = 0; i < 2 * COUNT_OF(steps); i++) {
+		const struct step *step = &steps[i % COUNT_OF(steps)];
+
+		if (breached(!await_record(pmu, ring, step->type))) {
+			rule_fail(step->offender, step->expected, "none comes");
+			break;
+		}
 	}
+	/* One slow interrupt while the settings are being restored would lower the rate for good.
+	 */
+	counter_disable(fd);
 }
 
 static const struct rule rules[] = {

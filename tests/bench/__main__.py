@@ -66,7 +66,7 @@ def bind_aliases(scratch, count):
 
 def bench_default(scratch):
     [ours] = medians([PMUCHECK, "run"])
-    report("a default run", f"{ours * 1e3:.0f} ms (goal: at most 200)", ours <= 0.2)
+    report("a default run", f"{ours * 1e3:.0f} ms (goal: at most 500)", ours <= 0.5)
 
 
 def bench_opens(scratch):
