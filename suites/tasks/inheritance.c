@@ -13,8 +13,13 @@ static struct family start_family(struct probe probe, enum successor successor,
 				  enum feature feature)
 {
 	struct family family = { start_task(probe.pmu), probe, -1 };
+	struct probe bystander;
 
 	family.probe.pid = family.task.pid;
+	/* With one that is not inherited, the kernel cannot let parent and child swap their events.
+	 */
+	bystander = software_beside(&family.probe, PERF_COUNT_SW_CPU_CLOCK);
+	open_control(&bystander);
 	family.fd = open_with_feature(&family.probe, feature);
 	counter_enable(family.fd);
 	require_task_counts(&family.task, &family.probe, family.fd, "the event's own task");

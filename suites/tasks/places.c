@@ -16,6 +16,11 @@ static void check_migration(const struct pmu *pmu)
 
 	if (cpuset_count(&cpus) < 2)
 		rule_skip("it needs two of the PMU's CPUs");
+	/* A CPU whose control is dead has another rule to answer for it. */
+	for_each_cpu(cpu, &cpus) {
+		sampling_control(pmu, cpu);
+		rule_progress();
+	}
 	roaming.cpu = -1;
 	roaming.attr.sample_type = PERF_SAMPLE_CPU;
 	tied_fd = open_control(&tied);
