@@ -27,7 +27,10 @@ static NORETURN void run_new_program(void)
 	dup2(self.output, STDOUT_FILENO);
 	dup2(self.output, STDERR_FILENO);
 	execl("/proc/self/exe", "pmucheck", "--help", NULL);
-	give_up("exec");
+	/* An answer tells that there was no exec. */
+	if (write(self.answers, "", 1) != 1)
+		give_up("write");
+	rule_skip("this program cannot run itself again (%s); mount /proc", strerror(errno));
 }
 
 static void *serve(void *is_thread)
@@ -118,11 +121,14 @@ void hand_on(const struct task *task, enum successor successor)
 
 void exec_task(const struct task *task)
 {
-	char none;
+	bool has_failed = false;
+	char answer;
 
 	give_order(task, EXEC);
-	while (read(task->answers, &none, 1) > 0)
-		continue;
+	while (read(task->answers, &answer, 1) > 0)
+		has_failed = true;
+	if (has_failed)
+		rule_end();
 }
 
 void end_task(const struct task *task)

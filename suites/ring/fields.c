@@ -114,6 +114,7 @@ static void check_sample_fields(const struct pmu *pmu)
 
 	keep_pmu_set_up(pmu);
 	probe.attr.sample_stack_user = STACK_BYTES;
+	probe.attr.exclude_callchain_kernel = probe.attr.exclude_kernel;
 	for_each(field, fields, COUNT_OF(fields)) {
 		int error;
 
