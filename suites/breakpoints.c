@@ -37,8 +37,11 @@ static struct probe watchpoint(const struct pmu *pmu, uint32_t type, volatile ui
 
 static int start(const struct probe *probe, const char *kind)
 {
+	const struct identity *identity = &probe->pmu->machine->identity;
 	int fd = probe_open(probe);
 
+	if (identity->emulated && identity->arch == ARCH_POWERPC && probe->attr.exclude_kernel)
+		rule_skip("QEMU's POWER watchpoints never fire for user mode alone; run as root");
 	if (fd < 0) {
 		skip_if_excused(probe, -fd);
 		rule_skip("%s is %s; the CPU may have none, or none that is free", kind,
