@@ -8,26 +8,30 @@ lab_argument = $(if $(filter command line,$(origin $(1))),$($(1)))
 lab_globs = $(foreach glob,$(call lab_argument,$(1)),'$(glob)')
 lab_option = $(if $(call lab_argument,$(2)),$(1) '$($(2))')
 lab_kernel = $(call lab_option,--linux,LINUX) $(call lab_option,--tree,TREE) \
-	$(call lab_option,--kernel,KERNEL)
+	$(call lab_option,--kernel,KERNEL) $(if $(call lab_argument,SANITIZERS),--sanitizers)
 
-.PHONY: lab lab-update lab-shell faults series bisect-demo module lab-python
+.PHONY: lab lab-update lab-shell faults mutants series bisect-demo module lab-python
 
 lab-python:
 	@scripts/apt-install.sh python3
 
-lab: lab-python ## boot real kernels under QEMU, and compare with results/ [MACHINE= LINUX= TREE= KERNEL= REPEAT= RUNS=]
+lab: lab-python ## boot real kernels under QEMU, and compare with results/ [MACHINE= LINUX= TREE= KERNEL= SANITIZERS=1 REPEAT= RUNS=]
 	@$(LAB) run $(lab_kernel) $(call lab_option,--repeat,REPEAT) \
 		$(call lab_option,--runs,RUNS) $(call lab_globs,MACHINE)
 
 lab-update: lab-python ## regenerate results/ and fixtures/snapshots/ [MACHINE= LINUX= TREE=]
 	@$(LAB) update $(lab_kernel) $(call lab_globs,MACHINE)
 
-lab-shell: lab-python ## get a prompt in a lab machine: MACHINE= [LINUX= TREE= KERNEL= FAULT=]
+lab-shell: lab-python ## get a prompt in a lab machine: MACHINE= [LINUX= TREE= KERNEL= SANITIZERS=1 FAULT=]
 	@$(LAB) shell $(lab_kernel) $(call lab_option,--fault,FAULT) '$(MACHINE)'
 
 faults: lab-python ## boot each kernel fault, and expect the named rule to fail [FAULT= GUEST= LINUX= TREE= RUNS=]
 	@$(LAB) faults $(lab_kernel) $(call lab_option,--arch,GUEST) $(call lab_option,--runs,RUNS) \
 		$(call lab_globs,FAULT)
+
+mutants: lab-python ## measure what the rules reach and catch in the kernel [AREA= SEED= SAMPLE= LINUX= TREE=]
+	@$(LAB) mutants $(lab_kernel) $(call lab_option,--seed,SEED) \
+		$(call lab_option,--sample,SAMPLE) $(call lab_globs,AREA)
 
 # make turns every failure into status 2, except that with -q a "+" line may hand it a 1.
 ifeq ($(MAKECMDGOALS),series)

@@ -8,7 +8,7 @@ from tests import support
 from tests.test_trees import load_cases
 
 GENERIC = ("events.", "uncore.", "groups.", "counting.", "sampling.", "privileges.", "hotplug.",
-           "calls.", "tasks.", "ring.", "delivery.", "breakpoints.",
+           "calls.", "tasks.", "ring.", "delivery.", "breakpoints.", "tracing.", "strain.",
            "regs.intr-mask", "regs.user-", "regs.values")
 ONLY_ON_SYSTEM_PMUS = {"events.code-limit"}  # which need root
 

@@ -22,7 +22,7 @@ MAY_USE = {
 # Each of these includes the other only for the layout of a struct that it is handed.
 STRUCT_ONLY = {("lib/model/pmu", "lib/model/machine"), ("lib/model/cpuinfo", "lib/model/identity")}
 GENERIC_SUITES = """sysfs events uncore groups counting sampling calls tasks ring delivery
-                    breakpoints privileges bench hotplug""".split()
+                    breakpoints tracing privileges bench hotplug strain""".split()
 # What these name is a CPU or a release, and they are tables of such names.
 CPU_AND_KERNEL_TABLES = "cpu_names cpuinfo feature identity power_cpus".split()
 VENDORS = re.compile(r"(?<![a-z])(alibaba|amd|amlogic|ampere|apple|cavium|fujitsu|hisi|intel|"

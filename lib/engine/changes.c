@@ -11,7 +11,7 @@
 #include "base/cpuset.h"
 
 struct change {
-	char path[96], old_value[32];
+	char path[96], old_value[64]; /* writing the one to the other undoes it */
 	volatile bool is_pending;
 };
 
@@ -41,7 +41,7 @@ int read_setting(const char *path, char *value, size_t size)
 	return error;
 }
 
-static int write_setting(const char *path, const char *value)
+int write_setting(const char *path, const char *value)
 {
 	int fd = open(path, O_WRONLY | O_CLOEXEC), error;
 
@@ -60,18 +60,17 @@ static bool is_recorded(const char *path)
 	return false;
 }
 
-int change_setting(const char *path, const char *value)
+static int make_change(const char *path, const char *value, const char *undo_path,
+		       const char *undo_value)
 {
 	struct change change = { .is_pending = true };
 	int error;
 
-	/* Only the first value is the one to go back to. */
-	if (is_recorded(path))
-		return write_setting(path, value);
-	error = read_setting(path, change.old_value, sizeof(change.old_value));
-	if (error || record->count == COUNT_OF(record->items))
-		return error ? error : ENOSPC;
-	snprintf(change.path, sizeof(change.path), "%s", path);
+	if (record->count == COUNT_OF(record->items) || strlen(undo_path) >= sizeof(change.path) ||
+	    strlen(undo_value) >= sizeof(change.old_value))
+		return ENOSPC;
+	snprintf(change.path, sizeof(change.path), "%s", undo_path);
+	snprintf(change.old_value, sizeof(change.old_value), "%s", undo_value);
 	/* Recorded first: the write itself may be what hangs. */
 	record->items[record->count] = change;
 	record->count++;
@@ -79,6 +78,23 @@ int change_setting(const char *path, const char *value)
 	if (error)
 		record->count--;
 	return error;
+}
+
+int change_setting(const char *path, const char *value)
+{
+	char old_value[sizeof(record->items->old_value)];
+	int error;
+
+	/* Only the first value is the one to go back to. */
+	if (is_recorded(path))
+		return write_setting(path, value);
+	error = read_setting(path, old_value, sizeof(old_value));
+	return error ? error : make_change(path, value, path, old_value);
+}
+
+int change_by_pair(const char *path, const char *opposite, const char *value)
+{
+	return make_change(path, value, opposite, value);
 }
 
 const char *changes_pending(void)

@@ -13,6 +13,10 @@ void changes_init(void);
 int read_setting(const char *path, char *value, size_t size);
 /* Writes @value to @path, remembering what was there. Returns 0 or an errno. */
 int change_setting(const char *path, const char *value);
+/* The same where writing @value to @opposite undoes it, as with a driver's unbind and bind. */
+int change_by_pair(const char *path, const char *opposite, const char *value);
+/* For a write that leaves nothing to undo. */
+int write_setting(const char *path, const char *value);
 /* The path of a change that has not been undone, or NULL. */
 const char *changes_pending(void);
 /* Safe in a signal handler. What cannot be restored stays pending, and gives false. */

@@ -145,6 +145,8 @@ const char *unmet_need(const struct rule *rule, const struct pmu *pmu)
 		return access_denied(ACCESS_OWN_TASK);
 	if ((rule->needs & REAL_HARDWARE) && pmu->machine->identity.emulated && !is_modelled(pmu))
 		return "needs real hardware; this machine is emulated";
+	if ((rule->needs & THOROUGH) && !options.thorough)
+		return "takes long; ask for it with --thorough --disruptive";
 	if ((rule->needs & DISRUPTIVE) && !options.disruptive)
 		return "changes system state; allow that with --disruptive";
 	if ((rule->needs & CPU_WIDE_ACCESS) && access_denied(ACCESS_CPU_WIDE))

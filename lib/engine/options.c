@@ -11,7 +11,8 @@ struct options options;
 const struct cli_option check_options[] = {
 	{ "disruptive", NULL, "allow CPU hotplug, sysctl writes and opens that disturb others",
 	  .flag = &options.disruptive },
-	{ "thorough", NULL, "add the long sweeps, and workloads of up to 1 GiB",
+	{ "thorough", NULL,
+	  "add long sweeps and workloads; with --disruptive, also suspend and reload drivers",
 	  .flag = &options.thorough },
 	{ "emulated", NULL, "the counters are an emulator's", .flag = &options.emulated },
 	{ "exclusive", NULL, "nobody else may hold a counter, so a missing one always fails",

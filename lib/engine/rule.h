@@ -25,6 +25,7 @@ enum need {
 	CPU_WIDE_ACCESS = 1 << 2,
 	DISRUPTIVE = 1 << 3,
 	REAL_HARDWARE = 1 << 4, /* or a model that counts what a workload does */
+	THOROUGH = 1 << 5,
 };
 
 struct rule {

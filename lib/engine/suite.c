@@ -37,10 +37,10 @@ struct plan {
 
 static void print_needs(unsigned int needs)
 {
-	printf("%s%s%s%s%s", needs ? "a live kernel" : "only sysfs",
+	printf("%s%s%s%s%s%s", needs ? "a live kernel" : "only sysfs",
 	       needs & KERNEL_ACCESS ? ", counting in the kernel" : "",
 	       needs & CPU_WIDE_ACCESS ? ", CPU-wide events" : "",
-	       needs & DISRUPTIVE ? ", --disruptive" : "",
+	       needs & DISRUPTIVE ? ", --disruptive" : "", needs & THOROUGH ? ", --thorough" : "",
 	       needs & REAL_HARDWARE ? ", real hardware" : "");
 }
 

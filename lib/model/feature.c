@@ -24,6 +24,8 @@ const struct feature_origin features[] = {
 		0 },
 	[LOST_COUNTS] = { RELEASE(6, 0), "PERF_FORMAT_LOST",
 		0 },
+	[PMU_REMOVAL] = { RELEASE(6, 16), "removing a PMU that has open events",
+"da916e96e2de (perf: Make perf_pmu_unregister() useable)" },
 
 	[REGISTER_SAMPLES] = { RELEASE(3, 19), "samples of the interrupted registers",
 		"60e2364e60e8 (perf: Add ability to sample machine state on interrupt)" },

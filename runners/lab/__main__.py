@@ -6,8 +6,8 @@ import shlex
 import sys
 from pathlib import Path
 
-from . import (batch, defect_page, fault, faulty, healthy, kernel, machine, options as shared,
-               series, source_kernel, toolchain)
+from . import (batch, defect_page, fault, faulty, healthy, kernel, machine, mutants,
+               options as shared, series, source_kernel, toolchain)
 from .arch import ARCHES
 from .choice import useless
 from .guest import LOGS, Guest
@@ -38,6 +38,11 @@ def _faults(options: argparse.Namespace) -> int:
     faults = [each for each in fault.matching(options.globs or ["*"])
               if options.arch in (None, each.machine.arch.name)]
     return batch.run(faulty.jobs(faults, shared.choice(options), options.linux, options.runs))
+
+
+def _mutants(options: argparse.Namespace) -> int:
+    return mutants.run(options.globs or ["*"], shared.choice(options), options.linux, options.seed,
+                       options.sample)
 
 
 def _series(options: argparse.Namespace) -> int:
@@ -103,6 +108,7 @@ def _parser() -> argparse.ArgumentParser:
     run = add("run", _run, "boot machines, and compare their verdicts with results/")
     update = add("update", _update, "boot machines, and record their verdicts and snapshots")
     faults = add("faults", _faults, "boot faults, and expect the named rules to fail")
+    mutate = add("mutants", _mutants, "measure what the rules reach and catch in the kernel")
     execute = add("exec", _exec, "run shell commands in a machine")
     shell = add("shell", _shell, "get a prompt in a machine")
     judge = add("series", _series, "give a patch series its verdict")
@@ -110,10 +116,12 @@ def _parser() -> argparse.ArgumentParser:
     add("list", _list, "list the machines")
     tools = add("toolchain", _toolchain, "get cross tools, and print make variables that use them")
 
-    for command in (run, update, faults):
+    for command in (run, update, faults, mutate):
         command.add_argument("globs", nargs="*", metavar="GLOB", help="names (default: all)")
-    for command in (run, update, faults, execute, shell):
-        shared.add_kernel_options(command, image=command not in (update, faults))
+    for command in (run, update, faults, mutate, execute, shell):
+        shared.add_kernel_options(command, image=command in (run, execute, shell))
+    for command in (run, execute, shell):
+        shared.add_sanitizers_option(command)
     judge.add_argument("--tree", type=Path, required=True, help="a git checkout of Linux")
     judge.add_argument("--base", required=True, help="the revision that the series applies to")
     judge.add_argument("globs", nargs="*", metavar="GLOB",
@@ -128,6 +136,8 @@ def _parser() -> argparse.ArgumentParser:
     for command in (run, faults):
         command.add_argument("--runs", type=_positive, default=1, help="runs of pmucheck")
     run.add_argument("--repeat", type=_positive, default=1, help="boots of each machine")
+    mutate.add_argument("--seed", type=_positive, default=1, help="chooses the sample")
+    mutate.add_argument("--sample", type=_positive, default=25, help="mutants in each area")
     execute.add_argument("--file", type=Path, action="append", default=[],
                          help="copy this file to the guest's /tmp")
     execute.add_argument("--timeout", type=_positive, help="in seconds")

@@ -9,6 +9,7 @@ from .driver import Device
 from .kernel import Kernel, Unavailable
 from .machine import BUILT, Machine
 from .source import Source
+from .source_kernel import PLAIN, Variant
 
 
 def useless(machine: Machine, driven: list[Device]) -> str:
@@ -25,18 +26,22 @@ class Choice:
 
     image: Path | None = None
     tree: Source | None = None
+    variant: Variant = PLAIN
 
     @property
     def is_users(self) -> bool:
         return bool(self.image or self.tree)
 
     def source(self, machine: Machine) -> Source | None:
-        if self.tree and not machine.arch.kbuild:
+        is_variant = self.variant != PLAIN
+        if (self.tree or is_variant) and not machine.arch.kbuild:
             raise Unavailable(f"the lab builds no kernel for {machine.arch.name}; pass KERNEL=")
-        if self.is_users or machine.kernel != "source":
+        if self.is_users or not (machine.kernel == "source" or is_variant):
             return self.tree
         if machine.linux in BUILT:
             return debian_source.get(machine.linux)
+        if is_variant:
+            raise Unavailable(f"the lab builds no Linux {machine.linux}")
         if machine.needs_stand_ins:
             raise Unavailable(f"it needs a stand-in, and the lab builds no Linux {machine.linux}")
         return None
@@ -59,7 +64,7 @@ class Choice:
         if self.image:
             return kernel.from_image(self.image)
         if source := self.source(machine):
-            return source_kernel.build(machine.arch, source, with_faults)
+            return source_kernel.build(machine.arch, source, with_faults, self.variant)
         if with_faults:
             raise Unavailable(f"faults need source, and the lab builds no Linux {machine.linux}")
         return stock_kernel.get(machine.arch, machine.linux)

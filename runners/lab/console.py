@@ -10,6 +10,7 @@ _BEGIN = "\npmucheck-lab: begin\n"
 _STATUS = re.compile(r"\npmucheck-lab: status (\d+)\n")
 _ABSENT = re.compile(r"^pmucheck-lab: absent (\S+)$", re.MULTILINE)
 _END = b"pmucheck-lab: end"
+_MOST_BYTES = 1 << 26  # a broken kernel can print without end
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def parse(raw: bytes, timed_out: bool = False) -> Outcome:
 
 
 def capture(command: list[str], timeout: float) -> Outcome:
-    lines = []
+    printed = bytearray()
     expired = threading.Event()
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                           stderr=subprocess.STDOUT) as qemu:
@@ -58,10 +59,10 @@ def capture(command: list[str], timeout: float) -> Outcome:
         timer.start()
         try:
             for line in qemu.stdout or ():
-                lines.append(line)
-                if line.startswith(_END):
+                printed += line
+                if line.startswith(_END) or len(printed) > _MOST_BYTES:
                     break
         finally:
             timer.cancel()
             qemu.kill()
-    return parse(b"".join(lines), expired.is_set())
+    return parse(bytes(printed), expired.is_set())

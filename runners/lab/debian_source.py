@@ -68,8 +68,9 @@ class DebianSource(Source):
         return [f"{folder}/{path.name}" for path in (self.pristine / folder).glob("*")]
 
     @contextmanager
-    def build_tree(self, arch: Arch, changes: Mapping[str, str]) -> Iterator[Path]:
-        tree = cache.folder(f"linux/{arch.name}-{self.identity}",
+    def build_tree(self, arch: Arch, changes: Mapping[str, str],
+                   prefix: str = "") -> Iterator[Path]:
+        tree = cache.folder(f"linux/{prefix}{arch.name}-{self.identity}",
                             lambda folder: run("cp", "-al", f"{self.pristine}/.", folder))
         with cache.locked(tree):
             synchronise(tree, self.pristine, changes)

@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from . import batch, bundle, guest as guests, recorded, results
@@ -51,8 +52,11 @@ def judge_runs(fault: Fault, output: str, healthy: Mapping[str, str]) -> Report:
 
 
 def _script(guest: Guest, fault: Fault, way: str) -> str:
-    words = ["/pmucheck/pmucheck", *guest.run_arguments(), *fault.args,
-             "--only", fault.result]
+    usual = guest.run_arguments()
+    # A machine's own choice of results would be run as well.
+    words = ["/pmucheck/pmucheck",
+             *(word for before, word in pairwise(["", *usual]) if "--only" not in (before, word)),
+             *fault.args, "--only", fault.result]
     if way == "unprivileged":
         # It cannot see what root's processes hold, and has to be told that they hold nothing.
         words.append("--exclusive")

@@ -24,6 +24,8 @@ Files = Mapping[str, bytes | str | Path]
 _BOOT = ("loglevel=1", "printk.console_no_auto_verbose=1",
          "panic=-1", "nokaslr", "cryptomgr.notests")
 _LONGEST_COMMAND_LINE = 2047
+_INDEX_MODULES = ('mkdir -p "/lib/modules/$(uname -r)"', 'ln /lab/*.ko "/lib/modules/$(uname -r)"',
+                  "depmod")
 
 
 def _needs(machine: Machine, bare: bool) -> list[Callable[[], object]]:
@@ -124,16 +126,15 @@ class Guest:
         return [] if self.fault else sorted(own | set(windows) - undriven)
 
     def _modules(self) -> dict[str, bytes]:
-        if self.choice.source(self.machine):
-            return self.kernel.modules(self.machine.modules)
         found = {name: code for device in self.devices for name, code in
                  self.kernel.driver_modules(driver.load_all()[device.driver]).items()}
+        is_ours = self.choice.source(self.machine)
         return found | self.kernel.modules([name for name in self.machine.modules
-                                            if name != source_kernel.MODULE])
+                                            if is_ours or name != source_kernel.MODULE])
 
     def initramfs(self, extra: Files) -> bytes:
         modules = self._modules()
-        setup = [*(f"insmod /lab/{name}.ko" for name in modules),
+        setup = [*(_INDEX_MODULES if modules else ()), *(f"modprobe {name}" for name in modules),
                  *plugin.cacheinfo_commands(self.machine), *self.machine.setup]
         files: dict[str, cpio.Content] = {
             "init": Path(__file__).with_name("init.sh").read_bytes(),

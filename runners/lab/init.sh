@@ -10,6 +10,7 @@ mount -t devtmpfs dev /dev
 mount -t proc proc /proc
 mount -t sysfs sys /sys
 mount -t debugfs debug /sys/kernel/debug 2>/dev/null
+mount -t tracefs tracing /sys/kernel/tracing 2>/dev/null
 # Beside the root, one cgroup that nothing runs in.
 # It gets the perf_event controller only once the root's list of controllers has been changed.
 (

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from . import user_source
 from .choice import Choice
+from .host import LabError
 from .machine import LINUXES
+from .source_kernel import PLAIN, SANITIZERS
 
 
 def add_kernel_options(parser: argparse.ArgumentParser, image: bool = True) -> None:
@@ -15,8 +17,16 @@ def add_kernel_options(parser: argparse.ArgumentParser, image: bool = True) -> N
     group.add_argument("--tree", type=Path, help="build this source tree, outside it")
     if image:
         group.add_argument("--kernel", type=Path, help="boot this image")
-    parser.set_defaults(kernel=None)
+    parser.set_defaults(kernel=None, sanitizers=False)
+
+
+def add_sanitizers_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--sanitizers", action="store_true",
+                        help="build the kernel with KASAN, UBSAN, lockdep and patterned stacks")
 
 
 def choice(options: argparse.Namespace) -> Choice:
-    return Choice(options.kernel, user_source.get(options.tree) if options.tree else None)
+    if options.sanitizers and options.kernel:
+        raise LabError("sanitizers cannot be added to an image; pass its tree instead")
+    return Choice(options.kernel, user_source.get(options.tree) if options.tree else None,
+                  SANITIZERS if options.sanitizers else PLAIN)

@@ -27,8 +27,12 @@ class Source(ABC):
         """The paths of a folder's own files."""
 
     @abstractmethod
-    def build_tree(self, arch: Arch, changes: Mapping[str, str]) -> AbstractContextManager[Path]:
-        """Lends the lab's own copy, with these files changed and the last build's objects."""
+    def build_tree(self, arch: Arch, changes: Mapping[str, str],
+                   prefix: str = "") -> AbstractContextManager[Path]:
+        """Lends the lab's own copy, with these files changed and the last build's objects.
+
+        Each prefix has a copy of its own.
+        """
 
     @property
     def release(self) -> Release:

@@ -4,8 +4,11 @@
 Finished images are kept by their inputs.
 """
 
+import re
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from functools import cache as memoize, partial
 from pathlib import Path
 
@@ -21,8 +24,22 @@ _OPTIONAL = FIXTURES / "kernel/common/optional.config"
 _FAULT_DECLARATION = "_Bool pmucheck_fault(const char *name);\n#line 1\n"
 
 
-def _fixtures(arch: Arch, glob: str) -> list[Path]:
-    return [path for name in ("common", arch.name)
+@dataclass(frozen=True)
+class Variant:
+    """A kernel for one purpose. fixtures/kernel/NAME/ has its options and edits."""
+
+    name: str
+    modular: str = "alibaba_drw"  # a glob of the drivers to build as modules, where they can be
+    # Given the files that the lab changes, returns further changes.
+    rewrite: Callable[[Source, Mapping[str, str]], Mapping[str, str]] = lambda source, files: {}
+
+
+PLAIN = Variant("plain")
+SANITIZERS = Variant("sanitizers", modular="*")
+
+
+def _fixtures(arch: Arch, glob: str, variant: Variant) -> list[Path]:
+    return [path for name in ("common", arch.name, variant.name)
             for path in sorted((FIXTURES / "kernel" / name).glob(glob))]
 
 
@@ -36,9 +53,20 @@ def _options(paths: Iterable[Path]) -> set[str]:
     return {line for line in lines if line.startswith("CONFIG_")}
 
 
-def config(arch: Arch, source: Source | None = None) -> list[str]:
-    return sorted(_options(_fixtures(arch, "*.config"))
-                  | {option for each in _drivers(arch, source) for option in each.config})
+def _driver_options(owner: driver.Driver, source: Source | None, variant: Variant) -> list[str]:
+    """A driver with a stand-in stays built in, as stand-ins export nothing."""
+    if (not source or not fnmatchcase(owner.name, variant.modular)
+            or (owner.folder / "stand-ins.toml").exists()):
+        return list(owner.config)
+    menu = source.read(str(Path(owner.sources[0]).with_name("Kconfig"))) or ""
+    modules = {f"CONFIG_{name}=y" for name in re.findall(r"config (\w+)\s+tristate", menu)}
+    return [f"{option[:-1]}m" if option in modules else option for option in owner.config]
+
+
+def config(arch: Arch, source: Source | None = None, variant: Variant = PLAIN) -> list[str]:
+    return sorted(_options(_fixtures(arch, "*.config", variant))
+                  | {option for each in _drivers(arch, source)
+                     for option in _driver_options(each, source, variant)})
 
 
 def dropped_options(wanted: Iterable[str], granted: str) -> list[str]:
@@ -46,10 +74,10 @@ def dropped_options(wanted: Iterable[str], granted: str) -> list[str]:
     return [line for line in wanted if line not in lines and not line.endswith("=n")]
 
 
-def _stand_ins(arch: Arch, source: Source) -> list[edits.Edit]:
+def _stand_ins(arch: Arch, source: Source, variant: Variant) -> list[edits.Edit]:
     own = [path for each in _drivers(arch, source) for path in each.folder.glob("stand-ins.toml")]
     return [edits.parse(values, str(path), path.parent)
-            for path in (*_fixtures(arch, "*.toml"), *own)
+            for path in (*_fixtures(arch, "*.toml", variant), *own)
             for values in table.load_list(path, "edit")]
 
 
@@ -61,10 +89,10 @@ def _edited(source: Source, name: str, changes: list[edits.Edit]) -> str:
     return edits.apply(text or "", own)
 
 
-def changed_files(arch: Arch, source: Source,
-                  faults: Iterable[fault.Fault] = ()) -> tuple[dict[str, str], dict[str, str]]:
+def changed_files(arch: Arch, source: Source, faults: Iterable[fault.Fault] = (),
+                  variant: Variant = PLAIN) -> tuple[dict[str, str], dict[str, str]]:
     """The text of each file that the lab changes, and why each fault that does not fit is lost."""
-    changes = _stand_ins(arch, source)
+    changes = _stand_ins(arch, source, variant)
     files = {name: _edited(source, name, changes) for name in {edit.file for edit in changes}}
     lost = {}
     for each in faults:
@@ -77,7 +105,7 @@ def changed_files(arch: Arch, source: Source,
         changes += each.edits
         files |= {name: (_FAULT_DECLARATION if name.endswith((".c", ".h")) else "") + text
                   for name, text in texts.items()}
-    files = dict(sorted(files.items()))
+    files = dict(sorted({**files, **variant.rewrite(source, files)}.items()))
     if arch.name == "arm64":
         for name in ("Kbuild", f"{MODULE}.c"):
             files[f"pmucheck/{name}"] = (ROOT / "module" / name).read_text()
@@ -106,7 +134,9 @@ def _compile(arch: Arch, tree: Path, options: list[str], output: Path) -> None:
         run(*make, "M=pmucheck", "modules", cwd=tree)
         modules = (tree / "modules.order").read_text().split() + [f"pmucheck/{MODULE}.o"]
         for name in modules:
-            shutil.copy((tree / name).with_suffix(".ko"), output)
+            folder = (output / "kernel" / name).parent
+            folder.mkdir(parents=True, exist_ok=True)
+            shutil.copy((tree / name).with_suffix(".ko"), folder)
     else:
         run(*make, Path(arch.image).name, cwd=tree)
     shutil.copy(tree / "modules.builtin", output)
@@ -114,15 +144,18 @@ def _compile(arch: Arch, tree: Path, options: list[str], output: Path) -> None:
 
 
 @memoize
-def build(arch: Arch, source: Source, with_faults: bool) -> Kernel:
-    options = config(arch, source)
+def build(arch: Arch, source: Source, with_faults: bool, variant: Variant = PLAIN) -> Kernel:
+    options = config(arch, source, variant)
+    # Other options rebuild every object, so they get a tree of their own.
+    tree_name = "" if options == config(arch, source) else f"{variant.name}-"
+    extras = ["faults"] * with_faults + [variant.name] * (variant != PLAIN)
     faults = [each for each in fault.load_all() if each.machine.arch == arch] if with_faults else []
-    files, lost = changed_files(arch, source, faults)
+    files, lost = changed_files(arch, source, faults, variant)
 
     def fill(output: Path) -> None:
         require_tools(arch)
-        with source.build_tree(arch, files) as tree:
-            say(f"building {source.label} for {arch.name}{', with faults' if with_faults else ''}")
+        with source.build_tree(arch, files, tree_name) as tree:
+            say(", with ".join((f"building {source.label} for {arch.name}", *extras)))
             _compile(arch, tree, options, output)
 
     folder = cache.folder(f"kernels/{arch.name}-{cache.key(source.identity, options, files)}", fill)

@@ -75,8 +75,9 @@ class UserSource(Source):
         manifest.store(tree / _RECORD, dict(self.digests))
 
     @contextmanager
-    def build_tree(self, arch: Arch, changes: Mapping[str, str]) -> Iterator[Path]:
-        tree = cache.folder(f"linux/tree-{arch.name}-{cache.key(str(self.root))}",
+    def build_tree(self, arch: Arch, changes: Mapping[str, str],
+                   prefix: str = "") -> Iterator[Path]:
+        tree = cache.folder(f"linux/{prefix}tree-{arch.name}-{cache.key(str(self.root))}",
                             lambda folder: self._seed(arch, folder))
         blobs = {name: Blob(manifest.PLAIN, text.encode()) for name, text in changes.items()}
         with cache.locked(tree):

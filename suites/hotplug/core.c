@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A core PMU is whole again on each CPU that has been offline. */
-#include <stdio.h>
-#include <unistd.h>
-
 #include "probes/affinity.h"
 #include "probes/bank.h"
-#include "unplug.h"
+#include "probes/unplug.h"
 
 /* What worked before. The counting and sampling suites report what did not. */
 struct health {
@@ -78,41 +75,9 @@ static void expect_health(const struct probe *probe, struct health before)
 	}
 }
 
-/* Such a cpuset never takes a returning CPU back, so a tour of all would leave it empty. */
-static bool has_legacy_cpusets(void)
-{
-	FILE *controllers = fopen("/proc/cgroups", "re");
-	bool found = false;
-	char line[128];
-
-	while (controllers && fgets(line, sizeof(line), controllers))
-		found |= after_prefix(line, "cpuset\t") && !after_prefix(line, "cpuset\t0\t");
-	if (controllers)
-		fclose(controllers);
-	return found;
-}
-
-static struct cpuset find_victims(const struct pmu *pmu)
-{
-	struct cpuset cpus = cpus_to_visit(pmu), victims = { 0 };
-	bool only_last = has_legacy_cpusets();
-
-	for_each_cpu(cpu, &cpus) {
-		if (access(online_file(cpu), F_OK))
-			continue;
-		if (only_last)
-			victims = (struct cpuset){ 0 };
-		cpuset_add(&victims, cpu);
-	}
-	if (only_last)
-		rule_note("only one CPU is checked, since cgroup v1 cpusets lose each that goes "
-			  "offline");
-	return victims;
-}
-
 static void check_counts_again(const struct pmu *pmu)
 {
-	struct cpuset victims = find_victims(pmu);
+	struct cpuset cpus = cpus_to_visit(pmu), victims = unpluggable(&cpus);
 	bool any = false;
 
 	keep_pmu_set_up(pmu);

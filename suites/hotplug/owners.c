@@ -5,7 +5,7 @@
 #include "bench/checks.h"
 #include "engine/changes.h"
 #include "probes/control.h"
-#include "unplug.h"
+#include "probes/unplug.h"
 #include "workloads/workload.h"
 
 #define OPEN_EVENTS 3

@@ -38,7 +38,7 @@ class MadeUpSource(Source):
     def files_in(self, folder):
         return [name for name in self.files if name.rpartition("/")[0] == folder]
 
-    def build_tree(self, arch, changes):
+    def build_tree(self, arch, changes, prefix=""):
         raise AssertionError("nothing is built")
 
 

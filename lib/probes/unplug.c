@@ -1,12 +1,48 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Takes a CPU offline, and brings it back. */
 #include "unplug.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
 #include "engine/changes.h"
-#include "probes/expect.h"
+#include "expect.h"
 
 const char *online_file(int cpu)
 {
 	return str(CPU_ROOT "/cpu%d/online", cpu);
+}
+
+/* Such a cpuset never takes a returning CPU back, so a tour of all would leave it empty. */
+static bool has_legacy_cpusets(void)
+{
+	FILE *controllers = fopen("/proc/cgroups", "re");
+	bool found = false;
+	char line[128];
+
+	while (controllers && fgets(line, sizeof(line), controllers))
+		found |= after_prefix(line, "cpuset\t") && !after_prefix(line, "cpuset\t0\t");
+	if (controllers)
+		fclose(controllers);
+	return found;
+}
+
+struct cpuset unpluggable(const struct cpuset *cpus)
+{
+	struct cpuset victims = { 0 };
+	bool only_last = has_legacy_cpusets();
+
+	for_each_cpu(cpu, cpus) {
+		if (access(online_file(cpu), F_OK))
+			continue;
+		if (only_last)
+			victims = (struct cpuset){ 0 };
+		cpuset_add(&victims, cpu);
+	}
+	if (only_last)
+		rule_note("only one CPU is checked, since cgroup v1 cpusets lose each that goes "
+			  "offline");
+	return victims;
 }
 
 /* The kernel keeps the last CPU, a timekeeper, or one that a deadline task or firmware needs. */

@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A system PMU goes with its driver, and comes back with it. */
+#include <fcntl.h>
+#include <glob.h>
+#include <limits.h>
+#include <spawn.h>
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "engine/changes.h"
+#include "present.h"
+#include "probes/binding.h"
+#include "probes/control.h"
+#include "workloads/workload.h"
+
+/* A driver may probe in the background. */
+#define PATIENCE_MS 3000
+
+static bool exists(const struct pmu *pmu)
+{
+	return !access(str(PMU_ROOT "/%s", pmu->name), F_OK);
+}
+
+static size_t count_pmus(void)
+{
+	glob_t found = { 0 };
+	size_t count = glob(PMU_ROOT "/*", GLOB_NOSORT, NULL, &found) ? 0 : found.gl_pathc;
+
+	globfree(&found);
+	return count;
+}
+
+static void expect_gone(const struct pmu *pmu, const char *after)
+{
+	if (breached(exists(pmu)))
+		rule_fail(str("the PMU after %s", after), "it has left sysfs", "it is still there");
+}
+
+static void require_back(struct probe control, size_t pmus, const char *after)
+{
+	const char *offender = str("the PMU after %s", after);
+	int error;
+
+	for (int waited_ms = 0; count_pmus() < pmus && waited_ms < PATIENCE_MS; waited_ms++)
+		sleep_us(1000);
+	require(count_pmus() >= pmus, offender, "it is back", "it is missing; reboot the machine");
+	if (!exists(control.pmu)) {
+		rule_note("the PMU came back under another name, and was not opened");
+		rule_end();
+	}
+	control.attr.type = as_it_is_now(control.pmu)->type;
+	error = probe_errno(&control);
+	require(!error, offender, "its control opens", outcome_text(error));
+	require(probe_runs(&control), offender, "its control runs", "it is never scheduled");
+}
+
+static void unbind(const struct pmu *pmu, struct binding binding)
+{
+	int error = change_by_pair(str("%s/unbind", binding.driver), str("%s/bind", binding.driver),
+				   binding.device);
+
+	if (error)
+		rule_skip("the driver cannot be unbound from here (%s)", errno_name(error));
+	expect_gone(pmu, "unbinding");
+}
+
+static void bind_again(const struct probe *control, size_t pmus)
+{
+	require(changes_undo(), "binding the driver again", "it succeeds",
+		"it fails; reboot the machine");
+	require_back(*control, pmus, "binding again");
+}
+
+static void unbind_in_use(struct probe control, struct binding binding, size_t pmus)
+{
+	struct reading reading;
+	int fd;
+
+	control.attr.type = as_it_is_now(control.pmu)->type;
+	fd = open_control(&control);
+	counter_enable(fd);
+	unbind(control.pmu, binding);
+	/* What it answers is open; it must not reach the driver. */
+	ioctl(fd, PERF_EVENT_IOC_DISABLE, 0);
+	if (read(fd, &reading, sizeof(reading)) < 0)
+		rule_note("an event whose PMU has gone reads as %s", errno_name(errno));
+	expect_errno("enabling an event whose PMU has gone", ioctl(fd, PERF_EVENT_IOC_ENABLE, 0),
+		     ENODEV);
+	probe_close(fd);
+	bind_again(&control, pmus);
+}
+
+static void check_rebinds(const struct pmu *pmu)
+{
+	struct binding binding = find_binding(pmu);
+	size_t pmus = count_pmus();
+	struct probe control;
+
+	if (access(str("%s/unbind", binding.driver), F_OK))
+		rule_skip("the driver does not allow unbinding");
+	control = running_control(as_it_is_now(pmu), -1);
+	/* Before, any event of the PMU would be left pointing at freed memory. */
+	if (!has_feature(pmu->machine, PMU_REMOVAL))
+		skip_if_held(pmu, ANY_INTERFERENCE);
+	unbind(pmu, binding);
+	bind_again(&control, pmus);
+	if (!release_excuses(pmu, PMU_REMOVAL))
+		unbind_in_use(control, binding, pmus);
+}
+
+/* The kernel's own choice of program, since we may run as root under any PATH. */
+static bool modprobe(const char *option, const char *module)
+{
+	char *program = rule_alloc(PATH_MAX);
+	char *argv[] = { program, (char *)option, (char *)module, NULL }, *environment[] = { NULL };
+	posix_spawn_file_actions_t quiet;
+	int status = -1;
+	pid_t child;
+
+	read_setting("/proc/sys/kernel/modprobe", program, PATH_MAX);
+	posix_spawn_file_actions_init(&quiet);
+	posix_spawn_file_actions_addopen(&quiet, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+	if (!posix_spawn(&child, program, &quiet, NULL, argv, environment))
+		waitpid(child, &status, 0);
+	posix_spawn_file_actions_destroy(&quiet);
+	return status == 0;
+}
+
+static void check_reloads(const struct pmu *pmu)
+{
+	const char *module = find_module(pmu);
+	struct probe control = running_control(as_it_is_now(pmu), -1);
+	size_t pmus = count_pmus();
+
+	if (!modprobe("-D", module))
+		rule_skip("modprobe could not load %s again; install it, and run depmod", module);
+	skip_if_held(pmu, ANY_INTERFERENCE);
+	if (syscall(SYS_delete_module, module, O_NONBLOCK))
+		rule_skip("%s cannot be unloaded (%s); something else may use it", module,
+			  errno_name(errno));
+	expect_gone(pmu, "unloading");
+	require(modprobe("-q", module), str("modprobe %s", module), "it succeeds",
+		"it fails; reboot the machine");
+	require_back(control, pmus, "reloading");
+}
+
+static bool is_removable(const struct pmu *pmu)
+{
+	return is_system_pmu(pmu) && must_open(pmu);
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "rebinds",
+		.says = "Where a driver allows unbinding, its PMU goes and comes back in working "
+			"order; from Linux 6.16, also under an open event.",
+		.source = "kernel/events/core.c: perf_pmu_unregister",
+		.oracle = BY_ABI,
+		.fix = "Undo in remove() all that probe() did, or set suppress_bind_attrs.",
+		.applies = is_removable,
+		.needs = CPU_WIDE_ACCESS | DISRUPTIVE | THOROUGH,
+		.check = check_rebinds,
+	},
+	{
+		.id = "reloads",
+		.says = "A PMU goes when its module is unloaded, and comes back in working order "
+			"when it is loaded again.",
+		.source = "kernel/events/core.c: perf_pmu_unregister",
+		.oracle = BY_ABI,
+		.fix = "Undo in remove() and the module's exit all that probe() and its init did.",
+		.applies = is_removable,
+		.needs = CPU_WIDE_ACCESS | DISRUPTIVE | THOROUGH,
+		.check = check_reloads,
+	},
+};
+
+TOPIC(removal, rules);

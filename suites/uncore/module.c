@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A driver cannot be unloaded from under its events. */
+#include "probes/binding.h"
+#include "probes/control.h"
+
+static void check_holds_module(const struct pmu *pmu)
+{
+	const char *module = find_module(pmu);
+
+	keep_pmu_set_up(pmu);
+	require(module_users(module) > 0, str("the module %s", module),
+		"it is in use while an event is open", "its refcnt is 0, so rmmod would succeed");
+}
+
+static bool opens_as_system_pmu(const struct pmu *pmu)
+{
+	return is_system_pmu(pmu) && must_open(pmu);
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "holds-module",
+		.says = "An open event keeps its driver's module from being unloaded.",
+		.source = "kernel/events/core.c: perf_try_init_event",
+		.oracle = BY_ABI,
+		.fix = "Set .module = THIS_MODULE in struct pmu.",
+		.applies = opens_as_system_pmu,
+		.needs = CPU_WIDE_ACCESS,
+		.check = check_holds_module,
+	},
+};
+
+TOPIC(module, rules);
