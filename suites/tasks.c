@@ -3,4 +3,4 @@
 #include "engine/rule.h"
 
 SUITE_MAIN("tasks", "the software PMU, or a core PMU", inheritance_topic, programs_topic,
-	   places_topic, priority_topic)
+	   places_topic, priority_topic, shares_topic, moves_topic)

@@ -12,6 +12,8 @@ const struct feature_origin features[] = {
 		"5c816728651a (arm_pmu: Add PERF_PMU_CAP_EXTENDED_HW_TYPE capability)" },
 	[CONTEXT_PER_PMU] = { RELEASE(6, 2), "starting a group at once on every core PMU",
 		"bd2756811766 (perf: Rewrite core context handling)" },
+	[CHOSEN_CLOCKS] = { RELEASE(4, 1), "use_clockid", "34f439278cef (perf: Add per event clockid support)" },
+	[NAMESPACE_RECORDS] = { RELEASE(4, 12), "records of namespaces", "e422267322cd (perf: Add PERF_RECORD_NAMESPACES to include namespaces related info)" },
 	[SWITCH_RECORDS] = { RELEASE(4, 3), "records of context switches",
 		0 },
 	[BACKWARD_RINGS] = { RELEASE(4, 7), "write_backward and PERF_EVENT_IOC_PAUSE_OUTPUT",

@@ -76,6 +76,18 @@ static void pass_over_raw(struct cursor *cursor)
 	pass_over(cursor, ((uint64_t)size + 3) / sizeof(uint64_t), 1);
 }
 
+static void take_branches(struct cursor *cursor, struct sample *sample)
+{
+	uint64_t count = take(cursor, true);
+	size_t first = cursor->taken;
+
+	pass_over(cursor, count, WORDS_PER_BRANCH);
+	if (cursor->taken > cursor->count)
+		return;
+	sample->branches = (const void *)(cursor->words + first);
+	sample->nr_branches = count;
+}
+
 static void take_stack(struct cursor *cursor, struct sample *sample)
 {
 	sample->stack_size = take(cursor, true);
@@ -117,7 +129,8 @@ size_t decode_sample(const struct perf_event_header *record, const struct perf_e
 		take_chain(&cursor, sample);
 	if (type & PERF_SAMPLE_RAW)
 		pass_over_raw(&cursor);
-	pass_over(&cursor, take(&cursor, type & PERF_SAMPLE_BRANCH_STACK), WORDS_PER_BRANCH);
+	if (type & PERF_SAMPLE_BRANCH_STACK)
+		take_branches(&cursor, sample);
 	if (type & PERF_SAMPLE_REGS_USER)
 		take_registers(&cursor, attr->sample_regs_user, sample);
 	if (type & PERF_SAMPLE_STACK_USER)

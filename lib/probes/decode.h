@@ -26,6 +26,8 @@ struct sample {
 	uint64_t identifier, ip, time, address, id, stream_id, period;
 	uint64_t chain_length, chain_start; /* the second says whose addresses come first */
 	uint64_t stack_size, stack_used, data_page_size, code_page_size;
+	const struct perf_branch_entry *branches; /* in the record */
+	size_t nr_branches;
 	struct reading reading;
 	uint64_t abi, regs[64]; /* by number; the interrupted ones if it asked for both sets */
 };

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """The kernel code that is mutated, and the kernel that holds its switches."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import filter as matching
 from pathlib import Path
@@ -23,12 +23,13 @@ class Area:
     machines: list[str]
     reached: int  # the goals, in percent
     caught: int
+    without: Sequence[str] = ()
 
 
 def load(path: Path = PATH) -> list[Area]:
     tables = table.load_list(path, "area")
     for number, values in enumerate(tables, 1):
-        table.check(values, f"{path}: area {number}", _KINDS, *_KINDS)
+        table.check(values, f"{path}: area {number}", _KINDS | {"without": list[str]}, *_KINDS)
     return [Area(**values) for values in tables]
 
 
@@ -45,6 +46,7 @@ class Switchboard:
         for area in self.areas:
             names = {name for glob in area.files
                      for name in matching(source.files_in(str(Path(glob).parent)), glob)}
+            names -= {name for glob in area.without for name in matching(names, glob)}
             for name in sorted(names - set(texts)):
                 original = source.read(name) or ""
                 texts[name], sites = mutation.add_switches(

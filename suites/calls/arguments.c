@@ -3,9 +3,10 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
-#include "probes/stimulus.h"
+#include "probes/task.h"
 
 /* Returns -1 and errno, or 0. The kernel may write to @attr. */
 static int open_sized(const struct probe *probe, struct perf_event_attr *attr, uint32_t size)
@@ -87,6 +88,49 @@ static void check_targets(const struct pmu *pmu)
 	EXPECT_REFUSED_WITH(control, group, open_control(&member), EINVAL);
 }
 
+static void expect_flag_refused(struct probe probe, enum newer_flag flag, const char *offender)
+{
+	probe_set_flag(&probe, flag);
+	expect_refusal(&probe, offender, EINVAL);
+}
+
+static void check_contradictions(const struct pmu *pmu)
+{
+	struct probe control = working_probe(pmu), base = control;
+	struct task other = start_task(pmu);
+
+	base.attr.freq = 1;
+	EXPECT_REFUSED_WITH(base, attr.sample_freq, INT64_MAX, EINVAL);
+	base = control;
+	base.attr.sample_type = PERF_SAMPLE_BRANCH_STACK;
+	EXPECT_REFUSED_WITH(base, attr.branch_sample_type, PERF_SAMPLE_BRANCH_USER, EINVAL);
+	EXPECT_REFUSED_WITH(base, attr.branch_sample_type, TOP_BIT, EINVAL);
+	base.attr.sample_type = PERF_SAMPLE_STACK_USER;
+	if (!probe_errno(&base)) {
+		EXPECT_REFUSED_WITH(base, attr.sample_stack_user, 12, EINVAL);
+		EXPECT_REFUSED_WITH(base, attr.sample_stack_user, 0x10000, EINVAL);
+	}
+	EXPECT_REFUSED_WITH(control, attr.sample_type, PERF_SAMPLE_WEIGHT | SAMPLE_WEIGHT_STRUCT,
+			    EINVAL);
+	expect_flag_refused(control, INHERIT_THREAD, "inherit_thread without inherit");
+	expect_flag_refused(control, SIGTRAP_FLAG, "sigtrap without remove_on_exec");
+	base = control;
+	base.attr.enable_on_exec = 1;
+	expect_flag_refused(base, REMOVE_ON_EXEC, "remove_on_exec with enable_on_exec");
+	base = control;
+	base.cpu = -1;
+	EXPECT_REFUSED_WITH(base, flags, PERF_FLAG_PID_CGROUP, EINVAL);
+	base = control;
+	base.attr.use_clockid = 1;
+	EXPECT_REFUSED_WITH(base, attr.clockid, CLOCK_THREAD_CPUTIME_ID, EINVAL);
+	base.attr.clockid = CLOCK_MONOTONIC;
+	base.group = control.group = open_control(&control);
+	expect_refusal(&base, "a sibling on another clock than its leader", EINVAL);
+	control.pid = other.pid;
+	expect_refusal(&control, "a sibling for another task than its leader", EINVAL);
+	end_task(&other);
+}
+
 static void check_open_flags(const struct pmu *pmu)
 {
 	struct probe plain = sampling_event(pmu), flagged = plain;
@@ -149,6 +193,17 @@ static const struct rule rules[] = {
 		.applies = samples_our_work,
 		.needs = LIVE_KERNEL,
 		.check = check_open_flags,
+	},
+	{
+		.id = "contradictions",
+		.says = "Attributes that are out of range, or that contradict each other or the "
+			"group's leader, are refused.",
+		.source = "perf_event_open(2): EINVAL",
+		.oracle = BY_ABI,
+		.fix = "Look at perf_copy_attr(), and at the checks on group_leader.",
+		.applies = is_software_pmu,
+		.needs = LIVE_KERNEL,
+		.check = check_contradictions,
 	},
 };
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Events take turns when there are more of them than counters. */
-#include "probes/control.h"
+#include <string.h>
+
+#include "probes/bank.h"
 #include "workloads/workload.h"
 
 #define OFFENDER "one event more than there are counters"
@@ -27,11 +29,29 @@ static struct turns look_at_turns(const struct pmu *pmu, const int *fds, int cou
 	return turns;
 }
 
+static struct turns await_turns(const struct pmu *pmu, const int *fds, int count)
+{
+	struct turns turns = { 0 };
+
+	for (int waited_ms = 0; waited_ms < 2000 && (turns.starved >= 0 || !turns.shared);
+	     waited_ms++) {
+		spin_for_us(1000);
+		turns = look_at_turns(pmu, fds, count);
+	}
+	return turns;
+}
+
+static void need_quick_turns(const struct pmu *pmu)
+{
+	if (parse_decimal(pmu_file(pmu, MUX_INTERVAL)) > LONGEST_INTERVAL_MS)
+		rule_skip(MUX_INTERVAL " is too long to wait for; set it to 20 or less");
+}
+
 static void check_multiplexing(const struct pmu *pmu)
 {
 	struct probe probe = counting_control(pmu, -1);
 	int usable = usable_counters(&probe), fds[MAX_EVENTS_AT_ONCE];
-	struct turns turns = { 0 };
+	struct turns turns;
 
 	if (out_of_bounds("counters-free", usable, 0, pmu->driver.counters ?: MAX_EVENTS_AT_ONCE)) {
 		rule_fail(OFFENDER, EXPECTED,
@@ -47,16 +67,11 @@ static void check_multiplexing(const struct pmu *pmu)
 	}
 	if (usable == MAX_EVENTS_AT_ONCE)
 		rule_skip("the PMU schedules any number of events, so it never multiplexes");
-	if (parse_decimal(pmu_file(pmu, MUX_INTERVAL)) > LONGEST_INTERVAL_MS)
-		rule_skip(MUX_INTERVAL " is too long to wait for; set it to 20 or less");
+	need_quick_turns(pmu);
 	probe.attr.pinned = probe.attr.disabled = 0;
 	for (int i = 0; i <= usable; i++)
 		fds[i] = open_control(&probe);
-	for (int waited_ms = 0; waited_ms < 2000 && (turns.starved >= 0 || !turns.shared);
-	     waited_ms++) {
-		spin_for_us(1000);
-		turns = look_at_turns(pmu, fds, usable + 1);
-	}
+	turns = await_turns(pmu, fds, usable + 1);
 	if (!breached(turns.starved >= 0 || !turns.shared)) {
 		need_movement(turns.counted);
 		return;
@@ -66,6 +81,33 @@ static void check_multiplexing(const struct pmu *pmu)
 			 turns.starved < 0 ? "each claims to have run all the time" :
 					     str("event %d of %d had no turn in 2 s",
 						 turns.starved + 1, usable + 1));
+}
+
+/* With the lone event on a counter, all of the group but its last member fits. */
+static void check_groups_take_turns(const struct pmu *pmu)
+{
+	struct probe probe = counting_control(pmu, -1);
+	int size = bank_size(&probe), fds[MAX_EVENTS_AT_ONCE + 1];
+	struct group group;
+	struct turns turns;
+
+	if (size < 2 || size < usable_counters(&probe))
+		rule_skip("it needs a group of several events that takes every free counter");
+	need_sound_counters(&probe, size);
+	need_quick_turns(pmu);
+	probe.attr.pinned = probe.attr.disabled = 0;
+	fds[0] = open_control(&probe);
+	probe.attr.disabled = 1;
+	group = grow_group(&probe, HARDWARE_LEADER, size);
+	memcpy(fds + 1, group.fds, group.size * sizeof(*fds));
+	counter_steer(group.leader, PERF_EVENT_IOC_ENABLE, PERF_IOC_FLAG_GROUP);
+	turns = await_turns(pmu, fds, group.size + 1);
+	if (breached(turns.starved >= 0 || !turns.shared))
+		fail_unless_held(find_holders(pmu, ANY_INTERFERENCE),
+				 "an event, and a group that needs every counter", EXPECTED,
+				 turns.starved < 0 ? "each claims to have run all the time" :
+				 turns.starved	   ? "a member of the group had no turn in 2 s" :
+						     "the lone event had no turn in 2 s");
 }
 
 static const struct rule rules[] = {
@@ -78,6 +120,18 @@ static const struct rule rules[] = {
 		.applies = has_limited_counters,
 		.needs = LIVE_KERNEL,
 		.check = check_multiplexing,
+	},
+	{
+		.id = "groups-take-turns",
+		.says = "A group that needs every counter takes turns, whole, with an event "
+			"outside it.",
+		.source = "kernel/events/core.c: group_sched_in",
+		.oracle = BY_ABI,
+		.fix = "Free what a group had taken when one of its members does not fit, in del() "
+		       "or cancel_txn().",
+		.applies = has_core_counters,
+		.needs = LIVE_KERNEL,
+		.check = check_groups_take_turns,
 	},
 };
 

@@ -91,11 +91,14 @@ static void expect_records(int fd, struct ring *ring, int want, const struct dee
 	bool found[COUNT_OF(kinds)] = { 0 };
 
 	while ((record = ring_next(ring))) {
+		uint32_t type = record->type == PERF_RECORD_SWITCH_CPU_WIDE ? PERF_RECORD_SWITCH :
+									      record->type;
+
 		require_number("the identifier that ends a record", counter_id(fd),
 			       ((const uint64_t *)record)[record->size / sizeof(uint64_t) - 1]);
 		for_each(kind, kinds, COUNT_OF(kinds))
 			found[kind - kinds] |=
-				record->type == kind->type && tells_of((const void *)record, deeds);
+				type == kind->type && tells_of((const void *)record, deeds);
 	}
 	for_each(kind, kinds, COUNT_OF(kinds)) {
 		if (kind->want == want && breached(!found[kind - kinds]))
@@ -106,24 +109,41 @@ static void expect_records(int fd, struct ring *ring, int want, const struct dee
 	}
 }
 
-static void check_side_band(const struct pmu *pmu)
+static void listen_to_deeds(struct probe probe)
 {
-	struct probe probe = counting_event(pmu);
+	bool is_cpu_wide = probe.pid < 0;
 	struct ring *rings[NR_WANTS];
 	struct deeds deeds;
 	int fds[NR_WANTS];
 
 	for (int want = 0; want < NR_WANTS; want++) {
 		fds[want] = open_wanting(probe, want);
-		rings[want] = ring_map_as(fds[want], 1, PROT_READ | PROT_WRITE);
+		rings[want] = is_cpu_wide ? ring_map(fds[want]) :
+					    ring_map_as(fds[want], 1, PROT_READ | PROT_WRITE);
 	}
 	for_each(fd, fds, NR_WANTS)
 		counter_enable(*fd);
-	deeds = do_deeds(pmu);
+	deeds = do_deeds(probe.pmu);
 	for_each(fd, fds, NR_WANTS)
 		counter_disable(*fd);
-	for (int want = 0; want < NR_WANTS; want++)
+	for (int want = 0; want < NR_WANTS; want++) {
+		if (is_cpu_wide && ring_head(rings[want]) > rings[want]->size / 2)
+			rule_skip("other tasks' records may have crowded ours out; run again");
 		expect_records(fds[want], rings[want], want, &deeds);
+	}
+}
+
+static void check_side_band(const struct pmu *pmu)
+{
+	listen_to_deeds(counting_event(pmu));
+}
+
+static void check_cpu_side_band(const struct pmu *pmu)
+{
+	struct probe probe = counting_event(pmu);
+
+	probe.pid = -1;
+	listen_to_deeds(probe);
 }
 
 static const struct rule rules[] = {
@@ -138,6 +158,16 @@ static const struct rule rules[] = {
 		.applies = is_software_pmu,
 		.needs = LIVE_KERNEL,
 		.check = check_side_band,
+	},
+	{
+		.id = "cpu-side-band",
+		.says = "CPU-wide events get those records too, for any task on their CPU.",
+		.source = "kernel/events/core.c: perf_iterate_sb",
+		.oracle = BY_ABI,
+		.fix = "Look at is_sb_event() and perf_iterate_sb_cpu().",
+		.applies = is_software_pmu,
+		.needs = CPU_WIDE_ACCESS,
+		.check = check_cpu_side_band,
 	},
 };
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Cgroups of the perf_event controller. None is made or changed. */
+/* Cgroups of the perf_event controller. */
 #ifndef PMUCHECK_TASKS_CGROUPS_H
 #define PMUCHECK_TASKS_CGROUPS_H
 

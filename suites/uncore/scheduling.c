@@ -42,12 +42,13 @@ static bool has_flags(const struct pmu *pmu)
 	return false;
 }
 
+/* Sets the field's lowest bit. */
 static struct probe with_flag(struct probe probe, const struct format *flag)
 {
 	struct encoding encoding = { .config = { probe.attr.config, probe.attr.config1,
 						 probe.attr.config2 } };
 
-	encoding.config[flag->field.word] |= flag->field.mask;
+	encoding.config[flag->field.word] |= field_pack(flag->field, 1);
 	probe_set_encoding(&probe, &encoding);
 	return probe;
 }
@@ -74,6 +75,52 @@ static void check_flagged_pair_runs(const struct pmu *pmu)
 	}
 	if (!tried)
 		rule_skip("the control does not run with any of the PMU's one-bit fields set");
+}
+
+/* No advertised event sets it, so it cannot make one event into another. */
+static bool is_filter(const struct pmu *pmu, const struct format *format)
+{
+	for_each_event(event, pmu) {
+		struct encoding encoding = { 0 };
+
+		if (encode_terms(pmu, event->terms, &encoding) &&
+		    field_unpack(format->field, encoding.config[format->field.word]))
+			return false;
+	}
+	return format->field.mask;
+}
+
+static bool has_filters(const struct pmu *pmu)
+{
+	for_each_format(format, pmu)
+		if (is_system_pmu(pmu) && has_events(pmu) && is_filter(pmu, format))
+			return !has_quirk(pmu, FIRMWARE_DECIDES);
+	return false;
+}
+
+static void expect_not_stuck(struct probe probe, const char *offender)
+{
+	if (breached(try_to_run(probe, NULL) == STUCK))
+		fail_unless_held(find_holders(probe.pmu, ANY_INTERFERENCE), offender,
+				 "refused at open, or scheduled",
+				 "it opened, but cannot be scheduled");
+}
+
+static void check_filters_run(const struct pmu *pmu)
+{
+	struct probe plain = running_control(pmu, -1), all = plain;
+
+	if (try_to_run(plain, NULL) != RUNS)
+		rule_blame("uncore.opens-enabled", pmu, "events that start enabled are refused");
+	for_each_format(format, pmu) {
+		if (!is_filter(pmu, format))
+			continue;
+		expect_not_stuck(with_flag(plain, format),
+				 str("the control with %s=1", format->name));
+		if (try_to_run(with_flag(all, format), NULL) == RUNS)
+			all = with_flag(all, format);
+	}
+	expect_not_stuck(plain, "the control, after those with filters");
 }
 
 /* A driver that fails this may lose the counter until reboot, so real hardware is spared. */
@@ -139,6 +186,16 @@ static const struct rule rules[] = {
 		.applies = has_code_field,
 		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
 		.check = check_unlisted_code_runs,
+	},
+	{
+		.id = "filters-run",
+		.says = "An event with a filter is refused or runs, and leaves the PMU usable.",
+		.source = "include/linux/perf_event.h: event_init",
+		.oracle = BY_ABI,
+		.fix = "Check each field in event_init(), and undo in del() what add() set up.",
+		.applies = has_filters,
+		.needs = CPU_WIDE_ACCESS,
+		.check = check_filters_run,
 	},
 };
 

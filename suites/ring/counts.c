@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A sample carries the counts of its whole group. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "probes/stimulus.h"
+
+#define MEMBERS 2
+#define SAMPLES 3
+
+struct group_sample {
+	struct perf_event_header header;
+	uint64_t size, time_enabled, time_running;
+	struct {
+		uint64_t count, id;
+	} members[MEMBERS];
+};
+
+static struct group_sample next_sample(const struct probe *leader, int fd, struct ring *ring)
+{
+	const struct perf_event_header *record = NULL;
+	struct group_sample sample;
+
+	for (int stimuli = 0; stimuli < STIMULI_FOR_A_SAMPLE; stimuli++) {
+		record = ring_next(ring);
+		if (record && record->type == PERF_RECORD_SAMPLE) {
+			require_number("the size of a group's sample", sizeof(sample),
+				       record->size);
+			return *(struct group_sample *)memcpy(&sample, record, sizeof(sample));
+		}
+		stimulate(leader->pmu);
+	}
+	pinned_read(leader, fd);
+	rule_fail("a group's leader", "a sample", "none comes");
+	rule_end();
+}
+
+static void check_group_counts(const struct pmu *pmu)
+{
+	struct probe member = counting_event(pmu), leader = sampling_event(pmu);
+	struct group_sample first, last;
+	struct ring *ring;
+	int fds[MEMBERS];
+
+	if (is_core_pmu(pmu) && usable_counters(&member) < MEMBERS)
+		rule_skip("it needs two free counters");
+	leader.attr.sample_type = PERF_SAMPLE_READ;
+	leader.attr.read_format |= PERF_FORMAT_GROUP | PERF_FORMAT_ID;
+	member.attr.pinned = member.attr.disabled = 0;
+	member.group = fds[0] = open_control(&leader);
+	fds[1] = open_control(&member);
+	ring = ring_map(fds[0]);
+	counter_enable(fds[0]);
+	first = last = next_sample(&leader, fds[0], ring);
+	for (int i = 1; i < SAMPLES; i++)
+		last = next_sample(&leader, fds[0], ring);
+	require_number("the members in a group's sample", MEMBERS, last.size);
+	require(last.time_running <= last.time_enabled && last.time_running >= first.time_running,
+		"the times in a group's sample", "it has run, for at most its time enabled",
+		str("%" PRIu64 " of %" PRIu64 " ns", last.time_running, last.time_enabled));
+	for (int i = 0; i < MEMBERS; i++) {
+		const char *who = i ? "the sibling" : "the leader";
+		uint64_t final = pinned_read(i ? &member : &leader, fds[i]).count;
+
+		require_number(str("%s's id in a sample", who), counter_id(fds[i]),
+			       last.members[i].id);
+		require(first.members[i].count < last.members[i].count &&
+				last.members[i].count <= final,
+			str("%s's count in a sample", who), "it rises, towards what read() gives",
+			str("%" PRIu64 ", then %" PRIu64 ", and %" PRIu64 " from read()",
+			    first.members[i].count, last.members[i].count, final));
+	}
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "group-counts",
+		.says = "With PERF_SAMPLE_READ, a leader's sample has the present count of each "
+			"member of its group.",
+		.source = "perf_event_open(2): PERF_SAMPLE_READ",
+		.oracle = BY_ABI,
+		.fix = "Look at perf_output_read_group(), and at the driver's read() in an "
+		       "interrupt.",
+		.applies = samples_our_work,
+		.needs = LIVE_KERNEL,
+		.check = check_group_counts,
+	},
+};
+
+TOPIC(counts, rules);

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A cgroup's event follows a task that is moved into it. */
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cgroups.h"
+#include "probes/task.h"
+
+/* Below our own. One that a killed run left behind is used again. */
+#define NAME "pmucheck"
+/* A task that has just answered still has to fall asleep. */
+#define TRIES 5
+
+static bool move(int cgroup, pid_t pid)
+{
+	int fd = openat(cgroup, "cgroup.procs", O_WRONLY | O_CLOEXEC);
+	bool has_moved = fd >= 0 && dprintf(fd, "%d\n", pid) > 0;
+
+	probe_close(fd);
+	return has_moved;
+}
+
+static bool stands_still(const struct probe *probe, int fd)
+{
+	for (int try = 0; try < TRIES; try++)
+		if (!counts_within(probe, fd, STIMULI_IN_VAIN))
+			return true;
+	return false;
+}
+
+/* Returns what stood in the way, or NULL. */
+static const char *watch_move(struct probe probe, int cgroup, const struct task *task)
+{
+	int fd;
+
+	probe.pid = cgroup;
+	probe.flags = PERF_FLAG_PID_CGROUP;
+	fd = probe_open(&probe);
+	if (fd < 0)
+		return str("a new cgroup's event is %s; see tasks.cgroups", outcome_text(-fd));
+	counter_enable(fd);
+	if (breached(task_counts_within(task, &probe, fd, STIMULI_IN_VAIN)))
+		rule_fail("an empty cgroup", "its event stands still", "it counts");
+	if (!move(cgroup, task->pid))
+		return "a task cannot be moved into a new cgroup from here";
+	if (!task_counts_within(task, &probe, fd, STIMULI_FOR_A_COUNT))
+		rule_fail("a task that has moved into the cgroup", "it is counted", "it is not");
+	if (!stands_still(&probe, fd))
+		rule_fail("a task outside the cgroup, on the same CPU", "it is not counted",
+			  "it is");
+	probe_close(fd);
+	return NULL;
+}
+
+static void check_cgroup_moves(const struct pmu *pmu)
+{
+	struct probe probe = counting_event(pmu);
+	struct task task = start_task(pmu);
+	int own = find_cgroups().own;
+	const char *obstacle;
+
+	if (mkdirat(own, NAME, 0755) && errno != EEXIST)
+		rule_skip("a cgroup cannot be made (%s); run as root", errno_name(errno));
+	obstacle = watch_move(probe, openat(own, NAME, O_RDONLY | O_DIRECTORY | O_CLOEXEC), &task);
+	end_task(&task);
+	unlinkat(own, NAME, AT_REMOVEDIR);
+	if (obstacle)
+		rule_skip("%s", obstacle);
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "cgroup-moves",
+		.says = "A cgroup's event counts a task from when it is moved in, and no other "
+			"task "
+			"that shares its CPU.",
+		.source = "kernel/events/core.c: perf_cgroup_switch",
+		.oracle = BY_ABI,
+		.fix = "Look at perf_cgroup_switch() and perf_cgroup_attach().",
+		.applies = samples_our_work,
+		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
+		.check = check_cgroup_moves,
+	},
+};
+
+TOPIC(moves, rules);

@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A child's share of inherited events. */
+#include <inttypes.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "probes/task.h"
+
+#define TURNS 20
+#define ELDERS_FAULTS 25
+
+struct read_record {
+	struct perf_event_header header;
+	uint32_t pid, tid;
+	uint64_t count;
+};
+
+static pid_t must_fork(void)
+{
+	pid_t child = fork();
+
+	if (child < 0)
+		rule_skip("fork failed (%s); it takes room for two more tasks", errno_name(errno));
+	return child;
+}
+
+/* A child and a grandchild take turns on one CPU, where the kernel lets them swap their events. */
+static NORETURN void take_turns(const struct pmu *pmu)
+{
+	int pipes[2][2];
+	bool is_elder;
+	char baton = 0;
+
+	if (pipe(pipes[0]) || pipe(pipes[1]))
+		rule_skip(OUT_OF_DESCRIPTORS);
+	is_elder = must_fork();
+	for (int turn = 0; turn < TURNS; turn++) {
+		for (int i = 0; i < (is_elder ? ELDERS_FAULTS : 1); i++)
+			stimulate(pmu);
+		if (write(pipes[is_elder][1], &baton, 1) != 1 ||
+		    read(pipes[!is_elder][0], &baton, 1) != 1)
+			break;
+	}
+	wait(NULL);
+	_exit(0);
+}
+
+static void check_inherit_stat(const struct pmu *pmu)
+{
+	struct probe probe = counting_event(pmu);
+	/* It keeps our own events out of the swap. Only inherited ones report at an exit. */
+	struct probe bystander = software_beside(&probe, PERF_COUNT_SW_DUMMY);
+	struct ring *ring;
+	pid_t elder;
+	int fd;
+
+	open_control(&bystander);
+	probe.attr.inherit = probe.attr.inherit_stat = 1;
+	fd = open_control(&probe);
+	ring = ring_map(fd);
+	counter_enable(fd);
+	elder = must_fork();
+	if (!elder)
+		take_turns(pmu);
+	waitpid(elder, NULL, 0);
+	for (int exits = 0; exits < 2; exits++) {
+		const struct read_record *record = (const void *)ring_next(ring);
+		bool is_elder;
+
+		require(record && record->header.type == PERF_RECORD_READ, "PERF_RECORD_READ",
+			"one comes when a child exits", "none does");
+		is_elder = record->pid == (uint32_t)elder;
+		if (breached((record->count >= TURNS * ELDERS_FAULTS) != is_elder ||
+			     record->count < TURNS))
+			rule_fail("a child's share",
+				  str("about %d faults", TURNS * (is_elder ? ELDERS_FAULTS : 1)),
+				  str("%" PRIu64, record->count));
+	}
+}
+
+static void check_inherit_group(const struct pmu *pmu)
+{
+	struct probe leader = counting_event(pmu), member;
+	struct task task;
+	int sibling;
+
+	if (is_core_pmu(pmu) && usable_counters(&leader) < 2)
+		rule_skip("it needs two free counters");
+	task = start_task(pmu);
+	leader.pid = task.pid;
+	leader.attr.inherit = 1;
+	member = leader;
+	leader.attr.read_format |= PERF_FORMAT_GROUP;
+	member.attr.pinned = member.attr.disabled = 0;
+	member.group = open_control(&leader);
+	sibling = open_control(&member);
+	counter_enable(member.group);
+	for (int generation = 0; generation < 2; generation++) {
+		const char *who = generation ? "a grandchild" : "a child";
+
+		hand_on(&task, NEW_THREAD);
+		require_task_counts(&task, &leader, member.group, str("%s, in a group read", who));
+		require_task_counts(&task, &member, sibling, str("%s, by a sibling", who));
+	}
+	end_task(&task);
+}
+
+static const struct rule rules[] = {
+	{
+		.id = "inherit-stat",
+		.says = "With inherit_stat, a child that exits reports its own count, and none of "
+			"its parent's.",
+		.source = "perf_event_open(2): inherit_stat",
+		.oracle = BY_ABI,
+		.fix = "Look at perf_event_sync_stat() and sync_child_event().",
+		.applies = is_software_pmu,
+		.needs = LIVE_KERNEL,
+		.check = check_inherit_stat,
+	},
+	{
+		.id = "inherit-group",
+		.says = "Every member of an inherited group counts children and grandchildren, and "
+			"a group read includes them while they live.",
+		.source = "kernel/events/core.c: inherit_group",
+		.oracle = BY_ABI,
+		.fix = "Look at inherit_group() and perf_read_group().",
+		.applies = samples_our_work,
+		.needs = LIVE_KERNEL,
+		.check = check_inherit_group,
+	},
+};
+
+TOPIC(shares, rules);
