@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """make lab, make lab-update: a healthy machine gives its recorded verdicts."""
 
+import re
 import shlex
 import subprocess
 from dataclasses import replace
@@ -14,6 +15,7 @@ from .choice import Choice
 from .guest import LOGS, Guest
 from .host import FIXTURES, ROOT
 from .machine import Machine
+from .source_kernel import PLAIN, SANITIZERS
 
 _DIVIDER = "pmucheck-lab: run"
 _GENERIC_PMUS = ("breakpoint", "kprobe", "tracepoint", "uprobe")
@@ -72,7 +74,15 @@ def _record(guest: Guest, run: results.Run, snapshot: str) -> None:
         (FIXTURES / "snapshots" / f"{machine.name}.snapshot").write_text(snapshot)
 
 
+def splats(console: str) -> list[str]:
+    """From the kernel's whole log: pmucheck sees only those that come while it runs."""
+    return re.findall(r"^\[[ \d.]+\] ((?:BUG|WARNING|UBSAN|ODEBUG|INFO): .*)", console, re.MULTILINE)
+
+
 def _compare(guest: Guest, run: results.Run) -> list[str]:
+    if guest.choice.variant == SANITIZERS:
+        # Its options and its pace are not those of any record.
+        return []
     if guest.choice.is_users:
         before = recorded.read_nearest(guest.machine, guest.release)
         if guest.kernel.module_folder is None:
@@ -107,6 +117,8 @@ def _check(guest: Guest, log: Path, update: bool, runs: int) -> Report:
                  if each.seen and not each.affects(guest.release) and each.shows_in(run)]
     problems += [f"between runs, {difference}" for other in earlier
                  for difference in recorded.differences(other.verdicts, run.verdicts).values()]
+    if guest.choice.variant == SANITIZERS:
+        problems += splats(outcome.console)
     if update and problems:
         problems.append("nothing was recorded")
     elif update:
@@ -125,7 +137,8 @@ def jobs(machines: list[Machine], choice: Choice, *, update: bool = False, repea
     for turn in range(1, repeat + 1):
         for machine in machines:
             name = machine.name + (f".{turn}" if repeat > 1 else "")
-            log = LOGS / ("" if machine.on_own_linux else machine.linux) / f"{name}.log"
+            log = (LOGS / ("" if choice.variant == PLAIN else choice.variant.name)
+                   / ("" if machine.on_own_linux else machine.linux) / f"{name}.log")
             found.append(batch.job(name, log, partial(Guest, machine, choice=choice),
                                    partial(_check, log=log, update=update, runs=runs)))
     return found

@@ -15,9 +15,9 @@ _Answer = TypeVar("_Answer")
 def recall(folder: Path, question: object, find: Callable[[], _Answer]) -> _Answer:
     """The question names all that the answer depends on."""
     path = folder / f"{cache.key(_VERSION, question)}.json"
-    if not path.exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        partial = path.with_suffix(".partial")
-        partial.write_text(json.dumps({"version": _VERSION, "answer": find()}))
-        partial.rename(path)
+    with cache.locked(path):
+        if not path.exists():
+            partial = path.with_suffix(".partial")
+            partial.write_text(json.dumps({"version": _VERSION, "answer": find()}))
+            partial.rename(path)
     return cast(_Answer, json.loads(path.read_text())["answer"])

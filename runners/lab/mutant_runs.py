@@ -70,23 +70,23 @@ def suites_reaching(surveyed: Survey, site: Site) -> list[str]:
                   key=lambda suite: surveyed[suite]["seconds"])
 
 
-def _others_pmus(guest: Guest, site: Site) -> list[str]:
+def others_pmus(guest: Guest, site: Site) -> list[str]:
     own = [each for each in guest.devices if driver.load_all()[each.driver].owns(site.file)]
     return [pmu for each in guest.devices if own and each not in own for pmu in each.pmus
             if not any(pmu in other.pmus for other in own)]
 
 
-def trial(guest: Guest, surveyed: Survey, site: Site) -> str:
-    """What caught the mutant, or nothing. A warning or a skip is no catch."""
-    suites, skipped = suites_reaching(surveyed, site), _others_pmus(guest, site)
+def trial(guest: Guest, surveyed: Survey, suites: list[str], skipped: list[str],
+          mutant: int | None) -> str:
+    """What failed, or nothing. A warning or a skip is no catch."""
     mutated = copy.copy(guest)
-    mutated.boot += f" pmucheck.mutant={site.number}"
+    mutated.boot += "" if mutant is None else f" pmucheck.mutant={mutant}"
     script = "".join(f"{_command(guest, suite, skipped)} >/tmp/run 2>&1\n"
                      f"[ $? != {_FAILED} ] || {{ cat /tmp/run; exit {_FAILED}; }}\n"
                      for suite in suites)
     seconds = sum(surveyed[suite]["seconds"] for suite in suites)
     outcome = mutated.run(script, timeout=_SLOWDOWN * seconds + _SPARE_SECONDS,
-                          log=FOLDER / f"{site.number}.{guest.machine.name}.log")
+                          log=FOLDER / f"{guest.machine.name}.{mutant}.log")
     if outcome.trouble or not outcome.status:
         return outcome.trouble
     return next((each.name for each in results.parse(outcome.output).results

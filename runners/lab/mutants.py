@@ -54,11 +54,26 @@ def _survey(guest: Guest) -> Surveyed:
     return Surveyed(guest, identity, found)
 
 
+def _try_on(on: Surveyed, site: Site) -> str:
+    def trial(suites: list[str], mutant: int | None) -> str:
+        return journal.recall(
+            _ANSWERS, (on.identity, suites, skipped, mutant),
+            partial(mutant_runs.trial, on.guest, on.survey, suites, skipped, mutant))
+
+    skipped = mutant_runs.others_pmus(on.guest, site)
+    catcher = trial(mutant_runs.suites_reaching(on.survey, site), site.number)
+    suite = catcher.partition(".")[0]
+    # The survey ran every PMU and every suite, which may leave a driver in another state.
+    if suite in on.survey and trial([suite], None) == catcher:
+        say(f"not counted: on {on.guest.machine.name}, {catcher} also fails with no mutant")
+        return ""
+    return catcher
+
+
 def _catcher(machines: list[Surveyed], site: Site) -> str:
     reaching = [each for each in machines if mutant_runs.suites_reaching(each.survey, site)]
     for each in reaching[:_MACHINES_FOR_A_MUTANT]:
-        if catcher := journal.recall(_ANSWERS, (each.identity, site.number),
-                                     partial(mutant_runs.trial, each.guest, each.survey, site)):
+        if catcher := _try_on(each, site):
             say(f"caught on {each.guest.machine.name} ({catcher}): {site}")
             return catcher
     say(f"survived: {site}")
