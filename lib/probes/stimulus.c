@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "stimulus.h"
 
+#include "bank.h"
 #include "workloads/workload.h"
 
 #define STIMULUS_US 100
@@ -24,6 +25,15 @@ struct probe sampling_event(const struct pmu *pmu)
 	if (is_software_pmu(pmu))
 		probe.attr.sample_period = 1;
 	return probe;
+}
+
+void need_two_counters(const struct probe *probe)
+{
+	if (!is_core_pmu(probe->pmu))
+		return;
+	if (usable_counters(probe) < 2)
+		rule_skip("it needs two free counters");
+	need_sound_counters(probe, 2);
 }
 
 void stimulate(const struct pmu *pmu)

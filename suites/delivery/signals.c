@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "probes/stimulus.h"
+#include "workloads/workload.h"
 
 #define TRAP_OF_PERF 6
 #define COOKIE 0x5eed
@@ -85,6 +86,13 @@ static void keep_trap(int number, siginfo_t *info, void *context)
 	has_trapped = true;
 }
 
+/* A limit on overflows takes effect only at a later interrupt. */
+static void stimulate_and_nap(const struct pmu *pmu)
+{
+	stimulate(pmu);
+	sleep_us(500);
+}
+
 static void check_sigtrap(const struct pmu *pmu)
 {
 	struct probe probe = sampling_event(pmu);
@@ -99,11 +107,14 @@ static void check_sigtrap(const struct pmu *pmu)
 		  &(struct sigaction){ .sa_sigaction = keep_trap,
 				       .sa_flags = SA_SIGINFO | SA_RESTART },
 		  NULL);
+	/* The first time, its code and data fault too. */
+	stimulate_and_nap(pmu);
+	counter_disable(fd);
 	/* Only once: Linux may warn of a second overflow that comes before the first one's signal.
 	 */
 	counter_steer(fd, PERF_EVENT_IOC_REFRESH, 1);
 	for (int stimuli = 0; stimuli < STIMULI_FOR_A_SAMPLE && !has_trapped; stimuli++)
-		stimulate(pmu);
+		stimulate_and_nap(pmu);
 	pinned_read(&probe, fd);
 	require(has_trapped, "an overflow", "SIGTRAP", "none comes");
 	require_number("si_code", TRAP_OF_PERF, trap.si_code);

@@ -42,8 +42,7 @@ static void check_group_counts(const struct pmu *pmu)
 	struct ring *ring;
 	int fds[MEMBERS];
 
-	if (is_core_pmu(pmu) && usable_counters(&member) < MEMBERS)
-		rule_skip("it needs two free counters");
+	need_two_counters(&member);
 	leader.attr.sample_type = PERF_SAMPLE_READ;
 	leader.attr.read_format |= PERF_FORMAT_GROUP | PERF_FORMAT_ID;
 	member.attr.pinned = member.attr.disabled = 0;

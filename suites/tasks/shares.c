@@ -67,6 +67,8 @@ static void check_inherit_stat(const struct pmu *pmu)
 		const struct read_record *record = (const void *)ring_next(ring);
 		bool is_elder;
 
+		if (!record)
+			need_feature(pmu, READ_RECORDS);
 		require(record && record->header.type == PERF_RECORD_READ, "PERF_RECORD_READ",
 			"one comes when a child exits", "none does");
 		is_elder = record->pid == (uint32_t)elder;
@@ -84,8 +86,7 @@ static void check_inherit_group(const struct pmu *pmu)
 	struct task task;
 	int sibling;
 
-	if (is_core_pmu(pmu) && usable_counters(&leader) < 2)
-		rule_skip("it needs two free counters");
+	need_two_counters(&leader);
 	task = start_task(pmu);
 	leader.pid = task.pid;
 	leader.attr.inherit = 1;
@@ -113,6 +114,7 @@ static const struct rule rules[] = {
 		.source = "perf_event_open(2): inherit_stat",
 		.oracle = BY_ABI,
 		.fix = "Look at perf_event_sync_stat() and sync_child_event().",
+		.level = SHOULD,
 		.applies = is_software_pmu,
 		.needs = LIVE_KERNEL,
 		.check = check_inherit_stat,
