@@ -87,10 +87,10 @@ static void keep_trap(int number, siginfo_t *info, void *context)
 }
 
 /* A limit on overflows takes effect only at a later interrupt. */
-static void stimulate_and_nap(const struct pmu *pmu)
+static void stimulate_and_wait(const struct pmu *pmu)
 {
 	stimulate(pmu);
-	sleep_us(500);
+	spin_for_us(200);
 }
 
 static void check_sigtrap(const struct pmu *pmu)
@@ -108,13 +108,17 @@ static void check_sigtrap(const struct pmu *pmu)
 				       .sa_flags = SA_SIGINFO | SA_RESTART },
 		  NULL);
 	/* The first time, its code and data fault too. */
-	stimulate_and_nap(pmu);
+	stimulate_and_wait(pmu);
 	counter_disable(fd);
-	/* Only once: Linux may warn of a second overflow that comes before the first one's signal.
-	 */
-	counter_steer(fd, PERF_EVENT_IOC_REFRESH, 1);
-	for (int stimuli = 0; stimuli < STIMULI_FOR_A_SAMPLE && !has_trapped; stimuli++)
-		stimulate_and_nap(pmu);
+	for (int stimuli = 0; stimuli < STIMULI_FOR_A_SAMPLE && !has_trapped; stimuli++) {
+		/*
+		 * One at a time: Linux may warn of an overflow that comes before the last one's
+		 * signal. And again: 6.1 drops the signal if the task is switched out just then.
+		 */
+		if (stimuli % STIMULI_FOR_A_COUNT == 0)
+			counter_steer(fd, PERF_EVENT_IOC_REFRESH, 1);
+		stimulate_and_wait(pmu);
+	}
 	pinned_read(&probe, fd);
 	require(has_trapped, "an overflow", "SIGTRAP", "none comes");
 	require_number("si_code", TRAP_OF_PERF, trap.si_code);
