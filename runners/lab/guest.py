@@ -186,8 +186,9 @@ class Guest:
         """Rules that are not run, each with the reason. A user's kernel may have the fix."""
         if self.choice.is_users:
             return {}
-        return {glob: each.summary for each in self.machine.defects
-                if each.effect == "crash" and each.affects(self.release) for glob in each.results}
+        driven = {device.driver for device in self.devices}
+        return {glob: each.summary for each in self.machine.defects for glob in each.results
+                if each.effect == "crash" and each.affects(self.release) and each.driver in driven}
 
     def run_arguments(self, defects: str | None = DEFECTS) -> list[str]:
         """results/known/ is there both in the guest and at the top of the checkout."""
