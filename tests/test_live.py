@@ -84,7 +84,7 @@ class ThisMachine(support.TestCase):
                     "run")
         calls = log.read_text()
         self.assertIn(PMU_ROOT, calls)
-        self.assertNotRegex(calls, r"O_WRONLY|O_RDWR|O_CREAT|mkdir|unlink|rename")
+        self.assertNotRegex(calls, r"O_WRONLY|O_RDWR|O_CREAT|(mkdir|unlink|rename)\w*\(")
 
     def test_seccomp_is_the_one_cause(self):
         for action in ("eperm", "enosys", "kill"):

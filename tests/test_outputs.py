@@ -143,7 +143,7 @@ class OtherReaders(Mixed):
         kunit = kernel_tree() / "tools/testing/kunit/kunit.py"
         outcome = run(sys.executable, kunit, "parse", self.file(self.every_verdict().out))
         counts = self.counts
-        self.assertEqual(re.search(r"Ran (\d+) tests: (.*\d)(\x1b|$)", outcome.out).group(1, 2), (
+        self.assertEqual(re.search(r"Ran (\d+) tests: (.*\d)(\x1b|\n)", outcome.out).group(1, 2), (
             str(counts.total()),
             f"passed: {counts['pass'] + counts['warn'] + counts['known']}, "
             f"failed: {counts['fail'] + counts['error']}, skipped: {counts['skip']}"))

@@ -85,6 +85,18 @@ const struct perf_event_header *ring_next(struct ring *ring)
 	return record;
 }
 
+const void *ring_require(struct ring *ring, uint32_t type, size_t least, const char *offender)
+{
+	const struct perf_event_header *record;
+
+	while ((record = ring_next(ring)) && record->type != type)
+		continue;
+	if (!breached(!record || record->size < least))
+		return record;
+	rule_fail(offender, "one comes, and is whole", record ? "it is too short" : "none does");
+	rule_end();
+}
+
 void expect_sample(const struct perf_event_header *record, const struct perf_event_attr *attr,
 		   struct sample *sample)
 {

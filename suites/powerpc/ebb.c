@@ -22,11 +22,11 @@ static struct probe ebb_event(const struct pmu *pmu)
 	return probe;
 }
 
-#define EXPECT_REFUSED_WITH(base, change)       \
-	do {                                    \
-		struct probe probe = base;      \
-		change;                         \
-		expect_refused(&probe, EINVAL); \
+#define EXPECT_REFUSED_WITH(base, change)                             \
+	do {                                                          \
+		struct probe probe = base;                            \
+		change;                                               \
+		expect_errno(#change, probe_syscall(&probe), EINVAL); \
 	} while (0)
 
 static void check_ebb_terms(const struct pmu *pmu)

@@ -49,14 +49,11 @@ static struct probe listener(const struct pmu *pmu)
 static const void *require_record(const struct probe *probe, int fd, struct ring *ring,
 				  uint32_t type, size_t least, const char *name)
 {
-	const struct perf_event_header *record;
-	const struct origin *origin;
+	const struct perf_event_header *record =
+		ring_require(ring, type, least + sizeof(struct origin), name);
+	const struct origin *origin =
+		(const void *)((const char *)record + record->size - sizeof(*origin));
 
-	while ((record = ring_next(ring)) && record->type != type)
-		continue;
-	require(record && record->size >= least + sizeof(*origin), name, "one comes, and is whole",
-		record ? "it is too short" : "none does");
-	origin = (const void *)((const char *)record + record->size - sizeof(*origin));
 	require_number("the pid that ends a record", getpid(), origin->pid);
 	require_number("the id that ends a record", counter_id(fd), origin->id);
 	require_number("the stream id that ends a record", counter_id(fd), origin->stream_id);

@@ -63,15 +63,14 @@ static void check_inherit_stat(const struct pmu *pmu)
 	if (!elder)
 		take_turns(pmu);
 	waitpid(elder, NULL, 0);
+	if (!ring_head(ring))
+		need_feature(pmu, READ_RECORDS);
 	for (int exits = 0; exits < 2; exits++) {
-		const struct read_record *record = (const void *)ring_next(ring);
-		bool is_elder;
+		const struct read_record *record =
+			ring_require(ring, PERF_RECORD_READ, sizeof(*record),
+				     "PERF_RECORD_READ at a child's exit");
+		bool is_elder = record->pid == (uint32_t)elder;
 
-		if (!record)
-			need_feature(pmu, READ_RECORDS);
-		require(record && record->header.type == PERF_RECORD_READ, "PERF_RECORD_READ",
-			"one comes when a child exits", "none does");
-		is_elder = record->pid == (uint32_t)elder;
 		if (breached((record->count >= TURNS * ELDERS_FAULTS) != is_elder ||
 			     record->count < TURNS))
 			rule_fail("a child's share",

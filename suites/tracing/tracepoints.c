@@ -70,9 +70,7 @@ static void check_records(const struct pmu *pmu)
 	ring = ring_map(fd);
 	counter_enable(fd);
 	prctl(PR_SET_NAME, WANTED);
-	record = ring_next(ring);
-	require(record && record->type == PERF_RECORD_SAMPLE, "a tracepoint with a period of 1",
-		"a sample at each hit", "none");
+	record = ring_require(ring, PERF_RECORD_SAMPLE, sizeof(*record), "a tracepoint's sample");
 	expect_sample(record, &probe.attr, &sample);
 	require(memmem(record, record->size, WANTED, sizeof(WANTED)), "PERF_SAMPLE_RAW",
 		"the tracepoint's fields, with the task's new name", "the name is not there");
