@@ -76,7 +76,7 @@ def _record(guest: Guest, run: results.Run, snapshot: str) -> None:
 
 def splats(console: str) -> list[str]:
     """From the kernel's whole log: pmucheck sees only those that come while it runs."""
-    return re.findall(r"^\[[ \d.]+\] ((?:BUG|WARNING|UBSAN|ODEBUG|INFO): .*)", console, re.MULTILINE)
+    return re.findall(r"(?m)^\[[ \d.]+\] ((?:BUG|WARNING|UBSAN|ODEBUG|INFO): .*)", console)
 
 
 def _compare(guest: Guest, run: results.Run) -> list[str]:
