@@ -39,6 +39,7 @@ struct rule {
 	enum level level;
 	unsigned int needs;
 	bool whole_system; /* one result, named "system"; use only pmu->machine */
+	bool removes_pmu; /* so the PMU's absence afterwards is for the rule to judge */
 };
 
 /* The rules of one file. An array, so that its name alone gives its address. */

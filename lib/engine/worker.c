@@ -158,7 +158,8 @@ static void run_live(struct relay *relay, const struct job *job)
 	check_conclude(job->rule, ledger->has_evidence || loss, &result);
 	if (loss) {
 		result_make_error(&result, loss);
-	} else if (result.verdict != VERDICT_PASS && has_vanished(job->pmu)) {
+	} else if (result.verdict != VERDICT_PASS && !job->rule->removes_pmu &&
+		   has_vanished(job->pmu)) {
 		result_free(&result);
 		result = result_new(name, VERDICT_ERROR,
 				    "the PMU vanished from sysfs during the run; was its driver "

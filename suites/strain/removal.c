@@ -161,6 +161,7 @@ static const struct rule rules[] = {
 		.fix = "Undo in remove() all that probe() did, or set suppress_bind_attrs.",
 		.applies = is_removable,
 		.needs = CPU_WIDE_ACCESS | DISRUPTIVE | THOROUGH,
+		.removes_pmu = true,
 		.check = check_rebinds,
 	},
 	{
@@ -172,6 +173,7 @@ static const struct rule rules[] = {
 		.fix = "Undo in remove() and the module's exit all that probe() and its init did.",
 		.applies = is_removable,
 		.needs = CPU_WIDE_ACCESS | DISRUPTIVE | THOROUGH,
+		.removes_pmu = true,
 		.check = check_reloads,
 	},
 };

@@ -88,6 +88,9 @@ static void check_inherit_group(const struct pmu *pmu)
 	need_two_counters(&leader);
 	task = start_task(pmu);
 	leader.pid = task.pid;
+	/* Tasks with the same events trade them at a switch, and a child would hold the originals.
+	 */
+	open_control(&leader);
 	leader.attr.inherit = 1;
 	member = leader;
 	leader.attr.read_format |= PERF_FORMAT_GROUP;
