@@ -68,6 +68,9 @@ static void check_signals(const struct pmu *pmu)
 	expect_signal(&probe, fd, POLL_IN, "an overflow");
 	expect_signal(&probe, fd, POLL_IN, "the next overflow");
 	counter_disable(fd);
+	/* A slow kernel has queued many by now. */
+	while (await_signal(pmu, SIGRTMIN, 0, &info))
+		;
 	for (int late = 0; await_signal(pmu, SIGRTMIN, STIMULI_IN_VAIN, &info); late++)
 		require(late < STIMULI_FOR_A_COUNT, "a disabled event", "its signals end",
 			"they go on");
