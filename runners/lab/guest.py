@@ -162,7 +162,8 @@ class Guest:
 
     def _boot(self, files: Files, timeout: float | None) -> console.Outcome:
         with self._ready(files) as command:
-            return console.capture([*command, "-serial", "stdio"], timeout or self.machine.timeout)
+            return console.capture([*command, "-serial", "stdio"],
+                                   timeout or self.machine.timeout * self.choice.variant.slowdown)
 
     def _defects(self) -> Files:
         if self.fault and self.fault in self.kernel.lost_faults:

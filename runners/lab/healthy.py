@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """make lab, make lab-update: a healthy machine gives its recorded verdicts."""
 
-import re
 import shlex
 import subprocess
 from dataclasses import replace
@@ -9,7 +8,7 @@ from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
 
-from . import batch, bundle, guest as guests, recorded, release, results
+from . import batch, bundle, guest as guests, recorded, release, results, sanitized
 from .batch import Job, Report
 from .choice import Choice
 from .guest import LOGS, Guest
@@ -74,9 +73,11 @@ def _record(guest: Guest, run: results.Run, snapshot: str) -> None:
         (FIXTURES / "snapshots" / f"{machine.name}.snapshot").write_text(snapshot)
 
 
-def splats(console: str) -> list[str]:
-    """From the kernel's whole log: pmucheck sees only those that come while it runs."""
-    return re.findall(r"(?m)^\[[ \d.]+\] ((?:BUG|WARNING|UBSAN|ODEBUG|INFO): .*)", console)
+def _failures(guest: Guest, run: results.Run, console: str) -> tuple[list[str], list[str]]:
+    if guest.choice.variant == SANITIZERS:
+        return sanitized.judge(run.results, console, [each for each in guest.machine.defects
+                                                      if each.affects(guest.release)])
+    return [each.describe() for each in run.results if each.verdict in results.FAILING], []
 
 
 def _compare(guest: Guest, run: results.Run) -> list[str]:
@@ -111,14 +112,13 @@ def _check(guest: Guest, log: Path, update: bool, runs: int) -> Report:
     log.with_suffix(".snapshot").write_text(snapshot)
     *earlier, run = map(results.parse, outputs)
     problems = run.flaws(outcome.status) or _replay(guest, log.with_suffix(".snapshot"), run)
-    problems += [each.describe() for each in run.results if each.verdict in results.FAILING]
+    failures, reported = _failures(guest, run, outcome.console)
+    problems += failures
     # The waiver of a defect with the same offender would hide these.
     problems += [f"a fixed defect is back: {each.summary}" for each in guest.machine.defects
                  if each.seen and not each.affects(guest.release) and each.shows_in(run)]
     problems += [f"between runs, {difference}" for other in earlier
                  for difference in recorded.differences(other.verdicts, run.verdicts).values()]
-    if guest.choice.variant == SANITIZERS:
-        problems += splats(outcome.console)
     if update and problems:
         problems.append("nothing was recorded")
     elif update:
@@ -126,7 +126,7 @@ def _check(guest: Guest, log: Path, update: bool, runs: int) -> Report:
     elif not problems:
         problems += _compare(guest, run)
     return Report(problems, f"{run.totals} on Linux {release.name(guest.release)}",
-                  _notes(guest, run))
+                  reported + _notes(guest, run))
 
 
 def jobs(machines: list[Machine], choice: Choice, *, update: bool = False, repeat: int = 1,

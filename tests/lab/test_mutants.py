@@ -1,13 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Switches, samples, figures and sanitizer reports. The driver here is made up."""
+"""Switches, samples and figures. The driver here is made up."""
 
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
-from runners.lab import (healthy, journal, machine, mutant_areas, mutant_report, mutant_runs,
-                         mutants, mutation)
+from runners.lab import (journal, machine, mutant_areas, mutant_report, mutant_runs, mutants,
+                         mutation)
 from runners.lab.host import LabError
 from runners.lab.mutation import Site
 
@@ -154,10 +154,3 @@ class Figures(unittest.TestCase):
                           "a.c 3 of 3 (100%) 1 of 2 (50%)", "b.c 0 of 1 (0%) 0 of 0", "",
                           "Survivors: 1", "a.c:2 f(): without x2;"])
         self.assertEqual(mutant_report.unreached(measured), "b.c:4 f(): without x4;\n")
-
-
-class Sanitizers(unittest.TestCase):
-    def test_a_report_at_boot_is_found_and_a_rule_that_quotes_one_is_not(self):
-        console = ("# seen: BUG: quoted\n[    0.100000] debugfs: ready\n"
-                   "[    1.200000] BUG: KASAN: made up\n[   11.300000] UBSAN: made up\n")
-        self.assertEqual(healthy.splats(console), ["BUG: KASAN: made up", "UBSAN: made up"])

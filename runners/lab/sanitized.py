@@ -1,0 +1,36 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Judges a run on the sanitizer kernel, which reports defects that no other kernel shows."""
+
+import re
+from collections.abc import Sequence
+
+from .defect import Defect
+from .results import FAILING, Result
+
+# Lockdep names its lock a few lines below the heading.
+_REPORT = re.compile(r"^(?=(\[[ \d.]+\] (?:BUG|WARNING|UBSAN|ODEBUG|INFO): (?:.*\n?){5}))",
+                     re.MULTILINE)
+_SPLAT = "offender: kernel log"
+
+
+def _known(report: str, defects: Sequence[Defect]) -> Defect | None:
+    """A memory error in the same function is another defect."""
+    return next((each for each in defects if each.effect == "report" and each.seen in report
+                 and "WARNING: " in report.partition("\n")[0]), None)
+
+
+def _only_carries_a_warning(result: Result, defects: Sequence[Defect]) -> bool:
+    return (any(re.fullmatch("cause: kernel warning [^;]*", line) for line in result.diagnostics)
+            and all(any(each.waives(result.name, offender) for each in defects)
+                    for offender in result.offenders - {_SPLAT}))
+
+
+def judge(results: Sequence[Result], console: str,
+          defects: Sequence[Defect]) -> tuple[list[str], list[str]]:
+    """Problems and notes. It reads the whole log, as pmucheck misses what comes at boot."""
+    reports = {report: _known(report, defects) for report in _REPORT.findall(console)}
+    new = [report.partition("\n")[0] for report, known in reports.items() if not known]
+    is_explained = bool(reports) and not new
+    failures = [each.describe() for each in results if each.verdict in FAILING
+                and not (is_explained and _only_carries_a_warning(each, defects))]
+    return failures + new, sorted({f"known: {each.summary}" for each in reports.values() if each})

@@ -1,0 +1,48 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Runs on the sanitizer kernel. The logs and defects here are made up."""
+
+import unittest
+
+from runners.lab import defect, sanitized
+from runners.lab.defect import Defect
+from runners.lab.results import Result, Run
+
+WARNS = Defect("acme", "it warns", "", "", {"a.x.b": []}, effect="report", seen="acme_init")
+FAILS = Defect("acme", "it fails", "", "", {"a.*.b": ["events/*"]})
+WARNING = "[    1.200000] WARNING: CPU: 0 PID: 1 at acme.c:1 acme_init+0x1/0x2\n"
+SPLAT = ("offender: kernel log", "cause: kernel warning in acme_init, during this rule")
+
+
+def problems(console, *diagnostics):
+    results = [Result("a.x.b", "error", diagnostics)] if diagnostics else []
+    return sanitized.judge(results, console, [WARNS, FAILS])[0]
+
+
+class Reports(unittest.TestCase):
+    def test_a_report_at_boot_is_found_and_a_rule_that_quotes_one_is_not(self):
+        found = ["[    1.200000] BUG: KASAN: made up", "[   11.300000] UBSAN: made up"]
+        console = "\n".join(["# seen: BUG: quoted", "[    0.100000] debugfs: ready", *found])
+        self.assertEqual(problems(console), found)
+
+    def test_a_known_warning_is_a_note(self):
+        self.assertEqual(sanitized.judge([Result("a.x.b", "error", SPLAT)], WARNING, [WARNS]),
+                         ([], ["known: it warns"]))
+
+    def test_lockdep_is_known_by_a_later_line(self):
+        self.assertFalse(problems("[ 1.0] WARNING: possible deadlock\n\n\n\nat: acme_init+0x1\n"))
+
+    def test_a_memory_error_in_the_same_function_is_not_known(self):
+        self.assertTrue(problems("[ 1.0] BUG: KASAN: use-after-free in acme_init+0x1/0x2\n"))
+
+    def test_a_known_warning_hides_no_new_offender(self):
+        self.assertFalse(problems(WARNING, "offender: events/a", *SPLAT))
+        self.assertTrue(problems(WARNING, "offender: format/a", *SPLAT))
+
+    def test_a_known_warning_hides_no_other_error(self):
+        self.assertTrue(problems(WARNING, "cause: the check timed out"))
+        self.assertTrue(problems(WARNING, SPLAT[0], f"{SPLAT[1]}; the check timed out"))
+        self.assertTrue(problems("", *SPLAT))
+
+    def test_other_kernels_neither_waive_a_report_nor_call_it_fixed(self):
+        self.assertNotIn("a.x.b", defect.known_list([WARNS], (6, 12)))
+        self.assertIsNone(WARNS.shows_in(Run(1, [Result("a.x.b", "pass")])))
