@@ -13,10 +13,10 @@ _REPORT = re.compile(r"^(?=(\[[ \d.]+\] (?:BUG|WARNING|UBSAN|ODEBUG|INFO): (?:.*
 _SPLAT = "offender: kernel log"
 
 
-def _known(report: str, defects: Sequence[Defect]) -> Defect | None:
+def _known(report: str, defects: Sequence[Defect]) -> list[Defect]:
     """A memory error in the same function is another defect."""
-    return next((each for each in defects if each.effect == "report" and each.seen in report
-                 and "WARNING: " in report.partition("\n")[0]), None)
+    return [each for each in defects if each.effect == "report" and each.seen in report
+            and "WARNING: " in report.partition("\n")[0]]
 
 
 def _only_carries_a_warning(result: Result, defects: Sequence[Defect]) -> bool:
@@ -33,4 +33,5 @@ def judge(results: Sequence[Result], console: str,
     is_explained = bool(reports) and not new
     failures = [each.describe() for each in results if each.verdict in FAILING
                 and not (is_explained and _only_carries_a_warning(each, defects))]
-    return failures + new, sorted({f"known: {each.summary}" for each in reports.values() if each})
+    notes = {f"known: {each.summary}" for known in reports.values() for each in known}
+    return failures + new, sorted(notes)
