@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from .defect import Defect
 from .results import FAILING, Result
 
-# Lockdep names its lock a few lines below the heading.
-_REPORT = re.compile(r"^(?=(\[[ \d.]+\] (?:BUG|WARNING|UBSAN|ODEBUG|INFO): (?:.*\n?){5}))",
-                     re.MULTILINE)
+# Lockdep names its lock a few lines below the heading. QEMU's blank NVRAM is no report.
+_REPORT = re.compile(
+    r"^(?=(\[[ \d.]+\] (?:BUG|WARNING|UBSAN|ODEBUG|INFO): (?!nvram )(?:.*\n?){5}))", re.MULTILINE)
 _SPLAT = "offender: kernel log"
 
 

@@ -21,7 +21,7 @@ def problems(console, *diagnostics):
 class Reports(unittest.TestCase):
     def test_a_report_at_boot_is_found_and_a_rule_that_quotes_one_is_not(self):
         found = ["[    1.200000] BUG: KASAN: made up", "[   11.300000] UBSAN: made up"]
-        console = "\n".join(["# seen: BUG: quoted", "[    0.100000] debugfs: ready", *found])
+        console = "\n".join(["# seen: BUG: quoted", "[    0.1] WARNING: nvram is blank", *found])
         self.assertEqual(problems(console), found)
 
     def test_a_known_warning_is_a_note(self):
