@@ -63,7 +63,7 @@ def _parse(values: table.Table, path: Path) -> Defect:
     if values.get("effect", "fail") not in EFFECTS:
         raise LabError(f"{where}: 'effect' must be one of {', '.join(EFFECTS)}")
     if values.get("effect") == "report" and not values.get("seen"):
-        raise LabError(f"{where}: a report needs 'seen', some text from its first five lines")
+        raise LabError(f"{where}: a report needs 'seen', a name from its first five lines")
     for key in values.keys() & {"since", "fixed"}:
         if not re.fullmatch(r"\d+\.\d+(\.\d+)?", values[key]):
             raise LabError(f"{where}: '{key}' must be a release such as \"6.12\"")

@@ -15,8 +15,9 @@ _SPLAT = "offender: kernel log"
 
 def _known(report: str, defects: Sequence[Defect]) -> list[Defect]:
     """A memory error in the same function is another defect."""
-    return [each for each in defects if each.effect == "report" and each.seen in report
-            and "WARNING: " in report.partition("\n")[0]]
+    return [each for each in defects if each.effect == "report"
+            and "WARNING: " in report.partition("\n")[0]
+            and any(name in report for name in each.seen.split())]
 
 
 def _only_carries_a_warning(result: Result, defects: Sequence[Defect]) -> bool:

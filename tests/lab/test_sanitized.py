@@ -7,7 +7,8 @@ from runners.lab import defect, sanitized
 from runners.lab.defect import Defect
 from runners.lab.results import Result, Run
 
-WARNS = Defect("acme", "it warns", "", "", {"a.x.b": []}, effect="report", seen="acme_init")
+WARNS = Defect("acme", "it warns", "", "", {"a.x.b": []}, effect="report",
+               seen="acme_read acme_init")
 FAILS = Defect("acme", "it fails", "", "", {"a.*.b": ["events/*"]})
 WARNING = "[    1.200000] WARNING: CPU: 0 PID: 1 at acme.c:1 acme_init+0x1/0x2\n"
 SPLAT = ("offender: kernel log", "cause: kernel warning in acme_init, during this rule")
