@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """Known kernel defects, as fixtures/drivers/NAME/defects.toml describes them."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -65,9 +64,7 @@ def _parse(values: table.Table, path: Path) -> Defect:
     if values.get("effect") == "report" and not values.get("seen"):
         raise LabError(f"{where}: a report needs 'seen', a name from its first five lines")
     for key in values.keys() & {"since", "fixed"}:
-        if not re.fullmatch(r"\d+\.\d+(\.\d+)?", values[key]):
-            raise LabError(f"{where}: '{key}' must be a release such as \"6.12\"")
-        values[key] = release.parse(values[key])
+        values[key] = release.from_table(values, key, where)
     if "fixed" in values and values["fixed"] <= values.get("since", ()):
         raise LabError(f"{where}: 'fixed' must be later than 'since'")
     return Defect(path.parent.name, **values)

@@ -8,14 +8,14 @@ from fnmatch import fnmatchcase
 from functools import cache as memoize
 from pathlib import Path
 
-from . import driver, edits, machine, table
+from . import driver, edits, machine, release, table
 from .host import FIXTURES, LabError
 
 FOLDER = FIXTURES / "faults"
 VERDICTS = ("fail", "error", "warn")
 WAYS = ("unemulated", "unprivileged")
 _REQUIRED = ("name", "description", "machine", "result", "diagnostic")
-_KINDS = (dict.fromkeys((*_REQUIRED, "verdict"), str)
+_KINDS = (dict.fromkeys((*_REQUIRED, "verdict", "harmless_since"), str)
           | {"edit": list[table.Table], "args": list[str], "also": list[str], "runs": int,
              "lasting": bool})
 
@@ -33,6 +33,7 @@ class Fault:
     runs: int = 1
     lasting: bool = False  # a run damages the kernel, so the next needs a new boot
     also: Sequence[str] = ()  # further WAYS to run pmucheck, each of which must catch it
+    harmless_since: release.Release = ()
 
 
 def _parse(values: table.Table, path: Path) -> Fault:
@@ -44,6 +45,8 @@ def _parse(values: table.Table, path: Path) -> Fault:
         raise LabError(f"{where}: 'verdict' must be one of {', '.join(VERDICTS)}")
     if any(way not in WAYS for way in values.get("also", [])):
         raise LabError(f"{where}: 'also' may list only {' and '.join(WAYS)}")
+    if "harmless_since" in values:
+        values["harmless_since"] = release.from_table(values, "harmless_since", where)
     host = machine.load(values.pop("machine"))
     if host.kernel != "source":
         raise LabError(f"{where}: {host.name} does not run the source kernel")

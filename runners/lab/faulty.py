@@ -73,6 +73,8 @@ def _check(guest: Guest, fault: Fault, log: Path, runs: int) -> Report:
     is_other_kernel = guest.choice.is_users or guest.machine.linux != fault.machine.linux
     if is_other_kernel and before == {"known"}:
         return Report([], f"a known defect already fails {fault.result} here", skipped=True)
+    if fault.harmless_since and guest.release >= fault.harmless_since:
+        return Report([], "it does no harm on this release", skipped=True)
     scripts = [_script(guest, fault, way) for way in ("",) * runs + tuple(fault.also)]
     output = ""
     for boot in scripts if fault.lasting else ["".join(scripts)]:

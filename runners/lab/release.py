@@ -2,6 +2,7 @@
 """Linux releases, as numbers that compare."""
 
 import re
+from collections.abc import Mapping
 
 from .host import LabError
 
@@ -18,3 +19,9 @@ def parse(text: str) -> Release:
 
 def name(release: Release) -> str:
     return ".".join(map(str, release))
+
+
+def from_table(values: Mapping[str, str], key: str, where: str) -> Release:
+    if not re.fullmatch(r"\d+\.\d+(\.\d+)?", values[key]):
+        raise LabError(f"{where}: '{key}' must be a release such as \"6.12\"")
+    return parse(values[key])

@@ -8,6 +8,9 @@ static void check_holds_module(const struct pmu *pmu)
 	const char *module = find_module(pmu);
 
 	keep_pmu_set_up(pmu);
+	/* A kernel that takes such events away first survives the unloading. */
+	if (has_feature(pmu->machine, PMU_REMOVAL))
+		rule_only_warn();
 	require(module_users(module) > 0, str("the module %s", module),
 		"it is in use while an event is open", "its refcnt is 0, so rmmod would succeed");
 }
@@ -20,7 +23,8 @@ static bool opens_as_system_pmu(const struct pmu *pmu)
 static const struct rule rules[] = {
 	{
 		.id = "holds-module",
-		.says = "An open event keeps its driver's module from being unloaded.",
+		.says = "An open event keeps its driver's module from being unloaded; from "
+			"Linux 6.16, which survives that, a breach is a warning.",
 		.source = "kernel/events/core.c: perf_try_init_event",
 		.oracle = BY_ABI,
 		.fix = "Set .module = THIS_MODULE in struct pmu.",
