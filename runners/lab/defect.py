@@ -18,6 +18,10 @@ _KINDS = (dict.fromkeys((*_REQUIRED, "since", "fixed", "effect", "seen"), str)
           | {"only_there": bool, "results": dict})
 
 
+def _is_listed(offender: str, globs: list[str]) -> bool:
+    return any(fnmatchcase(offender, f"offender: {glob}") for glob in globs)
+
+
 @dataclass(frozen=True)
 class Defect:
     driver: str
@@ -36,13 +40,13 @@ class Defect:
 
     def waives(self, name: str, offender: str) -> bool:
         return self.effect == "fail" and any(
-            fnmatchcase(name, glob) and fnmatchcase(offender, f"offender: {listed}")
-            for glob, offenders in self.results.items() for listed in offenders or ["*"])
+            fnmatchcase(name, glob) and (not offenders or _is_listed(offender, offenders))
+            for glob, offenders in self.results.items())
 
     def _is_in(self, result: Result, offenders: list[str]) -> bool:
         return (result.verdict != "pass" and self.seen in result.describe()
-                and (not offenders or any(fnmatchcase(line, f"offender: {glob}")
-                                          for line in result.offenders for glob in offenders)))
+                and (not offenders or any(_is_listed(line, offenders)
+                                          for line in result.offenders)))
 
     def shows_in(self, run: Run) -> bool | None:
         """None if the run cannot tell, because one of its rules did not finish."""

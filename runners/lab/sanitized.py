@@ -13,10 +13,15 @@ _REPORT = re.compile(
 _SPLAT = "offender: kernel log"
 
 
+def _heading(report: str) -> str:
+    return report.partition("\n")[0]
+
+
 def _known(report: str, defects: Sequence[Defect]) -> list[Defect]:
-    """A memory error in the same function is another defect."""
+    # A memory error in the same function is another defect.
+    if "WARNING: " not in _heading(report):
+        return []
     return [each for each in defects if each.effect == "report"
-            and "WARNING: " in report.partition("\n")[0]
             and any(name in report for name in each.seen.split())]
 
 
@@ -30,7 +35,7 @@ def judge(results: Sequence[Result], console: str,
           defects: Sequence[Defect]) -> tuple[list[str], list[str]]:
     """Problems and notes. It reads the whole log, as pmucheck misses what comes at boot."""
     reports = {report: _known(report, defects) for report in _REPORT.findall(console)}
-    new = [report.partition("\n")[0] for report, known in reports.items() if not known]
+    new = [_heading(report) for report, known in reports.items() if not known]
     is_explained = bool(reports) and not new
     failures = [each.describe() for each in results if each.verdict in FAILING
                 and not (is_explained and _only_carries_a_warning(each, defects))]
