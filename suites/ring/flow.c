@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What becomes of records when a ring wraps, fills, pauses or is shared. */
 #include <inttypes.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -70,16 +71,34 @@ static void await_head(const struct flow *flow, uint64_t bytes, const char *offe
 		str("only %" PRIu32 " are", bytes_written(flow)));
 }
 
+/* A record whose end is misplaced may still look sound, but it spoils an older one. */
+static void require_sample_in_place(const struct flow *flow, struct sample *sample, char *copy)
+{
+	const struct ring *ring = flow->ring;
+	uint64_t old_head = ring_head(ring);
+	size_t changed = 0;
+
+	memcpy(copy, ring->data, ring->size);
+	counter_enable(flow->fd);
+	require_sample(&flow->probe, flow->fd, flow->ring, sample, "a ring that is being read");
+	counter_disable(flow->fd);
+	for (uint64_t at = ring_head(ring); at < old_head + ring->size; at++)
+		changed += copy[at % ring->size] != ring->data[at % ring->size];
+	require(!changed, "a ring that wraps", "nothing is written outside a new record",
+		str("%zu bytes are", changed));
+}
+
 /* One at a time, so that the ring is never full. */
 static void check_wraps(const struct pmu *pmu)
 {
 	struct flow flow = start_flow(pmu, PROT_READ | PROT_WRITE, false);
+	char *copy = rule_alloc(flow.ring->size);
 	struct sample sample;
 	uint64_t last = 0;
 
+	counter_disable(flow.fd);
 	while (flow.ring->position < LAPS * flow.ring->size) {
-		require_sample(&flow.probe, flow.fd, flow.ring, &sample,
-			       "a ring that is being read");
+		require_sample_in_place(&flow, &sample, copy);
 		require(sample.reading.count > last && sample.stack_used <= sample.stack_size,
 			"a ring that wraps", "whole samples, in order",
 			str("a count of %" PRIu64 " follows %" PRIu64 ", with %" PRIu64
