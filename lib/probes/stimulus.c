@@ -56,6 +56,15 @@ bool counts_within(const struct probe *probe, int fd, int stimuli)
 	return false;
 }
 
+bool runs_within(int fd, int stimuli)
+{
+	struct reading reading = { 0 };
+
+	while (stimuli-- && counter_try_read(fd, &reading) && !reading.time_running)
+		spin_for_us(STIMULUS_US);
+	return reading.time_running;
+}
+
 void require_counting(const struct probe *probe, int fd, const char *offender)
 {
 	require(counts_within(probe, fd, STIMULI_FOR_A_COUNT), offender, "it counts",

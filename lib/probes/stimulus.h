@@ -23,6 +23,8 @@ void need_two_counters(const struct probe *probe);
 void stimulate(const struct pmu *pmu);
 /* Whether the event's count rises within that many stimuli. */
 bool counts_within(const struct probe *probe, int fd, int stimuli);
+/* The same for its time running. The kernel's clock may stand still until the next tick. */
+bool runs_within(int fd, int stimuli);
 /* These fail and end the rule. */
 void require_counting(const struct probe *probe, int fd, const char *offender);
 void require_still(const struct probe *probe, int fd, const char *offender);

@@ -85,6 +85,8 @@ static void check_read_formats(const struct pmu *pmu)
 		sibling = open_control(&member);
 		counter_enable(member.group);
 		require_counting(&leader, member.group, "a group's leader");
+		require(runs_within(sibling, STIMULI_FOR_A_SAMPLE), "a group's member", "it runs",
+			"it does not");
 		counter_disable(member.group);
 		expect_layout(format, member.group, sibling);
 		probe_close(sibling);

@@ -26,7 +26,7 @@ static void check_group_flag(const struct pmu *pmu)
 	sibling = open_control(&member);
 	counter_steer(leader, PERF_EVENT_IOC_ENABLE, PERF_IOC_FLAG_GROUP);
 	require_counting(&probe, leader, "the leader of a group that is enabled");
-	require(counter_read(sibling).time_running, "a member of a group that is enabled",
+	require(runs_within(sibling, STIMULI_FOR_A_SAMPLE), "a member of a group that is enabled",
 		"it runs", "it does not");
 	/* Any member stands for its group. */
 	counter_steer(sibling, PERF_EVENT_IOC_DISABLE, PERF_IOC_FLAG_GROUP);

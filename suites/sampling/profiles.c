@@ -101,6 +101,17 @@ static void expect_apart(const struct profile *profile)
 	}
 }
 
+/* Where the software clock moves only at a tick, its timer seems to fire early. */
+static void need_fine_clock(const struct profile *profile)
+{
+	if (is_core_pmu(profile->probe.pmu))
+		return;
+	for (size_t i = 1; i < profile->nr_samples; i++)
+		if (profile->samples[i].reading.count == profile->samples[i - 1].reading.count)
+			rule_skip("the kernel's clock stands still from one sample to the next; "
+				  "it needs a finer sched_clock()");
+}
+
 /*
  * A busy host or a masked interrupt only ever makes a sample late. So one early sample proves the
  * period too short, while one punctual sample, well into the run, proves it not too long.
@@ -110,6 +121,7 @@ static const char *misses_period(const struct profile *profile)
 	const char *fault = str("only %zu samples", profile->nr_samples);
 	bool punctual = false;
 
+	need_fine_clock(profile);
 	for (size_t number = 1; number <= profile->nr_samples; number++) {
 		uint64_t count = profile->samples[number - 1].reading.count;
 		uint64_t due = number * period_of(profile);

@@ -9,17 +9,6 @@ static bool is_in_error(int fd)
 	return !counter_try_read(fd, &reading);
 }
 
-static bool runs(const struct pmu *pmu, int fd)
-{
-	struct reading reading = { 0 };
-
-	for (int i = 0;
-	     i < STIMULI_FOR_A_COUNT && counter_try_read(fd, &reading) && !reading.time_running;
-	     i++)
-		stimulate(pmu);
-	return reading.time_running;
-}
-
 static void check_pinned(const struct pmu *pmu)
 {
 	struct probe probe = counting_event(pmu), flexible = probe;
@@ -28,9 +17,10 @@ static void check_pinned(const struct pmu *pmu)
 	flexible.attr.pinned = flexible.attr.disabled = probe.attr.disabled = 0;
 	/* It comes first, and must give way all the same. */
 	open_control(&flexible);
-	while (runs(pmu, fds[last] = open_control(&probe)) && last < MAX_EVENTS_AT_ONCE - 1)
+	while (runs_within(fds[last] = open_control(&probe), STIMULI_FOR_A_COUNT) &&
+	       last < MAX_EVENTS_AT_ONCE - 1)
 		last++;
-	if (!last || runs(pmu, fds[last]))
+	if (!last || runs_within(fds[last], STIMULI_FOR_A_COUNT))
 		rule_skip("the PMU's counters cannot be filled; see the rule on multiplexing");
 	require(is_in_error(fds[last]), "a pinned event with no counter",
 		"read() gives end of file", "it gives a count");

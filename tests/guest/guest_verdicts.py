@@ -56,6 +56,14 @@ class Owners(GuestCase):
         self.assertEqual((run.code, run.verdicts["events.uncore_l3c_0.opens"]), (0, "pass"))
         self.assertIn("CPUs is online", run.results["events.uncore_l3c_1.opens"].text)
 
+    def test_a_clock_that_moves_only_at_a_tick_raises_no_false_alarm(self):
+        guest = Guest(dataclasses.replace(machine.load("x86_64"), cpu="qemu64,-tsc"))
+        outcome = guest.run("pmucheck run --only calls --only sampling")
+        run = support.Run(outcome.status, outcome.output, "")
+        self.assertEqual((run.code, run.verdicts["calls.software.read-formats"],
+                          run.verdicts["calls.software.group-flag"]), (0, "pass", "pass"))
+        self.assertIn("clock stands still", run.results["sampling.software.period"].text)
+
 
 class Splats(GuestCase):
     def test_no_waiver_covers_a_splat_and_the_result_has_its_trace(self):
