@@ -14,6 +14,7 @@
 /* A system PMU may have no traffic at all, and a machine hundreds of such PMUs. */
 #define PATIENCE_FOR_TRAFFIC_MS 2
 #define NEIGHBOURS 3
+#define NEIGHBOURS_OF_OUR_WORK 24
 #define MAX_CANDIDATES 16
 /* Far beyond any link. */
 #define MAX_BYTES_PER_NS 1000000
@@ -233,14 +234,15 @@ static void independent(const struct pmu *pmu)
 	struct probe probe = counting_control(pmu, -1), neighbour;
 	struct reading first, before, after;
 	int fd = start(&probe, &first), stalls = 0;
+	int rounds = counts_our_work(pmu) ? NEIGHBOURS_OF_OUR_WORK : NEIGHBOURS;
 
 	before = work_on(&probe, fd, first);
 	need_movement(before.count != first.count);
 	neighbour = find_neighbour(&probe);
 	/* The core stops and restarts every pinned event to make room for another. */
 	neighbour.attr.pinned = 0;
-	/* Several times, because a context switch restarts every counter and hides the harm. */
-	for (int round = 0; round < NEIGHBOURS; round++) {
+	/* Often, because a context switch restarts every counter and hides the harm. */
+	for (int round = 0; round < rounds; round++) {
 		int other = open_control(&neighbour);
 
 		counter_enable(other);
@@ -258,7 +260,7 @@ static void independent(const struct pmu *pmu)
 		stalls += before.count == after.count && was_stalled(&probe, fd, before);
 		probe_close(other);
 	}
-	if (stalls == NEIGHBOURS)
+	if (stalls == rounds)
 		rule_fail("an event after another is stopped", "its count goes on rising",
 			  "each time, it stands still until it is restarted");
 }
