@@ -3,4 +3,4 @@
 #include "engine/rule.h"
 
 SUITE_MAIN("counting", "a PMU that counts", everywhere_topic, steering_topic, multiplexing_topic,
-	   modes_topic, instructions_topic, software_topic)
+	   modes_topic, guests_topic, instructions_topic, software_topic)

@@ -19,8 +19,9 @@ static const struct counter_block blocks[] = {
 
 static const struct driver rows[] = {
 	SYSTEM_PMU("arm_cmn*", MACHINE, .probe = FLITS_AT_EVERY_CROSSPOINT,
-		   .unrelated_formats = { "filter*", "wp_*" }, .quirks = ACTIVE_REGISTERS,
-		   .blocks = blocks, .clock = "dtc_cycles"),
+		   .unrelated_formats = { "filter*", "wp_*" },
+		   .quirks = VALIDATES_GROUPS | ACTIVE_REGISTERS, .blocks = blocks,
+		   .clock = "dtc_cycles"),
 };
 
 DRIVER_FILE(arm_cmn, rows);

@@ -11,7 +11,7 @@ static const struct counter_block blocks[] = {
 
 static const struct driver rows[] = {
 	SYSTEM_PMU("smmuv3_pmcg_*", MACHINE, .run_control = { .offset = 0xe04, .running = 1 },
-		   .quirks = ACTIVE_REGISTERS | CLOCK_MAY_STOP, .blocks = blocks,
+		   .quirks = VALIDATES_GROUPS | ACTIVE_REGISTERS | CLOCK_MAY_STOP, .blocks = blocks,
 		   .clock = "cycles"),
 };
 

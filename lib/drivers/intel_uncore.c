@@ -2,6 +2,10 @@
 /* Intel's uncore and C-state PMUs. */
 #include "model/machine.h"
 
+#define RESIDENCY (UNLIMITED_COUNTERS | MOVES_BY_CHANCE)
+/* An Ice Lake for inference, and the one of these models that the C-state driver does not know. */
+#define ICELAKE_NNPI 0x9d
+
 /* The models whose units the driver knows by itself, and those for which it asks the hardware. */
 static const uint8_t fixed_models[] = {
 	0x1a, 0x1e, 0x25, 0x2a, 0x2c, 0x2d, 0x2e, 0x2f, 0x3a, 0x3c, 0x3d, 0x3e,
@@ -16,6 +20,13 @@ static const char *provider(const struct identity *identity)
 {
 	if (is_intel_model(identity, fixed_models) || is_intel_model(identity, discovered_models))
 		return "the module intel_uncore (CONFIG_PERF_EVENTS_INTEL_UNCORE)";
+	return NULL;
+}
+
+static const char *cstate_provider(const struct identity *identity)
+{
+	if (provider(identity) && identity->model != ICELAKE_NNPI)
+		return "the module intel_cstate (CONFIG_PERF_EVENTS_INTEL_CSTATE)";
 	return NULL;
 }
 
@@ -46,6 +57,7 @@ static void by_model(struct pmu *pmu)
 {
 	by_vendor(pmu);
 	name_traffic(pmu);
+	pmu->driver.quirks |= VALIDATES_GROUPS;
 	if (!is_intel_model(&pmu->machine->identity, fixed_models))
 		pmu->driver.quirks |= SPARSE;
 }
@@ -57,9 +69,10 @@ static const struct driver rows[] = {
 	/* From Sandy Bridge to Skylake, every client C-box lists the fixed counter of box 0. */
 	SYSTEM_PMU("uncore_cbox_[1-9]*", DIE, .borrowed_event = "clockticks", .refine = by_model),
 	SYSTEM_PMU("uncore_*", DIE, .provider = provider, .refine = by_model),
-	SYSTEM_PMU("cstate_core", CORE, .quirks = UNLIMITED_COUNTERS),
-	SYSTEM_PMU("cstate_pkg", DIE, .quirks = UNLIMITED_COUNTERS, .refine = by_vendor),
-	SYSTEM_PMU("cstate_module", UNKNOWN, .quirks = UNLIMITED_COUNTERS),
+	SYSTEM_PMU("cstate_core", CORE, .quirks = RESIDENCY),
+	SYSTEM_PMU("cstate_pkg", DIE, .quirks = RESIDENCY, .provider = cstate_provider,
+		   .refine = by_vendor),
+	SYSTEM_PMU("cstate_module", UNKNOWN, .quirks = RESIDENCY),
 };
 
 DRIVER_FILE(intel_uncore, rows);

@@ -3,7 +3,8 @@
 #include "model/driver.h"
 
 static const struct driver rows[] = {
-	OTHER_PMU("vpa_dtl", .quirks = NEEDS_SAMPLING | FIRMWARE_DECIDES),
+	/* Each open gives the CPU a new buffer, in place of a running user's. */
+	OTHER_PMU("vpa_dtl", .quirks = NEEDS_SAMPLING | FIRMWARE_DECIDES | OPEN_DISTURBS),
 	OTHER_PMU("vpa_pmu", .quirks = SOFTWARE_CONTEXT | FIRMWARE_DECIDES),
 	OTHER_PMU("kvm-hv", .quirks = SOFTWARE_CONTEXT | FIRMWARE_DECIDES | MAY_DECREASE),
 	SYSTEM_PMU("hv_24x7", MACHINE, .quirks = FIRMWARE_DECIDES | UNLIMITED_COUNTERS,

@@ -29,9 +29,9 @@ static void refine(struct pmu *pmu)
 }
 
 static const struct driver rows[] = {
-	SYSTEM_PMU("power", DIE, .quirks = UNLIMITED_COUNTERS, .provider = provider,
+	SYSTEM_PMU("power", DIE, .quirks = UNLIMITED_COUNTERS | COARSE, .provider = provider,
 		   .refine = refine),
-	SYSTEM_PMU("power_core", CORE, .quirks = UNLIMITED_COUNTERS),
+	SYSTEM_PMU("power_core", CORE, .quirks = UNLIMITED_COUNTERS | COARSE),
 };
 
 DRIVER_FILE(rapl, rows);

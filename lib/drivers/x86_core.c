@@ -3,7 +3,9 @@
 #include "model/machine.h"
 
 /* Intel's topdown metrics are read from a slots event. */
-#define TOPDOWN .led_events = "topdown-*", .leader = "slots"
+#define CORE                                                                      \
+	.quirks = VALIDATES_GROUPS, .led_events = "topdown-*", .leader = "slots", \
+	.refine = share_on_intel
 
 static void share_on_intel(struct pmu *pmu)
 {
@@ -12,10 +14,10 @@ static void share_on_intel(struct pmu *pmu)
 }
 
 static const struct driver rows[] = {
-	CORE_PMU("cpu", .arch = ARCH_X86, .fixed_type = 4, TOPDOWN, .refine = share_on_intel),
-	CORE_PMU("cpu_core", TOPDOWN, .refine = share_on_intel),
-	CORE_PMU("cpu_atom", TOPDOWN, .refine = share_on_intel),
-	CORE_PMU("cpu_lowpower", TOPDOWN, .refine = share_on_intel),
+	CORE_PMU("cpu", .arch = ARCH_X86, .fixed_type = 4, CORE),
+	CORE_PMU("cpu_core", CORE),
+	CORE_PMU("cpu_atom", CORE),
+	CORE_PMU("cpu_lowpower", CORE),
 	OTHER_PMU("msr", .quirks = SOFTWARE_CONTEXT | UNLIMITED_COUNTERS | COUNTS,
 		  .probe = "config=0" /* tsc */),
 };

@@ -111,6 +111,14 @@ bool is_live(const struct machine *machine)
 	return !machine->capture.origin;
 }
 
+bool has_pmu_like(const struct machine *machine, const char *glob)
+{
+	for_each_pmu(pmu, machine)
+		if (glob_matches(glob, pmu->name))
+			return true;
+	return false;
+}
+
 bool has_feature(const struct machine *machine, enum feature feature)
 {
 	return machine->identity.version >= features[feature].release;

@@ -21,6 +21,7 @@ struct machine {
 void machine_build(struct machine *machine, bool emulated);
 void machine_free(struct machine *machine);
 bool is_live(const struct machine *machine);
+bool has_pmu_like(const struct machine *machine, const char *glob);
 /* Whether the kernel's release is known, and new enough. A check asks release_excuses(). */
 bool has_feature(const struct machine *machine, enum feature feature);
 const struct pmu *find_pmu_named(const struct machine *machine, const char *name);

@@ -8,7 +8,9 @@
 /* Where the search for a limit stops: some PMUs have none. */
 #define MAX_EVENTS_AT_ONCE 64
 
-/* How many ungrouped copies of @probe can count at once, up to MAX_EVENTS_AT_ONCE. */
+/* How many events a search for a limit may open. */
+int most_at_once(const struct pmu *pmu);
+/* How many ungrouped copies of @probe can count at once, up to most_at_once(). */
 int usable_counters(const struct probe *probe);
 /* Whether the pinned, enabled event or group behind @fd is on the PMU. */
 bool is_scheduled(int fd);

@@ -43,8 +43,10 @@ bool is_impossible(struct reading reading, uint64_t per_ns)
 	return reading.count / per_ns > reading.time_enabled + LONGEST_TICK_NS;
 }
 
-void need_movement(bool has_moved)
+void need_movement(const struct pmu *pmu, bool has_moved)
 {
+	if (has_quirk(pmu, MOVES_BY_CHANCE))
+		rule_skip("the counter moves only by chance, so its counts are not judged");
 	if (!has_moved)
 		rule_skip("the counter never moved, so nothing can be said of its counts; it needs "
 			  "traffic for this PMU");

@@ -16,8 +16,8 @@ bool counter_try_read(int fd, struct reading *reading);
 struct reading counter_read(int fd);
 /* Whether the count is more than @per_ns allows in its time, even on a coarse clock. */
 bool is_impossible(struct reading reading, uint64_t per_ns);
-/* Skips a rule about counts that has seen none. */
-void need_movement(bool has_moved);
+/* Skips a rule about counts that has seen none, or could have seen some only by luck. */
+void need_movement(const struct pmu *pmu, bool has_moved);
 /* An ioctl that must succeed. */
 #define counter_steer(fd, request, argument) counter_steer_named(fd, request, argument, #request)
 void counter_steer_named(int fd, unsigned long request, unsigned long argument, const char *name);

@@ -77,6 +77,10 @@ const char *refusal_excuse(const struct probe *probe, int error)
 	if (error == EOPNOTSUPP && probe->attr.sample_period && lacks_interrupt(probe->pmu))
 		return "the PMU cannot sample, as /proc/interrupts shows no interrupt for it; "
 		       "describe one in firmware";
+	if (error == ENXIO && is_core_of(probe->pmu, ARCH_X86) && probe->attr.config1 &&
+	    probe->pmu->machine->identity.hypervisor)
+		return "the hypervisor does not give this guest the register that the event needs "
+		       "besides a counter (ENXIO)";
 	if (error != EBUSY)
 		return NULL;
 	holders = find_holders(probe->pmu, ANY_INTERFERENCE);

@@ -47,7 +47,7 @@ struct limit largest_group(struct probe probe, enum leader kind)
 	int size;
 
 	probe.attr.pinned = 0;
-	group = grow_group(&probe, kind, MAX_EVENTS_AT_ONCE);
+	group = grow_group(&probe, kind, most_at_once(probe.pmu));
 	size = group.size;
 	close_group(&group);
 	return (struct limit){ size, group.refusal };

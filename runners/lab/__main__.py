@@ -6,8 +6,8 @@ import shlex
 import sys
 from pathlib import Path
 
-from . import (batch, defect_page, fault, faulty, healthy, kernel, machine, mutants,
-               options as shared, series, source_kernel, toolchain)
+from . import (batch, defect_page, defect_table, fault, faulty, fixes, healthy, kernel, machine,
+               mutants, options as shared, series, source_kernel, toolchain)
 from .arch import ARCHES
 from .choice import useless
 from .guest import LOGS, Guest
@@ -30,7 +30,9 @@ def _run(options: argparse.Namespace) -> int:
 
 
 def _update(options: argparse.Namespace) -> int:
-    defect_page.PATH.write_text(defect_page.text())
+    for generated in (defect_page, defect_table):
+        if generated.PATH.read_text() != generated.text():
+            generated.PATH.write_text(generated.text())
     return batch.run(healthy.jobs(_machines(options), shared.choice(options), update=True))
 
 
@@ -38,6 +40,10 @@ def _faults(options: argparse.Namespace) -> int:
     faults = [each for each in fault.matching(options.globs or ["*"])
               if options.arch in (None, each.machine.arch.name)]
     return batch.run(faulty.jobs(faults, shared.choice(options), options.linux, options.runs))
+
+
+def _fixes(options: argparse.Namespace) -> int:
+    return fixes.run(options.globs or ["*"])
 
 
 def _mutants(options: argparse.Namespace) -> int:
@@ -108,6 +114,7 @@ def _parser() -> argparse.ArgumentParser:
     run = add("run", _run, "boot machines, and compare their verdicts with results/")
     update = add("update", _update, "boot machines, and record their verdicts and snapshots")
     faults = add("faults", _faults, "boot faults, and expect the named rules to fail")
+    mend = add("fixes", _fixes, "prove the fixes of kernel defects, and write their patches")
     mutate = add("mutants", _mutants, "measure what the rules reach and catch in the kernel")
     execute = add("exec", _exec, "run shell commands in a machine")
     shell = add("shell", _shell, "get a prompt in a machine")
@@ -116,7 +123,7 @@ def _parser() -> argparse.ArgumentParser:
     add("list", _list, "list the machines")
     tools = add("toolchain", _toolchain, "get cross tools, and print make variables that use them")
 
-    for command in (run, update, faults, mutate):
+    for command in (run, update, faults, mend, mutate):
         command.add_argument("globs", nargs="*", metavar="GLOB", help="names (default: all)")
     for command in (run, update, faults, mutate, execute, shell):
         shared.add_kernel_options(command, image=command in (run, execute, shell))

@@ -1,21 +1,24 @@
 # SPDX-License-Identifier: GPL-2.0
 """Known kernel defects, as fixtures/drivers/NAME/defects.toml describes them."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache as memoize
 from pathlib import Path
 
-from . import driver, release, table
+from . import driver, edits, release, table
 from .host import LabError
 from .release import Release
 from .results import Result, Run
 
 EFFECTS = ("fail", "warn", "crash", "report")
 _REQUIRED = ("summary", "cause", "machine")
-_KINDS = (dict.fromkeys((*_REQUIRED, "since", "fixed", "effect", "seen"), str)
-          | {"only_there": bool, "results": dict})
+_TEXTS = ("since", "fixed", "effect", "seen", "cpu", "measured", "fix")
+_KINDS = (dict.fromkeys((*_REQUIRED, *_TEXTS), str)
+          | {"only_there": bool, "bug": bool, "results": dict, "pmus": list[str],
+             "changes": list[str], "edit": list[table.Table]})
 
 
 def _is_listed(offender: str, globs: list[str]) -> bool:
@@ -34,6 +37,20 @@ class Defect:
     effect: str = "fail"
     seen: str = ""  # tells it from another defect with the same offender
     only_there: bool = False  # the driver's other machines do not have it
+    bug: bool = True  # else it is an improvement
+    pmus: Sequence[str] = ()  # globs of those that have it on any machine; or it is not shipped
+    cpu: str = ""  # a glob, if only some CPUs have it
+    measured: str = ""  # tells it from others, where `seen` cannot
+    fix: str = ""  # the subject of its patch
+    edit: Sequence[edits.Edit] = ()
+    changes: Sequence[str] = ()  # globs of other results that the fix may take away
+
+    @property
+    def name(self) -> str:
+        return "-".join(re.findall(r"[a-z0-9_]+", self.summary.lower().replace("'", "")))
+
+    def lists(self, result: str) -> bool:
+        return any(fnmatchcase(result, glob) for glob in self.results)
 
     def affects(self, kernel: Release) -> bool:
         return self.since <= kernel and not (self.fixed and kernel >= self.fixed)
@@ -43,10 +60,10 @@ class Defect:
             fnmatchcase(name, glob) and (not offenders or _is_listed(offender, offenders))
             for glob, offenders in self.results.items())
 
-    def _is_in(self, result: Result, offenders: list[str]) -> bool:
-        return (result.verdict != "pass" and self.seen in result.describe()
-                and (not offenders or any(_is_listed(line, offenders)
-                                          for line in result.offenders)))
+    def is_in(self, result: Result) -> bool:
+        return result.verdict not in ("pass", "skip") and self.seen in result.describe() and any(
+            not offenders or any(_is_listed(line, offenders) for line in result.offenders)
+            for glob, offenders in self.results.items() if fnmatchcase(result.name, glob))
 
     def shows_in(self, run: Run) -> bool | None:
         """None if the run cannot tell, because one of its rules did not finish."""
@@ -54,7 +71,7 @@ class Defect:
             return None
         found = {glob: [each for each in run.results if fnmatchcase(each.name, glob)
                         and each.verdict not in ("skip", "error")] for glob in self.results}
-        if any(self._is_in(each, self.results[glob]) for glob in found for each in found[glob]):
+        if any(self.is_in(each) for glob in found for each in found[glob]):
             return True
         return False if all(found.values()) else None
 
@@ -71,6 +88,12 @@ def _parse(values: table.Table, path: Path) -> Defect:
         values[key] = release.from_table(values, key, where)
     if "fixed" in values and values["fixed"] <= values.get("since", ()):
         raise LabError(f"{where}: 'fixed' must be later than 'since'")
+    if ("fix" in values) != ("edit" in values):
+        raise LabError(f"{where}: 'fix' and 'edit' go together")
+    if "edit" in values:
+        file = {"file": driver.load(path.parent).sources[0]}
+        values["edit"] = [edits.parse(file | each, where, path.parent) for each in values["edit"]]
+    values.setdefault("bug", values.get("effect") != "warn")
     return Defect(path.parent.name, **values)
 
 

@@ -9,7 +9,8 @@ from pathlib import Path
 from . import table
 from .host import LabError
 
-_TEXTS = ("file", "anchor", "following", "before", "after", "instead", "append", "source")
+_TEXTS = ("file", "anchor", "following", "through", "before", "after", "instead", "append",
+          "source")
 _KINDS = dict.fromkeys(_TEXTS, str) | {"occurrence": int}
 
 
@@ -25,6 +26,7 @@ class Edit:
     instead: str | None = None
     append: str = ""
     content: str | None = None  # the whole file
+    through: str = ""  # the anchor reaches to the end of this text
 
 
 def parse(values: table.Table, origin: str, folder: Path) -> Edit:
@@ -74,6 +76,10 @@ def apply(text: str, edits: Sequence[Edit]) -> str:
             continue
         start = _locate(edit, text)
         end = start + len(edit.anchor)
+        if edit.through not in text[end:]:
+            raise LabError(f"{edit.origin}: {edit.through!r} does not follow its anchor in "
+                           f"{edit.file}")
+        end = text.index(edit.through, end) + len(edit.through)
         splices.append((start, (1, -end, order), start, edit.before, edit.origin))
         splices.append((end, (0, -start, -order), end, edit.after, edit.origin))
         if edit.instead is not None:

@@ -13,12 +13,10 @@ from . import batch, bundle, guest as guests, recorded, results
 from .batch import Job, Report
 from .choice import Choice
 from .fault import Fault
-from .guest import Guest
+from .guest import HIDE_FIRMWARE, Guest
 from .host import BUILD
 
 _STATUS = "pmucheck-lab: exit"
-# On some boards the devicetree gives QEMU away, whatever the options say.
-_HIDE_FIRMWARE = "mount -t tmpfs none /sys/firmware"
 _ADD_USER = "mkdir -p /etc; echo nobody:x:9:9::/:/bin/sh > /etc/passwd"
 
 
@@ -63,7 +61,7 @@ def _script(guest: Guest, fault: Fault, way: str) -> str:
     command = shlex.join(word for word in words if not way or word != "--emulated")
     if way == "unprivileged":
         command = f"{_ADD_USER}\nsu nobody -c {shlex.quote(command)}"
-    return f"{_HIDE_FIRMWARE if way else ''}\n{command}\necho {_STATUS} $?\n"
+    return f"{HIDE_FIRMWARE if way else ''}\n{command}\necho {_STATUS} $?\n"
 
 
 def _check(guest: Guest, fault: Fault, log: Path, runs: int) -> Report:

@@ -2,7 +2,7 @@
 """ACPI tables and devicetrees that tell a guest about devices QEMU does not have."""
 
 import shutil
-from functools import cache as memoize
+from functools import cache as memoize, partial
 from pathlib import Path
 
 from . import cache, driver, needs, qemu
@@ -52,18 +52,25 @@ def acpi_table(source: Path) -> bytes:
     return (folder / "table.aml").read_bytes()
 
 
+def write_devicetree(command: list[str], machine: Machine, folder: Path) -> Path:
+    """QEMU's own tree under that command, followed by the machine's fragments."""
+    run(*command, "-M", "dumpdtb=qemu.dtb", cwd=folder)
+    text = run("dtc", "-q", "-O", "dts", "qemu.dtb", cwd=folder)
+    text += "".join(f'/include/ "{path}"\n' for path in machine.devicetree)
+    (folder / "machine.dts").write_text(text)
+    run("dtc", "-q", *_search_path("-i", "devicetree"), "-o", "machine.dtb", "machine.dts",
+        cwd=folder)
+    return folder / "machine.dtb"
+
+
+def takes_tree_whole(machine: Machine) -> bool:
+    """On this board, QEMU adds neither the command line nor the initramfs to a given tree."""
+    return bool(machine.devicetree) and machine.board.startswith("powernv")
+
+
 def devicetree(machine: Machine) -> Path:
-    """QEMU's own tree for the machine, followed by the machine's fragments."""
     hardware = qemu.command(machine)
-
-    def fill(folder: Path) -> None:
-        run(*hardware, "-M", "dumpdtb=qemu.dtb", cwd=folder)
-        text = run("dtc", "-q", "-O", "dts", "qemu.dtb", cwd=folder)
-        text += "".join(f'/include/ "{path}"\n' for path in machine.devicetree)
-        (folder / "machine.dts").write_text(text)
-        run("dtc", "-q", *_search_path("-i", "devicetree"), "-o", "machine.dtb", "machine.dts",
-            cwd=folder)
-
     inputs = cache.key(hardware, [path.read_bytes() for path in machine.devicetree],
                        _contents("devicetree"))
+    fill = partial(write_devicetree, hardware, machine)
     return cache.folder(f"firmware/{inputs}", fill) / "machine.dtb"

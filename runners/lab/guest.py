@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 
 from . import (bundle, busybox, console, cpio, defect, driver, fault as faults, firmware, needs,
-               plugin, qemu, release, source_kernel, toolchain, user_source)
+               nested, plugin, qemu, release, source_kernel, toolchain, user_source)
 from .choice import Choice, useless
 from .host import BUILD, LabError, install
 from .kernel import Unavailable
@@ -18,6 +18,8 @@ from .machine import KNOWN, Machine, load
 
 LOGS = BUILD / "lab"
 DEFECTS = "/lab/known"
+# On some boards the devicetree gives QEMU away, whatever the options say.
+HIDE_FIRMWARE = "mount -t tmpfs none /sys/firmware"
 Files = Mapping[str, bytes | str | Path]
 
 # Kernel messages would land in the middle of TAP lines. /dev/kmsg still has them all.
@@ -38,6 +40,8 @@ def _needs(machine: Machine, bare: bool) -> list[Callable[[], object]]:
         found += [partial(install, "acpica-tools"), partial(firmware.uefi, arch)]
     if machine.devicetree:
         found.append(partial(install, "device-tree-compiler"))
+    if machine.host:
+        found.append(partial(nested.programs, arch))
     if plugin.arguments(machine):
         found.append(partial(install, *plugin.TOOLS))
     return found
@@ -95,9 +99,11 @@ class Guest:
         if machine.acpi:
             boot.append("acpi=force")
             self.hardware += ["-bios", str(firmware.uefi(machine.arch))]
-        if machine.devicetree:
+        if machine.devicetree and not firmware.takes_tree_whole(machine):
             self.hardware += ["-dtb", str(firmware.devicetree(machine))]
         self.boot = " ".join(boot)
+        self._host = Guest(load(machine.host).on(machine.linux), fault=fault, bare=True,
+                           choice=self.choice) if machine.host else None
         if len(self.boot) > _LONGEST_COMMAND_LINE:
             raise LabError(f"{machine.name}: its kernel parameters exceed {_LONGEST_COMMAND_LINE} "
                            "bytes; give some devices a machine of their own")
@@ -153,16 +159,25 @@ class Guest:
         return cpio.archive(self._tables | files)
 
     @contextmanager
-    def _ready(self, files: Files) -> Iterator[list[str]]:
-        with tempfile.NamedTemporaryFile(prefix="pmucheck-", suffix=".cpio") as initramfs:
-            initramfs.write(self.initramfs(files))
-            initramfs.flush()
-            yield [*self.hardware, "-kernel", str(self.kernel.image), "-append", self.boot,
-                   "-initrd", initramfs.name]
+    def _ready(self, files: Files, serial: str = "stdio") -> Iterator[list[str]]:
+        if self._host:
+            inner = nested.files(self.machine, self.kernel.image, self.boot, self.initramfs(files))
+            with self._host._ready(inner, serial) as command:
+                yield command
+            return
+        with tempfile.TemporaryDirectory(prefix="pmucheck-") as folder:
+            initramfs = Path(folder, "initramfs")
+            initramfs.write_bytes(self.initramfs(files))
+            command = [*self.hardware, "-kernel", str(self.kernel.image), "-initrd", str(initramfs)]
+            boot = ["-append", self.boot]
+            if firmware.takes_tree_whole(self.machine):
+                boot = ["-dtb", str(firmware.write_devicetree(command + boot, self.machine,
+                                                              Path(folder)))]
+            yield [*command, *boot, "-serial", serial]
 
     def _boot(self, files: Files, timeout: float | None) -> console.Outcome:
         with self._ready(files) as command:
-            return console.capture([*command, "-serial", "stdio"],
+            return console.capture(command,
                                    timeout or self.machine.timeout * self.choice.variant.slowdown)
 
     def _defects(self) -> Files:
@@ -180,8 +195,8 @@ class Guest:
         return outcome
 
     def shell(self) -> int:
-        with self._ready(self._defects()) as command:
-            return subprocess.run([*command, "-serial", "mon:stdio"]).returncode
+        with self._ready(self._defects(), "mon:stdio") as command:
+            return subprocess.run(command).returncode
 
     def left_out(self) -> dict[str, str]:
         """Rules that are not run, each with the reason. A user's kernel may have the fix."""

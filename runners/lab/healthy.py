@@ -8,10 +8,10 @@ from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
 
-from . import batch, bundle, guest as guests, recorded, release, results, sanitized
+from . import batch, bundle, defect_table, guest as guests, recorded, release, results, sanitized
 from .batch import Job, Report
 from .choice import Choice
-from .guest import LOGS, Guest
+from .guest import HIDE_FIRMWARE, LOGS, Guest
 from .host import FIXTURES, ROOT
 from .machine import Machine
 from .source_kernel import PLAIN, SANITIZERS
@@ -99,6 +99,25 @@ def _compare(guest: Guest, run: results.Run) -> list[str]:
     return list(recorded.differences(before, run.verdicts).values())
 
 
+def _unrecognised(guest: Guest, run: results.Run) -> list[str]:
+    """pmucheck's own copy of the register has to name each defect that the lab sees."""
+    return [f"{result.name} does not name its defect: {each.summary}"
+            for each in guest.machine.defects for result in run.results
+            if each.pmus and each.effect in ("fail", "warn") and each.affects(guest.release)
+            and each.is_in(result) and defect_table.LABEL + each.summary not in result.notes]
+
+
+def _as_user(guest: Guest, log: Path) -> Report:
+    """The default run, with nothing to tell pmucheck that it is in the lab."""
+    outcome = guest.run(f"{HIDE_FIRMWARE}\npmucheck run --known upstream",
+                        log=log.with_suffix(".user.log"))
+    run = results.parse(outcome.output)
+    problems = [outcome.trouble] if outcome.trouble else run.flaws(outcome.status)
+    problems += [each.describe() for each in run.results if each.verdict in results.FAILING]
+    return Report([f"as a user, {problem}" for problem in problems],
+                  notes=[f"as a user: {run.totals}"])
+
+
 def _check(guest: Guest, log: Path, update: bool, runs: int) -> Report:
     one_run = f"echo {_DIVIDER}\npmucheck {shlex.join(guest.run_arguments())}\n"
     outcome = guest.run(f"pmucheck snapshot || exit\n{one_run * runs}", log=log)
@@ -113,7 +132,8 @@ def _check(guest: Guest, log: Path, update: bool, runs: int) -> Report:
     *earlier, run = map(results.parse, outputs)
     problems = run.flaws(outcome.status) or _replay(guest, log.with_suffix(".snapshot"), run)
     failures, reported = _failures(guest, run, outcome.console)
-    problems += failures
+    as_user = _as_user(guest, log) if guest.machine.as_user else Report([])
+    problems += failures + _unrecognised(guest, run) + as_user.problems
     # The waiver of a defect with the same offender would hide these.
     problems += [f"a fixed defect is back: {each.summary}" for each in guest.machine.defects
                  if each.seen and not each.affects(guest.release) and each.shows_in(run)]
@@ -126,7 +146,7 @@ def _check(guest: Guest, log: Path, update: bool, runs: int) -> Report:
     elif not problems:
         problems += _compare(guest, run)
     return Report(problems, f"{run.totals} on Linux {release.name(guest.release)}",
-                  reported + _notes(guest, run))
+                  [*reported, *as_user.notes, *_notes(guest, run)])
 
 
 def jobs(machines: list[Machine], choice: Choice, *, update: bool = False, repeat: int = 1,

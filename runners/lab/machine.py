@@ -15,9 +15,10 @@ KNOWN = RESULTS / "known"
 LINUXES = tuple(SUITES)
 BUILT = ("6.12", "current")  # the releases that the lab builds from source
 _REQUIRED = ("description", "arch", "kernel", "board", "cpu")
-_KINDS = (dict.fromkeys((*_REQUIRED, "linux", "smp", "memory"), str) | driver.HARDWARE
+_KINDS = (dict.fromkeys((*_REQUIRED, "linux", "smp", "memory", "host"), str) | driver.HARDWARE
           | dict.fromkeys(("extends", "modules", "args", "known"), list[str])
-          | {"timeout": int, "caches": list[int]})
+          | {"timeout": int, "as_user": bool, "caches": list[int]})
+_EMULATED_ONLY = ("acpi", "devicetree", "registers", "caches")
 _FOR_PMUCHECK = ("pmucheck.registers=", "pmucheck.modelled=")  # the rest is for a stand-in
 
 
@@ -47,6 +48,8 @@ class Machine:
     defects: list[defect.Defect] = field(default_factory=list)
     on_own_linux: bool = True
     caches: list[int] = field(default_factory=list)  # of the modelled processor, if it has one
+    host: str = ""  # the machine under whose KVM it runs
+    as_user: bool = False  # its counters count, so it must also pass for hardware
 
     @property
     def needs_stand_ins(self) -> bool:
@@ -145,6 +148,10 @@ def load(name: str, folder: Path = FOLDER) -> Machine:
             raise LabError(f"{where}: '{key}' must be one of {', '.join(choices)}")
     if built and not ARCHES[values["arch"]].kbuild:
         raise LabError(f"{where}: the lab builds no kernel for {values['arch']}")
+    if values.get("host", name) not in names(folder):
+        raise LabError(f"{where}: 'host' must name a machine")
+    if "host" in values and any(values.get(key) for key in _EMULATED_ONLY):
+        raise LabError(f"{where}: a guest of KVM can have none of {', '.join(_EMULATED_ONLY)}")
     model.check_caches(values.get("caches", []), str(where))
     if values.get("caches") and not ARCHES[values["arch"]].kbuild:
         raise LabError(f"{where}: the lab models no processor for {values['arch']}")

@@ -10,7 +10,7 @@ from .machine import Machine
 
 SOURCES = Path(__file__).with_name("plugins")
 TOOLS = ("gcc", "libc6-dev")
-_LINE_AND_PAGE = {"arm64": (64, 4096), "ppc64le": (128, 65536)}
+_LINE_AND_PAGE = {"arm64": (64, 4096), "ppc64le": (128, 65536), "x86_64": (64, 4096)}
 _CACHEINFO = "/sys/devices/system/cpu/cpu*/cache"
 
 

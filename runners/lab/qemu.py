@@ -66,10 +66,13 @@ def _presets(machine: Machine) -> list[str]:
                          f"loader,addr={address + 4 * index:#x},data={value:#x},data-len=4")]
 
 
+def board(machine: Machine) -> list[str]:
+    """Its CPUs and memory, with no network, disk or display."""
+    return ["-nodefaults", "-no-user-config", "-no-reboot", "-display", "none", "-nic", "none",
+            "-M", machine.board, "-cpu", machine.cpu, "-smp", machine.smp, "-m", machine.memory]
+
+
 def command(machine: Machine) -> list[str]:
-    """The machine's hardware, with no network, disk or display."""
     qemu = program(machine.arch)
-    return [str(qemu), "-nodefaults", "-no-user-config", "-no-reboot",
-            "-display", "none", "-nic", "none", "-M", machine.board, "-cpu", machine.cpu,
-            "-smp", machine.smp, "-m", machine.memory,
-            *plugin.qemu_options(machine, _version(qemu)), *_presets(machine)]
+    return [str(qemu), *board(machine), *plugin.qemu_options(machine, _version(qemu)),
+            *_presets(machine)]

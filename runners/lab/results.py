@@ -24,6 +24,7 @@ class Result:
     name: str
     verdict: str
     diagnostics: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
     @property
     def is_loss(self) -> bool:
@@ -82,7 +83,7 @@ def _result(stored: dict[str, Any]) -> Result:
         lines.insert(0, f"warning: {stored['rule']}")
     if "cause" in stored:
         lines.append(f"cause: {stored['cause']}")
-    return Result(stored["name"], stored["verdict"], tuple(lines))
+    return Result(stored["name"], stored["verdict"], tuple(lines), tuple(stored.get("notes", ())))
 
 
 def parse(text: str) -> Run:

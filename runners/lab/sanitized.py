@@ -25,6 +25,10 @@ def _known(report: str, defects: Sequence[Defect]) -> list[Defect]:
             and any(name in report for name in each.seen.split())]
 
 
+def has_report(console: str, defect: Defect) -> bool:
+    return any(_known(report, [defect]) for report in _REPORT.findall(console))
+
+
 def _only_carries_a_warning(result: Result, defects: Sequence[Defect]) -> bool:
     return (any(re.fullmatch("cause: kernel warning [^;]*", line) for line in result.diagnostics)
             and all(any(each.waives(result.name, offender) for each in defects)

@@ -31,12 +31,14 @@ class Variant:
     name: str
     modular: str = "alibaba_drw"  # a glob of the drivers to build as modules, where they can be
     slowdown: int = 1  # how many times longer its guests may take
+    lacks: tuple[str, ...] = ()  # architectures
     # Given the files that the lab changes, returns further changes.
     rewrite: Callable[[Source, Mapping[str, str]], Mapping[str, str]] = lambda source, files: {}
 
 
 PLAIN = Variant("plain")
-SANITIZERS = Variant("sanitizers", modular="*", slowdown=6)
+# The model of x86 runs where lockdep does not yet know that interrupts are off.
+SANITIZERS = Variant("sanitizers", modular="*", slowdown=6, lacks=("x86_64",))
 
 
 def _fixtures(arch: Arch, glob: str, variant: Variant) -> list[Path]:

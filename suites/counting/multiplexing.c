@@ -73,7 +73,7 @@ static void check_multiplexing(const struct pmu *pmu)
 		fds[i] = open_control(&probe);
 	turns = await_turns(pmu, fds, usable + 1);
 	if (!breached(turns.starved >= 0 || !turns.shared)) {
-		need_movement(turns.counted);
+		need_movement(pmu, turns.counted);
 		return;
 	}
 	/* Others can free a counter, or take all, while we look. */

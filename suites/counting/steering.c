@@ -42,8 +42,9 @@ static struct reading work_for(const struct probe *probe, int fd, struct reading
 
 static struct reading work_on(const struct probe *probe, int fd, struct reading before)
 {
-	return work_for(probe, fd, before,
-			counts_our_work(probe->pmu) ? PATIENCE_MS : PATIENCE_FOR_TRAFFIC_MS);
+	bool must_move = counts_our_work(probe->pmu) || has_quirk(probe->pmu, COARSE);
+
+	return work_for(probe, fd, before, must_move ? PATIENCE_MS : PATIENCE_FOR_TRAFFIC_MS);
 }
 
 static int start(const struct probe *probe, struct reading *after_work)
@@ -109,7 +110,7 @@ static void enable_disable(const struct pmu *pmu)
 		stopped = pinned_read(&probe, fd);
 		expect_frozen(&probe, fd, stopped, "a disabled event");
 	}
-	need_movement(stopped.count);
+	need_movement(pmu, stopped.count);
 }
 
 static void stop_keeps_count(const struct pmu *pmu)
@@ -137,7 +138,7 @@ static void reset(const struct pmu *pmu)
 
 	counter_disable(fd);
 	counted = pinned_read(&probe, fd);
-	need_movement(counted.count);
+	need_movement(pmu, counted.count);
 	counter_reset(fd);
 	cleared = pinned_read(&probe, fd);
 	if (breached(cleared.count))
@@ -170,7 +171,7 @@ static void never_backwards(const struct pmu *pmu)
 	if (is_impossible(last, counts_our_work(pmu) ? MAX_CORE_COUNT_PER_NS : MAX_BYTES_PER_NS))
 		rule_fail("the count", "no more than the hardware could have counted",
 			  str("%" PRIu64 " in %" PRIu64 " ns", last.count, last.time_enabled));
-	need_movement(last.count);
+	need_movement(pmu, last.count);
 }
 
 static void times(const struct pmu *pmu)
@@ -206,7 +207,7 @@ static bool was_stalled(const struct probe *probe, int fd, struct reading stalle
 		return false;
 	counter_disable(fd);
 	counter_enable(fd);
-	need_movement(work_on(probe, fd, stalled).count != stalled.count);
+	need_movement(probe->pmu, work_on(probe, fd, stalled).count != stalled.count);
 	return true;
 }
 
@@ -237,7 +238,7 @@ static void independent(const struct pmu *pmu)
 	int rounds = counts_our_work(pmu) ? NEIGHBOURS_OF_OUR_WORK : NEIGHBOURS;
 
 	before = work_on(&probe, fd, first);
-	need_movement(before.count != first.count);
+	need_movement(pmu, before.count != first.count);
 	neighbour = find_neighbour(&probe);
 	/* The core stops and restarts every pinned event to make room for another. */
 	neighbour.attr.pinned = 0;

@@ -49,8 +49,11 @@ static void expect_largest_runs(const struct probe *probe, enum leader kind)
 		return;
 	usable = usable_counters(probe);
 	rule_measure("counters-free", usable);
+	/* Such a group reads as "not counted", never wrongly, and many drivers leave it at that. */
+	if (!has_quirk(probe->pmu, VALIDATES_GROUPS))
+		rule_only_warn();
 	/* No holder explains a driver that accepts any number. */
-	if (size < MAX_EVENTS_AT_ONCE) {
+	if (size < most_at_once(probe->pmu)) {
 		holders = find_holders(probe->pmu,
 				       usable < size ? (struct shortage){ size - usable, size } :
 						       ANY_INTERFERENCE);
@@ -217,7 +220,8 @@ static const struct rule rules[] = {
 	},
 	{
 		.id = "can-run",
-		.says = "The largest group that opens can be scheduled.",
+		.says = "The largest group that opens can be scheduled. It only warns, unless the "
+			"driver is known to validate groups.",
 		.source = "commit edda9051e267 (perf/x86/amd/uncore: Add group validation)",
 		.oracle = BY_ABI,
 		.fix = "In event_init(), refuse a group that needs more counters than exist.",

@@ -89,7 +89,7 @@ static void check_counts_from_zero(const struct pmu *pmu)
 				  str("%" PRIu64 " in %" PRIu64 " ns", reading.count,
 				      reading.time_running));
 	}
-	need_movement(has_moved);
+	need_movement(pmu, has_moved);
 }
 
 static void check_cycles_count(const struct pmu *pmu)

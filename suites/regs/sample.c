@@ -19,6 +19,8 @@ struct probe sampling_probe(const struct pmu *pmu)
 {
 	struct probe probe = is_core_pmu(pmu) ? working_probe(pmu) : probe_for(pmu);
 
+	if (is_core_pmu(pmu) && !samples_our_work(pmu))
+		rule_skip("this PMU only counts; a sampling event would go to another");
 	probe.attr.sample_period = is_core_pmu(pmu) ? CYCLES_PERIOD : CLOCK_PERIOD_NS;
 	probe_close(open_control(&probe));
 	return probe;

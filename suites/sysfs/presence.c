@@ -39,14 +39,6 @@ static bool expects_pmus(const struct pmu *whole)
 	return false;
 }
 
-static bool has_pmu_like(const struct machine *machine, const char *glob)
-{
-	for_each_pmu(pmu, machine)
-		if (glob_matches(glob, pmu->name))
-			return true;
-	return false;
-}
-
 static void expected_pmus(const struct pmu *whole)
 {
 	for_each_driver(row) {

@@ -60,6 +60,8 @@ static void refuses_exclude(const struct pmu *pmu)
 {
 	struct probe plain = control(pmu);
 
+	if (has_quirk(pmu, LAX))
+		rule_skip("a GPU has no CPU modes, and its driver may ignore the exclude bits");
 	for (int bit = 0; bit < 6; bit++) {
 		struct probe probe = plain;
 

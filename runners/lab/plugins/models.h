@@ -13,10 +13,12 @@ struct argument {
 	uint64_t numbers[MAX_NUMBERS];
 };
 
+enum target { ARM64, POWER, X86 };
+
 /* Each model returns false for an argument that is not its own. */
 bool registers_take(const struct argument *argument);
 void registers_watch(struct translation *translation);
 bool processor_take(const struct argument *argument);
-void processor_watch(struct translation *translation, bool is_power);
+void processor_watch(struct translation *translation, enum target target);
 
 #endif

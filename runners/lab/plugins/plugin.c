@@ -9,12 +9,12 @@
 
 const int qemu_plugin_version = INTERFACE_VERSION;
 
-static bool is_power;
+static enum target target;
 
 static void translated(TRANSLATION_PARAMETERS)
 {
 	registers_watch(translation);
-	processor_watch(translation, is_power);
+	processor_watch(translation, target);
 }
 
 static struct argument parse(char *text)
@@ -28,8 +28,10 @@ static struct argument parse(char *text)
 
 int qemu_plugin_install(uint64_t plugin, const struct emulator *emulator, int argc, char **argv)
 {
-	is_power = !strcmp(emulator->target, "ppc64");
-	map_guest_ram(is_power ? 0 : 0x40000000);
+	target = !strcmp(emulator->target, "ppc64")  ? POWER :
+		 !strcmp(emulator->target, "x86_64") ? X86 :
+						       ARM64;
+	map_guest_ram(target == ARM64 ? 0x40000000 : 0);
 	for (int i = 0; i < argc; i++) {
 		struct argument argument = parse(strdupa(argv[i]));
 

@@ -5,7 +5,7 @@
  */
 #include <string.h>
 
-#include "models.h"
+#include "endings.h"
 #include "support.h"
 #include "totals.h"
 
@@ -13,7 +13,7 @@
 #define MAX_LEVELS 3
 #define MAX_FEEDS 64
 #define TLB_ENTRIES 64
-#define INSTRUCTION_BYTES 4
+#define MAX_CPUS 16
 /* Below it are POWER's interrupt vectors. */
 #define LOWEST_USER_ADDRESS 0x100000
 
@@ -22,10 +22,9 @@ struct cache {
 	uint64_t (*tags)[WAYS]; /* the newest first */
 };
 
-enum ending { RUNS_ON, BRANCHES, CALLS_KERNEL };
-
 struct block {
 	uint64_t address, instructions;
+	uint64_t last, end; /* the addresses of its last instruction, and of the next */
 	enum ending ending;
 	int history; /* 0 to 3; from 2 on, the branch is predicted to be taken */
 };
@@ -40,7 +39,7 @@ struct feed {
 static struct cache caches[MAX_LEVELS], tlb;
 static struct feed feeds[MAX_FEEDS];
 static int nr_levels, nr_feeds;
-static struct totals unshared, *totals = &unshared;
+static struct totals unshared[MAX_CPUS], *all_totals = unshared, *totals = unshared;
 
 static struct cache new_cache(uint64_t bytes, uint64_t line)
 {
@@ -67,7 +66,7 @@ bool processor_take(const struct argument *argument)
 	else if (!strcmp(argument->name, "page"))
 		tlb = new_cache(TLB_ENTRIES * numbers[0], numbers[0]);
 	else if (!strcmp(argument->name, "totals"))
-		totals = guest_ram(numbers[0]);
+		totals = all_totals = guest_ram(numbers[0]);
 	else if (!strcmp(argument->name, "ticks") && nr_feeds < MAX_FEEDS)
 		feeds[nr_feeds++] = new_feed(TOTAL_INSTRUCTIONS, numbers);
 	else if (!strcmp(argument->name, "transfers") && nr_feeds < MAX_FEEDS)
@@ -118,8 +117,12 @@ static void accessed(unsigned int cpu, uint32_t access, uint64_t address, void *
 
 static void resolve_branch(struct block *block, uint64_t target)
 {
-	bool taken = target != block->address + block->instructions * INSTRUCTION_BYTES;
+	bool taken = target != block->end;
 
+	if (taken) {
+		totals->branch_from = block->last;
+		totals->branch_to = target;
+	}
 	totals->of[TOTAL_BRANCHES]++;
 	totals->of[TOTAL_TAKEN_BRANCHES] += taken;
 	totals->of[TOTAL_MISPREDICTIONS] += taken != (block->history >= 2);
@@ -141,58 +144,56 @@ static void feed_counters(void)
 
 static void entered(unsigned int cpu, void *context)
 {
-	static struct block *previous;
-	struct block *block = context;
+	static struct block *latest[MAX_CPUS];
+	struct block *block = context, *previous = latest[totals - all_totals];
 
 	(void)cpu;
 	if (previous && previous->ending == BRANCHES)
 		resolve_branch(previous, block->address);
-	previous = block;
+	latest[totals - all_totals] = block;
 	totals->of[TOTAL_INSTRUCTIONS] += block->instructions;
 	totals->last_instruction = block->address;
 	if (block->ending == CALLS_KERNEL)
 		feed_counters();
 }
 
-static enum ending arm64_ending(uint32_t encoding)
+/* On one host thread, QEMU's @cpu is the one that translated the block, not the one that runs it.
+ */
+static void entered_on_x86(unsigned int cpu, void *context)
 {
-	if ((encoding & 0xffe0001f) == 0xd4000001)
-		return CALLS_KERNEL;
-	/* B and BL; CBZ, CBNZ, TBZ and TBNZ; B.cond; those to a register. */
-	if ((encoding & 0x7c000000) == 0x14000000 || (encoding & 0x7c000000) == 0x34000000 ||
-	    (encoding & 0xff000000) == 0x54000000 || (encoding & 0xfe000000) == 0xd6000000)
-		return BRANCHES;
-	return RUNS_ON;
+	uint64_t mark = read_register("k_gs_base");
+
+	for (int i = 0; i < MAX_CPUS && totals->cpu_mark != mark; i++)
+		totals = &all_totals[i];
+	entered(cpu, context);
 }
 
-static enum ending power_ending(uint32_t encoding)
+void processor_watch(struct translation *translation, enum target target)
 {
-	uint32_t opcode = encoding >> 26, extended = encoding >> 1 & 0x3ff;
-
-	if (opcode == 17)
-		return CALLS_KERNEL;
-	/* bc; b; bclr, bcctr and bctar. */
-	if (opcode == 16 || opcode == 18 ||
-	    (opcode == 19 && (extended == 16 || extended == 528 || extended == 560)))
-		return BRANCHES;
-	return RUNS_ON;
-}
-
-void processor_watch(struct translation *translation, bool is_power)
-{
+	static bool kernel_started;
 	uint64_t address = qemu_plugin_tb_vaddr(translation);
 	size_t count = qemu_plugin_tb_n_insns(translation);
 	struct block *block;
-	uint32_t last;
 
-	if (!nr_levels || address < LOWEST_USER_ADDRESS || address >> 63)
+	/* What runs at low addresses before that is firmware, or unpacks the kernel. */
+	kernel_started |= address >> 63;
+	if (!nr_levels || !kernel_started || address < LOWEST_USER_ADDRESS || address >> 63)
 		return;
-	for (size_t i = 0; i < count; i++)
-		qemu_plugin_register_vcpu_mem_cb(qemu_plugin_tb_get_insn(translation, i), accessed,
-						 READS_NO_REGISTERS, LOADS_AND_STORES, NULL);
-	last = encoding_of(qemu_plugin_tb_get_insn(translation, count - 1));
 	block = zeroed(sizeof(*block));
-	*block = (struct block){ address, count, is_power ? power_ending(last) : arm64_ending(last),
-				 0 };
-	qemu_plugin_register_vcpu_tb_exec_cb(translation, entered, READS_NO_REGISTERS, block);
+	*block = (struct block){ .address = address, .instructions = count, .end = address };
+	for (size_t i = 0; i < count; i++) {
+		struct instruction *instruction = qemu_plugin_tb_get_insn(translation, i);
+
+		qemu_plugin_register_vcpu_mem_cb(instruction, accessed, READS_NO_REGISTERS,
+						 LOADS_AND_STORES, NULL);
+		block->last = block->end;
+		block->end += qemu_plugin_insn_size(instruction);
+	}
+	block->ending = ending_of(qemu_plugin_tb_get_insn(translation, count - 1), target);
+	if (target == X86)
+		qemu_plugin_register_vcpu_tb_exec_cb(translation, entered_on_x86, READS_REGISTERS,
+						     block);
+	else
+		qemu_plugin_register_vcpu_tb_exec_cb(translation, entered, READS_NO_REGISTERS,
+						     block);
 }

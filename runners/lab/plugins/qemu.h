@@ -11,6 +11,7 @@
 #define INTERFACE_VERSION 4
 #endif
 #define READS_NO_REGISTERS 0
+#define READS_REGISTERS 1
 
 enum accesses { STORES = 2, LOADS_AND_STORES = 3 };
 
@@ -20,6 +21,17 @@ struct physical;
 
 struct emulator {
 	const char *target;
+};
+
+/* Both of GLib's arrays start so. */
+struct array {
+	char *data;
+	unsigned int length;
+};
+
+struct register_description {
+	void *handle;
+	const char *name;
 };
 
 #if INTERFACE_VERSION < 7
@@ -48,9 +60,16 @@ void qemu_plugin_register_vcpu_mem_cb(struct instruction *instruction, on_access
 size_t qemu_plugin_tb_n_insns(const struct translation *translation);
 uint64_t qemu_plugin_tb_vaddr(const struct translation *translation);
 struct instruction *qemu_plugin_tb_get_insn(const struct translation *translation, size_t index);
+size_t qemu_plugin_insn_size(const struct instruction *instruction);
 size_t qemu_plugin_insn_data(const struct instruction *instruction, void *bytes, size_t size);
 bool qemu_plugin_mem_is_store(uint32_t access);
 struct physical *qemu_plugin_get_hwaddr(uint32_t access, uint64_t address);
 uint64_t qemu_plugin_hwaddr_phys_addr(const struct physical *physical);
+
+/* Of the CPU that is running. Reading appends to @bytes. */
+struct array *qemu_plugin_get_registers(void);
+void qemu_plugin_read_register(void *handle, struct array *bytes);
+struct array *g_byte_array_new(void);
+unsigned int g_array_get_element_size(struct array *array);
 
 #endif

@@ -59,6 +59,34 @@ uint32_t encoding_of(const struct instruction *instruction)
 	return encoding;
 }
 
+static void *register_named(const char *name)
+{
+	struct array *all = qemu_plugin_get_registers();
+
+	for (size_t i = 0; i < all->length; i++) {
+		const struct register_description *each =
+			(void *)(all->data + i * g_array_get_element_size(all));
+
+		if (!strcmp(each->name, name))
+			return each->handle;
+	}
+	errx(EXIT_FAILURE, "QEMU shows no register called %s", name);
+}
+
+uint64_t read_register(const char *name)
+{
+	static struct array *bytes;
+	static void *handle;
+
+	if (!bytes) {
+		bytes = g_byte_array_new();
+		handle = register_named(name);
+	}
+	bytes->length = 0;
+	qemu_plugin_read_register(handle, bytes);
+	return *(uint64_t *)bytes->data;
+}
+
 void *zeroed(size_t size)
 {
 	void *memory = calloc(1, size);

@@ -9,6 +9,8 @@
 void map_guest_ram(uint64_t base);
 void *guest_ram(uint64_t address);
 uint32_t encoding_of(const struct instruction *instruction);
+/* From a callback that READS_REGISTERS. It is for one register, of 64 bits. */
+uint64_t read_register(const char *name);
 void *zeroed(size_t size);
 
 #endif

@@ -27,6 +27,8 @@ enum total {
 struct totals {
 	unsigned long long of[NR_TOTALS];
 	unsigned long long last_instruction, last_load; /* their addresses */
+	unsigned long long branch_from, branch_to; /* of the last one taken */
+	unsigned long long cpu_mark; /* x86 has totals for each CPU: the kernel's GS base there */
 };
 
 #endif

@@ -6,8 +6,10 @@
 #include "base/textfile.h"
 
 struct waiver {
-	char *glob, *reason, *place;
+	char *glob, *reason;
+	char *place; /* NULL for a kernel defect of our own register */
 	struct strings offenders; /* none: any offender */
+	const char *seen; /* if not NULL, the result must have this text */
 };
 
 struct known {

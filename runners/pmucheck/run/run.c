@@ -4,7 +4,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "defects.h"
 #include "engine/filter.h"
 #include "engine/options.h"
 #include "engine/source.h"
@@ -23,16 +25,18 @@
 /* A suite needs time to end a stuck worker and undo its changes, before we give up on it. */
 #define SUITE_GRACE_MS (3 * WORKER_PATIENCE_MS + 1000)
 
-static bool color, embed_snapshot;
+static bool color, embed_snapshot, waives_upstream;
 static struct strings known_paths;
 static const char *profile_path;
 
-static struct known known;
+static struct known known, defects;
 static json_t *profile, *passed_over;
 
 static const struct cli_option run_options[] = {
 	{ "color", NULL, "colour the results", .flag = &color },
-	{ "known", "FILE", "waive the failures that FILE lists; may be repeated",
+	{ "known", "FILE",
+	  "waive the failures that FILE lists; may be repeated. \"" UPSTREAM
+	  "\" waives the known kernel defects",
 	  .values = &known_paths },
 	{ "profile", "FILE", "fail on a lost PMU, event or result, or a new skip",
 	  .value = &profile_path },
@@ -54,6 +58,10 @@ static bool open_files(void)
 	bool has_outputs;
 
 	for_each(path, known_paths.items, known_paths.count) {
+		if (strcmp(*path, UPSTREAM) == 0 && access(*path, F_OK) != 0) {
+			waives_upstream = true;
+			continue;
+		}
 		textfile_load(&file, *path);
 		known_parse(&known, &file);
 		free(file.data);
@@ -73,6 +81,7 @@ static bool open_files(void)
 
 static void waive(struct result *result)
 {
+	known_mention(&defects, result);
 	known_apply(&known, result);
 }
 
@@ -160,10 +169,17 @@ static void print_head(struct record *record)
 static void print_summary(const struct record *record)
 {
 	const char *no_core_pmu = facts_get(&record->facts, NO_CORE_PMU_FACT);
+	size_t upstream = 0;
 
 	tap_summary(&record->results);
 	for_each(entry, record->stale.items, record->stale.count)
 		tap_comment("Stale %s", *entry);
+	for_each_result(result, &record->results)
+		upstream += known_waives(&defects, result);
+	if (upstream)
+		tap_comment("Known kernel defects explain %zu of the failures; `--known " UPSTREAM
+			    "` waives those",
+			    upstream);
 	if (no_core_pmu)
 		tap_comment("There is no core PMU: %s", no_core_pmu);
 	for_each_result(result, &record->results) {
@@ -190,6 +206,9 @@ const struct record *run_checks(int argc, char **argv, bool may_be_empty)
 	whole = open_files();
 	take_turn();
 	load_machine(&machine, whole);
+	defects_add(&defects, &machine);
+	if (waives_upstream)
+		defects_add(&known, &machine);
 	facts_add(&record.facts, "pmucheck-version", PMUCHECK_VERSION);
 	facts_describe(&record.facts, &machine);
 	if (options.assume_release)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "waive.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "engine/filter.h"
@@ -26,25 +27,71 @@ static bool has_splat(const struct result *result)
 	return false;
 }
 
+static bool shows(const struct result *result, const struct finding *finding, const char *text)
+{
+	bool found = finding && strstr(finding->seen, text);
+
+	for_each(note, result->notes.items, result->notes.count)
+		found |= after_prefix(*note, "trace: ") && strstr(*note, text);
+	for_each_measurement(measured, result)
+	{
+		char *line = measurement_text(measured);
+
+		found |= strcmp(line, text) == 0;
+		free(line);
+	}
+	return found;
+}
+
 /* @finding is NULL for a failure that names no offender. */
-static const struct waiver *find_waiver(const struct known *known, const char *name,
+static bool fits(const struct waiver *waiver, const struct result *result,
+		 const struct finding *finding)
+{
+	if (!covers(waiver, result->name) ||
+	    (waiver->seen && !shows(result, finding, waiver->seen)))
+		return false;
+	for_each(listed, waiver->offenders.items, waiver->offenders.count)
+		if (finding && is_offender(*listed, finding))
+			return true;
+	return !waiver->offenders.count;
+}
+
+static const struct waiver *find_waiver(const struct known *known, const struct result *result,
 					const struct finding *finding)
 {
-	for_each_waiver(waiver, known) {
-		if (!covers(waiver, name))
-			continue;
-		if (!waiver->offenders.count)
+	for_each_waiver(waiver, known)
+		if (fits(waiver, result, finding))
 			return waiver;
-		for_each(listed, waiver->offenders.items, waiver->offenders.count)
-			if (finding && is_offender(*listed, finding))
-				return waiver;
-	}
 	return NULL;
+}
+
+static void note_once(struct result *result, const char *text)
+{
+	for_each(note, result->notes.items, result->notes.count)
+		if (strcmp(*note, text) == 0)
+			return;
+	strings_add(&result->notes, xstrdup(text));
+}
+
+void known_mention(const struct known *known, struct result *result)
+{
+	for_each_finding(finding, result)
+		for_each_waiver(waiver, known)
+			if (fits(waiver, result, finding))
+				note_once(result, waiver->reason);
+}
+
+bool known_waives(const struct known *known, const struct result *result)
+{
+	for_each_finding(finding, result)
+		if (!find_waiver(known, result, finding))
+			return false;
+	return result->verdict == VERDICT_FAIL && !has_splat(result) &&
+	       find_waiver(known, result, result->findings);
 }
 
 void known_apply(const struct known *known, struct result *result)
 {
-	const struct waiver *waiver;
 	size_t waived = 0;
 
 	/* A journal of 1.0 has a splat as a failure, and may have waived what no longer can be. */
@@ -55,18 +102,18 @@ void known_apply(const struct known *known, struct result *result)
 	}
 	if (result->verdict != VERDICT_FAIL || has_splat(result))
 		return;
-	waiver = find_waiver(known, result->name, result->findings);
 	for_each_finding(finding, result)
-		waived += find_waiver(known, result->name, finding) != NULL;
-	if (waiver && waived == result->nr_findings) {
+		waived += find_waiver(known, result, finding) != NULL;
+	if (known_waives(known, result)) {
 		result->verdict = VERDICT_KNOWN;
-		result_set_text(&result->cause, waiver->reason);
+		result_set_text(&result->cause,
+				find_waiver(known, result, result->findings)->reason);
 	} else if (waived) {
 		/* What is new goes first, where the summary shows it. */
 		struct finding *front = result->findings, moved;
 
 		for_each_finding(finding, result) {
-			if (find_waiver(known, result->name, finding))
+			if (find_waiver(known, result, finding))
 				continue;
 			moved = *finding;
 			memmove(front + 1, front, (finding - front) * sizeof(*front));
@@ -100,6 +147,8 @@ struct strings known_stale(const struct known *known, const struct results *resu
 	for_each_waiver(waiver, known) {
 		bool matched = false, exact = false;
 
+		if (!waiver->place)
+			continue;
 		for_each_result(result, results) {
 			matched |= name_matches(waiver->glob, result->name);
 			exact |= strcmp(waiver->glob, result->name) == 0;
