@@ -11,6 +11,7 @@
 #define ENOUGH_NS 20000000
 #define PATIENCE_US 5000000
 #define ATTEMPTS 3
+#define LEAST_PERCENT_IN_LOOP 80
 
 static bool all_have_run(const int *fds, int count)
 {
@@ -25,22 +26,42 @@ static uint64_t distance(uint64_t one, uint64_t other)
 	return one > other ? one - other : other - one;
 }
 
-/* Sets the true number of instructions, and the estimate that is furthest from it. */
-static void estimate(const struct probe *probe, int copies, struct comparison *worst)
+static uint64_t undisturbed_look_us(void)
 {
-	uint64_t end = thread_time_us() + PATIENCE_US;
+	uint64_t least = UINT64_MAX;
+
+	for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+		uint64_t taken = -thread_time_us();
+
+		spin(ROUNDS_PER_LOOK);
+		taken += thread_time_us();
+		least = taken < least ? taken : least;
+	}
+	return least;
+}
+
+/*
+ * Sets the true number of instructions, and the estimate that is furthest from it. Returns the
+ * percentage of its time that the loop would have needed with no events.
+ */
+static uint64_t estimate(const struct probe *probe, int copies, struct comparison *worst)
+{
+	uint64_t look_us = undisturbed_look_us(), needed_us = 0, start, taken_us;
 	int fds[2 * MAX_EVENTS_AT_ONCE];
 
 	for_each(fd, fds, copies)
 		*fd = open_control(probe);
+	start = thread_time_us();
 	/* One call for all, so that each is enabled for the same work. */
 	prctl(PR_TASK_PERF_EVENTS_ENABLE);
 	worst->whole = 0;
 	do {
 		spin(ROUNDS_PER_LOOK);
 		worst->whole += (uint64_t)ROUNDS_PER_LOOK * spin_instructions;
-	} while (!all_have_run(fds, copies) && thread_time_us() < end);
+		needed_us += look_us;
+	} while (!all_have_run(fds, copies) && thread_time_us() < start + PATIENCE_US);
 	prctl(PR_TASK_PERF_EVENTS_DISABLE);
+	taken_us = thread_time_us() - start;
 	if (!all_have_run(fds, copies)) {
 		skip_if_held(probe->pmu, ANY_INTERFERENCE);
 		rule_skip("the events do not all get a turn within %d s; see the rule on "
@@ -57,6 +78,7 @@ static void estimate(const struct probe *probe, int copies, struct comparison *w
 			worst->count = scaled;
 		probe_close(*fd);
 	}
+	return 100 * needed_us / (taken_us ?: 1);
 }
 
 static void check_multiplexed(const struct pmu *pmu)
@@ -64,6 +86,7 @@ static void check_multiplexed(const struct pmu *pmu)
 	struct comparison worst = { .bound = bound_of(OF_ESTIMATES), .pmu = pmu };
 	struct probe probe = counting_instructions(pmu, -1);
 	int copies = 2 * usable_counters(&probe);
+	uint64_t in_loop = 0;
 
 	if (!spin_instructions)
 		rule_skip("there is no loop of a known length for this architecture");
@@ -73,13 +96,18 @@ static void check_multiplexed(const struct pmu *pmu)
 	probe.attr.exclude_kernel = probe.attr.exclude_hv = 1;
 	/* Time that a hypervisor takes, or a change of clock speed, may spoil one attempt. */
 	for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-		estimate(&probe, copies, &worst);
+		in_loop = estimate(&probe, copies, &worst);
 		rule_progress();
 		if (judge(&worst) == WITHIN_BOUNDS)
 			break;
 	}
 	rule_measure("events", copies);
 	rule_measure("instructions", worst.whole);
+	rule_measure("percent-in-loop", in_loop);
+	/* Scaling takes time for work. A hypervisor may need milliseconds to switch counters. */
+	if (judge(&worst) != WITHIN_BOUNDS && in_loop < LEAST_PERCENT_IN_LOOP)
+		rule_skip("switching the counters takes too much of the time for an estimate to "
+			  "hold, as it can in a guest");
 	report(&worst, "worst-estimate", "instructions, on twice as many events as counters", "");
 }
 
