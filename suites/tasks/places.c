@@ -16,6 +16,7 @@ static void check_migration(const struct pmu *pmu)
 
 	if (cpuset_count(&cpus) < 2)
 		rule_skip("it needs two of the PMU's CPUs");
+	keep_pmu_set_up(pmu);
 	/* A CPU whose control is dead has another rule to answer for it. */
 	for_each_cpu(cpu, &cpus) {
 		sampling_control(pmu, cpu);

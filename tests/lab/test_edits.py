@@ -43,6 +43,12 @@ class Edits(unittest.TestCase):
             edits.apply(TEXT, [edit("outer", anchor="a && b", instead="0"),
                                edit("inner", anchor="&&", after="!")])
 
+    def test_an_anchor_reaches_through_the_next_such_text(self):
+        changed = edits.apply(TEXT, [edit(anchor="f() {", through="}\n", instead="")])
+        self.assertEqual(changed, "g() {\n\treturn a;\n}\n")
+        with self.assertRaisesRegex(LabError, "'&&' does not follow"):
+            edits.apply(TEXT, [edit(anchor="g()", through="&&", instead="")])
+
     def test_malformed_edits_are_refused(self):
         for values in ({"anchor": "a"}, {"before": "a"}, {}, {"ancor": "a"},
                        {"append": "a", "file": "../x.c"}):

@@ -207,7 +207,7 @@
 	.pmus = "dwc_rootport_*",
 	.fixed = RELEASE(7, 3),
 	.signs = (const struct sign[]){
-		{ "sysfs.dwc_rootport_*.event-name-case", NULL },
+		{ "sysfs.dwc_rootport_*.event-name-case", "events/[RT]x_*_TLP_Data_Payload" },
 		{ 0 },
 	},
 },
@@ -719,7 +719,7 @@
 	.summary = "xgene has an event name in mixed case",
 	.pmus = "iob[0-9_]*",
 	.signs = (const struct sign[]){
-		{ "sysfs.iob[0-9_]*.event-name-case", NULL },
+		{ "sysfs.iob[0-9_]*.event-name-case", "events/*-on-SS" },
 		{ 0 },
 	},
 },
