@@ -11,7 +11,7 @@ DRIVERS := $(filter-out index,$(basename $(notdir $(sort $(wildcard lib/drivers/
 PROGRAMS := pmucheck $(SUITES:%=pmucheck-%)
 
 ifeq ($(origin CC),default)
-CC = $(CROSS_COMPILE)gcc
+CC = $(if $(CROSS_COMPILE),$(CROSS_COMPILE)gcc,cc)
 endif
 ifeq ($(origin AR),default)
 AR = $(CROSS_COMPILE)ar
@@ -34,8 +34,11 @@ objects = $(patsubst %.c,$(O)/obj/%.o,$(wildcard $(1)))
 LIBRARY := $(O)/obj/libpmucheck.a
 KSELFTEST_H := $(O)/include/kselftest.h
 
-BUILD_PACKAGES := gcc make libc6-dev libcap-dev libjansson-dev xz-utils
-HEADER_PACKAGE := $(if $(KDIR)$(wildcard /usr/src/linux-source-*.tar.xz),,linux-source)
+BUILD_PACKAGES := gcc make libc6-dev linux-libc-dev libcap-dev libjansson-dev
+HEADER_PACKAGE := $(if $(KDIR),,linux-source)
+OTHER_GOALS := $(filter-out setup,$(MAKECMDGOALS))
+USER_GOALS := all run_tests install bundle deb dist
+WANTS_CHECKS := $(if $(OTHER_GOALS),$(filter-out $(USER_GOALS),$(OTHER_GOALS)),yes)
 
 .PHONY: all setup run_tests clean help FORCE
 .DELETE_ON_ERROR:
@@ -44,8 +47,9 @@ HEADER_PACKAGE := $(if $(KDIR)$(wildcard /usr/src/linux-source-*.tar.xz),,linux-
 
 all: $(PROGRAMS:%=$(O)/%) ## build pmucheck and its suites: [O=] [ARCH=] [CROSS_COMPILE=] [KDIR=]
 
-setup: ## install what all, run_tests and check need
-	@scripts/apt-install.sh $(BUILD_PACKAGES) $(HEADER_PACKAGE) $(CHECK_PACKAGES)
+setup: ## install what the targets beside it need; alone, what run_tests and check need
+	@scripts/apt-install.sh $(BUILD_PACKAGES) $(HEADER_PACKAGE) \
+		$(if $(WANTS_CHECKS),$(CHECK_PACKAGES))
 
 ifeq ($(IN_KSELFTEST),)
 run_tests: all ## check this machine: [ARGS=]
@@ -66,7 +70,15 @@ $(KSELFTEST_H): | $(filter setup,$(MAKECMDGOALS))
 $(O)/obj/flags: export FLAGS = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(ALL_LDFLAGS) $(C_SOURCES)
 $(O)/obj/flags: FORCE
 	@mkdir -p $(@D)
-	@echo "$$FLAGS" | cmp -s - $@ || echo "$$FLAGS" > $@
+	@[ "$$FLAGS" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$FLAGS" > $@
+
+# An archive from `make dist` has its commit in a file.
+COMMIT = $(if $(wildcard .git),git describe --always --dirty --abbrev=12 --exclude='*',cat .commit)
+$(O)/obj/runners/pmucheck/formats/commit.o: $(O)/include/pmucheck_commit.h
+$(O)/include/pmucheck_commit.h: FORCE
+	@mkdir -p $(@D)
+	@line="#define PMUCHECK_COMMIT \"$$($(COMMIT) 2>/dev/null)\""; \
+		[ "$$line" = "$$(cat $@ 2>/dev/null)" ] || echo "$$line" > $@
 
 # Progress goes to stderr, so that `make -s run_tests` and `make run_tests` both print clean TAP.
 quietly = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,echo '  $(1) $@' >&2;))

@@ -10,7 +10,7 @@ BUNDLE_MAX_BYTES := 12000000
 .PHONY: bundle bundle-folder
 
 bundle: lab-python ## build a static folder for a board: ARCH=arm64|ppc64le|x86_64|armhf|riscv64|s390x [BUNDLE=]
-	@scripts/apt-install.sh xz-utils $(HEADER_PACKAGE)
+	@scripts/apt-install.sh $(HEADER_PACKAGE)
 	@variables=$$($(LAB) toolchain '$(BUNDLE_ARCH)') && eval "set -- $$variables" && \
 		$(MAKE) --no-print-directory O='build/static/$(BUNDLE_ARCH)' "$$@" bundle-folder
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "feature.h"
 
+#include <stddef.h>
+
 /* clang-format off */
 const struct feature_origin features[] = {
 	[ALWAYS] = { 0, "", 0 },
@@ -27,7 +29,7 @@ const struct feature_origin features[] = {
 	[LOST_COUNTS] = { RELEASE(6, 0), "PERF_FORMAT_LOST",
 		0 },
 	/* Linux 6.1 and 6.12 mark a context as dead before they look for its task. */
-	[READ_RECORDS] = { RELEASE(7, 3), "PERF_RECORD_READ at a child's exit" },
+	[READ_RECORDS] = { RELEASE(7, 3), "PERF_RECORD_READ at a child's exit", NULL },
 	[PMU_REMOVAL] = { RELEASE(6, 16), "removing a PMU that has open events",
 "da916e96e2de (perf: Make perf_pmu_unregister() useable)" },
 

@@ -34,7 +34,7 @@ def host_architecture() -> str:
 
 
 @memoize
-def _mirror(suffix: str) -> str:
+def mirror(suffix: str) -> str:
     """Where this host gets its own release, or that release's "-security", if it is Debian."""
     if not (shutil.which("apt-get") and Path(KEYRING).exists()):
         return ""
@@ -82,9 +82,9 @@ class Archive:
             Dir::State "{state}";
             Dir::State::status "{state}/status";
         """)
-        sources = {self.release: _mirror("")}
-        security = {f"{self.release}-security": _mirror("-security")}
-        if self.release.endswith("-backports") or not _mirror("-security"):
+        sources = {self.release: mirror("")}
+        security = {f"{self.release}-security": mirror("-security")}
+        if self.release.endswith("-backports") or not mirror("-security"):
             security = {}
         try:
             self._read_lists(sources | security)
@@ -97,7 +97,7 @@ class Archive:
         (state / "updated").touch()
 
     def _apt(self, program: str, *words: str, cwd: Path | None = None) -> str:
-        if not _mirror(""):
+        if not mirror(""):
             raise Missing(f"Debian's {words[-1]}")
         try:
             return run(program, "-c", self._state / "apt.conf", *words, cwd=cwd or self._state)
@@ -108,8 +108,8 @@ class Archive:
         """An answer that holds until the lists are next read."""
         stamp = self._state / "updated"
         with cache.locked(self._state):
-            if _mirror("") and (not stamp.exists()
-                                or time.time() - stamp.stat().st_mtime > LISTS_LIFETIME_S):
+            if mirror("") and (not stamp.exists()
+                               or time.time() - stamp.stat().st_mtime > LISTS_LIFETIME_S):
                 self._update()
         answer = cache.folder(f"apt/{self._state.name}/answers/{cache.key(question)}",
                               lambda folder: (folder / "text").write_text(ask()))
@@ -140,7 +140,7 @@ class Archive:
 
     def extract(self, package: str, folder: Path, *members: str,
                 may_be_absent: bool = False) -> None:
-        if _mirror(""):
+        if mirror(""):
             say(f"fetching {package} ({self.architecture})")
         [deb] = self._download(folder, "download", package, may_be_absent=may_be_absent)
         run("bash", "-o", "pipefail", "-c",
@@ -157,7 +157,7 @@ class Archive:
     def unpack_with_dependencies(self, *packages: str) -> Path:
         """Returns a root in which the packages need nothing of the host, not even its C library."""
         def fill(folder: Path) -> None:
-            if _mirror(""):
+            if mirror(""):
                 say(f"fetching {', '.join(packages)} and their libraries")
             (folder / "partial").mkdir()
             for deb in self._download(folder, "install", "--download-only", "--yes",

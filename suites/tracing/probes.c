@@ -12,7 +12,7 @@
 
 static __attribute__((noinline)) void ask_for_parent(void)
 {
-	static volatile long parent;
+	static volatile long parent __attribute__((used));
 
 	parent += syscall(SYS_getppid);
 }
