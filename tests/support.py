@@ -49,6 +49,7 @@ def kernel_tree():
 class Result:
     verdict: str = "pass"
     diagnostics: list = field(default_factory=list)
+    advice: dict = field(default_factory=dict)
 
     def values(self, key):
         return [value for name, value in self.diagnostics if name == key]
@@ -72,6 +73,8 @@ def parse_tap(text):
             elif key in ("rule", "offender", "expected", "seen", "cause", "warning", "note",
                          "measured"):
                 pending.diagnostics.append((key, value))
+            elif key in ("source", "fix", "owner", "reproduce") and pending.verdict != "pass":
+                pending.advice[key] = value
             continue
         match = RESULT_LINE.fullmatch(line)
         assert match, f"not TAP: {line!r}"

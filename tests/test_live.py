@@ -155,7 +155,8 @@ class Posing(support.TestCase):
     @needs_cpu_wide
     def test_gpu_drivers_only_warn(self):
         outcome = self.run_with(self.pmu("i915", cpumask="0"), "--only", "uncore.*.refuses-*")
-        self.assertEqual((set(outcome.verdicts.values()), outcome.code), ({"warn"}, 0))
+        self.assertEqual(outcome.named("skip"), ["uncore.i915.refuses-exclude"])
+        self.assertEqual((set(outcome.verdicts.values()), outcome.code), ({"warn", "skip"}, 0))
 
     @needs_cpu_wide
     def test_a_refusal_without_a_control_is_no_pass(self):
@@ -226,7 +227,7 @@ class Posing(support.TestCase):
                                         through=through)
                 self.assertEqual(outcome.named("fail", "error"), [])
                 for name, result in outcome.results.items():
-                    if ".novel." in name:
+                    if ".novel." in name and name != "events.novel.text-only":
                         self.assertEqual(result.verdict, "skip")
                         self.assertRegex(result.text, f"paranoid is {LEVEL}.*CAP_|--disruptive")
                 if through[-2:] == in_namespace:

@@ -39,8 +39,9 @@ class Measurements(BoardCase):
 
     def test_the_page_shows_them_for_every_verdict(self):
         page = pmucheck("report", LOG, "--html", "/dev/stdout").out
-        for text in ("instructions 1003 least 1000 most 1100<", f"count {2**64 - 5} ", "count 0<"):
-            self.assertIn(f"Measured: {text}", page)
+        self.assertRegex(page, "<th>instructions<.*>1000<.*>1100<.*<td>1003\n")
+        self.assertRegex(page, f"<th>count<.*<td>{2**64 - 5}, outside\n")
+        self.assertIn("Measured: count 0<", page)
 
     def test_resume_keeps_them(self):
         line = f"# measured: count {2**64 - 5} least 1\n"

@@ -9,7 +9,7 @@ import shutil
 import unittest
 
 from .boards import FIT, HOSTILE, TOO_WIDE, BoardCase
-from .support import pmucheck, run
+from .support import FIXTURES, pmucheck, run
 
 CHROMIUM = shutil.which("chromium")
 # The page allows no script, so a page around it asks the questions.
@@ -40,7 +40,9 @@ class Pages(BoardCase):
         body = re.search(r"<body>({.*})", outcome.out)
         self.assertTrue(body, outcome.out + outcome.err)
         answer = json.loads(html.unescape(body[1]))
-        self.assertEqual((answer.pop("foreign"), answer.pop("overflow")), (0, False))
+        self.assertEqual(answer.pop("foreign"), 0)
+        # A matrix widens the page, so that neither a screen nor a print clips it.
+        self.assertFalse(answer.pop("overflow") and len(results) == 1)
         return answer
 
     def test_a_board(self):
@@ -63,6 +65,17 @@ class Pages(BoardCase):
         for text in (FIT, "events/b", "needs a live kernel", "<b>", "<i>"):
             self.assertIn(text, answer["text"])
 
+    def test_a_measurement_is_drawn_inside_or_outside_its_bounds(self):
+        answer = self.ask([FIXTURES / "formats/measured-1.json"], """
+            all('details').forEach(folded => folded.open = true);
+            answer.plots = all('.plots tr').map(row => {
+              const [band, dot] = ['i', 'b'].map(
+                tag => row.querySelector(tag).getBoundingClientRect());
+              const middle = (dot.left + dot.right) / 2;
+              return [row.className, middle >= band.left - 1 && middle <= band.right + 1];
+            });""")
+        self.assertEqual(set(map(tuple, answer["plots"])), {("pass", True), ("fail", False)})
+
     def test_a_fleet_of_200(self):
         folder, good = self.folder(), self.stored()
         for number in range(199):
@@ -78,9 +91,10 @@ class Pages(BoardCase):
             const before = shown('thead th').length;
             page.getElementById('all-rules').click();
             answer.unfolds = shown('thead th').length > before;
-            matrix.scrollTo(9999, 9999);
-            answer.sticky = [box('thead .rule').top - box('.matrix').top < 3,
-                             box('.matrix tbody th').left - box('.matrix').left < 3];
+            answer.clipped = matrix.scrollWidth > matrix.clientWidth;
+            page.defaultView.scrollTo(9999, box('.matrix').top + 1000);
+            answer.sticky = [box('thead .rule').top, box('.matrix tbody th').left].map(
+              edge => Math.abs(edge) < 3);
             answer.rows = [shown('.matrix tbody tr').length];
             page.getElementById('bad-boards').click();
             answer.rows.push(shown('.matrix tbody tr').length);
@@ -89,7 +103,7 @@ class Pages(BoardCase):
         self.assertEqual(answer, {
             "verdict": "Failed 1 of 200 boards", "failing": True, "unfolds": True,
             "first": ["z<img src=x>", "board0", "board1", "board2"],
-            "sticky": [True, True], "rows": [200, 1]})
+            "clipped": False, "sticky": [True, True], "rows": [200, 1]})
 
 
 class Commands(BoardCase):
@@ -108,6 +122,7 @@ class Commands(BoardCase):
         stored, page = self.stored(), self.folder() / "page"
         self.assert_refused(pmucheck("report", stored), "--html")
         self.assert_refused(pmucheck("report", "--html", page), "RESULT")
-        self.assert_refused(pmucheck("report", stored, stored, "--json", page), "fleet")
-        self.assert_refused(pmucheck("report", stored, self.file("x"), "--html", page), ":1:")
+        self.assert_refused(pmucheck("report", stored, stored, "--summary"), "fleet")
+        self.assert_refused(pmucheck("report", self.file("x"), "--html", page), ":1:")
+        self.assert_refused(pmucheck("report", stored, self.file('{"x'), "--html", page), ":1:")
         self.assertFalse(page.exists())

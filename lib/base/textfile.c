@@ -14,6 +14,10 @@
 #define DIGITS "0123456789"
 #define MARGIN " \t>|"
 #define NO_BREAK_SPACE "\xc2\xa0"
+/* An attribute has at most a page. */
+#define MAX_PADDING (1 << 16)
+
+enum nul_bytes { REFUSED, DROPPED, PAD_LINES };
 
 static size_t drop_nuls(char *bytes, size_t size)
 {
@@ -25,7 +29,28 @@ static size_t drop_nuls(char *bytes, size_t size)
 	return kept;
 }
 
-static void load(struct textfile *file, const char *path, bool console)
+static NORETURN void reject_binary(const char *path)
+{
+	die("%s: holds NUL bytes, so it is binary or UTF-16; save it as UTF-8 text", path);
+}
+
+/* @bytes may end within the padding. The marks that this leaves before them say how long it is. */
+static void mark_padding(const struct textfile *file, char *bytes, size_t size)
+{
+	for (char *end = bytes + size, *at = bytes; (at = memchr(at, '\0', end - at));) {
+		const char *start = at;
+
+		while (start > file->data && start[-1] == PADDING_MARK)
+			start--;
+		while (at < end && !*at)
+			*at++ = PADDING_MARK;
+		if (at - start > MAX_PADDING || (at < end && !strchr("\r\n", *at)) ||
+		    !memchr(file->data, ':', start - file->data))
+			reject_binary(file->path);
+	}
+}
+
+static void load(struct textfile *file, const char *path, enum nul_bytes nuls)
 {
 	int fd = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
 	size_t capacity = 0, total = 0;
@@ -42,10 +67,12 @@ static void load(struct textfile *file, const char *path, bool console)
 		got = read(fd, file->data + file->size, CHUNK);
 		if (got < 0)
 			die("%s: %s", path, strerror(errno));
-		if (!console && memchr(file->data + file->size, '\0', got))
-			die("%s: holds NUL bytes, so it is binary or UTF-16; save it as UTF-8 text",
-			    path);
-		file->size += console ? drop_nuls(file->data + file->size, got) : (size_t)got;
+		if (nuls == PAD_LINES)
+			mark_padding(file, file->data + file->size, got);
+		if (nuls == REFUSED && memchr(file->data + file->size, '\0', got))
+			reject_binary(path);
+		file->size +=
+			nuls == DROPPED ? drop_nuls(file->data + file->size, got) : (size_t)got;
 		total += got;
 		if (total > MAX_TEXT_BYTES)
 			die("%s: larger than the limit of %d MiB", path, MAX_TEXT_BYTES >> 20);
@@ -57,12 +84,17 @@ static void load(struct textfile *file, const char *path, bool console)
 
 void textfile_load(struct textfile *file, const char *path)
 {
-	load(file, path, false);
+	load(file, path, REFUSED);
 }
 
 void textfile_load_console(struct textfile *file, const char *path)
 {
-	load(file, path, true);
+	load(file, path, DROPPED);
+}
+
+void textfile_load_padded(struct textfile *file, const char *path)
+{
+	load(file, path, PAD_LINES);
 }
 
 /* Undoes what a terminal or a web page does to text: colours, and no-break spaces. */
@@ -159,6 +191,15 @@ bool textfile_is_version_line(const struct textfile *file, const char *line, con
 	return matches;
 }
 
+static bool has_later_version_line(const struct textfile *file, const char *kind)
+{
+	char *words = xasprintf("# pmucheck %s ", kind);
+	bool found = strstr(file->next, words);
+
+	free(words);
+	return found;
+}
+
 void textfile_expect_version(struct textfile *file, const char *kind, int version)
 {
 	const char *line;
@@ -167,6 +208,11 @@ void textfile_expect_version(struct textfile *file, const char *kind, int versio
 		if (textfile_is_version_line(file, line, kind, version))
 			return;
 	file->line_number += !file->line_number;
+	if (line && has_later_version_line(file, kind))
+		textfile_reject(
+			file,
+			"the lines were sorted or moved; \"# pmucheck %s %d\" must come first",
+			kind, version);
 	textfile_reject(file, "%sexpected \"# pmucheck %s %d\" as the first line",
 			file->size ? "" : "the file is empty; ", kind, version);
 }

@@ -7,6 +7,7 @@
 
 #define MAX_TEXT_BYTES (96 << 20)
 #define MAX_TEXT_LINES 2500000
+#define PADDING_MARK '\x1a'
 
 struct textfile {
 	const char *path;
@@ -21,6 +22,8 @@ struct textfile {
 void textfile_load(struct textfile *file, const char *path);
 /* The same, but drops NUL bytes, which a serial line and a crashed file system both leave. */
 void textfile_load_console(struct textfile *file, const char *path);
+/* The same, but NUL bytes may end a line, and each becomes a PADDING_MARK. */
+void textfile_load_padded(struct textfile *file, const char *path);
 /* The next line, less its byte-order mark, colours, indentation and mail quoting; else NULL. */
 char *textfile_next(struct textfile *file);
 /* Its two halves: the next line less its colours, and the trimming. */

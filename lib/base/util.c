@@ -16,18 +16,33 @@
 
 int fatal_exit_code = EXIT_USAGE;
 
-void die(const char *format, ...)
+static void put_message(const char *format, va_list args)
 {
 	char message[2 * PATH_MAX];
-	va_list args;
 
-	va_start(args, format);
 	vsnprintf(message, sizeof(message), format, args);
-	va_end(args);
 	fflush(stdout);
 	fputs("pmucheck: ", stderr);
 	put_printable(stderr, message);
 	fputc('\n', stderr);
+}
+
+void complain(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	put_message(format, args);
+	va_end(args);
+}
+
+void die(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	put_message(format, args);
+	va_end(args);
 	exit(fatal_exit_code);
 }
 

@@ -36,6 +36,8 @@ struct strings {
 extern int fatal_exit_code;
 
 NORETURN PRINTF_LIKE(1) void die(const char *format, ...);
+/* The same message, without the end. */
+PRINTF_LIKE(1) void complain(const char *format, ...);
 void *allocated(void *memory) __attribute__((returns_nonnull));
 void *grow_array(void *array, size_t count, size_t size);
 char *xstrdup(const char *text);

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "engine/trace.h"
 #include "probes/control.h"
 
 #define LEFT_OVER 0x5a5a5a58
@@ -111,6 +112,8 @@ static void advance(const struct hardware_counter *counter, uint64_t steps)
 {
 	if (is_counting(counter))
 		set_counter_value(counter, counter_value(counter) + steps);
+	else
+		trace_keep_glance();
 }
 
 void happen(struct bench_event *event, uint64_t times)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* No count is lost or invented. */
 #include "checks.h"
+#include "engine/trace.h"
 #include "workloads/workload.h"
 
 #define WORD_BITS 32
@@ -110,6 +111,12 @@ static unsigned int nearly_wrap(struct bench *bench)
 }
 
 /* We share the driver's CPU, so our sleep cannot end before a poll that is due has run. */
+static void await_poll(unsigned int due_ms)
+{
+	sleep_us(due_ms * 1000);
+	trace_add(STEP_SLEEP, due_ms, 0, 0);
+}
+
 void check_polls(const struct pmu *pmu)
 {
 	struct bench *bench = full_bench(pmu);
@@ -118,12 +125,12 @@ void check_polls(const struct pmu *pmu)
 
 	if (!due_ms)
 		rule_skip("no event that runs has a counter which needs polling");
-	sleep_us(due_ms * 1000);
+	await_poll(due_ms);
 	nearly_wrap(bench);
 	if (last > bench->events)
 		bench_stop(last);
 	expect_count(last, "after the first poll");
-	sleep_us(due_ms * 1000);
+	await_poll(due_ms);
 	nearly_wrap(bench);
 	expect_counts(bench, "after the second poll");
 }

@@ -4,6 +4,7 @@
 
 #include "checks.h"
 #include "discover.h"
+#include "engine/trace.h"
 
 static void expect_started(const struct hardware_counter *counter, const struct probe *probe)
 {
@@ -70,9 +71,11 @@ static void program_each_event(const struct bench *bench)
 	bool has_compared = false;
 
 	for_each(probe, survey->candidates, survey->nr_candidates) {
-		int fd = try_to_run(probe);
 		uint32_t *spare = before.words;
+		int fd;
 
+		trace_restart();
+		fd = try_to_run(probe);
 		now.probe = probe;
 		now.counter = fd < 0 ? NULL : counter_of(survey, fd);
 		if (now.counter) {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "discover.h"
+#include "engine/trace.h"
 #include "probes/affinity.h"
 #include "probes/control.h"
 
@@ -165,6 +166,7 @@ struct survey *survey_pmu(const struct probe *control, enum survey_kind kind)
 	/* There, no timer or interrupt of the driver's can run while we do. */
 	pin_to_cpu(control->cpu);
 	choose(survey, kind);
+	trace_restart();
 	rule_measure("counters", survey->size);
 	if (!survey->size && kind == REPORT_STRAYS)
 		rule_end();

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "access.h"
+#include "advice.h"
 #include "changes.h"
 #include "model/boot.h"
 #include "options.h"
@@ -30,6 +31,9 @@ static struct {
 
 static void report(struct entry entry)
 {
+	if (entry.kind == ENTRY_FAILURE)
+		trace_freeze(after_prefix(entry.texts[2], "it opened") ||
+			     after_prefix(entry.texts[2], "refused with"));
 	if (current.ledger)
 		ledger_add(current.ledger, &entry);
 	else
@@ -127,6 +131,16 @@ void rule_skip(const char *format, ...)
 	rule_end();
 }
 
+bool may_be_left_out(const struct pmu *pmu)
+{
+	if (pmu->is_partial)
+		report((struct entry){
+			.kind = ENTRY_SKIP,
+			.texts = { "the paste is partial, and lacks what this rule needs; "
+				   "make a whole one with `pmucheck snapshot`" } });
+	return pmu->is_partial;
+}
+
 void rule_blame(const char *owner, const struct pmu *pmu, const char *trouble)
 {
 	const char *suite = str("%s", name_part(owner, NAME_SUITE));
@@ -140,7 +154,7 @@ const char *unmet_need(const struct rule *rule, const struct pmu *pmu)
 	if (!rule->needs)
 		return NULL;
 	if (!is_live(pmu->machine))
-		return "needs a live kernel; run pmucheck on the machine itself";
+		return NEEDS_LIVE_KERNEL;
 	if (access_denied(ACCESS_OWN_TASK))
 		return access_denied(ACCESS_OWN_TASK);
 	if ((rule->needs & REAL_HARDWARE) && pmu->machine->identity.emulated && !is_modelled(pmu))
@@ -184,6 +198,7 @@ struct result check_offline(const struct rule *rule, const struct pmu *pmu, cons
 		rule->check(pmu);
 	scratch_free();
 	check_conclude(rule, has_evidence, &result);
+	advise(rule, pmu, &result);
 	return result;
 }
 
@@ -212,6 +227,7 @@ void check_live(const struct rule *rule, const struct pmu *pmu, struct ledger *l
 	current.has_evidence = &ledger->has_evidence;
 	current.ledger = ledger;
 	current.pid = getpid();
+	trace_into(&ledger->trace);
 	sigaction(SIGTERM, &on_term, NULL);
 	use_all_descriptors();
 	if ((rule->needs & REAL_HARDWARE) && is_modelled(pmu))

@@ -4,6 +4,7 @@
 #define PMUCHECK_LEDGER_H
 
 #include "results/result.h"
+#include "trace.h"
 
 enum entry_kind {
 	ENTRY_FAILURE = 1,
@@ -25,6 +26,7 @@ struct ledger {
 	bool has_evidence;
 	bool ended; /* the check came to its end, and did not merely exit */
 	size_t used;
+	struct trace trace;
 	uint64_t entries[];
 };
 

@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "advice.h"
 #include "kernel_log.h"
 #include "owners.h"
 #include "results/tap.h"
@@ -31,6 +32,7 @@ void relay_deliver(struct relay *relay, struct result *result)
 	if (!relay->supervised) {
 		owners_judge(result, relay->results);
 		kernel_log_judge(result);
+		advise_on_splat(result);
 	}
 	if (relay->adjust)
 		relay->adjust(result);

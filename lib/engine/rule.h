@@ -6,6 +6,8 @@
 #include "model/machine.h"
 #include "results/result.h"
 
+#define NEEDS_LIVE_KERNEL "needs a live kernel; run pmucheck on the machine itself"
+
 #define NO_TOPOLOGY \
 	"the capture does not say which CPUs are online; make it with `pmucheck snapshot`"
 
@@ -17,6 +19,9 @@ enum oracle {
 	BY_ABI, /* what Linux promises, or what its tools rely on */
 	BY_DRIVER, /* pinned from a driver: it finds regressions, and may need a correction */
 };
+
+/* Who most likely has to mend a breach. */
+enum owner { OF_DRIVER, OF_FIRMWARE, OF_SILICON };
 
 /* A rule skips, with the reason, unless all its needs are met. Each implies LIVE_KERNEL. */
 enum need {
@@ -36,6 +41,7 @@ struct rule {
 	bool (*applies)(const struct pmu *pmu); /* from the model alone; NULL means always */
 	void (*check)(const struct pmu *pmu);
 	enum oracle oracle;
+	enum owner owner;
 	enum level level;
 	unsigned int needs;
 	bool whole_system; /* one result, named "system"; use only pmu->machine */
@@ -103,6 +109,11 @@ NORETURN void rule_blame(const char *owner, const struct pmu *pmu, const char *t
 bool release_excuses(const struct pmu *pmu, enum feature feature);
 /* The same, but it skips the rule. */
 void need_feature(const struct pmu *pmu, enum feature feature);
+/*
+ * For a check that misses a file of @pmu, or a PMU of the machine. If a paste may have left it out,
+ * this returns true, and the rule skips unless it finds something else.
+ */
+bool may_be_left_out(const struct pmu *pmu);
 /* Ends the check with what has been recorded. */
 NORETURN void rule_end(void);
 PRINTF_LIKE(1) void rule_note(const char *format, ...);

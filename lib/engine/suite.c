@@ -101,8 +101,10 @@ static int run_plan(const struct plan *plan, const struct suite *suite)
 	if (!plan->offered.count)
 		tap_comment("left out: %s: it needs %s", suite->name, suite->runs_on);
 	run_jobs(plan->jobs, &plan->names, machine_fd, &results);
-	if (!machine_fd)
+	if (!machine_fd) {
 		tap_summary(&results);
+		tap_verdict(&results);
+	}
 	code = !results.count && report_reading() ? EXIT_FAILED : results_exit_code(&results);
 	results_free(&results);
 	return stop_exit_code(code);

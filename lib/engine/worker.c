@@ -6,12 +6,14 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "advice.h"
 #include "changes.h"
 #include "check.h"
 #include "options.h"
 #include "relay.h"
 #include "results/tap.h"
 #include "stop.h"
+#include "trace_text.h"
 
 /* A check's children may keep its output open after its death, so that is looked for too. */
 #define LOOK_MS 100
@@ -165,6 +167,9 @@ static void run_live(struct relay *relay, const struct job *job)
 				    "the PMU vanished from sysfs during the run; was its driver "
 				    "unloaded?");
 	}
+	if (result.nr_findings ? is_failure(result.verdict) : loss && !stop_cause())
+		trace_describe(&ledger->trace, job->pmu->machine, &result);
+	advise(job->rule, job->pmu, &result);
 	restore_machine(&result);
 	relay_deliver(relay, &result);
 	ledger_free(ledger);

@@ -40,6 +40,15 @@ char *capture_keep(struct capture *capture, const char *text, size_t length)
 	return copy;
 }
 
+void capture_mark(struct capture *capture, const char *mark, const char *path, const char *value)
+{
+	char *joined = xasprintf("%s%s", mark, path);
+
+	capture_add(capture, capture_keep(capture, joined, strlen(joined)),
+		    capture_keep(capture, value, strlen(value)));
+	free(joined);
+}
+
 void capture_free(struct capture *capture)
 {
 	strings_free(&capture->blocks);

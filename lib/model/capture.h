@@ -14,6 +14,9 @@
 #define MUX_INTERVAL "perf_event_mux_interval_ms"
 /* Not a file: what the CPU itself says of its hypervisor. */
 #define HYPERVISOR_SIGNATURE "/cpuid/hypervisor"
+/* Nor are these. Each is followed by a PMU's name, or by the path of one of its events. */
+#define PARTIAL_MARK "/pmucheck/partial/" /* a paste may have left some of its files out */
+#define NUL_MARK "/pmucheck/nul-bytes/" /* the value is how many its file has */
 
 #define MAX_PMUS 4096
 #define MAX_EVENTS_PER_PMU 20000
@@ -46,6 +49,8 @@ struct capture {
 void capture_add(struct capture *capture, const char *path, const char *value);
 /* A copy of @text that lives as long as the capture. */
 char *capture_keep(struct capture *capture, const char *text, size_t length);
+/* Adds copies of @mark and @path, joined, and of @value. */
+void capture_mark(struct capture *capture, const char *mark, const char *path, const char *value);
 /* Sorts the files, and dies if they are past a limit. Call it before any look-up. */
 void capture_finish(struct capture *capture);
 void capture_free(struct capture *capture);

@@ -91,6 +91,8 @@ void machine_build(struct machine *machine, bool emulated)
 				       .name = WHOLE_LABEL,
 				       .label = WHOLE_LABEL,
 				       .type = PERF_TYPE_SOFTWARE };
+	for_each_pmu(pmu, machine)
+		machine->whole.is_partial |= pmu->is_partial;
 }
 
 void machine_free(struct machine *machine)
@@ -162,6 +164,8 @@ char *why_no_core_pmu(const struct machine *machine)
 	if (!is_live(machine) && !find_pmu_named(machine, "software"))
 		return xstrdup(
 			"the capture lacks even the software PMU, so it is probably partial");
+	if (machine->whole.is_partial)
+		return xstrdup("the paste is partial, and may have left it out");
 	if (!machine->nr_pmus)
 		return xstrdup("the kernel has no PMU at all; build it with CONFIG_PERF_EVENTS");
 	if (cmdline && strstr(cmdline, "pmu_override="))

@@ -117,6 +117,7 @@ void pmu_read(struct pmu *pmu, const struct machine *machine, struct attributes 
 	*pmu = (struct pmu){ .machine = machine, .files = files };
 	pmu->name = allocated(strndup(path, strcspn(path, "/")));
 	pmu->type = parse_decimal(pmu_file(pmu, "type"));
+	pmu->is_partial = capture_get(&machine->capture, PARTIAL_MARK "%s", pmu->name);
 	classify(pmu);
 
 	stem = strlen(pmu->name) + strlen("/format/");

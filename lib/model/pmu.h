@@ -23,6 +23,7 @@ struct pmu {
 	char *name;
 	char *label; /* its part of a result's name */
 	int type; /* -1 if missing or malformed */
+	bool is_partial; /* from a paste that may have left files out; or, for the machine, PMUs */
 	struct driver driver; /* its row in lib/drivers/; .glob is NULL if it has none */
 	struct attributes files;
 	struct format *formats;

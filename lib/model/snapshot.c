@@ -1,43 +1,95 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "snapshot.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/escape.h"
+#include "base/sha256.h"
+#include "paste.h"
 #include "sysroot.h"
 
 #define DEVICES "/sys/devices/"
 #define VERSION 1
 #define VERSION_LINE "# pmucheck snapshot "
 #define END_LINE "# end of pmucheck snapshot"
+#define SUM_LINE "# checksum "
+#define HOW_TO_DUMP "make it with `pmucheck snapshot` or `grep -r . " PMU_ROOT "/*/`"
 
 struct parser {
 	struct capture *capture;
 	struct capture nested; /* files deep in /sys/devices, which may belong to any device */
 	struct textfile *file;
 	unsigned int version_line, end_line;
+	unsigned int listing_line; /* the first that names a folder, as `ls` does */
+	bool has_omission;
+	struct snapshot_sum sum;
 };
 
-void snapshot_write(const struct capture *capture, FILE *out, const char *prefix)
+/* The sum is of lines, since a log's reader sees them one by one. */
+void snapshot_sum_line(struct snapshot_sum *sum, const char *line)
 {
-	fprintf(out, "%s" VERSION_LINE "%d\n", prefix, VERSION);
+	const char *stated = after_prefix(line, SUM_LINE);
+
+	if (stated) {
+		sum->is_stated = true;
+		sum->stated = strtoull(stated, NULL, 16);
+	} else if (*line != '#') {
+		sum->found += strtoull(sha256(line, strlen(line)).hex + 48, NULL, 16);
+		sum->has_cut_line |= !strchr(line, ':');
+	}
+}
+
+bool snapshot_is_damaged(const struct snapshot_sum *sum)
+{
+	return sum->is_stated ? sum->stated != sum->found : sum->has_cut_line;
+}
+
+static void put_files(const struct capture *capture, FILE *out)
+{
 	for_each(file, capture->files.items, capture->files.count) {
 		const char *line = file->value;
 
 		do {
 			size_t length = strcspn(line, "\n");
 
-			fprintf(out, "%s%s", prefix, file->path[0] == '/' ? "" : PMU_ROOT "/");
-			put_escaped(out, file->path, strlen(file->path), ": *[");
+			fputs(file->path[0] == '/' ? "" : PMU_ROOT "/", out);
+			put_escaped(out, file->path, strlen(file->path), ": *[<");
 			fputc(':', out);
-			/* A bracket could pass for the start of a kernel message. */
-			put_escaped(out, line, length, "[");
+			/* A bracket could pass for the start of a kernel message, or a signal to
+			 * LAVA. */
+			put_escaped(out, line, length, "[<");
 			fputc('\n', out);
 			line += length;
 		} while (*line++);
 	}
-	fprintf(out, "%s" END_LINE "\n", prefix);
+}
+
+void snapshot_write(const struct capture *capture, FILE *out)
+{
+	fprintf(out, VERSION_LINE "%d\n", VERSION);
+	put_files(capture, out);
+	fputs(END_LINE "\n", out);
+}
+
+void snapshot_embed(const struct capture *capture, FILE *out)
+{
+	struct snapshot_sum sum = { 0 };
+	char *text = NULL, *rest, *line;
+	size_t size;
+	FILE *lines = allocated(open_memstream(&text, &size));
+
+	put_files(capture, lines);
+	fclose(lines);
+	fprintf(out, SNAPSHOT_PREFIX VERSION_LINE "%d\n", VERSION);
+	for (rest = allocated(text); *(line = strsep(&rest, "\n"));) {
+		snapshot_sum_line(&sum, line);
+		fprintf(out, SNAPSHOT_PREFIX "%s\n", line);
+	}
+	fprintf(out, SNAPSHOT_PREFIX SUM_LINE "%016" PRIx64 "\n" SNAPSHOT_PREFIX END_LINE "\n",
+		sum.found);
+	free(text);
 }
 
 static bool is_in_group(const char *path)
@@ -99,12 +151,73 @@ static char *find_pmu(char *line)
 	return NULL;
 }
 
+static bool is_too_long(const struct parser *parser, const char *value)
+{
+	char *plain;
+	bool too_long;
+
+	if (strlen(value) <= MAX_VALUE_BYTES)
+		return false;
+	plain = xstrdup(value);
+	if (parser->version_line)
+		unescape(plain);
+	too_long = strlen(plain) > MAX_VALUE_BYTES;
+	free(plain);
+	return too_long;
+}
+
+static void mark_nuls(const struct parser *parser, const char *path, const char *how_many)
+{
+	if (*path != '/' && after_prefix(strchr(path, '/'), "/events/"))
+		capture_mark(parser->capture, NUL_MARK, path, how_many);
+}
+
 static void add_line(const struct parser *parser, struct capture *capture, char *path, char *colon)
 {
-	if (strlen(colon + 1) > 4 * (size_t)MAX_VALUE_BYTES || colon - path > 2048)
-		textfile_reject(parser->file, "the path or its value is past the limit of length");
+	size_t nuls = parser->version_line ? 0 : cut_padding(colon + 1);
+
+	if (is_too_long(parser, colon + 1))
+		textfile_reject(parser->file, "the value is larger than the limit of 64 KiB");
+	if (colon - path > 2048)
+		textfile_reject(parser->file, "the path is longer than the limit of 2048 bytes");
 	*colon = '\0';
-	capture_add(capture, path, colon + 1);
+	if (nuls) {
+		char *number = xasprintf("%zu", nuls);
+
+		mark_nuls(parser, path, number);
+		free(number);
+	}
+	/* Padding after a file's newline has a line of its own. */
+	if (!nuls || colon[1])
+		capture_add(capture, path, colon + 1);
+}
+
+static bool names_folder(const char *name)
+{
+	static const char *const folders[] = { "events:", "format:",	"caps:",
+					       "power:",  "subsystem:", "device:" };
+
+	for_each(folder, folders, COUNT_OF(folders))
+		if (strcmp(name, *folder) == 0)
+			return true;
+	return false;
+}
+
+/* Refuses a line of a paste that would be misread. Returns whether it holds a file's value. */
+static bool vet_pasted(struct parser *parser, const char *line, const char *name, const char *colon)
+{
+	if (names_folder(name)) {
+		parser->listing_line = parser->listing_line ?: parser->file->line_number;
+		return false;
+	}
+	if (strchr("\"'`", *line))
+		textfile_reject(parser->file,
+				"the line is in quotes; take them off, or " HOW_TO_DUMP);
+	/* A format's value has a colon of its own. */
+	if (memmem(name, colon - name, " config", strlen(" config")) ||
+	    memchr(name, '\t', colon - name))
+		textfile_reject(parser->file, "expected \"path:value\"; " HOW_TO_DUMP);
+	return true;
 }
 
 static void parse_marker(struct parser *parser, const char *line)
@@ -139,10 +252,18 @@ static void parse_system_line(struct parser *parser, char *line)
 static void parse_line(struct parser *parser, char *line)
 {
 	char *embedded = line[0] == '/' ? NULL : strstr(line, SNAPSHOT_PREFIX), *pmu, *slash,
-	     *colon;
+	     *colon, *unshown = unshown_file(line);
 
-	if (embedded)
+	if (unshown) {
+		if ((pmu = find_pmu(unshown)) && strchr(pmu, '/'))
+			mark_nuls(parser, pmu, "some");
+		return;
+	}
+	parser->has_omission |= is_omission(line);
+	if (embedded) {
 		line = embedded + strlen(SNAPSHOT_PREFIX);
+		snapshot_sum_line(&parser->sum, line);
+	}
 	if ((embedded || line[0] == '/') && find_kernel_stamp(line))
 		textfile_reject(parser->file, "a kernel message cuts this line; %s",
 				embedded ? "`pmucheck snapshot LOG` puts it together again" :
@@ -168,9 +289,11 @@ static void parse_line(struct parser *parser, char *line)
 		pmu++;
 	}
 	colon = pmu_file_end(slash + 1);
-	if (colon && after_prefix(line, DEVICES) && pmu > line + strlen(DEVICES) + 1)
+	if (!colon || (!parser->version_line && !vet_pasted(parser, line, slash + 1, colon)))
+		return;
+	if (after_prefix(line, DEVICES) && pmu > line + strlen(DEVICES) + 1)
 		add_line(parser, &parser->nested, line, colon);
-	else if (colon)
+	else
 		add_line(parser, parser->capture, pmu, colon);
 }
 
@@ -236,6 +359,9 @@ static void merge_repeats(struct parser *parser, const struct strings *starts)
 		if (other || (parser->version_line && next > first + 1))
 			file->value = join_values(parser->capture,
 						  (struct attributes){ file, next - first });
+		if (in_pmu && next > first + 1 && strlen(file->value) > MAX_VALUE_BYTES)
+			die("%s:%u: the value is larger than the limit of 64 KiB",
+			    parser->file->path, line_of(starts, file->path));
 		files->items[kept++] = *file;
 	}
 	files->count = kept;
@@ -264,7 +390,12 @@ void snapshot_parse(struct capture *capture, struct textfile *file)
 	if (parser.end_line && !parser.version_line)
 		die("%s:%u: the snapshot ends here, but its start is missing", file->path,
 		    parser.end_line);
-	if (parser.version_line) {
+	if (snapshot_is_damaged(&parser.sum))
+		die("%s:%u: the log's snapshot is damaged: a line was lost, wrapped or changed",
+		    file->path, parser.version_line);
+	if (!parser.version_line) {
+		paste_trim_values(capture);
+	} else {
 		for_each(entry, capture->files.items, capture->files.count) {
 			unescape((char *)entry->path);
 			unescape((char *)entry->value);
@@ -272,10 +403,16 @@ void snapshot_parse(struct capture *capture, struct textfile *file)
 	}
 	capture_finish(capture);
 	rest = capture->files;
-	if (!parser.version_line && !attributes_take_pmu(&rest).count)
-		die("%s: no PMU files in it; make it with `pmucheck snapshot` or `grep -r . %s/*/`",
-		    file->path, PMU_ROOT);
+	if (!parser.version_line && !attributes_take_pmu(&rest).count) {
+		if (parser.listing_line)
+			die("%s:%u: this lists files, as `ls` does, without their "
+			    "values; " HOW_TO_DUMP,
+			    file->path, parser.listing_line);
+		die("%s: no PMU files in it; " HOW_TO_DUMP, file->path);
+	}
 	merge_repeats(&parser, &starts);
+	if (!parser.version_line)
+		paste_mark_partial(capture, parser.has_omission);
 	free(starts.items);
 }
 
@@ -283,6 +420,12 @@ void snapshot_read(struct capture *capture, const char *path)
 {
 	struct textfile file;
 
-	textfile_load(&file, path);
+	textfile_load_padded(&file, path);
+	if (strstr(file.data, "\"pmucheck-result\""))
+		die("%s: this is a --json result; `pmucheck snapshot %s` prints the machine in it",
+		    path, path);
+	if (strstr(file.data, "\"lvl\": \"target\""))
+		die("%s: this is LAVA's log; `pmucheck snapshot %s` prints the machine in it", path,
+		    path);
 	snapshot_parse(capture, &file);
 }

@@ -55,6 +55,7 @@ struct reader {
 	const char *root; /* "" for the running system */
 	char *buffer;
 	size_t events;
+	struct strings padded; /* in pairs: an event's path, and how many NUL bytes it has */
 };
 
 bool is_system_file(const char *path)
@@ -65,7 +66,8 @@ bool is_system_file(const char *path)
 	for (const char *const *glob = driver_system_files; *glob; glob++)
 		if (glob_matches(*glob, path))
 			return true;
-	return strcmp(path, HYPERVISOR_SIGNATURE) == 0;
+	return strcmp(path, HYPERVISOR_SIGNATURE) == 0 || after_prefix(path, PARTIAL_MARK) ||
+	       after_prefix(path, NUL_MARK);
 }
 
 static NORETURN void reject(const struct reader *reader, const char *path, const char *cause)
@@ -87,6 +89,18 @@ static const char *on_disk(const struct reader *reader, const char *path)
 	snprintf(full, sizeof(full), "%s%s%s", reader->root, path[0] == '/' ? "" : PMU_ROOT "/",
 		 path);
 	return full;
+}
+
+static void note_padding(struct reader *reader, const char *path, size_t size)
+{
+	size_t nuls = 0;
+
+	for (size_t i = strlen(reader->buffer); i < size; i++)
+		nuls += !reader->buffer[i];
+	if (!nuls || *path == '/' || !after_prefix(strchr(path, '/'), "/events/"))
+		return;
+	strings_add(&reader->padded, xstrdup(path));
+	strings_add(&reader->padded, xasprintf("%zu", nuls));
 }
 
 /* Returns NULL if the file has gone, and "" if the driver fails the read, as tools see it. */
@@ -114,6 +128,7 @@ static const char *read_value(struct reader *reader, int folder, const char *nam
 	} while (got > 0 && is_cpuinfo);
 	close(fd);
 	reader->buffer[size] = '\0';
+	note_padding(reader, path, size);
 	if (is_cpuinfo)
 		cpuinfo_condense(reader->buffer);
 	size = strlen(reader->buffer);
@@ -295,6 +310,11 @@ void sysroot_read(struct capture *capture, const char *root, bool (*wants_events
 	struct reader reader = { .capture = capture, .root = root ? root : "" };
 
 	capture->origin = root;
+	if (root && *root && kind_of(&reader, "/.") != S_IFDIR && errno == ENOTDIR)
+		die("%s: a file, where --sysroot takes a folder; unpack an archive first (tar "
+		    "-xf), or "
+		    "give a text dump to --snapshot",
+		    root);
 	if (root && (!*root || access(root, X_OK)))
 		die("%s: %s", root, strerror(*root ? errno : ENOENT));
 	if (root && kind_of(&reader, "/sys") != S_IFDIR)
@@ -316,4 +336,9 @@ void sysroot_read(struct capture *capture, const char *root, bool (*wants_events
 	reader.buffer = allocated(malloc(MAX_CPUINFO_BYTES + 2));
 	read_values(&reader, may_read);
 	free(reader.buffer);
+	for (size_t i = 0; i < reader.padded.count; i += 2)
+		capture_mark(capture, NUL_MARK, reader.padded.items[i], reader.padded.items[i + 1]);
+	if (reader.padded.count)
+		capture_finish(capture);
+	strings_free(&reader.padded);
 }

@@ -3,6 +3,8 @@
 
 #include <sched.h>
 
+#include "engine/trace.h"
+
 #define NOT_ALLOWED "this process may not run on the PMU's CPUs; widen its cpuset or affinity"
 
 typedef cpu_set_t kernel_mask[MAX_CPUS / CPU_SETSIZE];
@@ -35,6 +37,7 @@ void pin_to_cpu(int cpu)
 	CPU_SET_S(cpu, sizeof(one), one);
 	if (!cpuset_has(allowed_cpus(), cpu) || sched_setaffinity(0, sizeof(one), one))
 		rule_skip(NOT_ALLOWED);
+	trace_add(STEP_PIN, cpu, 0, 0);
 }
 
 struct cpuset cpus_to_visit(const struct pmu *pmu)
@@ -57,6 +60,7 @@ void count_visit(void)
 {
 	static uint64_t visits;
 
+	trace_restart();
 	rule_measure("cpus", ++visits);
 	rule_progress();
 }

@@ -29,8 +29,19 @@ void expect_format_is(const struct pmu *pmu, const char *name, const char *bits)
 {
 	const char *file = str("format/%s", name);
 
-	if (breached(!format_is(pmu, name, bits)))
+	if (breached(!format_is(pmu, name, bits)) && (pmu_file(pmu, file) || !may_be_left_out(pmu)))
 		rule_fail(file, bits, quoted(pmu_file(pmu, file)));
+}
+
+bool may_lack_part_of(const struct pmu *pmu, const struct event *event)
+{
+	struct field field;
+	struct term term;
+
+	for (const char *rest = event ? event->terms : NULL; rest && next_term(&rest, &term);)
+		if (!term.malformed && !term_field(pmu, term.name, &field))
+			return may_be_left_out(pmu);
+	return !event && may_be_left_out(pmu);
 }
 
 void expect_event_code(const struct pmu *pmu, const char *name, uint64_t code)
@@ -38,6 +49,8 @@ void expect_event_code(const struct pmu *pmu, const char *name, uint64_t code)
 	const struct event *event = pmu_event(pmu, name);
 	uint64_t config;
 
+	if (may_lack_part_of(pmu, event))
+		return;
 	if (breached(!event || !event_config(pmu, event, &config) || config != code))
 		rule_fail(str("events/%s", name), str("event 0x%" PRIx64, code),
 			  quoted(event ? event->terms : NULL));

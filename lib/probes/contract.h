@@ -21,4 +21,7 @@ void expect_system_errnos(const struct pmu *pmu, int sampling, int task, int tas
 /* The CPUs of cpumask on which the driver places an event that is opened for @cpu. */
 struct cpuset placed_on(const struct probe *control, int cpu);
 
+/* may_be_left_out(), if @event is NULL or lacks a format. */
+bool may_lack_part_of(const struct pmu *pmu, const struct event *event);
+
 #endif

@@ -5,6 +5,7 @@
 
 #include "affinity.h"
 #include "engine/options.h"
+#include "engine/trace.h"
 #include "group.h"
 #include "workloads/workload.h"
 
@@ -51,6 +52,8 @@ static struct reading work_until(const struct probe *probe, bool it_counts)
 		if (reading.time_running && (reading.count || !it_counts))
 			break;
 	}
+	if (it_counts)
+		trace_add(STEP_COUNTED, fd, reading.count != 0, 0);
 	probe_close(fd);
 	return reading;
 }
@@ -156,6 +159,7 @@ struct overflows await_overflows(int fd, struct ring *ring)
 		     look >= 20 * LOOKS_FOR_SAMPLES))
 			break;
 	}
+	trace_add(STEP_SAMPLES, fd, seen.samples >= WANTED_SAMPLES, 0);
 	return seen;
 }
 

@@ -4,6 +4,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "engine/trace.h"
+
 #define LONGEST_TICK_NS 10000000
 /* The kernel refuses a group that would need more. */
 #define LONGEST_READ (16 << 10)
@@ -14,8 +16,11 @@ bool counter_try_read_as(int fd, uint64_t read_format, struct reading *reading)
 	ssize_t size = read(fd, words, sizeof(words));
 
 	if (size >= 0 &&
-	    (!size || decode_reading(words, size, read_format, reading) == (size_t)size))
+	    (!size || decode_reading(words, size, read_format, reading) == (size_t)size)) {
+		trace_add(STEP_READ, fd, size && reading->time_running,
+			  size ? (int64_t)reading->count : 0);
 		return size;
+	}
 	rule_fail("read()", "what read_format asks for",
 		  size < 0 ? outcome_text(errno) : str("%zd bytes", size));
 	rule_end();
@@ -54,10 +59,16 @@ void need_movement(const struct pmu *pmu, bool has_moved)
 
 void counter_steer_named(int fd, unsigned long request, unsigned long argument, const char *name)
 {
+	/* Each is recorded while the event does not count. */
+	if (request == PERF_EVENT_IOC_ENABLE || request == PERF_EVENT_IOC_RESET)
+		trace_add(request == PERF_EVENT_IOC_ENABLE ? STEP_ENABLE : STEP_RESET, fd,
+			  (int64_t)argument, 0);
 	if (ioctl(fd, request, argument)) {
 		rule_fail(name, "it succeeds", outcome_text(errno));
 		rule_end();
 	}
+	if (request == PERF_EVENT_IOC_DISABLE)
+		trace_add(STEP_DISABLE, fd, (int64_t)argument, 0);
 }
 
 void counter_enable(int fd)

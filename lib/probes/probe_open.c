@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Opens and closes probes. */
+#include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "engine/options.h"
+#include "engine/trace.h"
 #include "probe.h"
 
 int probe_syscall(const struct probe *probe)
@@ -13,6 +15,21 @@ int probe_syscall(const struct probe *probe)
 
 	return (int)syscall(SYS_perf_event_open, &copy.attr, probe->pid, probe->cpu, probe->group,
 			    (unsigned long)probe->flags);
+}
+
+/* The step is there before the call, which may never return. */
+static int open_traced(const struct probe *probe)
+{
+	struct step *step = trace_add(STEP_OPEN, -1, probe->pid, probe->cpu);
+	int fd;
+
+	step->numbers[3] = probe->group;
+	step->numbers[4] = NO_ANSWER;
+	memcpy(step->words, &probe->newer, sizeof(step->words));
+	fd = probe_syscall(probe);
+	step->numbers[0] = fd;
+	step->numbers[4] = fd < 0 ? errno : 0;
+	return fd;
 }
 
 int probe_open(const struct probe *probe)
@@ -27,7 +44,7 @@ int probe_open(const struct probe *probe)
 	    (!probe->attr.disabled || probe->attr.pinned))
 		rule_skip("counting on this PMU disturbs its other users; allow that with "
 			  "--disruptive");
-	fd = probe_syscall(probe);
+	fd = open_traced(probe);
 	if (fd < 0 && (errno == EMFILE || errno == ENFILE))
 		rule_skip(OUT_OF_DESCRIPTORS);
 	return fd < 0 ? -errno : fd;
@@ -35,8 +52,10 @@ int probe_open(const struct probe *probe)
 
 void probe_close(int fd)
 {
-	if (fd >= 0)
-		close(fd);
+	if (fd < 0)
+		return;
+	close(fd);
+	trace_add(STEP_CLOSE, fd, 0, 0);
 }
 
 int probe_errno(const struct probe *probe)

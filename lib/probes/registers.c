@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "engine/trace.h"
 #include "model/boot.h"
 
 #define MODEL_MARK ":model"
@@ -41,6 +42,7 @@ struct registers map_registers(const struct pmu *pmu)
 	if (start == MAP_FAILED)
 		rule_skip("the PMU's registers cannot be mapped (%s); boot with iomem=relaxed",
 			  strerror(error));
+	trace_add(STEP_MAP, (int64_t)address, (int64_t)size, 0);
 	return (struct registers){ start + slack, size, after_prefix(cursor, MODEL_MARK) };
 }
 
@@ -55,10 +57,14 @@ static volatile uint32_t *register_at(struct registers registers, size_t offset)
 
 uint32_t register_read(struct registers registers, size_t offset)
 {
-	return *register_at(registers, offset);
+	uint32_t value = *register_at(registers, offset);
+
+	trace_glance(STEP_PEEK, (int64_t)offset, value);
+	return value;
 }
 
 void register_write(struct registers registers, size_t offset, uint32_t value)
 {
 	*register_at(registers, offset) = value;
+	trace_add(STEP_POKE, (int64_t)offset, value, 0);
 }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "engine/changes.h"
+#include "engine/trace.h"
 #include "expect.h"
 
 const char *online_file(int cpu)
@@ -67,6 +68,8 @@ bool try_offline(int cpu)
 		rule_note("not checked: CPU %d, which the kernel keeps online (%s)", cpu,
 			  errno_name(error));
 	}
+	if (!error)
+		trace_add(STEP_OFFLINE, cpu, 0, 0);
 	return !error;
 }
 
@@ -78,6 +81,7 @@ void take_offline(int cpu)
 
 void bring_back(int cpu)
 {
+	trace_add(STEP_ONLINE, cpu, 0, 0);
 	if (changes_undo())
 		return;
 	rule_fail(online_file(cpu), "the CPU comes back online", "it does not; reboot the machine");

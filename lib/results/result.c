@@ -12,6 +12,8 @@ static const char *const verdict_names[NR_VERDICTS] = {
 	[VERDICT_SKIP] = "skip", [VERDICT_KNOWN] = "known", [VERDICT_ERROR] = "error",
 };
 
+const char *const advice_keys[NR_ADVICE] = { "source", "fix", "owner", "reproduce" };
+
 const char *verdict_name(enum verdict verdict)
 {
 	return verdict_names[verdict];
@@ -68,8 +70,7 @@ void result_add_finding(struct result *result, const char *offender, const char 
 void result_measure(struct result *result, const char *name, uint64_t value, uint64_t least,
 		    uint64_t most)
 {
-	for_each_measurement(earlier, result)
-	{
+	for_each_measurement(earlier, result) {
 		if (strcmp(earlier->name, name) == 0) {
 			*earlier = (struct measurement){ earlier->name, value, least, most };
 			return;
@@ -81,8 +82,9 @@ void result_measure(struct result *result, const char *name, uint64_t value, uin
 
 const struct measurement *result_measurement(const struct result *result, const char *name)
 {
-	for_each_measurement(measured,
-			     result) if (strcmp(measured->name, name) == 0) return measured;
+	for_each_measurement(measured, result)
+		if (strcmp(measured->name, name) == 0)
+			return measured;
 	return NULL;
 }
 
@@ -106,9 +108,24 @@ struct result result_copy(const struct result *original)
 		result_add_finding(&copy, finding->offender, finding->expected, finding->seen);
 	for_each(note, original->notes.items, original->notes.count)
 		strings_add(&copy.notes, xstrdup(*note));
-	for_each_measurement(measured, original) result_measure(
-		&copy, measured->name, measured->value, measured->least, measured->most);
+	for_each_measurement(measured, original)
+		result_measure(&copy, measured->name, measured->value, measured->least,
+			       measured->most);
+	for (enum advice kind = 0; kind < NR_ADVICE; kind++)
+		result_set_text(&copy.advice[kind], original->advice[kind]);
+	for_each(line, original->steps.items, original->steps.count)
+		strings_add(&copy.steps, xstrdup(*line));
 	return copy;
+}
+
+bool result_has_splat(const struct result *result)
+{
+	for_each_finding(finding, result)
+		if (strcmp(finding->offender, "kernel log") == 0 ||
+		    strcmp(finding->offender, "/proc/sys/kernel/tainted") == 0 ||
+		    glob_matches("/sys/kernel/*_count", finding->offender))
+			return true;
+	return false;
 }
 
 void result_free(struct result *result)
@@ -118,9 +135,13 @@ void result_free(struct result *result)
 		free(finding->expected);
 		free(finding->seen);
 	}
-	for_each_measurement(measurement, result) free(measurement->name);
+	for_each_measurement(measurement, result)
+		free(measurement->name);
 	free(result->measurements);
 	strings_free(&result->notes);
+	strings_free(&result->steps);
+	for_each(text, result->advice, NR_ADVICE)
+		free(*text);
 	free(result->findings);
 	free(result->name);
 	free(result->says);
@@ -147,6 +168,42 @@ int results_exit_code(const struct results *results)
 		    (results->count == 1 || strcmp(result->name, CORE_PMU_RESULT) != 0))
 			return EXIT_PASSED;
 	return EXIT_NOTHING_CHECKED;
+}
+
+char *results_verdict_text(const struct results *results)
+{
+	static const char *const words[NR_VERDICTS] = {
+		[VERDICT_PASS] = "passed",
+		[VERDICT_FAIL] = "failed",
+		[VERDICT_WARN] = "warned",
+		[VERDICT_SKIP] = "could not be made",
+		[VERDICT_KNOWN] = "failed under a waiver",
+		[VERDICT_ERROR] = "ended in an error",
+	};
+	static const enum verdict order[] = { VERDICT_FAIL,  VERDICT_ERROR, VERDICT_PASS,
+					      VERDICT_KNOWN, VERDICT_WARN,  VERDICT_SKIP };
+	int code = results_exit_code(results);
+	size_t size, left = results->count;
+	char *text = NULL;
+	FILE *out = allocated(open_memstream(&text, &size));
+
+	fprintf(out, "%s. ",
+		code == EXIT_PASSED ? "PASSED" :
+		code == EXIT_FAILED ? "FAILED" :
+				      "NOTHING WAS CHECKED");
+	fprintf(out, left ? "Of %zu check%s" : "No check applies here", left, left == 1 ? "" : "s");
+	for_each(verdict, order, COUNT_OF(order)) {
+		size_t count = results_count(results, *verdict);
+
+		if (count)
+			fprintf(out, "%s %zu %s",
+				count == left && left < results->count ? " and" : ",", count,
+				words[*verdict]);
+		left -= count;
+	}
+	fputc('.', out);
+	fclose(out);
+	return allocated(text);
 }
 
 void results_free(struct results *results)

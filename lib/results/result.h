@@ -30,6 +30,11 @@ struct measurement {
 	uint64_t value, least, most;
 };
 
+enum advice { ADVICE_SOURCE, ADVICE_FIX, ADVICE_OWNER, ADVICE_REPRODUCE, NR_ADVICE };
+
+/* Their keys in TAP and JSON. */
+extern const char *const advice_keys[NR_ADVICE];
+
 struct result {
 	char *name;
 	enum verdict verdict;
@@ -40,6 +45,8 @@ struct result {
 	struct strings notes;
 	struct measurement *measurements;
 	size_t nr_measurements;
+	char *advice[NR_ADVICE]; /* of a failure; any may be NULL */
+	struct strings steps; /* the calls that led to it, for `pmucheck repro` */
 };
 
 struct results {
@@ -73,10 +80,13 @@ void result_measure(struct result *result, const char *name, uint64_t value, uin
 const struct measurement *result_measurement(const struct result *result, const char *name);
 /* "NAME VALUE least N most N", without the bounds that it lacks. A heap string. */
 char *measurement_text(const struct measurement *measured);
+bool result_has_splat(const struct result *result);
 void result_free(struct result *result);
 
 size_t results_count(const struct results *results, enum verdict verdict);
 int results_exit_code(const struct results *results);
+/* One sentence, as a heap string. */
+char *results_verdict_text(const struct results *results);
 void results_free(struct results *results);
 
 #endif

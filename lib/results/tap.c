@@ -15,6 +15,12 @@
 
 static bool colored;
 static int write_error;
+static void (*follower)(const char *name, bool is_done);
+
+void tap_divert(void (*follow)(const char *name, bool is_done))
+{
+	follower = follow;
+}
 
 void tap_begin(size_t planned, bool color)
 {
@@ -53,12 +59,17 @@ void tap_comment(const char *format, ...)
 
 void tap_announce(const char *name)
 {
-	printf(TAP_RUN_PREFIX "%s\n", name);
+	if (follower)
+		follower(name, false);
+	else
+		printf(TAP_RUN_PREFIX "%s\n", name);
 	tap_flush();
 }
 
 void tap_drain(void)
 {
+	if (follower)
+		return;
 	/* Each applies to one kind of output, a terminal or a file, and is refused by the rest. */
 	tcdrain(STDOUT_FILENO);
 	fdatasync(STDOUT_FILENO);
@@ -70,8 +81,7 @@ static void print_diagnostics(const struct result *result)
 		tap_comment("verdict: %s", verdict_name(result->verdict));
 	for_each(note, result->notes.items, result->notes.count)
 		tap_comment("note: %s", *note);
-	for_each_measurement(measured, result)
-	{
+	for_each_measurement(measured, result) {
 		char *text = measurement_text(measured);
 
 		tap_comment("measured: %s", text);
@@ -88,6 +98,11 @@ static void print_diagnostics(const struct result *result)
 		tap_comment("warning: %s", result->says);
 	if (result->cause)
 		tap_comment("cause: %s", result->cause);
+	for (enum advice kind = 0; kind < NR_ADVICE; kind++)
+		if (result->advice[kind])
+			tap_comment("%s: %s", advice_keys[kind], result->advice[kind]);
+	for_each(line, result->steps.items, result->steps.count)
+		tap_comment("steps: %s", *line);
 }
 
 void tap_result(const struct result *result)
@@ -100,6 +115,10 @@ void tap_result(const struct result *result)
 		[VERDICT_KNOWN] = { " # XFAIL", "33" }, [VERDICT_ERROR] = { "", "1;35" },
 	};
 
+	if (follower) {
+		follower(result->name, true);
+		return;
+	}
 	print_diagnostics(result);
 	if (colored)
 		printf("\033[%sm", styles[result->verdict].color);
@@ -162,4 +181,12 @@ void tap_summary(const struct results *results)
 		if (labels[result->verdict])
 			print_problem(result, labels[result->verdict]);
 	print_skip_causes(results);
+}
+
+void tap_verdict(const struct results *results)
+{
+	char *text = results_verdict_text(results);
+
+	tap_comment("Verdict: %s", text);
+	free(text);
 }

@@ -19,6 +19,10 @@ void tap_drain(void);
 void tap_result(const struct result *result);
 /* Totals, each failure, and the skips by cause. */
 void tap_summary(const struct results *results);
+/* The last line: the verdict in words. */
+void tap_verdict(const struct results *results);
+/* From here on, rules and results are not printed, but named to @follow. */
+void tap_divert(void (*follow)(const char *name, bool is_done));
 /* Flushes. Returns 0, or the errno of the first write that failed. */
 int tap_flush(void);
 

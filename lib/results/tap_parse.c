@@ -68,6 +68,12 @@ static void parse_diagnostic(struct result *pending, const char *line)
 		strings_add(&pending->notes, printable_copy(value_of(line, "note")));
 	else if (value_of(line, "measured"))
 		parse_measurement(pending, value_of(line, "measured"));
+	else if (value_of(line, "steps"))
+		strings_add(&pending->steps, printable_copy(value_of(line, "steps")));
+	/* The head of a run has a "source" too. */
+	for (enum advice kind = 0; kind < NR_ADVICE && pending->verdict != VERDICT_PASS; kind++)
+		if (value_of(line, advice_keys[kind]))
+			result_set_text(&pending->advice[kind], value_of(line, advice_keys[kind]));
 	value = value_of(line, "rule") ? value_of(line, "rule") : value_of(line, "warning");
 	if (value)
 		result_set_text(&pending->says, value);

@@ -9,10 +9,20 @@ signal() {
 	printf '<LAVA_SIGNAL_TESTCASE TEST_CASE_ID=%s RESULT=%s>\n' "$1" "$2"
 }
 
+# LAVA acts on a signal anywhere in a line, and a board's name or an event may hold one.
+put_as_text() {
+	rest=$1 text=''
+	while [ "${rest#*<LAVA_}" != "$rest" ]; do
+		text=$text${rest%%<LAVA_*}'\x3cLAVA_'
+		rest=${rest#*<LAVA_}
+	done
+	printf '%s\n' "$text$rest"
+}
+
 report() {
 	planned='' status='' seen=0 due=4
 	while IFS= read -r line; do
-		printf '%s\n' "$line"
+		put_as_text "$line"
 		case $line in
 		1..*) planned=${line#1..} && continue ;;
 		'# exit status: '*) status=${line##* } && continue ;;

@@ -10,10 +10,12 @@ static const struct command {
 	const char *name, *does;
 	int (*run)(int argc, char **argv);
 } commands[] = {
-	{ "run", "check this machine, or a capture of one, and print TAP", command_run },
+	{ "run", "check this machine, or a capture of one, and print TAP or a summary",
+	  command_run },
 	{ "platform", "show what was detected, and which suites will run", command_platform },
 	{ "list", "list the rules", command_list },
 	{ "explain", "give a result's reason, source and usual fix", command_explain },
+	{ "repro", "print a C program that shows a failure without pmucheck", command_repro },
 	{ "snapshot", "print the machine as one text file", command_snapshot },
 	{ "profile", "print what a board like this must have and pass", command_profile },
 	{ "diff", "compare two runs, and fail on a regression", command_diff },

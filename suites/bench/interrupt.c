@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "engine/changes.h"
+#include "engine/trace.h"
 #include "probes/affinity.h"
 #include "workloads/workload.h"
 
@@ -55,6 +56,7 @@ static bool raise_one(int number)
 	read_setting(counts, before, sizeof(before));
 	if (!trigger(number))
 		rule_skip("the controller of interrupt %d cannot raise it", number);
+	trace_add(STEP_INTERRUPT, number, 0, 0);
 	for (int waited_ms = 0; !read_setting(counts, now, sizeof(now)) && !strcmp(before, now);) {
 		if (waited_ms++ == PATIENCE_MS)
 			return false;

@@ -192,6 +192,7 @@ static const struct rule rules[] = {
 			"privilege mode.",
 		.source = MAN_PAGE ": group_fd",
 		.oracle = BY_ABI,
+		.owner = OF_SILICON,
 		.fix = "Check the number of counters that firmware or the hypervisor reports, and "
 		       "the driver's way from an index to a counter's registers.",
 		.applies = has_core_counters,
@@ -203,6 +204,7 @@ static const struct rule rules[] = {
 		.says = "Every counter of each CPU goes on counting after that CPU has been idle.",
 		.source = "drivers/perf/arm_pmu.c: cpu_pm_pmu_notify",
 		.oracle = BY_ABI,
+		.owner = OF_FIRMWARE,
 		.fix = "Save and restore the PMU around idle states that switch it off, and check "
 		       "that firmware describes those states truly.",
 		.applies = has_core_counters,

@@ -81,6 +81,7 @@ static const struct rule rules[] = {
 			"within 1%.",
 		.source = "include/uapi/linux/perf_event.h: PERF_COUNT_HW_INSTRUCTIONS",
 		.oracle = BY_ARCHITECTURE,
+		.owner = OF_SILICON,
 		.fix = "Check the event's number, and the arithmetic of the driver's update.",
 		.applies = offers_instructions,
 		.needs = LIVE_KERNEL,

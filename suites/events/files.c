@@ -1,31 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What a capture does not keep of an event's file. */
-#include <fcntl.h>
-#include <string.h>
-#include <unistd.h>
+/* What an event's file holds besides its terms. */
+#include <stdlib.h>
 
 #include "engine/rule.h"
 
-static void expect_text(const struct pmu *pmu, const struct event *event)
+static struct attributes padded_events(const struct pmu *pmu)
 {
-	const char *path = str("events/%s", event->name);
-	int fd = open(str(PMU_ROOT "/%s/%s", pmu->name, path), O_RDONLY | O_CLOEXEC);
-	char text[4096];
-	ssize_t size;
+	char *prefix = xasprintf(NUL_MARK "%s/", pmu->name);
+	struct attributes marks = attributes_under(pmu->machine->capture.files, prefix);
 
-	if (fd < 0)
-		rule_skip("%s has gone; run again", path);
-	size = read(fd, text, sizeof(text));
-	close(fd);
-	if (breached(size > 0 && memchr(text, '\0', size)))
-		rule_fail(path, "text, which grep and other tools can read",
-			  str("%zd bytes, with a NUL after %zu", size, strlen(text)));
+	free(prefix);
+	return marks;
 }
 
+/* grep may have shown nothing of its only event. */
+static bool has_event_files(const struct pmu *pmu)
+{
+	return has_events(pmu) || padded_events(pmu).count;
+}
+
+/* A copy can show NUL bytes, but not that there were none: most ways to make one drop them. */
 static void check_text_only(const struct pmu *pmu)
 {
-	for_each_event(event, pmu)
-		expect_text(pmu, event);
+	struct attributes marks = padded_events(pmu);
+
+	if (!marks.count && !is_live(pmu->machine))
+		rule_skip(NEEDS_LIVE_KERNEL);
+	if (breached(marks.count))
+		for_each_file(mark, marks)
+			rule_fail(str("events/%s", file_name(mark)),
+				  "text, which grep and other tools can read",
+				  str("%s NUL bytes", mark->value));
 }
 
 static const struct rule rules[] = {
@@ -36,8 +41,7 @@ static const struct rule rules[] = {
 		.oracle = BY_ABI,
 		.fix = "Return the length that was written: use sysfs_emit(), not snprintf().",
 		.level = SHOULD,
-		.applies = has_events,
-		.needs = LIVE_KERNEL,
+		.applies = has_event_files,
 		.check = check_text_only,
 	},
 };

@@ -4,6 +4,7 @@
 
 #include "bench/checks.h"
 #include "engine/changes.h"
+#include "engine/trace.h"
 #include "probes/control.h"
 #include "probes/unplug.h"
 #include "workloads/workload.h"
@@ -51,8 +52,10 @@ static struct handover plan_handover(const struct pmu *pmu)
 		handover.successors = successors_of(pmu, cpu, &handover.certain);
 		handover.successors = cpuset_without(&handover.successors, &handover.before);
 		handover.probe.cpu = cpu;
-		if (cpuset_first(&handover.successors) >= 0 && !access(online_file(cpu), F_OK))
+		if (cpuset_first(&handover.successors) >= 0 && !access(online_file(cpu), F_OK)) {
+			trace_add(STEP_OWNER, cpu, 0, 0);
 			return handover;
+		}
 	}
 	rule_skip("no owner of the PMU can be unplugged and has a second online CPU in its domain");
 }
@@ -67,6 +70,7 @@ static struct cpuset hand_over(const struct handover *handover)
 
 	take_offline(owner);
 	after = owners_now(pmu);
+	trace_add(STEP_OWNS, owner, cpuset_has(&after, owner), 0);
 	heirs = cpuset_without(&after, &handover->before);
 	if (cpuset_first(&heirs) < 0 && !cpuset_has(&after, owner) && !handover->certain &&
 	    (cpuset_count(&handover->before) > 1 || cpuset_count(&neighbours) == 1))

@@ -199,7 +199,7 @@ struct pmceid best_pmceid(const struct pmu *pmu)
 
 	if (pmceid.is_independent)
 		return pmceid;
-	if (!has_events(pmu))
+	if (!has_events(pmu) || may_be_left_out(pmu))
 		rule_skip(NO_ORACLE);
 	rule_note("judged by the driver's own event list, since " NO_ORACLE);
 	pmceid = (struct pmceid){ 0 };

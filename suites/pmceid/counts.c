@@ -180,6 +180,7 @@ static const struct rule rules[] = {
 		.says = "Implemented L2 events count under a load that misses the caches.",
 		.source = ARCHITECTURE "L2D_CACHE, L2D_CACHE_REFILL",
 		.oracle = BY_ARCHITECTURE,
+		.owner = OF_SILICON,
 		.fix = "See the CPU's errata, and whether firmware or a hypervisor filters the "
 		       "event.",
 		.applies = is_pmuv3,

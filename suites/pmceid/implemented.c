@@ -45,7 +45,8 @@ static void check_all_implemented(const struct pmu *pmu)
 
 		for_each_name(event, batch) {
 			if (!breached(implements(&pmceid, event->code) &&
-				      !pmu_event(pmu, event->name)))
+				      !pmu_event(pmu, event->name)) ||
+			    may_be_left_out(pmu))
 				continue;
 			if (!known && !has_events(pmu))
 				need_feature(pmu, batch->feature);
@@ -131,6 +132,7 @@ static const struct rule rules[] = {
 		.says = "The CPU implements the events that the architecture requires.",
 		.source = ARCHITECTURE "required events",
 		.oracle = BY_ARCHITECTURE,
+		.owner = OF_SILICON,
 		.fix = "Emulators and hypervisors' event filters leave some out; hardware should "
 		       "not.",
 		.level = SHOULD,
@@ -142,6 +144,7 @@ static const struct rule rules[] = {
 		.says = "The CPU has L2 events exactly if cacheinfo shows an L2 cache.",
 		.source = ARCHITECTURE "L2D_CACHE, L2D_CACHE_REFILL",
 		.oracle = BY_ARCHITECTURE,
+		.owner = OF_FIRMWARE,
 		.fix = "Check the caches in the devicetree or the PPTT. Emulators have no L2 "
 		       "events.",
 		.level = SHOULD,

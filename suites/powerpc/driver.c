@@ -29,6 +29,8 @@ static void check_core_pmu(const struct pmu *whole)
 	if (!breached(!find_pmu_named(machine, "cpu")))
 		return;
 	pvr = pvr_text(machine);
+	if (may_be_left_out(whole))
+		return;
 	if (!find_pmu_named(machine, "software"))
 		rule_skip("not even the software PMU is listed; enable CONFIG_PERF_EVENTS, mount "
 			  "sysfs, or capture every PMU");
@@ -49,6 +51,8 @@ static void check_pmu_name(const struct pmu *pmu)
 	const char *name = pmu_file(pmu, NAME_FILE), *pvr = pvr_text(pmu->machine);
 	bool fallback = power_uses_fallback(pmu);
 
+	if (!name && may_be_left_out(pmu))
+		return;
 	if (cpu && !cpu->pmu_name) {
 		if (breached(name))
 			rule_fail(NAME_FILE, str("no such file, for %s", pvr), quoted(name));
@@ -75,7 +79,7 @@ static void check_native_driver(const struct pmu *pmu)
 	const struct power_cpu *cpu = power_cpu(pmu->machine);
 	const char *seen = str("the fallback driver, %s", name ? name : "GENERIC_COMPAT");
 
-	if (!breached(power_uses_fallback(pmu)))
+	if (!breached(power_uses_fallback(pmu)) || (!name && may_be_left_out(pmu)))
 		return;
 	if (pmu->machine->identity.in_power9_mode && cpu && (cpu->family & POWER_10_ON))
 		rule_note("POWER9 mode hides what this CPU's own driver needs, so the fallback is "
@@ -96,8 +100,8 @@ static void check_name_read_only(const struct pmu *pmu)
 
 	if (stat(str(PMU_ROOT "/%s/" NAME_FILE, pmu->name), &status))
 		rule_skip("caps/pmu_name has gone (%s); run again", errno_name(errno));
-	if (breached((status.st_mode & ALLPERMS) != 0444))
-		rule_fail(NAME_FILE, "mode 0444", str("mode %04o", status.st_mode & ALLPERMS));
+	if (breached((status.st_mode & ~S_IFMT) != 0444))
+		rule_fail(NAME_FILE, "mode 0444", str("mode %04o", status.st_mode & ~S_IFMT));
 }
 
 /* The name in the kernel's own boot message, or NULL. */
@@ -152,6 +156,7 @@ static const struct rule rules[] = {
 		.says = "A CPU that the kernel has a driver for has a core PMU.",
 		.source = "arch/powerpc/perf/core-book3s.c: init_ppc64_pmu",
 		.oracle = BY_DRIVER,
+		.owner = OF_FIRMWARE,
 		.fix = "Check the driver's PVR test, and look in the boot log for a failed sysfs "
 		       "registration.",
 		.whole_system = true,

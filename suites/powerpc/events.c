@@ -4,6 +4,7 @@
 
 #include "drivers/power.h"
 #include "model/generic_events.h"
+#include "probes/contract.h"
 #include "probes/expect.h"
 
 #define P8 POWER_8
@@ -135,6 +136,8 @@ static void check_event_codes(const struct pmu *pmu)
 				release_excuses(pmu, event->feature))))
 			continue;
 		checked += found != NULL;
+		if (may_lack_part_of(pmu, found))
+			continue;
 		if (breached(!found || !has_code(pmu, found, event->code)))
 			rule_fail(str("events/%s", event->name),
 				  str("\"event=0x%02" PRIx64 "\"", event->code),

@@ -71,6 +71,7 @@ static const struct rule rules[] = {
 			"again.",
 		.source = MAN_PAGE ": overflow handling",
 		.oracle = BY_ABI,
+		.owner = OF_FIRMWARE,
 		.fix = "Check the PMU's interrupt in the firmware tables, and that the hypervisor "
 		       "delivers it.",
 		.applies = samples_our_work,
@@ -93,6 +94,7 @@ static const struct rule rules[] = {
 		.says = "Each counter of each CPU still raises it after that CPU has been idle.",
 		.source = "drivers/perf/arm_pmu.c: cpu_pm_pmu_notify",
 		.oracle = BY_ABI,
+		.owner = OF_FIRMWARE,
 		.fix = "Restore the interrupt enables, in the PMU and the interrupt controller, "
 		       "after idle states that switch them off.",
 		.applies = has_core_counters,

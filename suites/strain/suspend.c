@@ -124,6 +124,7 @@ static const struct rule rules[] = {
 			"machine has been suspended to idle.",
 		.source = "drivers/perf/arm_pmu.c: cpu_pm_pmu_notify",
 		.oracle = BY_ABI,
+		.owner = OF_FIRMWARE,
 		.fix = "Stop the counters before the PMU loses power, and program them again "
 		       "after.",
 		.needs = CPU_WIDE_ACCESS | DISRUPTIVE | THOROUGH,

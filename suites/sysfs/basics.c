@@ -11,6 +11,8 @@ static void type(const struct pmu *pmu)
 {
 	int fixed = pmu->driver.fixed_type;
 
+	if (!pmu_file(pmu, "type") && may_be_left_out(pmu))
+		return;
 	if (breached(pmu->type < 0))
 		rule_fail("type", "a decimal number", quoted(pmu_file(pmu, "type")));
 	else if (fixed && pmu->type != fixed)
@@ -36,6 +38,8 @@ static void mux_interval(const struct pmu *pmu)
 {
 	const char *value = pmu_file(pmu, MUX_INTERVAL);
 
+	if (!value && may_be_left_out(pmu))
+		return;
 	if (!value && !any_pmu_has(pmu->machine, MUX_INTERVAL))
 		need_feature(pmu, MUX_INTERVAL_FILE);
 	if (breached(parse_decimal(value) < 0))

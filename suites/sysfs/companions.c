@@ -105,7 +105,7 @@ static void check_companions(const struct pmu *pmu)
 		if (!is_companion(name))
 			continue;
 		snprintf(event, sizeof(event), "%.*s", (int)(strrchr(name, '.') - name), name);
-		if (breached(!pmu_event(pmu, event)))
+		if (breached(!pmu_event(pmu, event)) && !may_be_left_out(pmu))
 			rule_fail(path_of(file), str("an event file events/%s", event),
 				  "no such file");
 	}

@@ -33,7 +33,8 @@ static void check_cpumask_present(const struct pmu *pmu)
 {
 	const char *list = pmu_file(pmu, "cpumask");
 
-	if (!breached(!list || !*list || says_no_owner(pmu, list)))
+	if (!breached(!list || !*list || says_no_owner(pmu, list)) ||
+	    (!list && may_be_left_out(pmu)))
 		return;
 	if (may_be_ownerless(pmu))
 		rule_skip("the CPUs that could own the PMU may be offline; bring one online");
@@ -190,6 +191,7 @@ static const struct rule rules[] = {
 		.says = "No online CPU belongs to two core PMUs.",
 		.source = "drivers/perf/arm_pmu_platform.c: pmu_parse_irqs",
 		.oracle = BY_ABI,
+		.owner = OF_FIRMWARE,
 		.fix = "Correct the interrupt affinity of each PMU in the devicetree or ACPI "
 		       "tables.",
 		.applies = core_pmu_lists_cpus,

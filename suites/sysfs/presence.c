@@ -44,7 +44,8 @@ static void expected_pmus(const struct pmu *whole)
 	for_each_driver(row) {
 		const char *provider = provider_of(row, whole->machine);
 
-		if (provider && breached(!has_pmu_like(whole->machine, row->glob)))
+		if (provider && breached(!has_pmu_like(whole->machine, row->glob)) &&
+		    !may_be_left_out(whole))
 			rule_fail(row->glob, str("such a PMU on this CPU, from %s", provider),
 				  "none; load the module, or use a kernel that knows the CPU");
 	}
@@ -56,6 +57,7 @@ static const struct rule rules[] = {
 		.says = "Under --require-pmu, the machine has a core PMU.",
 		.source = "the --require-pmu option",
 		.oracle = BY_ABI,
+		.owner = OF_FIRMWARE,
 		.fix = "Check the firmware's PMU description, the kernel configuration and the "
 		       "hypervisor.",
 		.whole_system = true,

@@ -39,7 +39,8 @@ static void check_terms_known(const struct pmu *pmu)
 
 	for_each_event(event, pmu)
 		for_each_term(&term, event)
-			if (breached(!term.malformed && !term_field(pmu, term.name, &field)))
+			if (breached(!term.malformed && !term_field(pmu, term.name, &field)) &&
+			    !may_be_left_out(pmu))
 				fail_event(event, str("a file format/%s", term.name),
 					   str("the unknown term %s", term.name));
 }

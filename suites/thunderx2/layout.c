@@ -62,6 +62,8 @@ static void check_sockets(const struct pmu *whole)
 	int nr_sockets = 0;
 
 	skip_without_numa(machine);
+	if (may_be_left_out(whole))
+		return;
 	if (!find_pmu_named(machine, "software"))
 		rule_skip("the capture lacks even the software PMU; capture every PMU");
 	for_each_pmu(pmu, machine) {
@@ -152,6 +154,7 @@ static const struct rule rules[] = {
 			"each.",
 		.source = DOC,
 		.oracle = BY_ABI,
+		.owner = OF_FIRMWARE,
 		.fix = "Look for the driver's probe errors in dmesg, and check each CAV901C "
 		       "device.",
 		.whole_system = true,
@@ -163,6 +166,7 @@ static const struct rule rules[] = {
 		.says = "A PMU is named after its unit and its socket's NUMA node.",
 		.source = DOC,
 		.oracle = BY_ABI,
+		.owner = OF_FIRMWARE,
 		.fix = "A node of -1 means that the firmware's _PXM or SRAT is missing or broken.",
 		.applies = is_thunderx2,
 		.check = check_name,

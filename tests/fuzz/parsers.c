@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/known.h"
+#include "formats/known_parse.h"
 #include "formats/profile.h"
 #include "formats/record.h"
 #include "model/encode.h"
@@ -36,7 +36,7 @@ static void expect_round_trip(const struct capture *capture)
 	struct capture again = { 0 };
 
 	may_refuse = false;
-	snapshot_write(capture, out, "");
+	snapshot_write(capture, out);
 	fclose(out);
 	file.next = file.data;
 	snapshot_parse(&again, &file);

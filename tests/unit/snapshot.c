@@ -45,7 +45,7 @@ TEST(any_machine_survives_its_snapshot)
 		FILE *out = open_memstream(&file.data, &file.size);
 
 		random_capture(&written);
-		snapshot_write(&written, out, round % 2 ? "# snapshot: " : "");
+		(round % 2 ? snapshot_embed : snapshot_write)(&written, out);
 		fclose(out);
 		file.next = file.data;
 		snapshot_parse(&read, &file);

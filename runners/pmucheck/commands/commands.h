@@ -11,6 +11,7 @@ int command_report(int argc, char **argv);
 int command_platform(int argc, char **argv);
 int command_list(int argc, char **argv);
 int command_explain(int argc, char **argv);
+int command_repro(int argc, char **argv);
 int command_snapshot(int argc, char **argv);
 
 #endif

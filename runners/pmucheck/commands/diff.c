@@ -10,6 +10,7 @@
 #include "commands.h"
 #include "formats/record.h"
 #include "model/encode.h"
+#include "run/waivers.h"
 
 static struct strings regressions, changes;
 static bool same_machine;
@@ -169,12 +170,14 @@ static void compare_events(const struct pmu *older, const struct pmu *newer)
 
 static void compare(struct record *older, struct record *newer)
 {
-	json_t *had = record_pmus(older), *has = record_pmus(newer);
+	/* A PMU with no result is in a snapshot alone, so both runs must be read in one way. */
+	bool by_machine = older->machine && newer->machine;
+	json_t *had = record_pmus(older, by_machine), *has = record_pmus(newer, by_machine);
 
 	for_each_key(label, had) {
 		if (!json_object_get(has, label)) {
 			say(&regressions, "lost PMU: %s", label);
-		} else if (older->machine && newer->machine) {
+		} else if (by_machine) {
 			const struct pmu *before = find_pmu_labelled(older->machine, label);
 			const struct pmu *now = find_pmu_labelled(newer->machine, label);
 
@@ -227,13 +230,13 @@ static void print_caveats(const struct facts *older, const struct facts *newer)
 
 int command_diff(int argc, char **argv)
 {
-	static const struct cli_option *const tables[] = { NULL };
+	static const struct cli_option *const tables[] = { known_options, NULL };
 	static struct record records[2];
 	static struct strings paths;
 
 	paths = cli_parse(
 		argc, argv,
-		"Usage: pmucheck diff OLD NEW\n\n"
+		"Usage: pmucheck diff OLD NEW [options]\n\n"
 		"Compares two runs, each a --json file or a console log.\n"
 		"Exit status: 1 on a new failure or offender, a lost PMU, event or result, a\n"
 		"change to an encoding that was valid, or, on the same machine, a new skip or\n"
@@ -241,17 +244,19 @@ int command_diff(int argc, char **argv)
 		tables);
 	if (paths.count != 2)
 		die("diff takes two results, OLD and NEW");
+	waivers_load(NULL);
 	record_read(&records[0], paths.items[0]);
 	record_read(&records[1], paths.items[1]);
 	for_each(record, records, 2) {
+		waivers_judge_again(record);
 		fputs(record == records ? "Old: " : "New: ", stdout);
 		put_printable(stdout, record->path);
 		printf(": kernel %s, %zu results, %s\n",
 		       facts_get(&record->facts, "kernel") ?: "unknown", record->results.count,
 		       record_verdict(record));
 		if (!record->machine)
-			puts("     It has no snapshot (--embed-snapshot), so events and encodings "
-			     "are not compared.");
+			printf("     Events and encodings are not compared: %s.\n",
+			       why_no_machine(record));
 	}
 	print_caveats(&records[0].facts, &records[1].facts);
 	same_machine = !other_machine_fact(&records[0].facts, &records[1].facts);

@@ -3,6 +3,7 @@
 #include "formats/profile.h"
 #include "base/cli.h"
 #include "commands.h"
+#include "run/waivers.h"
 
 static void require_good_run(const struct record *record)
 {
@@ -16,25 +17,27 @@ static void require_good_run(const struct record *record)
 	if (results_exit_code(&record->results) != EXIT_PASSED)
 		die("%s: a profile needs a good run, but this one checked nothing", record->path);
 	if (!record->machine)
-		fprintf(stderr, "pmucheck: the log holds no whole snapshot, so the profile "
-				"requires no event; run with --embed-snapshot\n");
+		fprintf(stderr, "pmucheck: the profile requires no event of this log: %s\n",
+			why_no_machine(record));
 }
 
 int command_profile(int argc, char **argv)
 {
-	static const struct cli_option *const tables[] = { NULL };
+	static const struct cli_option *const tables[] = { known_options, NULL };
 	static struct record record;
 	static struct strings paths;
 
 	paths = cli_parse(
 		argc, argv,
-		"Usage: pmucheck profile RESULT\n\n"
+		"Usage: pmucheck profile RESULT [options]\n\n"
 		"Prints what a board like this one must have and pass, for `pmucheck run\n"
 		"--profile`. RESULT is a good run: a --json file or a console log.",
 		tables);
 	if (paths.count != 1)
 		die("profile takes one RESULT: a --json file or a console log");
+	waivers_load(NULL);
 	record_read(&record, paths.items[0]);
+	waivers_judge_again(&record);
 	require_good_run(&record);
 	profile_write(&record);
 	return EXIT_PASSED;

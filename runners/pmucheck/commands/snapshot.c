@@ -26,7 +26,7 @@ int command_snapshot(int argc, char **argv)
 	else
 		load_machine(&machine, true);
 	if (!record.machine)
-		die("%s holds no whole snapshot; run with --embed-snapshot", record.path);
-	snapshot_write(&record.machine->capture, stdout, "");
+		die("%s: %s", record.path, why_no_machine(&record));
+	snapshot_write(&record.machine->capture, stdout);
 	return report_reading();
 }

@@ -6,6 +6,9 @@
 #include <time.h>
 
 #include "base/escape.h"
+#include "base/sha256.h"
+
+const char *const fact_groups[3] = { "run", "machine", "kernel" };
 
 void facts_add(struct facts *facts, const char *key, const char *value)
 {
@@ -18,6 +21,27 @@ static void add_and_free(struct facts *facts, const char *key, char *value)
 {
 	facts_add(facts, key, value);
 	free(value);
+}
+
+void facts_add_file(struct facts *facts, const char *key, const struct textfile *file)
+{
+	add_and_free(facts, key,
+		     xasprintf("%s sha256:%s", file->path, sha256(file->data, file->size).hex));
+}
+
+void facts_drop(struct facts *facts, const char *prefix)
+{
+	size_t kept = 0;
+
+	for_each_fact(fact, facts) {
+		if (!after_prefix(fact->key, prefix)) {
+			facts->items[kept++] = *fact;
+			continue;
+		}
+		free(fact->key);
+		free(fact->value);
+	}
+	facts->count = kept;
 }
 
 const char *facts_get(const struct facts *facts, const char *key)
@@ -83,13 +107,16 @@ void facts_describe_occasion(struct facts *facts, int argc, char **argv)
 
 const char *fact_group(const struct fact *fact)
 {
-	static const char *const of_run[] = { "pmucheck-version", "command", "started",
-					      "source",		  "resumed", "after",
-					      "assumed-release" };
+	static const char *const of_run[] = { "pmucheck-version", "command",   "started",
+					      "source",		  "resumed",   "after",
+					      "assumed-release",  COMMIT_FACT, FILTER_FACT,
+					      PROFILE_FACT };
 
 	for_each(key, of_run, COUNT_OF(of_run))
 		if (strcmp(fact->key, *key) == 0)
 			return "run";
+	if (after_prefix(fact->key, KNOWN_FACT))
+		return "run";
 	return after_prefix(fact->key, "kernel") ? "kernel" : "machine";
 }
 
@@ -134,10 +161,7 @@ const char *other_machine_fact(const struct facts *a, const struct facts *b)
 
 void facts_free(struct facts *facts)
 {
-	for_each_fact(fact, facts) {
-		free(fact->key);
-		free(fact->value);
-	}
+	facts_drop(facts, "");
 	free(facts->items);
 	*facts = (struct facts){ 0 };
 }

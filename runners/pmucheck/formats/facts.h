@@ -3,9 +3,15 @@
 #ifndef PMUCHECK_FACTS_H
 #define PMUCHECK_FACTS_H
 
+#include "base/textfile.h"
 #include "model/machine.h"
 
 #define NO_CORE_PMU_FACT "no core PMU"
+#define FILTER_FACT "filter"
+#define COMMIT_FACT "pmucheck-commit"
+#define PROFILE_FACT "profile"
+/* A second list is this and "-2", and so on. */
+#define KNOWN_FACT "known-list"
 
 struct fact {
 	char *key, *value;
@@ -20,12 +26,17 @@ struct facts {
 
 /* Copies @value and makes it printable. An empty or NULL value adds nothing. */
 void facts_add(struct facts *facts, const char *key, const char *value);
+/* Names a file that has not been parsed yet, with its SHA-256. */
+void facts_add_file(struct facts *facts, const char *key, const struct textfile *file);
+/* Removes those whose key starts with @prefix. */
+void facts_drop(struct facts *facts, const char *prefix);
 const char *facts_get(const struct facts *facts, const char *key);
 bool is_from_capture(const struct facts *facts);
 void facts_describe(struct facts *facts, const struct machine *machine);
 /* When and how: not for a capture, so that checking one always gives the same text. */
 void facts_describe_occasion(struct facts *facts, int argc, char **argv);
-/* "run", "machine" or "kernel". */
+extern const char *const fact_groups[3];
+/* One of those: "run", "machine" or "kernel". */
 const char *fact_group(const struct fact *fact);
 /* The first of the facts that identify a machine and its kernel to differ, or NULL. */
 const char *differing_fact(const struct facts *a, const struct facts *b);

@@ -5,14 +5,18 @@
 
 #include <stdio.h>
 
-#include "record.h"
+#include "fleet.h"
 
-void log_parse(struct record *record, struct textfile *file);
+/* Returns whether the log has a run. */
+bool log_parse(struct record *record, struct textfile *file);
 void result_json_parse(struct record *record, struct textfile *file);
 
 void result_json_write(FILE *out, const struct record *record);
 void junit_write(FILE *out, const struct record *record);
 void board_page_write(FILE *out, const struct record *record);
-void fleet_page_write(FILE *out, const struct record *records, size_t count);
+
+void fleet_json_write(FILE *out, const struct fleet *fleet);
+void fleet_junit_write(FILE *out, const struct fleet *fleet);
+void fleet_page_write(FILE *out, const struct fleet *fleet);
 
 #endif

@@ -3,24 +3,45 @@
 #ifndef PMUCHECK_KNOWN_H
 #define PMUCHECK_KNOWN_H
 
-#include "base/textfile.h"
+#include "base/glob_index.h"
 
+enum waiver_detail { WAIVER_OWNER, WAIVER_TICKET, WAIVER_EXPIRES, NR_WAIVER_DETAILS };
+
+extern const char *const waiver_keys[NR_WAIVER_DETAILS];
+
+/* Its text is printable, and on the heap. */
 struct waiver {
 	char *glob, *reason;
 	char *place; /* NULL for a kernel defect of our own register */
-	struct strings offenders; /* none: any offender */
+	char *details[NR_WAIVER_DETAILS]; /* any may be NULL */
+	size_t nr_offenders; /* none: any offender */
 	const char *seen; /* if not NULL, the result must have this text */
 };
 
+struct listed_offender {
+	char *glob;
+	size_t waiver;
+};
+
+/* Starts zeroed. */
 struct known {
 	struct waiver *items;
 	size_t count;
+	struct listed_offender *listed; /* in the order of their entries */
+	size_t nr_listed;
+	struct glob_index by_name, by_offender;
 };
 
 #define for_each_waiver(waiver, known) for_each(waiver, (known)->items, (known)->count)
 
-/* Adds the entries of @file, and copies what it keeps. Dies if it is malformed or ambiguous. */
-void known_parse(struct known *known, struct textfile *file);
+/* These copy their text. An offender joins the last entry. */
+struct waiver *known_add(struct known *known, const char *glob, const char *reason);
+void known_add_offender(struct known *known, const char *glob);
 void known_free(struct known *known);
+
+/* It holds through its last day, in UTC. */
+bool has_expired(const struct waiver *waiver);
+/* Its reason and details, as a heap string; NULL for NULL. */
+char *waiver_text(const struct waiver *waiver);
 
 #endif

@@ -24,6 +24,7 @@ struct reader {
 	char *snapshot_text;
 	size_t snapshot_size;
 	unsigned int snapshot_line;
+	struct snapshot_sum snapshot_sum;
 };
 
 static void end_run(struct reader *reader)
@@ -71,16 +72,21 @@ static void read_snapshot_line(struct reader *reader, const char *line)
 		reader->snapshot =
 			allocated(open_memstream(&reader->snapshot_text, &reader->snapshot_size));
 		reader->snapshot_line = 1;
+		reader->snapshot_sum = (struct snapshot_sum){ 0 };
 	}
+	reader->current.record.had_snapshot = true;
 	if (!reader->snapshot)
 		return;
+	snapshot_sum_line(&reader->snapshot_sum, line);
 	/* Each line keeps its number, for the snapshot parser's messages. */
 	for (; reader->snapshot_line < reader->console.file->line_number; reader->snapshot_line++)
 		fputc('\n', reader->snapshot);
 	fputs(line, reader->snapshot);
 	if (after_prefix(line, "# end of ") && !fflush(reader->snapshot)) {
 		free(reader->current.snapshot);
-		reader->current.snapshot = xstrdup(reader->snapshot_text);
+		reader->current.snapshot = snapshot_is_damaged(&reader->snapshot_sum) ?
+						   NULL :
+						   xstrdup(reader->snapshot_text);
 		drop_snapshot(reader);
 	}
 }
@@ -241,7 +247,7 @@ static void read_line(struct reader *reader, const char *line)
 		take_result(reader, &result);
 }
 
-void log_parse(struct record *record, struct textfile *file)
+bool log_parse(struct record *record, struct textfile *file)
 {
 	struct reader reader = { .console.file = file, .parser.lossy = true, .plan = -1 };
 	const char *line, *rest;
@@ -260,9 +266,5 @@ void log_parse(struct record *record, struct textfile *file)
 	}
 	end_run(&reader);
 	drop_snapshot(&reader);
-	if (!runs_sum(&reader.earlier, record, file->path))
-		textfile_reject(file,
-				"no pmucheck run in it; expected a --json file, or a log with the "
-				"line \"# pmucheck-format: %d\"",
-				TAP_FORMAT_VERSION);
+	return runs_sum(&reader.earlier, record, file->path);
 }

@@ -12,10 +12,17 @@
 static struct output {
 	const char *option, *path;
 	void (*write)(FILE *out, const struct record *record);
+	void (*write_fleet)(FILE *out, const struct fleet *fleet);
 } outputs[] = {
-	{ "--json", NULL, result_json_write },
-	{ "--junit", NULL, junit_write },
-	{ "--html", NULL, board_page_write },
+	{ "--json", NULL, result_json_write, fleet_json_write },
+	{ "--junit", NULL, junit_write, fleet_junit_write },
+	{ "--html", NULL, board_page_write, fleet_page_write },
+};
+
+struct subject {
+	const struct record *record;
+	const struct fleet *fleet;
+	bool is_trial; /* there is neither: only the folder is tried */
 };
 
 const struct cli_option output_options[] = {
@@ -44,24 +51,25 @@ static bool is_stream(const char *path)
 					  out.st_dev == file.st_dev && out.st_ino == file.st_ino);
 }
 
-/* With no records, only tries the folder. These return 0 or an errno. */
-static int fill(FILE *out, const struct output *output, const struct record *records, size_t count)
+/* These return 0 or an errno. */
+static int fill(FILE *out, const struct output *output, struct subject subject)
 {
 	int error = 0;
 
 	if (!out)
 		return errno;
 	errno = 0;
-	if (count == 1)
-		output->write(out, records);
-	else if (count)
-		fleet_page_write(out, records, count);
-	if (fflush(out) || ferror(out) || (count && fsync(fileno(out)) && errno != EINVAL))
+	if (subject.record)
+		output->write(out, subject.record);
+	else if (subject.fleet)
+		output->write_fleet(out, subject.fleet);
+	if (fflush(out) || ferror(out) ||
+	    (!subject.is_trial && fsync(fileno(out)) && errno != EINVAL))
 		error = errno ?: EIO;
 	return fclose(out) && !error ? errno : error;
 }
 
-static int replace(const struct output *output, const struct record *records, size_t count)
+static int replace(const struct output *output, struct subject subject)
 {
 	char *target = realpath(output->path, NULL) ?: xstrdup(output->path);
 	char *temporary = xasprintf("%s.XXXXXX", target);
@@ -73,12 +81,12 @@ static int replace(const struct output *output, const struct record *records, si
 	umask(mask);
 	if (fd >= 0) {
 		fchmod(fd, exists ? old.st_mode & 0777 : 0666 & ~mask);
-		error = fill(fdopen(fd, "w"), output, records, count);
+		error = fill(fdopen(fd, "w"), output, subject);
 		if (!error && exists && S_ISDIR(old.st_mode))
 			error = EISDIR;
-		if (!error && count && rename(temporary, target))
+		if (!error && !subject.is_trial && rename(temporary, target))
 			error = errno;
-		if (error || !count)
+		if (error || subject.is_trial)
 			unlink(temporary);
 	}
 	free(temporary);
@@ -86,18 +94,18 @@ static int replace(const struct output *output, const struct record *records, si
 	return error;
 }
 
-static int produce(const struct output *output, const struct record *records, size_t count)
+static int produce(const struct output *output, struct subject subject)
 {
 	if (!*output->path)
 		return ENOENT;
 	if (!is_stream(output->path))
-		return replace(output, records, count);
-	if (!count)
+		return replace(output, subject);
+	if (subject.is_trial)
 		return access(output->path, W_OK) ? errno : 0;
-	return fill(fopen(output->path, "ae"), output, records, count);
+	return fill(fopen(output->path, "ae"), output, subject);
 }
 
-bool outputs_check(const struct strings *inputs, size_t nr_records)
+bool outputs_check(const struct strings *inputs)
 {
 	bool any = false;
 
@@ -108,8 +116,6 @@ bool outputs_check(const struct strings *inputs, size_t nr_records)
 		if (strcmp(output->path, "-") == 0)
 			die("%s needs a file; for standard output, give /dev/stdout",
 			    output->option);
-		if (nr_records > 1 && output->write != board_page_write)
-			die("%s holds one result; only --html shows a fleet", output->option);
 		for_each(input, inputs->items, inputs->count)
 			if (*input && same_file(*input, output->path))
 				die("%s %s would replace a file that is being read", output->option,
@@ -120,17 +126,18 @@ bool outputs_check(const struct strings *inputs, size_t nr_records)
 				die("%s and %s name the same file", earlier->option,
 				    output->option);
 	}
-	outputs_write(NULL, 0);
+	outputs_write(NULL, NULL);
 	return any;
 }
 
-void outputs_write(const struct record *records, size_t count)
+void outputs_write(const struct record *record, const struct fleet *fleet)
 {
+	struct subject subject = { record, fleet, !record && !fleet };
 	const struct output *failed = NULL;
 	int cause = 0;
 
 	for_each(output, outputs, COUNT_OF(outputs)) {
-		int error = output->path ? produce(output, records, count) : 0;
+		int error = output->path ? produce(output, subject) : 0;
 
 		if (error) {
 			failed = output;

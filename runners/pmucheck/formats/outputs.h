@@ -4,13 +4,13 @@
 #define PMUCHECK_OUTPUTS_H
 
 #include "base/cli.h"
-#include "record.h"
+#include "fleet.h"
 
 extern const struct cli_option output_options[];
 
 /* Returns whether any is asked for. Dies if one cannot be written, or would replace an input. */
-bool outputs_check(const struct strings *inputs, size_t nr_records);
-/* Writes all that it can, and then dies if one failed. */
-void outputs_write(const struct record *records, size_t count);
+bool outputs_check(const struct strings *inputs);
+/* Takes one of the two. Writes all that it can, and then dies if one failed. */
+void outputs_write(const struct record *record, const struct fleet *fleet);
 
 #endif

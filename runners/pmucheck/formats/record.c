@@ -60,11 +60,11 @@ const struct result *record_find(struct record *record, const char *name)
 	return place ? &record->results.items[json_integer_value(place)] : NULL;
 }
 
-json_t *record_pmus(const struct record *record)
+json_t *record_pmus(const struct record *record, bool by_machine)
 {
 	json_t *labels = allocated(json_object());
 
-	if (record->machine) {
+	if (by_machine) {
 		for_each_pmu(pmu, record->machine)
 			member(labels, pmu->label, json_true);
 		return labels;
@@ -74,6 +74,21 @@ json_t *record_pmus(const struct record *record)
 			member(labels, name_part(result->name, NAME_PMU), json_true);
 	json_object_del(labels, "system");
 	return labels;
+}
+
+const char *why_no_machine(const struct record *record)
+{
+	return record->had_snapshot ? "its snapshot is damaged" :
+				      "it has no snapshot (--embed-snapshot)";
+}
+
+bool record_is_partial(const struct record *record)
+{
+	const char *command = facts_get(&record->facts, "command") ?: "";
+
+	/* Older results have only the command to show it. */
+	return facts_get(&record->facts, FILTER_FACT) || facts_get(&record->facts, "after") ||
+	       strstr(command, " --only") || strstr(command, " --skip");
 }
 
 const char *record_verdict(const struct record *record)

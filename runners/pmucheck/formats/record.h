@@ -12,6 +12,8 @@
 #define COMPLETE_RESULT "run.system.complete"
 /* Starts its cause when the results that did arrive cannot be trusted. */
 #define DAMAGED_LOG "the log is damaged: "
+/* And for a board of a fleet whose log has no run. */
+#define NEVER_RAN "pmucheck never started on this board: "
 
 struct record {
 	const char *path; /* NULL for the run in progress */
@@ -20,11 +22,14 @@ struct record {
 	size_t planned;
 	struct results results;
 	json_t *index; /* from a result's name to its place */
-	struct machine *machine; /* NULL for a log without a snapshot */
+	struct machine *machine; /* NULL for a log without a whole snapshot */
+	bool had_snapshot; /* whole or not */
 };
 
 /* Reads a --json file or a console log. Dies if it is neither, or is malformed. */
 void record_read(struct record *record, const char *path);
+/* The same for one board of a fleet: a log with no run in it is a board that failed. */
+void record_read_board(struct record *record, const char *path);
 /* The same for text in memory, which it changes but does not keep. */
 void record_parse(struct record *record, struct textfile *file);
 /* Builds the machine from a snapshot, and takes over @text, a heap string. */
@@ -36,8 +41,12 @@ void record_expect_plan(struct record *record, size_t arrived, const char *holde
 void record_free(struct record *record);
 
 const struct result *record_find(struct record *record, const char *name);
-/* The labels of its PMUs, as the keys of a new object. */
-json_t *record_pmus(const struct record *record);
+/* The labels of the PMUs of its machine, or else of its results, as the keys of a new object. */
+json_t *record_pmus(const struct record *record, bool by_machine);
+/* For a record with no machine: a clause that says why. */
+const char *why_no_machine(const struct record *record);
+/* Whether --only, --skip or --after left results out. */
+bool record_is_partial(const struct record *record);
 /* "pass", "fail" or "nothing checked". */
 const char *record_verdict(const struct record *record);
 

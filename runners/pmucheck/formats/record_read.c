@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "formats.h"
+#include "lava_log.h"
 
 /* Boot noise may start with a brace too, but hardly with a brace and a quote. */
 static bool is_json(const char *text)
@@ -14,12 +15,35 @@ static bool is_json(const char *text)
 	return *text == '{' && text[1 + strspn(text + 1, padding)] == '"';
 }
 
-void record_parse(struct record *record, struct textfile *file)
+/* Returns NULL, or why there is no run in it. */
+static const char *parse(struct record *record, struct textfile *file)
 {
+	bool only_starts = strstr(file->data, "TAP version 13") && !strstr(file->data, "ok ");
+
 	*record = (struct record){ .path = file->path };
 	if (!file->size)
-		die("%s:1: the file is empty", file->path);
-	(is_json(file->data) ? result_json_parse : log_parse)(record, file);
+		return "the file is empty";
+	if (is_lava_log(file)) {
+		lava_log_unwrap(file);
+	} else if (is_json(file->data)) {
+		result_json_parse(record, file);
+		return NULL;
+	}
+	if (log_parse(record, file))
+		return NULL;
+	return only_starts && file->line_number <= 3 ?
+		       "the log is cut short in its first lines" :
+		       "no pmucheck run in it; expected a --json file, or a log with the line "
+		       "\"# pmucheck-format: 1\"";
+}
+
+void record_parse(struct record *record, struct textfile *file)
+{
+	const char *trouble = parse(record, file);
+
+	file->line_number += !file->line_number;
+	if (trouble)
+		textfile_reject(file, "%s", trouble);
 }
 
 void record_read(struct record *record, const char *path)
@@ -28,5 +52,33 @@ void record_read(struct record *record, const char *path)
 
 	textfile_load_console(&file, path);
 	record_parse(record, &file);
+	free(file.data);
+}
+
+/* Once a log is read, each of its lines ends with a NUL. */
+static const char *last_words(const struct textfile *file)
+{
+	char *end = file->data + file->size;
+
+	while (end > file->data && strchr(" \t\r\n", end[-1]))
+		end--;
+	while (end > file->data && !strchr("\r\n", end[-1]))
+		end--;
+	return textfile_trim(end);
+}
+
+void record_read_board(struct record *record, const char *path)
+{
+	struct textfile file;
+
+	textfile_load_console(&file, path);
+	if (parse(record, &file)) {
+		char *cause = xasprintf(NEVER_RAN "its log %s%.200s",
+					*last_words(&file) ? "ends with: " : "is empty",
+					last_words(&file));
+
+		record_add_loss(record, cause);
+		free(cause);
+	}
 	free(file.data);
 }

@@ -5,58 +5,11 @@
 
 #include "base/escape.h"
 #include "formats.h"
+#include "json_parts.h"
 #include "model/snapshot.h"
 
 #define FORMAT "pmucheck-result"
 #define VERSION 1
-
-static const char *const fact_groups[] = { "run", "machine", "kernel" };
-
-static json_t *pack_strings(const struct strings *list)
-{
-	json_t *array = json_array();
-
-	for_each(text, list->items, list->count)
-		json_array_append_new(array, json_string(*text));
-	return array;
-}
-
-/* Jansson's integers are signed, so a larger number is rounded to a real. */
-static json_t *pack_number(uint64_t number)
-{
-	return number > INT64_MAX ? json_real((double)number) : json_integer(number);
-}
-
-static json_t *pack_measurements(const struct result *result)
-{
-	json_t *object = result->nr_measurements ? json_object() : NULL;
-
-	for_each_measurement(measured, result)
-	{
-		json_t *least = measured->least ? pack_number(measured->least) : NULL;
-		json_t *most = measured->most != UINT64_MAX ? pack_number(measured->most) : NULL;
-
-		json_object_set_new(object, measured->name,
-				    json_pack("{soso*so*}", "value", pack_number(measured->value),
-					      "least", least, "most", most));
-	}
-	return object;
-}
-
-static json_t *pack_result(const struct result *result)
-{
-	json_t *findings = result->nr_findings ? json_array() : NULL;
-
-	for_each_finding(finding, result)
-		json_array_append_new(findings, json_pack("{ssssss}", "offender", finding->offender,
-							  "expected", finding->expected, "seen",
-							  finding->seen));
-	return allocated(json_pack("{ssssss*ss*so*so*so*}", "name", result->name, "verdict",
-				   verdict_name(result->verdict), "rule", result->says, "cause",
-				   result->cause, "findings", findings, "notes",
-				   result->notes.count ? pack_strings(&result->notes) : NULL,
-				   "measurements", pack_measurements(result)));
-}
 
 static json_t *pack_snapshot(const struct machine *machine)
 {
@@ -65,7 +18,7 @@ static json_t *pack_snapshot(const struct machine *machine)
 	size_t size;
 	FILE *out = allocated(open_memstream(&text, &size));
 
-	snapshot_write(&machine->capture, out, "");
+	snapshot_write(&machine->capture, out);
 	fclose(out);
 	for (rest = allocated(text); *(line = strsep(&rest, "\n"));)
 		json_array_append_new(lines, json_string(line));
@@ -78,23 +31,15 @@ void result_json_write(FILE *out, const struct record *record)
 	json_t *root = allocated(json_pack("{sssisssI}", "format", FORMAT, "version", VERSION,
 					   "verdict", record_verdict(record), "planned",
 					   (json_int_t)record->planned));
+	size_t counts[NR_VERDICTS] = { 0 };
 
-	for (enum verdict verdict = VERDICT_PASS; verdict < NR_VERDICTS; verdict++)
-		json_object_set_new(member(root, "totals", json_object), verdict_name(verdict),
-				    json_integer(results_count(&record->results, verdict)));
-	for_each(group, fact_groups, COUNT_OF(fact_groups))
-		member(root, *group, json_object);
-	for_each_fact(fact, &record->facts)
-		json_object_set_new(json_object_get(root, fact_group(fact)),
-				    strcmp(fact->key, "kernel") == 0   ? "release" :
-				    after_prefix(fact->key, "kernel-") ?:
-									 fact->key,
-				    json_string(fact->value));
+	for_each_result(result, &record->results)
+		counts[result->verdict]++;
+	json_object_set_new(root, "totals", pack_totals(counts));
+	pack_facts(root, &record->facts);
 	json_object_set_new(root, "left_out", pack_strings(&record->left_out));
 	json_object_set_new(root, "stale", pack_strings(&record->stale));
-	member(root, "results", json_array);
-	for_each_result(result, &record->results)
-		json_array_append_new(json_object_get(root, "results"), pack_result(result));
+	json_object_set_new(root, "results", pack_results(&record->results));
 	if (record->machine)
 		json_object_set_new(root, "snapshot", pack_snapshot(record->machine));
 	json_dumpf(root, out, JSON_INDENT(1));
@@ -200,6 +145,12 @@ static void unpack_result(struct reader *reader, json_t *object, struct record *
 	*result = result_new(name, verdict_named(verdict), cause);
 	result_set_text(&result->says, says);
 	unpack_strings(reader, notes, &result->notes);
+	unpack_strings(reader, json_object_get(object, "steps"), &result->steps);
+	for (enum advice kind = 0; kind < NR_ADVICE; kind++)
+		if (json_object_get(object, advice_keys[kind]))
+			result_set_text(
+				&result->advice[kind],
+				text_of(reader, json_object_get(object, advice_keys[kind])));
 	unpack_measurements(reader, json_object_get(object, "measurements"), result);
 	for (size_t i = 0; i < json_array_size(list_of(reader, findings)); i++) {
 		require(reader,
@@ -251,6 +202,8 @@ static void unpack(struct reader *reader, json_t *root, struct record *record)
 {
 	json_t *value = section(reader, root, "format");
 
+	require(reader, strcmp(json_string_value(value) ?: "", "pmucheck-fleet") != 0,
+		"this is a fleet's report; give each board's own result");
 	require(reader, strcmp(json_string_value(value) ?: "", FORMAT) == 0,
 		"expected \"" FORMAT "\", as `pmucheck run --json` writes");
 	value = section(reader, root, "version");

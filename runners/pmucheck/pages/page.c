@@ -1,13 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "page.h"
 
-#include <stdlib.h>
+#include "plot.h"
 
 /* Offenders past these are folded away. */
 #define OPEN_FINDINGS 8
-
-const enum verdict by_severity[NR_VERDICTS] = { VERDICT_ERROR, VERDICT_FAIL, VERDICT_KNOWN,
-						VERDICT_WARN,  VERDICT_SKIP, VERDICT_PASS };
 
 void page_begin(FILE *out, const char *word, enum verdict tone, const char *subject)
 {
@@ -30,28 +27,51 @@ void page_end(FILE *out)
 	      out);
 }
 
-enum verdict page_tone(const struct record *record)
-{
-	int code = results_exit_code(&record->results);
-
-	return code == EXIT_PASSED ? VERDICT_PASS :
-	       code == EXIT_FAILED ? VERDICT_FAIL :
-				     VERDICT_SKIP;
-}
-
-void page_totals(FILE *out, const size_t counts[NR_VERDICTS])
+void page_totals(FILE *out, const struct share *shares, size_t count)
 {
 	fputs("<div class=\"bar\">", out);
-	for_each(verdict, by_severity, NR_VERDICTS)
-		if (counts[*verdict])
+	for_each(share, shares, count)
+		if (share->count)
 			markup(out, "<i class=\"%s\" style=\"flex:%zu\"></i>",
-			       verdict_name(*verdict), counts[*verdict]);
+			       verdict_name(share->tone), share->count);
 	fputs("</div>\n<p class=\"totals\">", out);
-	for_each(verdict, by_severity, NR_VERDICTS)
-		if (counts[*verdict])
+	for_each(share, shares, count)
+		if (share->count)
 			markup(out, "<span class=\"%s\"><b>%zu</b> %s</span> ",
-			       verdict_name(*verdict), counts[*verdict], verdict_name(*verdict));
+			       verdict_name(share->tone), share->count, share->name);
 	fputs("</p>\n</header>\n", out);
+}
+
+void page_provenance(FILE *out, const struct facts *facts)
+{
+	fputs("<table class=\"facts\">\n", out);
+	markup(out, "<tr><th>checked by<td>pmucheck %s, commit %s%s%s\n",
+	       facts_get(facts, "pmucheck-version") ?: "of unknown version",
+	       facts_get(facts, COMMIT_FACT) ?: "unknown",
+	       facts_get(facts, "started") ? ", at " : "", facts_get(facts, "started") ?: "");
+	markup(out, "<tr><th>profile<td>%s\n", facts_get(facts, PROFILE_FACT) ?: "none recorded");
+	for_each_fact(fact, facts)
+		if (after_prefix(fact->key, KNOWN_FACT))
+			markup(out, "<tr><th>waivers<td>%s\n", fact->value);
+	if (!facts_get(facts, KNOWN_FACT))
+		fputs("<tr><th>waivers<td>none recorded\n", out);
+	fputs("</table>\n", out);
+}
+
+static void put_advice(FILE *out, const struct result *result)
+{
+	static const char *const labels[NR_ADVICE] = { "source", "usual fix", "probable owner",
+						       "reproducer" };
+	bool any = false;
+
+	for (enum advice kind = 0; kind < NR_ADVICE; kind++) {
+		if (!result->advice[kind])
+			continue;
+		fputs(any ? "" : "<table class=\"facts\">", out);
+		markup(out, "<tr><th>%s<td>%s\n", labels[kind], result->advice[kind]);
+		any = true;
+	}
+	fputs(any ? "</table>\n" : "", out);
 }
 
 static void put_findings(FILE *out, const struct finding *findings, size_t count)
@@ -63,21 +83,10 @@ static void put_findings(FILE *out, const struct finding *findings, size_t count
 	fputs("</table>\n", out);
 }
 
-void page_measurements(FILE *out, const struct result *result)
-{
-	for_each_measurement(measured, result)
-	{
-		char *text = measurement_text(measured);
-
-		markup(out, "<p class=\"dim\">Measured: %s</p>\n", text);
-		free(text);
-	}
-}
-
-void page_result(FILE *out, const struct result *result, size_t limit)
+void page_result(FILE *out, const struct result *result)
 {
 	const char *verdict = verdict_name(result->verdict);
-	size_t shown = result->nr_findings < limit ? result->nr_findings : limit;
+	size_t shown = result->nr_findings;
 
 	markup(out,
 	       "<article class=\"%s\">\n<h3><span class=\"tag\">%s</span> <code>%s</code></h3>\n",
@@ -94,51 +103,9 @@ void page_result(FILE *out, const struct result *result, size_t limit)
 		put_findings(out, result->findings + OPEN_FINDINGS, shown - OPEN_FINDINGS);
 		fputs("</details>\n", out);
 	}
-	if (shown < result->nr_findings)
-		markup(out, "<p class=\"dim\">The board's own report has %zu more.</p>\n",
-		       result->nr_findings - shown);
-	page_measurements(out, result);
+	put_advice(out, result);
+	plot_measurements(out, result);
 	for_each(note, result->notes.items, result->notes.count)
 		markup(out, "<p class=\"dim\">Note: %s</p>\n", *note);
 	fputs("</article>\n", out);
-}
-
-void page_unchecked(FILE *out, const struct record *record, bool with_names)
-{
-	json_t *causes = allocated(json_object());
-
-	for_each_result(result, &record->results)
-		if (result->verdict == VERDICT_SKIP)
-			json_object_set_new(
-				member(causes, result->cause ?: "no cause given", json_object),
-				result->name, json_integer(result - record->results.items));
-	for_each_key(cause, causes) {
-		json_t *names = json_object_get(causes, cause);
-
-		fputs(with_names ? "<details class=\"skip\"><summary>" : "<p class=\"skip\">", out);
-		markup(out, "<span class=\"tag\">%zu skipped</span> %s", json_object_size(names),
-		       cause);
-		fputs(with_names ? "</summary><ul class=\"names\">\n" : "</p>\n", out);
-		if (!with_names)
-			continue;
-		for_each_key(name, names) {
-			size_t place = json_integer_value(json_object_get(names, name));
-
-			markup(out, "<li><code>%s</code>\n", name);
-			page_measurements(out, &record->results.items[place]);
-		}
-		fputs("</ul></details>\n", out);
-	}
-	if (!json_object_size(causes))
-		fputs("<p>No result was skipped.</p>\n", out);
-	json_decref(causes);
-	if (!with_names || !record->left_out.count)
-		return;
-	markup(out,
-	       "<details class=\"skip\"><summary><span class=\"tag\">%zu left out</span> suites "
-	       "that this platform does not need</summary><ul>\n",
-	       record->left_out.count);
-	for_each(suite, record->left_out.items, record->left_out.count)
-		markup(out, "<li>%s\n", *suite);
-	fputs("</ul></details>\n", out);
 }

@@ -7,19 +7,21 @@
 #include "formats/markup.h"
 
 extern const char page_style[];
-/* The worst first. */
-extern const enum verdict by_severity[NR_VERDICTS];
+
+/* A part of the bar under a page's verdict. */
+struct share {
+	const char *name;
+	enum verdict tone;
+	size_t count;
+};
 
 /* Starts the page with its verdict: a word, a colour named as a verdict, and what it is about. */
 void page_begin(FILE *out, const char *word, enum verdict tone, const char *subject);
+/* Ends its header. */
+void page_totals(FILE *out, const struct share *shares, size_t count);
 void page_end(FILE *out);
-/* VERDICT_PASS, VERDICT_FAIL, or VERDICT_SKIP if nothing was checked. */
-enum verdict page_tone(const struct record *record);
-void page_totals(FILE *out, const size_t counts[NR_VERDICTS]);
-void page_measurements(FILE *out, const struct result *result);
-/* One result in full, but for the offenders past @limit. */
-void page_result(FILE *out, const struct result *result, size_t limit);
-/* The skips by cause, and what was left out. @with_names: each skipped result too. */
-void page_unchecked(FILE *out, const struct record *record, bool with_names);
+/* pmucheck's commit, and the hashes of the profile and the waivers. */
+void page_provenance(FILE *out, const struct facts *facts);
+void page_result(FILE *out, const struct result *result);
 
 #endif

@@ -1,39 +1,162 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The page for one board. */
-#include <stdlib.h>
 #include <string.h>
 
+#include "formats/outline.h"
 #include "page.h"
-
-#define WORD_BITS 64
+#include "page_pmus.h"
+#include "plot.h"
 
 static void put_head(FILE *out, const struct record *record)
 {
-	static const char *const words[NR_VERDICTS] = { [VERDICT_PASS] = "Passed",
-							[VERDICT_FAIL] = "Failed",
-							[VERDICT_SKIP] = "Nothing checked" };
 	const struct facts *facts = &record->facts;
-	const char *command = facts_get(facts, "command") ?: "";
-	size_t counts[NR_VERDICTS] = { 0 };
+	const char *board = facts_get(facts, "board"),
+		   *cpu = facts_get(facts, "cpu") ?: "unknown CPU";
+	int code = results_exit_code(&record->results);
+	struct share shares[NR_VERDICTS];
 
-	page_begin(out, words[page_tone(record)], page_tone(record),
-		   facts_get(facts, "cpu") ?: "unknown CPU");
-	markup(out, "<p>Linux %s", facts_get(facts, "kernel") ?: "unknown");
-	if (facts_get(facts, "board"))
-		markup(out, " &middot; %s", facts_get(facts, "board"));
+	if (code == EXIT_NOTHING_CHECKED)
+		page_begin(out, "Nothing checked", VERDICT_SKIP, board ?: cpu);
+	else
+		page_begin(out, code ? "Failed" : "Passed", code ? VERDICT_FAIL : VERDICT_PASS,
+			   board ?: cpu);
+	fputs("<p>", out);
+	if (board)
+		markup(out, "%s &middot; ", cpu);
+	markup(out, "Linux %s", facts_get(facts, "kernel") ?: "unknown");
+	if (facts_get(facts, "firmware"))
+		markup(out, " &middot; firmware %s", facts_get(facts, "firmware"));
 	if (facts_get(facts, "emulated"))
 		fputs(" &middot; <b>emulated</b>", out);
 	if (is_from_capture(facts))
 		fputs(" &middot; <b>checked offline, from a capture</b>", out);
-	if (strstr(command, " --only") || strstr(command, " --skip") || facts_get(facts, "after"))
+	if (record_is_partial(record))
 		fputs(" &middot; <b>a partial run</b>", out);
 	fputs("</p>\n", out);
 	if (facts_get(facts, NO_CORE_PMU_FACT))
 		markup(out, "<p><b>There is no core PMU:</b> %s</p>\n",
 		       facts_get(facts, NO_CORE_PMU_FACT));
-	for_each_result(result, &record->results)
-		counts[result->verdict]++;
-	page_totals(out, counts);
+	page_provenance(out, facts);
+	for (size_t i = 0; i < NR_VERDICTS; i++)
+		shares[i] = (struct share){ verdict_name(by_severity[i]), by_severity[i],
+					    results_count(&record->results, by_severity[i]) };
+	page_totals(out, shares, NR_VERDICTS);
+}
+
+static void put_limits(FILE *out, const struct record *record)
+{
+	struct strings limits = limits_of(record);
+
+	fputs("<h2>What this run cannot show</h2>\n<ul class=\"pmu limits\">\n", out);
+	for_each(limit, limits.items, limits.count)
+		markup(out, "<li>%s\n", *limit);
+	fputs("</ul>\n", out);
+	strings_free(&limits);
+}
+
+/* From the notes of accuracy.PMU.events, which are "LABEL: NAME NAME ...". */
+static void put_events_noted(FILE *out, const struct result *result, const char *label,
+			     enum verdict tone)
+{
+	bool any = false;
+
+	for_each(note, result->notes.items, result->notes.count) {
+		const char *names = after_prefix(*note, label);
+
+		if (!names || *names != ':')
+			continue;
+		if (!any)
+			markup(out, "<p class=\"%s\"><span class=\"tag\">%s</span>",
+			       verdict_name(tone), label);
+		markup(out, "<code>%s</code>", names + 1);
+		any = true;
+	}
+	fputs(any ? "</p>\n" : "", out);
+}
+
+static void put_validated(FILE *out, const struct results *results)
+{
+	bool any = false;
+
+	fputs("<h2>Events validated</h2>\n", out);
+	for_each_result(result, results) {
+		if (!result_measurement(result, "validated"))
+			continue;
+		markup(out, "<section class=\"pmu\"><h3><code>%s</code></h3>\n",
+		       name_part(result->name, NAME_PMU));
+		put_events_noted(out, result, "validated", VERDICT_PASS);
+		put_events_noted(out, result, "only seen to move", VERDICT_WARN);
+		put_events_noted(out, result, "not validated", VERDICT_SKIP);
+		fputs("</section>\n", out);
+		any = true;
+	}
+	if (!any)
+		fputs("<p>None: no listed event was held to a workload whose counts are "
+		      "known.</p>\n",
+		      out);
+}
+
+static bool has_plot(const struct result *result)
+{
+	for_each_measurement(measured, result)
+		if (has_bounds(measured))
+			return true;
+	return false;
+}
+
+/* Those of the other results stand beside their findings. */
+static void put_plots(FILE *out, const struct results *results)
+{
+	bool any = false;
+
+	for_each_result(result, results) {
+		if (result->verdict != VERDICT_PASS || !has_plot(result))
+			continue;
+		if (!any)
+			fputs("<h2>Measurements against their bounds</h2>\n", out);
+		markup(out, "<section class=\"pmu\"><h3><code>%s</code></h3>\n", result->name);
+		plot_measurements(out, result);
+		fputs("</section>\n", out);
+		any = true;
+	}
+}
+
+static void put_unchecked(FILE *out, const struct record *record)
+{
+	json_t *causes = skips_by_cause(&record->results);
+
+	fputs("<h2>Not checked</h2>\n", out);
+	for_each_key(cause, causes) {
+		json_t *places = json_object_get(causes, cause);
+
+		markup(out,
+		       "<details class=\"skip\"><summary><span class=\"tag\">%zu skipped</span> "
+		       "%s</summary><ul class=\"names\">\n",
+		       json_array_size(places), cause);
+		for (size_t i = 0; i < json_array_size(places); i++) {
+			const struct result *result =
+				&record->results
+					 .items[json_integer_value(json_array_get(places, i))];
+
+			markup(out, "<li><code>%s</code>\n", result->name);
+			if (result->cause && strcmp(result->cause, cause) != 0)
+				markup(out, "<p class=\"dim\">%s</p>\n", result->cause);
+			plot_measurements(out, result);
+		}
+		fputs("</ul></details>\n", out);
+	}
+	if (!json_object_size(causes))
+		fputs("<p>No result was skipped.</p>\n", out);
+	json_decref(causes);
+	if (!record->left_out.count)
+		return;
+	markup(out,
+	       "<details class=\"skip\"><summary><span class=\"tag\">%zu left out</span> suites "
+	       "that this platform does not need</summary><ul>\n",
+	       record->left_out.count);
+	for_each(suite, record->left_out.items, record->left_out.count)
+		markup(out, "<li>%s\n", *suite);
+	fputs("</ul></details>\n", out);
 }
 
 static void put_problems(FILE *out, const struct results *results, const char *title,
@@ -43,87 +166,10 @@ static void put_problems(FILE *out, const struct results *results, const char *t
 		markup(out, "<h2>%s</h2>\n", title);
 	for_each_result(result, results)
 		if (result->verdict == first)
-			page_result(out, result, SIZE_MAX);
+			page_result(out, result);
 	for_each_result(result, results)
 		if (result->verdict == second)
-			page_result(out, result, SIZE_MAX);
-}
-
-static int by_position(const void *left, const void *right)
-{
-	const struct format *a = left, *b = right;
-	int order = (int)a->field.word - (int)b->field.word;
-
-	order = order ?: __builtin_ffsll(a->field.mask) - __builtin_ffsll(b->field.mask);
-	return order ?: strcmp(a->name, b->name);
-}
-
-/* A bar for each run of bits, on a grid of 64 columns with the highest bit at the left. */
-static void put_field(FILE *out, const struct format *format)
-{
-	uint64_t mask = format->field.mask;
-
-	markup(out, "<tr><th>%s<td><div class=\"bits word%zu\">", format->name,
-	       (size_t)format->field.word);
-	for (size_t low = 0, end; low < WORD_BITS; low = end + 1) {
-		for (end = low; end < WORD_BITS && (mask >> end & 1);)
-			end++;
-		if (end > low)
-			markup(out, "<i style=\"grid-column:%zu/span %zu\"></i>",
-			       WORD_BITS + 1 - end, end - low);
-	}
-	markup(out, "</div><td>%s%s\n", format->text, mask ? "" : " (malformed)");
-}
-
-static void put_formats(FILE *out, const struct pmu *pmu)
-{
-	size_t size = pmu->nr_formats * sizeof(*pmu->formats);
-	struct format *sorted = memcpy(allocated(malloc(size)), pmu->formats, size);
-
-	qsort(sorted, pmu->nr_formats, sizeof(*sorted), by_position);
-	fputs("<table class=\"formats\"><tr><td><td><div class=\"ruler\">", out);
-	for (size_t bit = WORD_BITS; bit; bit -= 8)
-		markup(out, "<span>%zu</span>", bit - 8);
-	fputs("</div><td>\n", out);
-	for_each(format, sorted, pmu->nr_formats)
-		put_field(out, format);
-	fputs("</table>\n", out);
-	free(sorted);
-}
-
-static bool look_alike(const struct pmu *a, const struct pmu *b)
-{
-	if (a->driver.kind != b->driver.kind || a->nr_events != b->nr_events ||
-	    a->nr_formats != b->nr_formats)
-		return false;
-	for (size_t i = 0; i < a->nr_formats; i++)
-		if (strcmp(a->formats[i].name, b->formats[i].name) != 0 ||
-		    strcmp(a->formats[i].text, b->formats[i].text) != 0)
-			return false;
-	return true;
-}
-
-/* A server has dozens of copies of each uncore PMU, which share one picture. */
-static void put_pmus(FILE *out, const struct machine *machine, bool hardware)
-{
-	for (size_t first = 0, next = 0; first < machine->nr_pmus; first = next) {
-		const struct pmu *pmu = &machine->pmus[first];
-
-		while (next < machine->nr_pmus && look_alike(pmu, &machine->pmus[next]))
-			next++;
-		if (is_hardware_pmu(pmu) != hardware)
-			continue;
-		fputs("<section class=\"pmu\">\n<h3>", out);
-		for_each(copy, pmu, next - first)
-			markup(out, "<code>%s</code>%s ", copy->name,
-			       copy + 1 < machine->pmus + next ? "," : "");
-		markup(out, "<span class=\"dim\">%s &middot; %zu event%s%s</span></h3>\n",
-		       pmu_kind_name(pmu), pmu->nr_events, pmu->nr_events == 1 ? "" : "s",
-		       pmu->nr_formats ? "" : ", no formats");
-		if (pmu->nr_formats)
-			put_formats(out, pmu);
-		fputs("</section>\n", out);
-	}
+			page_result(out, result);
 }
 
 static void put_facts(FILE *out, const struct facts *facts)
@@ -148,7 +194,8 @@ static void put_passes(FILE *out, const struct results *results)
 		if (result->verdict != VERDICT_PASS)
 			continue;
 		markup(out, "<li><code>%s</code>\n", result->name);
-		page_measurements(out, result);
+		if (!has_plot(result))
+			plot_measurements(out, result);
 		for_each(note, result->notes.items, result->notes.count)
 			markup(out, "<p class=\"dim\">%s</p>\n", *note);
 	}
@@ -164,16 +211,15 @@ void board_page_write(FILE *out, const struct record *record)
 	for_each(entry, record->stale.items, record->stale.count)
 		markup(out, "<p class=\"warn\"><span class=\"tag\">stale waiver</span> %s</p>\n",
 		       *entry);
-	fputs("<h2>Not checked</h2>\n", out);
-	page_unchecked(out, record, true);
+	put_limits(out, record);
+	put_unchecked(out, record);
+	put_validated(out, &record->results);
+	put_plots(out, &record->results);
 	fputs("<h2>PMUs and their format bits</h2>\n", out);
-	if (record->machine) {
-		put_pmus(out, record->machine, true);
-		put_pmus(out, record->machine, false);
-	} else {
-		fputs("<p>The log holds no snapshot; run with <code>--embed-snapshot</code>.</p>\n",
-		      out);
-	}
+	if (record->machine)
+		page_pmus(out, record->machine);
+	else
+		markup(out, "<p>The log cannot show them: %s.</p>\n", why_no_machine(record));
 	put_passes(out, &record->results);
 	put_facts(out, &record->facts);
 	page_end(out);

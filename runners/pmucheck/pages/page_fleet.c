@@ -1,120 +1,68 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The page for a fleet: a matrix of boards and rules, with the trouble at the top left. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "page.h"
 
-/* These keep the page small when every board fails in the same way. */
-#define FINDINGS_PER_RESULT 3
-#define RESULTS_PER_BOARD 20
+/* This keeps the page small when every board fails in the same way. */
 #define BOARDS_PER_RULE 8
 
-struct board {
-	const struct record *record;
-	char *name;
-	size_t failures;
-	json_t *rules; /* "suite.rule": a bit for each verdict that its PMUs got */
+static const enum verdict tones[NR_STANDINGS] = {
+	[BOARD_FAILED] = VERDICT_FAIL,	[BOARD_LACKS_PMUS] = VERDICT_ERROR,
+	[BOARD_PARTIAL] = VERDICT_WARN, [BOARD_UNCHECKED] = VERDICT_SKIP,
+	[BOARD_PASSED] = VERDICT_PASS,
 };
 
-struct column {
-	const char *rule, *says;
-	size_t place, failing;
-	unsigned int verdicts;
-};
-
-struct fleet {
-	struct board *boards;
-	struct column *columns;
-	size_t nr_boards, nr_columns;
-	json_t *places; /* "suite.rule": its column, before they are sorted */
-};
-
-#define BIT(verdict) (1U << (verdict))
-#define FAILING (BIT(VERDICT_FAIL) | BIT(VERDICT_ERROR))
-#define for_each_board(board, fleet) for_each(board, (fleet)->boards, (fleet)->nr_boards)
-#define for_each_column(column, fleet) for_each(column, (fleet)->columns, (fleet)->nr_columns)
-
-static size_t severity(unsigned int verdicts)
+static const char *tone_of(const struct board *board)
 {
-	size_t rank = 0;
-
-	while (rank + 1 < NR_VERDICTS && !(verdicts & BIT(by_severity[rank])))
-		rank++;
-	return rank;
-}
-
-static unsigned int verdicts_of(const struct board *board, const char *rule)
-{
-	return json_integer_value(json_object_get(board->rules, rule));
-}
-
-/* Its file's name without the extension, or the whole path if another has that name too. */
-static char *board_name(const struct record *record, const struct record *records, size_t count)
-{
-	const char *name = basename(record->path), *dot = strrchr(name, '.');
-
-	for_each(other, records, count)
-		if (other != record && strcmp(basename(other->path), name) == 0)
-			return xstrdup(record->path);
-	return allocated(strndup(name, dot && dot > name ? (size_t)(dot - name) : strlen(name)));
-}
-
-static void add_result(struct fleet *fleet, struct board *board, const struct result *result)
-{
-	char *rule = xasprintf("%s.%s", name_part(result->name, NAME_SUITE),
-			       name_part(result->name, NAME_RULE));
-	unsigned int before = verdicts_of(board, rule);
-	struct column *column;
-
-	if (!fleet->columns || !json_object_get(fleet->places, rule)) {
-		json_object_set_new(fleet->places, rule, json_integer(fleet->nr_columns));
-		column = APPEND(fleet->columns, fleet->nr_columns);
-		column->rule = json_object_iter_key(json_object_iter_at(fleet->places, rule));
-		column->place = fleet->nr_columns;
-	}
-	column = &fleet->columns[json_integer_value(json_object_get(fleet->places, rule))];
-	column->verdicts |= BIT(result->verdict);
-	column->says = column->says ?: result->says;
-	column->failing += is_failure(result->verdict) && !(before & FAILING);
-	board->failures += is_failure(result->verdict);
-	json_object_set_new(board->rules, rule, json_integer(before | BIT(result->verdict)));
-	free(rule);
-}
-
-static int worst_board_first(const void *left, const void *right)
-{
-	const struct board *a = left, *b = right;
-
-	return (int)severity(BIT(page_tone(a->record))) - (int)severity(BIT(page_tone(b->record))) ?:
-		       strverscmp(a->name, b->name);
-}
-
-static int worst_column_first(const void *left, const void *right)
-{
-	const struct column *a = left, *b = right;
-
-	return (int)b->failing - (int)a->failing			       ?:
-		       (int)severity(a->verdicts) - (int)severity(b->verdicts) ?:
-		       (int)a->place - (int)b->place;
+	return verdict_name(tones[board->standing]);
 }
 
 static void put_head(FILE *out, const struct fleet *fleet)
 {
-	size_t counts[NR_VERDICTS] = { 0 };
-	enum verdict tone = page_tone(fleet->boards->record);
-	char *subject;
+	static const char *const words[NR_STANDINGS] = { "Failed", "PMUs missing", "Partly checked",
+							 "Nothing checked", "Passed" };
+	enum standing worst = fleet->boards->standing;
+	char *subject = xasprintf("%zu of %zu boards", fleet->standings[worst], fleet->nr_boards);
+	struct share shares[NR_STANDINGS];
 
-	for_each_board(board, fleet)
-		counts[page_tone(board->record)]++;
-	subject = xasprintf("%zu of %zu boards", counts[tone], fleet->nr_boards);
-	page_begin(out,
-		   tone == VERDICT_FAIL ? "Failed" :
-		   tone == VERDICT_PASS ? "Passed" :
-					  "Nothing checked",
-		   tone, subject);
-	page_totals(out, counts);
+	for (enum standing standing = 0; standing < NR_STANDINGS; standing++)
+		shares[standing] = (struct share){ standing_name(standing), tones[standing],
+						   fleet->standings[standing] };
+	page_begin(out, words[worst], tones[worst], subject);
+	page_totals(out, shares, NR_STANDINGS);
 	free(subject);
+}
+
+static const char *never_ran(const struct board *board)
+{
+	const char *cause = board->problems.count ? board->problems.items->cause : NULL;
+
+	return cause && after_prefix(cause, NEVER_RAN) ? cause : NULL;
+}
+
+static void put_odd_boards(FILE *out, const struct fleet *fleet)
+{
+	bool any = false;
+
+	for_each_board(board, fleet) {
+		if (!board->remarks.count && !never_ran(board))
+			continue;
+		if (!any)
+			fputs("<h2>Boards that stand out</h2>\n<table class=\"findings rules "
+			      "odd\"><tr><th>Board<th>Why\n",
+			      out);
+		markup(out,
+		       "<tr class=\"%s\"><td><span class=\"tag\">%s</span> <a "
+		       "href=\"#board%zu\">%s</a><td>%s",
+		       tone_of(board), standing_name(board->standing),
+		       (size_t)(board - fleet->boards), board->name, never_ran(board) ?: "");
+		for_each(remark, board->remarks.items, board->remarks.count)
+			markup(out, "<p>%s</p>", *remark);
+		fputc('\n', out);
+		any = true;
+	}
+	fputs(any ? "</table>\n" : "", out);
 }
 
 static void put_failing_rules(FILE *out, const struct fleet *fleet)
@@ -132,8 +80,7 @@ static void put_failing_rules(FILE *out, const struct fleet *fleet)
 		       "class=\"tag\">%zu</span>",
 		       column->rule, column->says ?: "", column->failing);
 		for_each_board(board, fleet)
-			if ((verdicts_of(board, column->rule) & FAILING) &&
-			    listed++ < BOARDS_PER_RULE)
+			if ((verdicts_of(board, column) & FAILING) && listed++ < BOARDS_PER_RULE)
 				markup(out, " <a href=\"#board%zu\">%s</a>",
 				       (size_t)(board - fleet->boards), board->name);
 		fputs(listed > BOARDS_PER_RULE ? " &hellip;\n" : "\n", out);
@@ -141,32 +88,44 @@ static void put_failing_rules(FILE *out, const struct fleet *fleet)
 	fputs("</table>\n", out);
 }
 
-/* Rules that pass wherever they apply are hidden at first, unless there is nothing else. */
-static const char *column_class(const struct fleet *fleet, const struct column *column)
+static bool is_quiet(const struct column *column)
 {
-	return column->verdicts == BIT(VERDICT_PASS) &&
-			       fleet->columns->verdicts != BIT(VERDICT_PASS) ?
-		       " quiet" :
-		       "";
+	return column->verdicts == BIT(VERDICT_PASS) || column->verdicts == BIT(VERDICT_SKIP);
 }
 
-static void put_row(FILE *out, const struct fleet *fleet, const struct board *board)
+/* Rules that only pass, or only skip, are hidden at first, unless there is nothing else. */
+static const char *column_class(const struct column *column, bool hides_quiet)
 {
-	markup(out, "<tr class=\"%s\"><th><a href=\"#board%zu\">%s</a><td class=\"dim\">%s",
-	       verdict_name(page_tone(board->record)), (size_t)(board - fleet->boards), board->name,
-	       facts_get(&board->record->facts, "kernel") ?: "");
-	for_each_column(column, fleet) {
-		unsigned int verdicts = verdicts_of(board, column->rule);
+	return hides_quiet && is_quiet(column) ? " quiet" : "";
+}
 
-		markup(out, "<td class=\"%s%s\">",
-		       verdicts ? verdict_name(by_severity[severity(verdicts)]) : "none",
-		       column_class(fleet, column));
+static void put_row(FILE *out, const struct fleet *fleet, const struct board *board,
+		    bool hides_quiet)
+{
+	markup(out,
+	       "<tr class=\"%s\"><th><a href=\"#board%zu\">%s</a><td class=\"dim\"><span "
+	       "class=\"tag\">%s</span>%s<td class=\"dim\">%s",
+	       tone_of(board), (size_t)(board - fleet->boards), board->name,
+	       never_ran(board) ? "never ran" : standing_name(board->standing),
+	       board->is_partial && board->standing != BOARD_PARTIAL ? " partial" : "",
+	       facts_get(&board->facts, "kernel") ?: "");
+	for_each_column(column, fleet) {
+		unsigned int verdicts = verdicts_of(board, column);
+
+		/* The class is our own text, and a fleet has very many cells. */
+		fprintf(out, "<td class=\"%s%s\">",
+			verdicts ? verdict_name(worst_of(verdicts)) : "none",
+			column_class(column, hides_quiet));
 	}
 	fputs("<td class=\"dim\">\n", out);
 }
 
 static void put_matrix(FILE *out, const struct fleet *fleet)
 {
+	bool hides_quiet = false;
+
+	for_each_column(column, fleet)
+		hides_quiet |= !is_quiet(column);
 	fputs("<h2>Boards and rules</h2>\n<p class=\"key\">", out);
 	for_each(verdict, by_severity, NR_VERDICTS)
 		markup(out, "<i class=\"%s\"></i> %s ", verdict_name(*verdict),
@@ -174,72 +133,55 @@ static void put_matrix(FILE *out, const struct fleet *fleet)
 	fputs("<span class=\"dim\">A cell is the worst of a board's PMUs, and is empty if the rule "
 	      "gave no result.</span></p>\n"
 	      "<input type=\"checkbox\" id=\"all-rules\"><label for=\"all-rules\">Show rules that "
-	      "only pass</label>\n"
+	      "only pass, or only skip</label>\n"
 	      "<input type=\"checkbox\" id=\"bad-boards\"><label for=\"bad-boards\">Hide boards "
 	      "that pass</label>\n"
-	      "<div class=\"matrix\"><table>\n<thead><tr><th>Board<th>Kernel",
+	      "<div class=\"matrix\"><table>\n<thead><tr><th>Board<th>Verdict<th>Kernel",
 	      out);
 	for_each_column(column, fleet)
-		markup(out, "<th class=\"rule%s\"><span>%s</span>", column_class(fleet, column),
-		       column->rule);
+		markup(out, "<th class=\"rule%s\"><span>%s</span>",
+		       column_class(column, hides_quiet), column->rule);
 	fputs("<th>\n<tbody>\n", out);
 	for_each_board(board, fleet)
-		put_row(out, fleet, board);
+		put_row(out, fleet, board, hides_quiet);
 	fputs("</table></div>\n", out);
 }
 
 static void put_board(FILE *out, const struct board *board, size_t number)
 {
-	const struct record *record = board->record;
-	size_t problems = 0;
+	const size_t *counts = board->counts;
+	size_t failures = counts[VERDICT_FAIL] + counts[VERDICT_ERROR];
+	size_t problems = failures + counts[VERDICT_KNOWN] + counts[VERDICT_WARN];
 
 	/* A link to something inside a closed <details> opens it. */
 	markup(out,
 	       "<details class=\"%s\"><summary><span class=\"tag\">%s</span> <b>%s</b> <span "
 	       "class=\"dim\">%s &middot; %zu of %zu results failed%s</span></summary>\n<div "
 	       "id=\"board%zu\">\n",
-	       verdict_name(page_tone(record)), record_verdict(record), board->name,
-	       facts_get(&record->facts, "cpu") ?: "unknown CPU", board->failures,
-	       record->results.count,
-	       facts_get(&record->facts, NO_CORE_PMU_FACT) ? "; no core PMU" : "", number);
-	for (const enum verdict *verdict = by_severity; *verdict != VERDICT_SKIP; verdict++)
-		for_each_result(result, &record->results)
-			if (result->verdict == *verdict && problems++ < RESULTS_PER_BOARD)
-				page_result(out, result, FINDINGS_PER_RESULT);
-	if (problems > RESULTS_PER_BOARD)
+	       tone_of(board), standing_name(board->standing), board->name,
+	       facts_get(&board->facts, "cpu") ?: "unknown CPU", failures,
+	       problems + counts[VERDICT_SKIP] + counts[VERDICT_PASS],
+	       facts_get(&board->facts, NO_CORE_PMU_FACT) ? "; no core PMU" : "", number);
+	if (!never_ran(board))
+		page_provenance(out, &board->facts);
+	for_each_result(result, &board->problems)
+		page_result(out, result);
+	if (problems > board->problems.count)
 		markup(out, "<p>The board's own report has %zu more.</p>\n",
-		       problems - RESULTS_PER_BOARD);
-	page_unchecked(out, record, false);
+		       problems - board->problems.count);
+	for_each(skips, board->skips.items, board->skips.count)
+		markup(out, "<p class=\"dim\">%s</p>\n", *skips);
 	fputs("</div></details>\n", out);
 }
 
-void fleet_page_write(FILE *out, const struct record *records, size_t count)
+void fleet_page_write(FILE *out, const struct fleet *fleet)
 {
-	struct fleet fleet = { .boards = allocated(calloc(count, sizeof(*fleet.boards))),
-			       .nr_boards = count,
-			       .places = allocated(json_object()) };
-
-	for_each_board(board, &fleet) {
-		board->record = &records[board - fleet.boards];
-		board->name = board_name(board->record, records, count);
-		board->rules = allocated(json_object());
-		for_each_result(result, &board->record->results)
-			add_result(&fleet, board, result);
-	}
-	qsort(fleet.boards, count, sizeof(*fleet.boards), worst_board_first);
-	if (fleet.columns)
-		qsort(fleet.columns, fleet.nr_columns, sizeof(*fleet.columns), worst_column_first);
-	put_head(out, &fleet);
-	put_failing_rules(out, &fleet);
-	put_matrix(out, &fleet);
+	put_head(out, fleet);
+	put_odd_boards(out, fleet);
+	put_failing_rules(out, fleet);
+	put_matrix(out, fleet);
 	fputs("<h2>Each board</h2>\n", out);
-	for_each_board(board, &fleet) {
-		put_board(out, board, board - fleet.boards);
-		json_decref(board->rules);
-		free(board->name);
-	}
+	for_each_board(board, fleet)
+		put_board(out, board, board - fleet->boards);
 	page_end(out);
-	json_decref(fleet.places);
-	free(fleet.boards);
-	free(fleet.columns);
 }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "defects.h"
 
+#include <stdlib.h>
+
 struct sign {
 	const char *results, *offender; /* globs; with no offender, any */
 };
@@ -34,18 +36,16 @@ static bool can_have(const struct machine *machine, const struct defect *defect)
 void defects_add(struct known *known, const struct machine *machine)
 {
 	for_each(defect, defects, COUNT_OF(defects)) {
+		char *reason;
+
 		if (!can_have(machine, defect))
 			continue;
+		reason = xasprintf(DEFECT_LABEL "%s", defect->summary);
 		for (const struct sign *sign = defect->signs; sign->results; sign++) {
-			struct waiver *entry = APPEND(known->items, known->count);
-
-			*entry = (struct waiver){
-				.glob = xstrdup(sign->results),
-				.reason = xasprintf(DEFECT_LABEL "%s", defect->summary),
-				.seen = defect->seen,
-			};
+			known_add(known, sign->results, reason)->seen = defect->seen;
 			if (sign->offender)
-				strings_add(&entry->offenders, xstrdup(sign->offender));
+				known_add_offender(known, sign->offender);
 		}
+		free(reason);
 	}
 }

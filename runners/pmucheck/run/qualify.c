@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "qualify.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "engine/filter.h"
+#include "formats/profile.h"
 
 struct subject {
 	struct record *record;
@@ -34,6 +36,69 @@ static void has_its_events(const struct subject *subject, struct result *result)
 			result_add_finding(result, path, "an event of this name", "no such file");
 		free(path);
 	}
+}
+
+static void is_same_board(const struct subject *subject, struct result *result)
+{
+	for_each_key(key, subject->wanted) {
+		json_t *allowed = json_object_get(subject->wanted, key);
+		const char *value = facts_get(&subject->record->facts, key) ?: "unknown";
+
+		if (!json_object_get(allowed, value))
+			result_add_finding(result, key,
+					   json_object_iter_key(json_object_iter(allowed)), value);
+	}
+}
+
+/* An event that is gone has another rule. */
+static void keeps_encodings(const struct subject *subject, struct result *result)
+{
+	bool any = false;
+
+	for_each_key(name, subject->wanted) {
+		const char *wanted = json_string_value(json_object_get(subject->wanted, name));
+		const struct event *event = pmu_event(subject->pmu, name);
+		struct encoding encoding = { 0 };
+		char *path, *seen;
+
+		if (!event)
+			continue;
+		any = true;
+		path = xasprintf("events/%s", name);
+		seen = encode_terms(subject->pmu, event->terms, &encoding) ?
+			       encoding_text(&encoding) :
+			       xasprintf("\"%s\", which cannot be encoded", event->terms);
+		if (strcmp(seen, wanted) != 0)
+			result_add_finding(result, path, wanted, seen);
+		free(path);
+		free(seen);
+	}
+	if (!any)
+		skip(result, "none of the profile's events is there");
+}
+
+static void keeps_counters(const struct subject *subject, struct result *result)
+{
+	bool any = false;
+
+	for_each_key(name, subject->wanted) {
+		uint64_t wanted = json_integer_value(json_object_get(subject->wanted, name));
+		const struct result *given = record_find(subject->record, name);
+		const struct measurement *found =
+			given && given->verdict != VERDICT_SKIP ?
+				result_measurement(given, MEASURED_COUNTERS) :
+				NULL;
+		char expected[48], seen[24];
+
+		any |= found != NULL;
+		if (!found || found->value >= wanted)
+			continue;
+		snprintf(expected, sizeof(expected), "at least %" PRIu64 " counters", wanted);
+		snprintf(seen, sizeof(seen), "%" PRIu64, found->value);
+		result_add_finding(result, name, expected, seen);
+	}
+	if (!any)
+		skip(result, "no result of this run has counted the PMU's counters");
 }
 
 static bool is_selected(const struct subject *subject, const char *name)
@@ -85,6 +150,9 @@ static const struct profile_rule {
 	const char *id, *wants, *says, *fix;
 	void (*check)(const struct subject *subject, struct result *result);
 } rules[] = {
+	{ "board", "board", "The board and its CPU are those of the profile.",
+	  "Use this board's own profile; or add a board or cpu line for it, if it should be alike.",
+	  is_same_board },
 	{ "present", "present", "Each PMU of the profile is there.",
 	  "Look for the driver's messages in dmesg; check the kernel's configuration and the "
 	  "firmware's tables.",
@@ -92,6 +160,13 @@ static const struct profile_rule {
 	{ "events", "events", "Each event of the profile is offered.",
 	  "Compare the driver's event list with that of the kernel which the profile was made on.",
 	  has_its_events },
+	{ "encodings", "encodings", "Each event of the profile has the same bits.",
+	  "Compare the event and its formats with those of the kernel which the profile was made "
+	  "on.",
+	  keeps_encodings },
+	{ "counters", "counters", "The PMU has as many counters as in the profile's run.",
+	  "See whether firmware, a hypervisor or the NMI watchdog has taken some.",
+	  keeps_counters },
 	{ "results", "results", "Each result of the profile is given.",
 	  "A rule stops applying when a PMU loses files or changes its kind; `pmucheck diff` shows "
 	  "which.",
@@ -115,6 +190,22 @@ void qualify_plan(json_t *profile, struct strings *own, struct strings *required
 	}
 }
 
+static void advise_on(struct result *result, const struct profile_rule *rule)
+{
+	bool is_in_sysfs = rule->check == has_its_events || rule->check == keeps_encodings;
+
+	result_set_text(&result->advice[ADVICE_SOURCE], "the profile");
+	result_set_text(&result->advice[ADVICE_FIX], rule->fix);
+	if (rule->check != is_same_board)
+		result_set_text(&result->advice[ADVICE_OWNER],
+				rule->check == is_present || rule->check == keeps_counters ?
+					"firmware" :
+					"driver");
+	if (is_in_sysfs || rule->check == is_present)
+		result_set_text(&result->advice[ADVICE_REPRODUCE],
+				is_in_sysfs ? "grep -r . " PMU_ROOT "/*/events" : "ls " PMU_ROOT);
+}
+
 struct result qualify_judge(json_t *profile, const char *name, struct record *record,
 			    json_t *left_out)
 {
@@ -136,6 +227,7 @@ struct result qualify_judge(json_t *profile, const char *name, struct record *re
 	if (result.nr_findings) {
 		result.verdict = VERDICT_FAIL;
 		result_set_text(&result.says, rule->says);
+		advise_on(&result, rule);
 	}
 	return result;
 }
@@ -150,7 +242,7 @@ void qualify_describe(struct catalogue *catalogue)
 			.suite = &profile,
 			.id = rule->id,
 			.level = "MUST",
-			.scope = "PMU",
+			.scope = rule->check == is_same_board ? "system" : "PMU",
 			.needs = "a profile",
 			.says = rule->says,
 			.source = "docs/qualification.md",

@@ -39,18 +39,25 @@ static bool has_lost_core_pmu(const struct facts *facts)
 	return required && required->verdict == VERDICT_PASS && facts_get(facts, NO_CORE_PMU_FACT);
 }
 
-void resume_load(struct facts *facts)
+void resume_load(struct facts *facts, bool prints_tap)
 {
 	const struct result *loss;
 	const char *key;
 
 	if (journal_path && after)
 		die("--resume and --after exclude each other");
+	if (journal_path && !prints_tap)
+		die("--resume needs TAP for its journal; `pmucheck report --summary` sums that up");
 	facts_add(facts, "after", after);
 	if (!journal_path || is_new_journal())
 		return;
 	record_read(&journal, journal_path);
 	key = differing_fact(&journal.facts, facts);
+	if (key && journal.results.count == 1 && record_find(&journal, COMPLETE_RESULT) &&
+	    !contradicting_fact(&journal.facts, facts))
+		die("%s is cut short in its first lines, and holds no result; delete it to start "
+		    "again",
+		    journal_path);
 	if (key)
 		die("%s is the journal of another kernel or machine: its %s is \"%s\", and ours is "
 		    "\"%s\"",

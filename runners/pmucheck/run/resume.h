@@ -11,7 +11,7 @@
 extern const struct cli_option resume_options[];
 
 /* Reads the journal, and dies if it is another kernel's. Adds to @facts how this run starts. */
-void resume_load(struct facts *facts);
+void resume_load(struct facts *facts, bool prints_tap);
 /*
  * Dies unless the journal is of this plan. For --after, takes the earlier results off the plan,
  * and returns their names as keys.

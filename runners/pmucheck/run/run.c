@@ -4,7 +4,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "defects.h"
 #include "engine/filter.h"
@@ -13,31 +12,27 @@
 #include "engine/stop.h"
 #include "engine/turn.h"
 #include "engine/worker.h"
+#include "formats/commit.h"
 #include "formats/formats.h"
 #include "formats/outputs.h"
 #include "formats/profile.h"
 #include "model/snapshot.h"
+#include "pages/summary.h"
 #include "qualify.h"
 #include "results/tap.h"
 #include "resume.h"
-#include "waive.h"
+#include "waivers.h"
 
 /* A suite needs time to end a stuck worker and undo its changes, before we give up on it. */
 #define SUITE_GRACE_MS (3 * WORKER_PATIENCE_MS + 1000)
 
-static bool color, embed_snapshot, waives_upstream;
-static struct strings known_paths;
+static bool color, embed_snapshot;
 static const char *profile_path;
 
-static struct known known, defects;
 static json_t *profile, *passed_over;
 
 static const struct cli_option run_options[] = {
 	{ "color", NULL, "colour the results", .flag = &color },
-	{ "known", "FILE",
-	  "waive the failures that FILE lists; may be repeated. \"" UPSTREAM
-	  "\" waives the known kernel defects",
-	  .values = &known_paths },
 	{ "profile", "FILE", "fail on a lost PMU, event or result, or a new skip",
 	  .value = &profile_path },
 	{ "embed-snapshot", NULL, "put the machine into the output, for diff, profile and report",
@@ -45,44 +40,30 @@ static const struct cli_option run_options[] = {
 	{ 0 },
 };
 
-const struct cli_option *const run_option_tables[] = { source_options, filter_options,
-						       check_options,  driver_options,
-						       run_options,    resume_options,
-						       output_options, NULL };
+const struct cli_option *const run_option_tables[] = {
+	source_options, filter_options,	 check_options,	 driver_options, known_options,
+	run_options,	summary_options, resume_options, output_options, NULL
+};
 
 /* Returns whether the run needs the whole machine, whatever --only says. */
-static bool open_files(void)
+static bool open_files(struct facts *files)
 {
 	struct strings inputs = { 0 };
 	struct textfile file;
 	bool has_outputs;
 
-	for_each(path, known_paths.items, known_paths.count) {
-		if (strcmp(*path, UPSTREAM) == 0 && access(*path, F_OK) != 0) {
-			waives_upstream = true;
-			continue;
-		}
-		textfile_load(&file, *path);
-		known_parse(&known, &file);
-		free(file.data);
-		strings_add(&inputs, *path);
-	}
+	waivers_load(&inputs);
 	if (profile_path) {
 		textfile_load(&file, profile_path);
+		facts_add_file(files, PROFILE_FACT, &file);
 		profile = profile_parse(&file);
 		free(file.data);
 	}
 	strings_add(&inputs, profile_path);
 	strings_add(&inputs, options.snapshot);
-	has_outputs = outputs_check(&inputs, 1);
+	has_outputs = outputs_check(&inputs);
 	free(inputs.items);
 	return has_outputs || profile || embed_snapshot;
-}
-
-static void waive(struct result *result)
-{
-	known_mention(&defects, result);
-	known_apply(&known, result);
 }
 
 static void start_suite(const struct suite_program *suite, const struct plan *plan, size_t done,
@@ -108,7 +89,7 @@ static void run_suite(const struct suite_program *suite, const struct plan *plan
 		.plan = &suite->lines,
 		.timeout_ms = timeout_ms() + SUITE_GRACE_MS,
 		.patience_ms = SUITE_GRACE_MS,
-		.adjust = waive,
+		.adjust = waivers_apply,
 		.results = results,
 	};
 	struct result lost;
@@ -139,7 +120,9 @@ static void run_suite(const struct suite_program *suite, const struct plan *plan
 
 static void hold_to_profile(const struct plan *plan, struct record *record)
 {
-	struct relay relay = { .plan = &plan->own, .adjust = waive, .results = &record->results };
+	struct relay relay = { .plan = &plan->own,
+			       .adjust = waivers_apply,
+			       .results = &record->results };
 
 	for_each(name, plan->own.items, plan->own.count) {
 		struct result result = qualify_judge(profile, *name, record, passed_over);
@@ -148,34 +131,53 @@ static void hold_to_profile(const struct plan *plan, struct record *record)
 	}
 }
 
-static void print_head(struct record *record)
+static void describe_run(struct record *record, const struct facts *files, int argc, char **argv)
 {
-	for_each_fact(fact, &record->facts)
-		tap_comment("%s: %s", fact->key, fact->value);
+	struct facts *facts = &record->facts;
+
+	facts_add(facts, "pmucheck-version", PMUCHECK_VERSION);
+	facts_add(facts, COMMIT_FACT, pmucheck_commit);
+	facts_describe(facts, record->machine);
+	facts_add(facts, "assumed-release", options.assume_release);
+	if (is_live(record->machine))
+		facts_describe_occasion(facts, argc, argv);
+	if (options.only.count || options.skip.count)
+		facts_add(facts, FILTER_FACT, options.only.count ? "--only" : "--skip");
+	facts_add(facts, PROFILE_FACT, facts_get(files, PROFILE_FACT));
+	waivers_begin(record);
+}
+
+static void note_left_out(struct record *record)
+{
 	for_each_suite(suite) {
 		char *why = why_left_out(suite);
 
-		if (why) {
+		if (why)
 			strings_add(&record->left_out, xasprintf("%s: %s", suite->name, why));
-			tap_comment("left out: %s: %s", suite->name, why);
-		}
 		free(why);
 	}
+}
+
+static void print_head(const struct record *record)
+{
+	tap_begin(record->planned, color);
+	for_each_fact(fact, &record->facts)
+		tap_comment("%s: %s", fact->key, fact->value);
+	for_each(suite, record->left_out.items, record->left_out.count)
+		tap_comment("left out: %s", *suite);
 	/* Before any rule, so that it survives a panic. */
 	if (embed_snapshot)
-		snapshot_write(&record->machine->capture, stdout, SNAPSHOT_PREFIX);
+		snapshot_embed(&record->machine->capture, stdout);
 }
 
 static void print_summary(const struct record *record)
 {
 	const char *no_core_pmu = facts_get(&record->facts, NO_CORE_PMU_FACT);
-	size_t upstream = 0;
+	size_t upstream = count_upstream(&record->results);
 
 	tap_summary(&record->results);
 	for_each(entry, record->stale.items, record->stale.count)
 		tap_comment("Stale %s", *entry);
-	for_each_result(result, &record->results)
-		upstream += known_waives(&defects, result);
 	if (upstream)
 		tap_comment("Known kernel defects explain %zu of the failures; `--known " UPSTREAM
 			    "` waives those",
@@ -193,6 +195,7 @@ static void print_summary(const struct record *record)
 				result->name, result->name);
 		break;
 	}
+	tap_verdict(&record->results);
 	tap_flush();
 }
 
@@ -201,21 +204,14 @@ const struct record *run_checks(int argc, char **argv, bool may_be_empty)
 	static struct machine machine;
 	static struct record record = { .machine = &machine };
 	static struct plan plan;
+	static struct facts files;
 	bool whole;
 
-	whole = open_files();
+	whole = open_files(&files);
 	take_turn();
 	load_machine(&machine, whole);
-	defects_add(&defects, &machine);
-	if (waives_upstream)
-		defects_add(&known, &machine);
-	facts_add(&record.facts, "pmucheck-version", PMUCHECK_VERSION);
-	facts_describe(&record.facts, &machine);
-	if (options.assume_release)
-		facts_add(&record.facts, "assumed-release", options.assume_release);
-	if (is_live(&machine))
-		facts_describe_occasion(&record.facts, argc, argv);
-	resume_load(&record.facts);
+	describe_run(&record, &files, argc, argv);
+	resume_load(&record.facts, !wants_summary);
 	stop_watch();
 	plan.may_be_empty = may_be_empty;
 	qualify_plan(profile, &plan.own, &plan.required);
@@ -224,14 +220,17 @@ const struct record *run_checks(int argc, char **argv, bool may_be_empty)
 	if (!plan.total && report_reading())
 		exit(EXIT_FAILED);
 	record.planned = plan.total;
-	tap_begin(plan.total, color);
-	print_head(&record);
+	note_left_out(&record);
+	if (wants_summary)
+		summary_follow(plan.total);
+	else
+		print_head(&record);
 	for_each_suite(suite)
 		run_suite(suite, &plan, &record.results);
 	hold_to_profile(&plan, &record);
-	record.stale = known_stale(&known, &record.results,
-				   options.only.count || options.skip.count || passed_over);
-	print_summary(&record);
-	outputs_write(&record, 1);
+	waivers_end(&record);
+	(wants_summary ? summary_write : print_summary)(&record);
+	fflush(stdout);
+	outputs_write(&record, NULL);
 	return &record;
 }

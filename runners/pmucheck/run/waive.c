@@ -6,10 +6,20 @@
 
 #include "engine/filter.h"
 
-static bool is_offender(const char *listed, const struct finding *finding)
-{
-	return strcmp(listed, finding->offender) == 0 || glob_matches(listed, finding->offender);
-}
+#define PARTLY_KNOWN "only the last "
+#define EXPIRED "its waiver has expired: "
+
+/* An entry fits a finding; or a failure that names no offender, as finding 0. */
+struct fit {
+	const struct waiver *waiver;
+	size_t finding;
+	const struct listed_offender *listed; /* NULL if the entry has none */
+};
+
+struct fits {
+	struct fit *items;
+	size_t count;
+};
 
 /* A glob that was meant for other results must not switch --require-pmu off. */
 static bool covers(const struct waiver *waiver, const char *name)
@@ -18,23 +28,13 @@ static bool covers(const struct waiver *waiver, const char *name)
 						    name_matches(waiver->glob, name);
 }
 
-static bool has_splat(const struct result *result)
+static bool shows(const struct result *result, size_t finding, const char *text)
 {
-	for_each_finding(finding, result)
-		if (strcmp(finding->offender, "kernel log") == 0 ||
-		    strcmp(finding->offender, "/proc/sys/kernel/tainted") == 0)
-			return true;
-	return false;
-}
+	bool found = !text || (result->findings && strstr(result->findings[finding].seen, text));
 
-static bool shows(const struct result *result, const struct finding *finding, const char *text)
-{
-	bool found = finding && strstr(finding->seen, text);
-
-	for_each(note, result->notes.items, result->notes.count)
+	for_each(note, result->notes.items, found ? 0 : result->notes.count)
 		found |= after_prefix(*note, "trace: ") && strstr(*note, text);
-	for_each_measurement(measured, result)
-	{
+	for_each(measured, result->measurements, found ? 0 : result->nr_measurements) {
 		char *line = measurement_text(measured);
 
 		found |= strcmp(line, text) == 0;
@@ -43,128 +43,235 @@ static bool shows(const struct result *result, const struct finding *finding, co
 	return found;
 }
 
-/* @finding is NULL for a failure that names no offender. */
-static bool fits(const struct waiver *waiver, const struct result *result,
-		 const struct finding *finding)
+static void add_listed_fits(const struct known *known, const struct result *result, size_t finding,
+			    struct fits *fits)
 {
-	if (!covers(waiver, result->name) ||
-	    (waiver->seen && !shows(result, finding, waiver->seen)))
-		return false;
-	for_each(listed, waiver->offenders.items, waiver->offenders.count)
-		if (finding && is_offender(*listed, finding))
-			return true;
-	return !waiver->offenders.count;
+	const char *offender = result->findings[finding].offender;
+	struct numbers candidates = glob_index_find(&known->by_offender, offender);
+
+	for_each(number, candidates.items, candidates.count) {
+		const struct listed_offender *listed = &known->listed[*number];
+		const struct waiver *waiver = &known->items[listed->waiver];
+
+		if ((strcmp(listed->glob, offender) == 0 || glob_matches(listed->glob, offender)) &&
+		    covers(waiver, result->name) && shows(result, finding, waiver->seen))
+			*APPEND(fits->items, fits->count) = (struct fit){ waiver, finding, listed };
+	}
+	free(candidates.items);
 }
 
-static const struct waiver *find_waiver(const struct known *known, const struct result *result,
-					const struct finding *finding)
+static struct fits find_fits(const struct known *known, const struct result *result)
 {
-	for_each_waiver(waiver, known)
-		if (fits(waiver, result, finding))
-			return waiver;
-	return NULL;
+	struct numbers candidates = glob_index_find(&known->by_name, result->name);
+	struct fits fits = { 0 };
+
+	for_each(number, candidates.items, candidates.count) {
+		const struct waiver *waiver = &known->items[*number];
+
+		if (waiver->nr_offenders || !covers(waiver, result->name))
+			continue;
+		for (size_t finding = 0; finding < (result->nr_findings ?: 1); finding++)
+			if (shows(result, finding, waiver->seen))
+				*APPEND(fits.items, fits.count) =
+					(struct fit){ waiver, finding, NULL };
+	}
+	for (size_t finding = 0; candidates.count && finding < result->nr_findings; finding++)
+		add_listed_fits(known, result, finding, &fits);
+	free(candidates.items);
+	return fits;
 }
 
-static void note_once(struct result *result, const char *text)
+static void note_once(struct result *result, char *text)
 {
-	for_each(note, result->notes.items, result->notes.count)
-		if (strcmp(*note, text) == 0)
+	for_each(note, result->notes.items, result->notes.count) {
+		if (strcmp(*note, text) == 0) {
+			free(text);
 			return;
-	strings_add(&result->notes, xstrdup(text));
+		}
+	}
+	strings_add(&result->notes, text);
 }
 
 void known_mention(const struct known *known, struct result *result)
 {
-	for_each_finding(finding, result)
-		for_each_waiver(waiver, known)
-			if (fits(waiver, result, finding))
-				note_once(result, waiver->reason);
+	struct fits fits = result->findings ? find_fits(known, result) : (struct fits){ 0 };
+
+	for_each(fit, fits.items, fits.count)
+		note_once(result, xstrdup(fit->waiver->reason));
+	free(fits.items);
+}
+
+/* For each finding that has none in @chosen yet, the first entry that waives it. */
+static void choose(const struct known *known, const struct result *result,
+		   const struct waiver **chosen, const struct waiver **expired)
+{
+	struct fits fits = find_fits(known, result);
+
+	for_each(fit, fits.items, fits.count) {
+		const struct waiver **choice = &chosen[fit->finding];
+
+		if (has_expired(fit->waiver))
+			*expired = fit->waiver;
+		else if (!*choice || (fit->waiver->place && fit->waiver < *choice))
+			*choice = fit->waiver;
+	}
+	free(fits.items);
+}
+
+static const struct waiver **no_choices(const struct result *result)
+{
+	return allocated(calloc(result->nr_findings + 1, sizeof(void *)));
+}
+
+static size_t count_unwaived(const struct result *result, const struct waiver *const *chosen)
+{
+	size_t count = 0;
+
+	for_each(choice, chosen, result->nr_findings ?: 1)
+		count += !*choice;
+	return count;
+}
+
+static bool may_be_waived(const struct result *result)
+{
+	return result->verdict == VERDICT_FAIL && !result_has_splat(result);
 }
 
 bool known_waives(const struct known *known, const struct result *result)
 {
-	for_each_finding(finding, result)
-		if (!find_waiver(known, result, finding))
-			return false;
-	return result->verdict == VERDICT_FAIL && !has_splat(result) &&
-	       find_waiver(known, result, result->findings);
+	const struct waiver **chosen, *expired;
+	bool waives;
+
+	if (!may_be_waived(result))
+		return false;
+	chosen = no_choices(result);
+	choose(known, result, chosen, &expired);
+	waives = !count_unwaived(result, chosen);
+	free(chosen);
+	return waives;
 }
 
-void known_apply(const struct known *known, struct result *result)
+/* There the summary shows them. */
+static void put_new_first(struct result *result, const struct waiver *const *chosen, size_t nr_new)
 {
-	size_t waived = 0;
+	size_t size = result->nr_findings * sizeof(struct finding), next[] = { 0, nr_new };
+	struct finding *original = memcpy(allocated(malloc(size)), result->findings, size);
 
-	/* A journal of 1.0 has a splat as a failure, and may have waived what no longer can be. */
-	if (result->verdict == VERDICT_KNOWN &&
-	    (has_splat(result) || strcmp(result->name, CORE_PMU_RESULT) == 0)) {
+	for (size_t i = 0; i < result->nr_findings; i++)
+		result->findings[next[chosen[i] != NULL]++] = original[i];
+	free(original);
+	note_once(result, xasprintf(PARTLY_KNOWN "%zu of %zu offenders are known",
+				    result->nr_findings - nr_new, result->nr_findings));
+}
+
+void known_revoke(struct result *result)
+{
+	size_t kept = 0;
+
+	if (result->verdict == VERDICT_KNOWN) {
 		result->verdict = VERDICT_FAIL;
 		result_set_text(&result->cause, NULL);
 	}
-	if (result->verdict != VERDICT_FAIL || has_splat(result))
-		return;
-	for_each_finding(finding, result)
-		waived += find_waiver(known, result, finding) != NULL;
-	if (known_waives(known, result)) {
-		result->verdict = VERDICT_KNOWN;
-		result_set_text(&result->cause,
-				find_waiver(known, result, result->findings)->reason);
-	} else if (waived) {
-		/* What is new goes first, where the summary shows it. */
-		struct finding *front = result->findings, moved;
-
-		for_each_finding(finding, result) {
-			if (find_waiver(known, result, finding))
-				continue;
-			moved = *finding;
-			memmove(front + 1, front, (finding - front) * sizeof(*front));
-			*front++ = moved;
-		}
-		strings_add(&result->notes,
-			    xasprintf("only the last %zu of %zu offenders are known", waived,
-				      result->nr_findings));
+	for_each(note, result->notes.items, result->notes.count) {
+		if (after_prefix(*note, PARTLY_KNOWN) || after_prefix(*note, EXPIRED))
+			free((void *)*note);
+		else
+			result->notes.items[kept++] = *note;
 	}
+	result->notes.count = kept;
 }
 
-/* Whether a result that @glob matches has, or for all we know may have, the @listed offender. */
-static bool still_needed(const char *glob, const char *listed, const struct results *results)
+void known_apply(const struct known *known, const struct known *further, struct result *result)
 {
-	for_each_result(result, results) {
-		if (result->verdict == VERDICT_PASS || !name_matches(glob, result->name))
-			continue;
-		if (!listed || result->verdict == VERDICT_SKIP || result->verdict == VERDICT_ERROR)
-			return true;
-		for_each_finding(finding, result)
-			if (is_offender(listed, finding))
-				return true;
+	const struct waiver **chosen, *expired = NULL;
+	size_t nr_new;
+	char *text;
+
+	/* A journal of 1.0 has a splat as a failure, and may have waived what no longer can be. */
+	if (result->verdict == VERDICT_KNOWN &&
+	    (result_has_splat(result) || strcmp(result->name, CORE_PMU_RESULT) == 0))
+		known_revoke(result);
+	if (!may_be_waived(result))
+		return;
+	chosen = no_choices(result);
+	choose(known, result, chosen, &expired);
+	choose(further, result, chosen, &expired);
+	nr_new = count_unwaived(result, chosen);
+	text = waiver_text(nr_new ? expired : chosen[0]);
+	if (!nr_new) {
+		result->verdict = VERDICT_KNOWN;
+		result_set_text(&result->cause, text);
+	} else if (expired) {
+		note_once(result, xasprintf(EXPIRED "%s: %s", expired->place, text));
 	}
-	return false;
+	if (nr_new && nr_new < result->nr_findings)
+		put_new_first(result, chosen, nr_new);
+	free(chosen);
+	free(text);
+}
+
+struct use {
+	bool matches, is_exact, is_needed;
+	bool may_need_all; /* a result of its was not checked, and so may have any offender */
+};
+
+static void note_uses(const struct known *known, const struct result *result, struct use *uses,
+		      bool *is_listed_needed)
+{
+	struct numbers candidates = glob_index_find(&known->by_name, result->name);
+	struct fits fits = result->findings ? find_fits(known, result) : (struct fits){ 0 };
+
+	for_each(number, candidates.items, candidates.count) {
+		const char *glob = known->items[*number].glob;
+		struct use *use = &uses[*number];
+
+		if (!name_matches(glob, result->name))
+			continue;
+		use->matches = true;
+		use->is_exact |= strcmp(glob, result->name) == 0;
+		use->is_needed |= result->verdict != VERDICT_PASS;
+		use->may_need_all |=
+			result->verdict == VERDICT_SKIP || result->verdict == VERDICT_ERROR;
+	}
+	for_each(fit, fits.items, fits.count)
+		if (fit->listed)
+			is_listed_needed[fit->listed - known->listed] = true;
+	free(candidates.items);
+	free(fits.items);
 }
 
 struct strings known_stale(const struct known *known, const struct results *results, bool filtered)
 {
+	struct use *uses = allocated(calloc(known->count + 1, sizeof(*uses)));
+	bool *is_listed_needed = allocated(calloc(known->nr_listed + 1, sizeof(bool)));
 	struct strings stale = { 0 };
+	size_t first = 0;
 
+	for_each_result(result, results)
+		note_uses(known, result, uses, is_listed_needed);
 	for_each_waiver(waiver, known) {
-		bool matched = false, exact = false;
+		const struct use *use = &uses[waiver - known->items];
+		size_t end = first + waiver->nr_offenders;
 
-		if (!waiver->place)
-			continue;
-		for_each_result(result, results) {
-			matched |= name_matches(waiver->glob, result->name);
-			exact |= strcmp(waiver->glob, result->name) == 0;
-		}
-		if (filtered && !exact)
-			continue;
-		if (!still_needed(waiver->glob, NULL, results)) {
-			strings_add(&stale, xasprintf("%s: %s %s", waiver->place, waiver->glob,
-						      matched ? "passes" : "matches no result"));
-			continue;
-		}
-		for_each(listed, waiver->offenders.items, waiver->offenders.count)
-			if (!still_needed(waiver->glob, *listed, results))
-				strings_add(&stale,
-					    xasprintf("%s: %s no longer has the offender %s",
-						      waiver->place, waiver->glob, *listed));
+		if (has_expired(waiver))
+			strings_add(&stale,
+				    xasprintf("%s: %s expired on %s", waiver->place, waiver->glob,
+					      waiver->details[WAIVER_EXPIRES]));
+		else if (!use->is_needed && (!filtered || use->is_exact))
+			strings_add(&stale,
+				    xasprintf("%s: %s %s", waiver->place, waiver->glob,
+					      use->matches ? "passes" : "matches no result"));
+		else if (!use->may_need_all && (!filtered || use->is_exact))
+			for (size_t i = first; i < end; i++)
+				if (!is_listed_needed[i])
+					strings_add(
+						&stale,
+						xasprintf("%s: %s no longer has the offender %s",
+							  waiver->place, waiver->glob,
+							  known->listed[i].glob));
+		first = end;
 	}
+	free(uses);
+	free(is_listed_needed);
 	return stale;
 }

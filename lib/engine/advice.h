@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a failure carries for whoever has to mend it: its source, fix, owner and reproducer. */
+#ifndef PMUCHECK_ADVICE_H
+#define PMUCHECK_ADVICE_H
+
+#include "rule.h"
+
+/* Starts a reproducer that shows one file of a PMU. */
+#define CAT_COMMAND "cat -v " PMU_ROOT "/"
+
+/* Does nothing unless @result is a failure or an error. */
+void advise(const struct rule *rule, const struct pmu *pmu, struct result *result);
+/* For an error that is a kernel's warning or oops, whatever its rule. */
+void advise_on_splat(struct result *result);
+
+#endif

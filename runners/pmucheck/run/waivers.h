@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* --known, for every command that takes it. */
+#ifndef PMUCHECK_WAIVERS_H
+#define PMUCHECK_WAIVERS_H
+
+#include "base/cli.h"
+#include "formats/record.h"
+
+extern const struct cli_option known_options[];
+
+/* Reads the lists, and adds their paths to @inputs unless that is NULL. */
+void waivers_load(struct strings *inputs);
+/* Names the lists in the record's facts, and looks up the kernel defects of its machine. */
+void waivers_begin(struct record *record);
+void waivers_apply(struct result *result);
+/* Sets record->stale. */
+void waivers_end(struct record *record);
+/* All three for a stored record: the lists replace those of its run. Without any, does nothing. */
+void waivers_judge_again(struct record *record);
+/* How many of its failures `--known upstream` would waive. Call it after waivers_begin(). */
+size_t count_upstream(const struct results *results);
+
+#endif
