@@ -18,7 +18,7 @@ check: lint test ## run pmucheck's own tests and linters
 check-all: ## every test, and the lab on every kernel; it takes hours
 	@scripts/steps.sh check run_tests sanitize integration lab lab-tests faults \
 		$(foreach linux,5.10 6.1 current,'lab LINUX=$(linux)') 'faults LINUX=current' \
-		'lab SANITIZERS=1' fixes series-tests
+		'lab SANITIZERS=1' fixes repros series-tests
 
 $(UNIT_TESTS): $(O)/tests/%: $(O)/obj/tests/unit/%.o $(LIBRARY)
 $(TEST_TOOLS): $(O)/tests/%: $(O)/obj/tests/tools/%.o $(LIBRARY)

@@ -10,7 +10,7 @@ lab_option = $(if $(call lab_argument,$(2)),$(1) '$($(2))')
 lab_kernel = $(call lab_option,--linux,LINUX) $(call lab_option,--tree,TREE) \
 	$(call lab_option,--kernel,KERNEL) $(if $(call lab_argument,SANITIZERS),--sanitizers)
 
-.PHONY: lab lab-update lab-shell faults fixes mutants series bisect-demo module lab-python
+.PHONY: lab lab-update lab-shell faults fixes repros mutants series bisect-demo module lab-python
 
 lab-python:
 	@scripts/apt-install.sh python3
@@ -31,6 +31,9 @@ faults: lab-python ## boot each kernel fault, and expect the named rule to fail 
 
 fixes: lab-python ## prove each kernel defect's fix, and write its patch in build/fixes/ [DRIVER=]
 	@$(LAB) fixes $(call lab_globs,DRIVER)
+
+repros: lab-python ## compile and run the reproducer of each kernel defect, in build/repros/ [DRIVER=]
+	@$(LAB) repros $(call lab_globs,DRIVER)
 
 mutants: lab-python ## measure what the rules reach and catch in the kernel [AREA= SEED= SAMPLE= LINUX= TREE=]
 	@$(LAB) mutants $(lab_kernel) $(call lab_option,--seed,SEED) \

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from . import (batch, defect_page, defect_table, fault, faulty, fixes, healthy, kernel, machine,
-               mutants, options as shared, series, source_kernel, toolchain)
+               mutants, options as shared, repros, series, source_kernel, toolchain)
 from .arch import ARCHES
 from .choice import useless
 from .guest import LOGS, Guest
@@ -44,6 +44,10 @@ def _faults(options: argparse.Namespace) -> int:
 
 def _fixes(options: argparse.Namespace) -> int:
     return fixes.run(options.globs or ["*"])
+
+
+def _repros(options: argparse.Namespace) -> int:
+    return repros.run(options.globs or ["*"])
 
 
 def _mutants(options: argparse.Namespace) -> int:
@@ -115,6 +119,7 @@ def _parser() -> argparse.ArgumentParser:
     update = add("update", _update, "boot machines, and record their verdicts and snapshots")
     faults = add("faults", _faults, "boot faults, and expect the named rules to fail")
     mend = add("fixes", _fixes, "prove the fixes of kernel defects, and write their patches")
+    repeat = add("repros", _repros, "compile and run the reproducer of each kernel defect")
     mutate = add("mutants", _mutants, "measure what the rules reach and catch in the kernel")
     execute = add("exec", _exec, "run shell commands in a machine")
     shell = add("shell", _shell, "get a prompt in a machine")
@@ -123,7 +128,7 @@ def _parser() -> argparse.ArgumentParser:
     add("list", _list, "list the machines")
     tools = add("toolchain", _toolchain, "get cross tools, and print make variables that use them")
 
-    for command in (run, update, faults, mend, mutate):
+    for command in (run, update, faults, mend, repeat, mutate):
         command.add_argument("globs", nargs="*", metavar="GLOB", help="names (default: all)")
     for command in (run, update, faults, mutate, execute, shell):
         shared.add_kernel_options(command, image=command in (run, execute, shell))

@@ -56,7 +56,7 @@ def chosen(globs: Sequence[str], kernel: tuple[int, ...]) -> Series:
             if any(fnmatchcase(driver, glob) for glob in globs)}
 
 
-def _variant(series: Series, boot: Boot) -> Variant:
+def variant(series: Series, boot: Boot) -> Variant:
     arch = machine.load(boot.machine).arch
     fixes = [each for fixes in series.values() for each in fixes[:boot.step]
              if machine.load(each.machine).arch == arch]
@@ -64,10 +64,10 @@ def _variant(series: Series, boot: Boot) -> Variant:
     return replace(base, rewrite=lambda source, files: patches.fixed_files(source, fixes, files))
 
 
-def _script(guest: Guest, boot: Boot) -> str:
+def script(guest: Guest, boot: Boot) -> str:
     if not boot.only:
         return shlex.join(["pmucheck", *guest.run_arguments(defects=None)])
-    command = shlex.join(["pmucheck", "run", "--emulated", "--disruptive",
+    command = shlex.join(["pmucheck", "run", "--emulated", "--disruptive", "--embed-snapshot",
                           *(word for glob in boot.only for word in ("--only", glob))])
     if boot.sanitizers:
         return command
@@ -97,15 +97,16 @@ def _run_of(outcome: Outcome) -> results.Run:
     return run
 
 
-def _splat_problems(each: Defect, before: Outcome, after: Outcome) -> list[str]:
-    def shows(outcome: Outcome) -> bool:
-        if each.effect == "report":
-            return sanitized.has_report(outcome.console, each)
-        return outcome.panicked or "Internal error: Oops" in outcome.console
+def has_splat(each: Defect, outcome: Outcome) -> bool:
+    if each.effect == "report":
+        return sanitized.has_report(outcome.console, each)
+    return outcome.panicked or "Internal error: Oops" in outcome.console
 
-    if not shows(before):
+
+def _splat_problems(each: Defect, before: Outcome, after: Outcome) -> list[str]:
+    if not has_splat(each, before):
         return ["the defect does not show without the fix"]
-    if shows(after) or after.trouble:
+    if has_splat(each, after) or after.trouble:
         return [after.trouble or "the defect still shows with the fix"]
     own = [result for result in results.parse(after.output).results if each.lists(result.name)]
     return ([result.describe() for result in own if result.verdict in results.FAILING]
@@ -140,8 +141,8 @@ def run(globs: Sequence[str]) -> int:
         for boot in sorted({boot for each in fixes for boot in _boots(series, each)},
                            key=lambda boot: (boot.sanitizers, boot.step, boot.name)):
             guest = Guest(machine.load(boot.machine).on(LINUX),
-                          choice=Choice(variant=_variant(series, boot)))
-            outcomes[boot] = pool.submit(guest.run, _script(guest, boot),
+                          choice=Choice(variant=variant(series, boot)))
+            outcomes[boot] = pool.submit(guest.run, script(guest, boot),
                                          log=FOLDER / "logs" / f"{boot.name}.log")
     return batch.run([Job(each.name, FOLDER / "logs" / f"{_boots(series, each)[-1].name}.log",
                           partial(_judge, series, each, lambda boot: outcomes[boot].result()))
