@@ -10,8 +10,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.bench import cpus, power
-from tests.support import BUILD, PMU_ROOT
+from tests.bench import cpus, power, selftests
+from tests.support import BUILD, FIXTURES, PMU_ROOT
 
 PMUCHECK = BUILD / "pmucheck"
 OPEN_ALL = [PMUCHECK, "run", "--only", "events.software.opens"]
@@ -65,14 +65,15 @@ def bind_aliases(scratch, count):
 
 
 def bench_default(scratch):
-    [ours] = medians([PMUCHECK, "run"])
+    ours, theirs = medians([PMUCHECK, "run"], selftests.command())
     report("a default run", f"{ours * 1e3:.0f} ms (goal: at most 500)", ours <= 0.5)
+    faster("a default run, beside the kernel's perf_events selftests", ours, theirs, 1)
 
 
 def bench_opens(scratch):
     bind_aliases(scratch, 10000)
     at_most("10,000 events, beside a bare loop",
-            *medians(OPEN_ALL, [BUILD / "bare-open", f"{PMU_ROOT}/software/events"]), 1.5)
+            *medians(OPEN_ALL, [BUILD / "bare-open", f"{PMU_ROOT}/software/events"]), 1.2)
     subprocess.run(["umount", PMU_ROOT], check=True)
     bind_aliases(scratch, 1000)
     _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -103,7 +104,7 @@ def bench_sysroot(scratch):
     large, small = make_sysroot(scratch / "large", 500), make_sysroot(scratch / "small", 50)
     check = [PMUCHECK, "run", "--sysroot"]
     ours, grep, tenth = medians([*check, large], ["grep", "-r", ".", large], [*check, small])
-    at_most("500 PMUs, beside grep -r", ours, grep, 2)
+    at_most("500 PMUs, beside grep -r", ours, grep, 1.25)
     peak = peak_mib([*check, large])
     report("500 PMUs, memory", f"{peak:.0f} MiB (goal: at most 64)", peak <= 64)
     at_most("500 PMUs, beside 50", ours, tenth, 12)
@@ -124,6 +125,39 @@ def bench_limits(scratch):
         ours, peak = statistics.median(seconds(command, 2) for _ in range(3)), peak_mib(command)
         report(f"refusing {name}", f"{ours * 1e3:.0f} ms, {peak:.0f} MiB "
                "(goal: at most 1,000 and 256)", ours <= 1 and peak <= 256)
+
+
+def waived_run(scratch, pmus, events):
+    """Each event fails, and has an `offender:` line in its PMU's waiver."""
+    dump, known = scratch / f"{pmus}x{events}", scratch / f"{pmus}x{events}.known"
+    files = {"perf_event_mux_interval_ms": 4, "format/event": "config:0-7",
+             **{f"events/e{number}": f"event={256 + number}" for number in range(events)}}
+    dump.write_text("".join(f"{PMU_ROOT}/p{pmu}/{path}:{value}\n" for pmu in range(pmus)
+                            for path, value in {"type": 10 + pmu, **files}.items()))
+    offenders = "".join(f"\toffender: events/e{number}\n" for number in range(events))
+    known.write_text("".join(f"sysfs.p{pmu}.terms-fit made up\n{offenders}" for pmu in range(pmus)))
+    return [PMUCHECK, "run", "--only", "sysfs", "--snapshot", dump, "--known", known]
+
+
+def bench_waivers(scratch):
+    at_most("10,000 offenders, beside 1,000",
+            *medians(waived_run(scratch, 1, 10000), waived_run(scratch, 1, 1000)), 12)
+    at_most("1,000 waivers for as many PMUs, beside 100",
+            *medians(waived_run(scratch, 1000, 1), waived_run(scratch, 100, 1)), 12)
+
+
+def bench_fleet(scratch):
+    boards = [scratch / f"board{number}.json" for number in range(2000)]
+    seconds([PMUCHECK, "run", "--snapshot", FIXTURES / "snapshots/thunderx2.snapshot",
+             "--json", boards[0]])
+    for board in boards[1:]:
+        board.hardlink_to(boards[0])
+    command = [PMUCHECK, "report", *(word for kind in ("html", "json", "junit")
+                                     for word in (f"--{kind}", scratch / f"fleet.{kind}"))]
+    at_most("a fleet of 2,000, beside 200",
+            *medians([*command, *boards], [*command, *boards[:200]], runs=3), 12)
+    peak = peak_mib([*command, *boards])
+    report("a fleet of 2,000, memory", f"{peak:.0f} MiB (goal: at most 256)", peak <= 256)
 
 
 def bench_power(scratch):
