@@ -115,6 +115,12 @@ class Logs(BoardCase):
                           for line in log.splitlines())
         self.assertEqual(self.read(wrapped), self.read(log))
 
+    def test_json_below_other_text(self):
+        fenced = self.file(f"```json\n{self.stored().read_text()}```\n")
+        for others in ([], [self.stored()]):
+            self.assert_refused(pmucheck("report", fenced, *others, "--json", "/dev/null"),
+                                f"{fenced}:1: other text comes before")
+
     def test_a_journal_that_is_cut_in_its_header(self):
         for size in (10, 16, 30):
             with self.subTest(size):

@@ -19,6 +19,7 @@ static bool is_json(const char *text)
 static const char *parse(struct record *record, struct textfile *file)
 {
 	bool only_starts = strstr(file->data, "TAP version 13") && !strstr(file->data, "ok ");
+	bool holds_json = strstr(file->data, "\"format\": \"pmucheck-");
 
 	*record = (struct record){ .path = file->path };
 	if (!file->size)
@@ -31,6 +32,9 @@ static const char *parse(struct record *record, struct textfile *file)
 	}
 	if (log_parse(record, file))
 		return NULL;
+	if (holds_json)
+		die("%s:1: other text comes before the JSON result; the file must start with \"{\"",
+		    file->path);
 	return only_starts && file->line_number <= 3 ?
 		       "the log is cut short in its first lines" :
 		       "no pmucheck run in it; expected a --json file, or a log with the line "
