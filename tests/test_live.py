@@ -164,7 +164,7 @@ class Posing(support.TestCase):
                                 "--only", "uncore", "--only", "events.novel.opens")
         self.assertEqual(outcome.named("fail", "pass"), ["events.novel.opens"])
         self.assertRegex(outcome.results["uncore.novel.refuses-task"].text,
-                         "no control; depends on events.novel.opens$")
+                         "no event to try; depends on events.novel.opens$")
 
     @needs_cpu_wide
     def test_a_system_pmu_that_stops_counting_passes_no_rule_about_counts(self):

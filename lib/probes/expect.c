@@ -20,10 +20,10 @@ struct probe working_probe(const struct pmu *pmu)
 	skip_if_excused(&probe, error);
 	if (must_open(pmu))
 		rule_blame("events.opens", pmu,
-			   str("no event of the PMU opens (%s), so there is no control",
+			   str("no event of the PMU opens (%s), so there is no event to try",
 			       errno_name(error)));
 	rule_skip("the PMU lists no event, and refuses the codes 0 and 1 (%s), so there is no "
-		  "control",
+		  "event to try",
 		  errno_name(error));
 }
 

@@ -76,7 +76,7 @@ bool try_offline(int cpu)
 void take_offline(int cpu)
 {
 	if (!try_offline(cpu))
-		rule_skip("the kernel will not take the PMU's owner offline");
+		rule_skip("the kernel will not take the CPU in cpumask offline");
 }
 
 void bring_back(int cpu)

@@ -222,7 +222,7 @@ static void check_memory(const struct pmu *pmu)
 	work_on(first_allowed_cpu(NULL));
 	work = prepare(STREAM);
 	if (work->obstacle)
-		rule_skip("the stream cannot run: %s", work->obstacle);
+		rule_skip("the memory workload cannot run: %s", work->obstacle);
 	bytes.whole = PASSES * (uint64_t)work->buffer.size;
 	/* This drives out the lines that filling it has left dirty. */
 	run_work(work, work->buffer.size / work->line);
@@ -232,7 +232,7 @@ static void check_memory(const struct pmu *pmu)
 	}
 	rule_measure("idle-bytes", idle);
 	if (judge(&bytes) && idle > bytes.whole / 4)
-		rule_skip("other traffic hides the stream; try on an idle machine");
+		rule_skip("other memory traffic hides ours; try on an idle machine");
 	/* A dead counter is no fault of a cache. */
 	if (bytes.count < bytes.whole && bytes.count + idle && !options.thorough && judge(&bytes)) {
 		rule_note("a cache that firmware does not describe may hold the stream; --thorough "

@@ -57,7 +57,8 @@ static struct handover plan_handover(const struct pmu *pmu)
 			return handover;
 		}
 	}
-	rule_skip("no owner of the PMU can be unplugged and has a second online CPU in its domain");
+	rule_skip("the CPU in cpumask cannot go offline, or has no online neighbour to hand the "
+		  "PMU to");
 }
 
 /* Takes the owner offline, and returns who is new in cpumask. */
@@ -74,8 +75,8 @@ static struct cpuset hand_over(const struct handover *handover)
 	heirs = cpuset_without(&after, &handover->before);
 	if (cpuset_first(&heirs) < 0 && !cpuset_has(&after, owner) && !handover->certain &&
 	    (cpuset_count(&handover->before) > 1 || cpuset_count(&neighbours) == 1))
-		rule_skip("the owner may have been the last CPU of its domain, which sysfs does "
-			  "not describe");
+		rule_skip("the CPU in cpumask may have been the last one that can reach the PMU; "
+			  "sysfs does not say");
 	return heirs;
 }
 

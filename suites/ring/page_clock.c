@@ -40,9 +40,8 @@ static struct times ask_page(const struct perf_event_mmap_page *page)
 		sequence = *lock;
 		__sync_synchronize();
 		if (!page->cap_user_time || !page->cap_user_time_zero)
-			rule_skip(
-				"the user page offers no clock; the kernel's may not be the CPU's "
-				"timer");
+			rule_skip("an event's mapped page offers no clock; the kernel's may not be "
+				  "the CPU's timer");
 		ticks = read_timer();
 		memcpy(timer, (const char *)page + SHORT_TIMER_AT, sizeof(timer));
 		if (page->capabilities & CAP_SHORT_TIMER)

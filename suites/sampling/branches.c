@@ -62,7 +62,7 @@ static void check_branch_stacks(const struct pmu *pmu)
 	if (error)
 		rule_skip("a branch stack is %s; the PMU may have none", outcome_text(error));
 	if (!any.all && (identity->emulated || identity->hypervisor))
-		rule_skip("every stack is empty; a virtual machine may record no branches");
+		rule_skip("every branch stack is empty; a virtual machine may record no branches");
 	require(any.of_loop > any.astray, "a stack of any branches",
 		"the loop's own branch, from its end to its start",
 		str("%" PRIu64 " of %" PRIu64 " entries are that", any.of_loop, any.all));

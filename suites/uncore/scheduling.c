@@ -74,7 +74,8 @@ static void check_flagged_pair_runs(const struct pmu *pmu)
 					 "it opened, but cannot be scheduled");
 	}
 	if (!tried)
-		rule_skip("the control does not run with any of the PMU's one-bit fields set");
+		rule_skip(
+			"the PMU's plainest event does not run with any of its one-bit fields set");
 }
 
 /* No advertised event sets it, so it cannot make one event into another. */
