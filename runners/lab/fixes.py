@@ -119,7 +119,8 @@ def _judge(series: Series, each: Defect, outcome: Callable[[Boot], Outcome]) -> 
     together = [other for fixes in series.values() for other in fixes[index:index + 1]]
     old, new = _run_of(before), _run_of(after)
     problems = _splat_problems(each, *trial) if trial else proof.cure(each, old, new)
-    problems += proof.side_effects(together, old, new)
+    problems += proof.side_effects(together, old, new,
+                                   [other for own in series.values() for other in own[index + 1:]])
     if problems:
         return Report(problems)
     path = FOLDER / each.driver / f"{index + 1:04}-{each.name}.patch"

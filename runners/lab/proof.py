@@ -14,6 +14,10 @@ def _by_name(run: Run) -> dict[str, Result]:
     return {result.name: result for result in run.results}
 
 
+def _declares(fix: Defect, name: str) -> bool:
+    return any(fnmatchcase(name, glob) for glob in fix.changes)
+
+
 def cure(fix: Defect, before: Run, after: Run) -> list[str]:
     """What keeps the defect's own results from proving it. A later fix may share one of them."""
     if not fix.shows_in(before):
@@ -21,27 +25,32 @@ def cure(fix: Defect, before: Run, after: Run) -> list[str]:
     own = [result for result in after.results if fix.lists(result.name)]
     problems = [result.describe() for result in own if fix.is_in(result)]
     old = _by_name(before)
-    if not any(result.verdict == "pass" != old.get(result.name, _ABSENT).verdict for result in own):
+    if not any(result.verdict == "pass" != old.get(result.name, _ABSENT).verdict
+               for result in after.results if result in own or _declares(fix, result.name)):
         problems.append("none of its results has become a pass")
     return problems
 
 
-def _is_harmless(old: Result, new: Result, fixes: Sequence[Defect]) -> bool:
+def _is_harmless(old: Result, new: Result, fixes: Sequence[Defect],
+                 later: Sequence[Defect]) -> bool:
     name = old.name or new.name
     if new.verdict in (*FAILING, "warn") and new.verdict == old.verdict:
-        return not new.offenders_beyond(old)
+        # A rule stops at its first finding, so a fix may uncover that of a later one.
+        return all(any(each.waives(name, offender) for each in later)
+                   for offender in new.offenders_beyond(old))
     if new.verdict == old.verdict or new.verdict in FAILING:
         return new.verdict == old.verdict
     # A rule that the defect kept from running may now run.
     return (old.verdict == "skip" and new.verdict != "absent"
             or any(fix.lists(name) and new.verdict == "pass" for fix in fixes)
-            or any(fnmatchcase(name, glob) for fix in fixes for glob in fix.changes))
+            or any(_declares(fix, name) for fix in fixes))
 
 
-def side_effects(fixes: Sequence[Defect], before: Run, after: Run) -> list[str]:
+def side_effects(fixes: Sequence[Defect], before: Run, after: Run,
+                 later: Sequence[Defect] = ()) -> list[str]:
     """Every change that none of the fixes accounts for."""
     old, new = _by_name(before), _by_name(after)
     return [f"{name} was {old.get(name, _ABSENT).verdict}, and is now"
             + new.get(name, _ABSENT).describe().removeprefix(name)
             for name in sorted({*old, *new})
-            if not _is_harmless(old.get(name, _ABSENT), new.get(name, _ABSENT), fixes)]
+            if not _is_harmless(old.get(name, _ABSENT), new.get(name, _ABSENT), fixes, later)]

@@ -52,6 +52,19 @@ class Proof(support.TestCase):
         for old, new in (("skip", "pass"), ("fail", "fail")):
             self.assertEqual(proof.side_effects([fix()], run("fail", old), run("pass", new)), [])
 
+    def test_a_fix_may_uncover_a_later_ones_offender_and_no_other(self):
+        later = [replace(fix(), results={OTHER: ["another"]})]
+        for old, offender, harms in (("fail", "another", False), ("fail", "a third", True),
+                                     ("pass", "another", True)):
+            self.assertEqual(bool(proof.side_effects(
+                [fix()], run("fail", old), run("pass", "fail", others_offender=offender), later)),
+                harms)
+
+    def test_where_its_rule_now_skips_a_declared_one_must_start_to_pass(self):
+        declared = replace(fix(), changes=["groups.*"])
+        self.assertEqual(proof.cure(declared, run("fail", "skip"), run("skip", "pass")), [])
+        self.assertTrue(proof.cure(declared, run("fail", "pass"), run("skip", "pass")))
+
     def test_a_declared_change_is_never_a_failure(self):
         declared = [replace(fix(), changes=["groups.*"])]
         self.assertEqual(proof.side_effects(declared, run("fail"), run("pass", "skip")), [])

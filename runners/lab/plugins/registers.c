@@ -157,6 +157,12 @@ static void stored(unsigned int cpu, uint32_t access, uint64_t address, void *co
 			watch->behaviour->react(watch->behaviour, physical, address >> 63);
 }
 
+static void stored_two(unsigned int cpu, uint32_t access, uint64_t address, void *context)
+{
+	stored(cpu, access, address, context);
+	stored(cpu, access, address + sizeof(uint32_t), context);
+}
+
 /* STR or STUR of a W or X register, other than to the stack: all that writel() can become. */
 static bool may_store_to_device(uint32_t encoding)
 {
@@ -167,9 +173,11 @@ void registers_watch(struct translation *translation)
 {
 	for (size_t i = 0; has_watches && i < qemu_plugin_tb_n_insns(translation); i++) {
 		struct instruction *instruction = qemu_plugin_tb_get_insn(translation, i);
+		uint32_t encoding = encoding_of(instruction);
+		bool is_wide = encoding >> 30 & 1;
 
-		if (may_store_to_device(encoding_of(instruction)))
-			qemu_plugin_register_vcpu_mem_cb(instruction, stored, READS_NO_REGISTERS,
-							 STORES, NULL);
+		if (may_store_to_device(encoding))
+			qemu_plugin_register_vcpu_mem_cb(instruction, is_wide ? stored_two : stored,
+							 READS_NO_REGISTERS, STORES, NULL);
 	}
 }

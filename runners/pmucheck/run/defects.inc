@@ -445,6 +445,7 @@
 	.pmus = "meson_ddr_bw",
 	.signs = (const struct sign[]){
 		{ "hotplug.meson_ddr_bw.counts-survive", "* after its CPU goes offline" },
+		{ "bench.meson_ddr_bw.restarts", "* after a restart" },
 		{ 0 },
 	},
 },
