@@ -43,9 +43,10 @@ needs_namespace = unittest.skipUnless(support.run(*UNSHARE, "true").code == 0,
 
 
 def live_results(outcome):
+    """Those that open events; text-only needs no more than the kernel's own sysfs."""
     offline = pmucheck("run", "--snapshot", "-", input=pmucheck("snapshot").out).results
     return [outcome.results[name] for name, result in offline.items()
-            if "needs a live kernel" in result.text]
+            if "needs a live kernel" in result.text and not name.endswith(".text-only")]
 
 
 class ThisMachine(support.TestCase):
