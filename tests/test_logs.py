@@ -80,6 +80,7 @@ class Logs(BoardCase):
         for tail, kind, seen in ((warning + oops + PANIC, "kernel oops", "second"),
                                  (warning + PANIC, "kernel panic", "not syncing"),
                                  ("BUG: kernel NULL pointer\n", "kernel oops", "NULL"),
+                                 ("[ BUG: Invalid wait context ]\n", "kernel warning", "wait"),
                                  (warning, "kernel warning", "first")):
             for announced, name in (("# RUN a.b.c\n", "a.b.c"), ("", COMPLETE)):
                 with self.subTest(tail=tail, name=name):

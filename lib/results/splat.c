@@ -19,6 +19,7 @@ static const struct {
 	{ "Kernel attempted to ", SPLAT_OOPS },
 	{ "WARNING: ", SPLAT_WARNING },
 	{ "BUG: ", SPLAT_WARNING },
+	{ "[ BUG: ", SPLAT_WARNING },
 	{ "UBSAN: ", SPLAT_WARNING },
 	{ "watchdog: BUG: ", SPLAT_WARNING },
 	{ "unchecked MSR access", SPLAT_WARNING },

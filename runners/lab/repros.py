@@ -76,6 +76,9 @@ def _try(each: Defect, guest: Guest, program: Path, log: str) -> Outcome:
 
 def _judge(each: Defect, checked: Guest, broken: Guest, mended: Guest | None) -> Report:
     log = FOLDER / each.name / "pmucheck.log"
+    if mended is None and each.effect == "report" and fixes.has_splat(
+            each, broken.run("true", log=log.with_name("broken.log"))):
+        return Report([], "the kernel logs it as it boots, so it needs no program")
     program = _compile(_failing_run(each, checked, log), log, broken)
     before = _try(each, broken, program, "broken.log")
     if before.status != _REPRODUCED and not (before.panicked and each.effect == "crash"):

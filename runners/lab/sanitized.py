@@ -9,7 +9,8 @@ from .results import FAILING, Result
 
 # Lockdep names its lock a few lines below the heading. QEMU's blank NVRAM is no report.
 _REPORT = re.compile(
-    r"^(?=(\[[ \d.]+\] (?:BUG|WARNING|UBSAN|ODEBUG|INFO): (?!nvram )(?:.*\n?){5}))", re.MULTILINE)
+    r"^(?=(\[[ \d.]+\] (?:(?:\[ )?BUG|WARNING|UBSAN|ODEBUG|INFO): (?!nvram )(?:.*\n?){5}))",
+    re.MULTILINE)
 _SPLAT = "offender: kernel log"
 
 
@@ -19,7 +20,7 @@ def _heading(report: str) -> str:
 
 def _known(report: str, defects: Sequence[Defect]) -> list[Defect]:
     # A memory error in the same function is another defect.
-    if "WARNING: " not in _heading(report):
+    if not re.search("WARNING: |Invalid wait context", _heading(report)):
         return []
     return [each for each in defects if each.effect == "report"
             and any(name in report for name in each.seen.split())]

@@ -76,7 +76,8 @@ class InGuest(GuestCase):
         self.assertEqual(at_2.verdicts["counting.armv8_pmuv3_0.counts"], "pass")
         self.assertEqual(at_2.verdicts["privileges.armv8_pmuv3_0.unprivileged"], "pass")
         for name, result in at_2.results.items():
-            if re.match(r"(events|groups|counting)\.uncore_|uncore\..*\.refuses-", name):
+            if re.match(r"(events|groups|counting)\.uncore_(?!.*text-only)|uncore\..*\.refuses-",
+                        name):
                 self.assertRegex(result.text, "paranoid is 2.*CPU-wide.*CAP_PERFMON|--disruptive")
 
     def test_a_bundle_needs_no_shell_proc_or_writable_disk(self):

@@ -32,6 +32,11 @@ class Reports(unittest.TestCase):
     def test_lockdep_is_known_by_a_later_line(self):
         self.assertFalse(problems("[ 1.0] WARNING: possible deadlock\n\n\n\nat: acme_init+0x1\n"))
 
+    def test_a_sleeping_lock_under_a_raw_one_is_a_report(self):
+        report = "[ 1.0] [ BUG: Invalid wait context ]\n\n\n\nat: {}+0x1\n"
+        self.assertTrue(problems(report.format("acme_add")))
+        self.assertFalse(problems(report.format("acme_init")))
+
     def test_a_memory_error_in_the_same_function_is_not_known(self):
         self.assertTrue(problems("[ 1.0] BUG: KASAN: use-after-free in acme_init+0x1/0x2\n"))
 

@@ -122,6 +122,15 @@
 	},
 },
 {
+	.summary = "arm-ccn takes a lock that can sleep, with interrupts off",
+	.pmus = "ccn*",
+	.seen = "config_lock",
+	.signs = (const struct sign[]){
+		{ "counting.ccn*.runs", "kernel log" },
+		{ 0 },
+	},
+},
+{
 	.summary = "dmc620 never clears the overflow of six of its ten counters",
 	.pmus = "arm_dmc620_*",
 	.seen = "it is still set",
