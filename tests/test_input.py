@@ -126,6 +126,19 @@ class Limits(support.TestCase):
         root = self.sysroot({"a/type": "9" * 70000})
         self.assert_refused(self.check("--sysroot", root), "a/type", "64 KiB")
 
+    def test_both_readers_of_a_large_sysroot_lose_nothing(self):
+        files = {f"{pmu}/events/e{n}": f"config={n}" for pmu in "az" for n in range(5000)}
+        root = self.sysroot({**files, "a/events/padded": "config=1\0", "z/events/padded": "\0\0"})
+        lines = set(pmucheck("snapshot", "--sysroot", root).out.splitlines())
+        wanted = {f"{PMU_ROOT}/{path}:{value}" for path, value in files.items()}
+        wanted |= {"/pmucheck/nul-bytes/a/events/padded:1", "/pmucheck/nul-bytes/z/events/padded:2"}
+        self.assertEqual(wanted - lines, set())
+        for pmu in "za":
+            (root / PMU_ROOT[1:] / pmu / "type").write_text("9" * 70000)
+            outcome = self.check("--sysroot", root)
+            self.assert_refused(outcome, "/type", "64 KiB")
+            self.assertEqual(len(outcome.err.splitlines()), 1)
+
     def test_endless_input_is_refused(self):
         self.assert_refused(self.check("--snapshot", "/dev/zero"), "/dev/zero", "binary")
         outcome = support.run("sh", "-c", 'yes | "$0" run --snapshot -', support.BUILD / "pmucheck",

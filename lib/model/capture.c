@@ -200,7 +200,7 @@ int capture_send(const struct capture *capture, int fd)
 void capture_receive(struct capture *capture, int fd)
 {
 	off_t size = lseek(fd, 0, SEEK_END);
-	const char *text = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0), *end;
+	const char *text = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, fd, 0), *end;
 
 	if (text == MAP_FAILED || text[size - 1])
 		die("descriptor %d does not hold a machine from the runner", fd);

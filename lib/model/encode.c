@@ -9,6 +9,13 @@ static bool is_name_byte(char byte)
 	return isalnum((unsigned char)byte) || byte == '_' || byte == '-' || byte == '.';
 }
 
+static const char *after_spaces(const char *text)
+{
+	while (*text == ' ')
+		text++;
+	return text;
+}
+
 static bool scan_value(const char **cursor, struct term *term)
 {
 	if (strcmp(term->name, "name") == 0 || strcmp(term->name, "metric-id") == 0) {
@@ -33,19 +40,19 @@ bool next_term(const char **cursor, struct term *term)
 	end = strchrnul(text, ',');
 	*cursor = *end ? end + 1 : NULL;
 
-	text += strspn(text, " ");
+	text = after_spaces(text);
 	while (length < NAME_MAX && is_name_byte(*text))
 		term->name[length++] = *text++;
 	term->name[length] = '\0';
 	term->value = 1;
 	term->is_parameter = false;
 	term->malformed = !length || isdigit((unsigned char)term->name[0]);
-	text += strspn(text, " ");
+	text = after_spaces(text);
 	if (*text == '=') {
-		text += 1 + strspn(text + 1, " ");
+		text = after_spaces(text + 1);
 		term->malformed |= !scan_value(&text, term);
 	}
-	term->malformed |= text + strspn(text, " ") != end;
+	term->malformed |= after_spaces(text) != end;
 	return true;
 }
 

@@ -11,9 +11,19 @@ const char *file_name(const struct attribute *file)
 	return strrchr(file->path, '/') + 1;
 }
 
+static int by_path_in_pmu(const void *path, const void *file)
+{
+	return strcmp(path, strchr(((const struct attribute *)file)->path, '/') + 1);
+}
+
 const char *pmu_file(const struct pmu *pmu, const char *path)
 {
-	return capture_get(&pmu->machine->capture, "%s/%s", pmu->name, path);
+	const struct attribute *file;
+
+	if (!pmu->files.count)
+		return NULL;
+	file = bsearch(path, pmu->files.items, pmu->files.count, sizeof(*file), by_path_in_pmu);
+	return file ? file->value : NULL;
 }
 
 struct attributes pmu_folder(const struct pmu *pmu, const char *folder)
@@ -130,9 +140,11 @@ void pmu_read(struct pmu *pmu, const struct machine *machine, struct attributes 
 	}
 	stem = strlen(pmu->name) + strlen("/events/");
 	events = pmu_folder(pmu, "events/");
+	if (events.count)
+		pmu->events = allocated(malloc(events.count * sizeof(*pmu->events)));
 	for_each(file, events.items, events.count)
 		if (!is_companion(file->path + stem))
-			*APPEND(pmu->events, pmu->nr_events) =
+			pmu->events[pmu->nr_events++] =
 				(struct event){ file->path + stem, file->value };
 }
 

@@ -5,6 +5,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <pthread.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +19,7 @@
 #include "driver.h"
 
 #define MAX_CPUINFO_BYTES (32 << 20)
+#define FILES_WORTH_A_THREAD 10000
 
 /* A '*' stands for a number. */
 static const char *const system_files[] = {
@@ -53,7 +56,8 @@ static const char *const system_files[] = {
 struct reader {
 	struct capture *capture;
 	const char *root; /* "" for the running system */
-	char *buffer;
+	bool (*may_read)(const char *path);
+	char *buffer, disk_path[PATH_MAX];
 	size_t events;
 	struct strings padded; /* in pairs: an event's path, and how many NUL bytes it has */
 };
@@ -72,6 +76,7 @@ bool is_system_file(const char *path)
 
 static NORETURN void reject(const struct reader *reader, const char *path, const char *cause)
 {
+	flockfile(stderr); /* for good, so that only one of two readers speaks and exits */
 	die("%s%s%s: %s", reader->root, path[0] == '/' ? "" : PMU_ROOT "/", path, cause);
 }
 
@@ -82,13 +87,11 @@ static void tolerate_if_live(const struct reader *reader, const char *path)
 		reject(reader, path, strerror(errno));
 }
 
-static const char *on_disk(const struct reader *reader, const char *path)
+static const char *on_disk(struct reader *reader, const char *path)
 {
-	static char full[PATH_MAX];
-
-	snprintf(full, sizeof(full), "%s%s%s", reader->root, path[0] == '/' ? "" : PMU_ROOT "/",
-		 path);
-	return full;
+	snprintf(reader->disk_path, sizeof(reader->disk_path), "%s%s%s", reader->root,
+		 path[0] == '/' ? "" : PMU_ROOT "/", path);
+	return reader->disk_path;
 }
 
 static void note_padding(struct reader *reader, const char *path, size_t size)
@@ -138,7 +141,7 @@ static const char *read_value(struct reader *reader, int folder, const char *nam
 }
 
 /* The S_IFMT bits of what @path leads to, or 0 if nothing is there. Refuses what could block. */
-static mode_t kind_of(const struct reader *reader, const char *path)
+static mode_t kind_of(struct reader *reader, const char *path)
 {
 	struct stat status;
 
@@ -157,7 +160,7 @@ static void add_path(struct reader *reader, const char *path)
 	capture_add(reader->capture, capture_keep(reader->capture, path, strlen(path)), NULL);
 }
 
-static DIR *open_folder(const struct reader *reader, const char *path)
+static DIR *open_folder(struct reader *reader, const char *path)
 {
 	DIR *folder = opendir(on_disk(reader, path));
 
@@ -259,18 +262,19 @@ static void list_pmus(struct reader *reader, bool (*wants_events)(const char *))
 }
 
 /* Opening each file from its own folder spares the kernel a walk of the whole path. */
-static void read_values(struct reader *reader, bool (*may_read)(const char *))
+static void read_values(struct reader *reader)
 {
 	struct attributes *files = &reader->capture->files;
 	char open_path[PATH_MAX] = "";
 	size_t kept = 0;
 	int folder = -1;
 
+	reader->buffer = allocated(malloc(MAX_CPUINFO_BYTES + 2));
 	for_each(file, files->items, files->count) {
 		const char *name = strrchr(file->path, '/') + 1;
 		size_t stem = name - file->path;
 
-		if (may_read && !may_read(file->path))
+		if (reader->may_read && !reader->may_read(file->path))
 			continue;
 		if (strncmp(open_path, file->path, stem) != 0 || open_path[stem]) {
 			if (folder >= 0)
@@ -287,7 +291,43 @@ static void read_values(struct reader *reader, bool (*may_read)(const char *))
 	}
 	if (folder >= 0)
 		close(folder);
+	free(reader->buffer);
 	files->count = kept;
+}
+
+static void *read_in_thread(void *reader)
+{
+	unshare(CLONE_FILES); /* sharing the descriptors would only be slower */
+	read_values(reader);
+	return NULL;
+}
+
+static void move_strings(struct strings *to, struct strings *from)
+{
+	for_each(item, from->items, from->count)
+		strings_add(to, *item);
+	free(from->items);
+}
+
+/* Reading is nearly all system calls. A copy drops no file, so the halves still meet afterwards. */
+static void read_halves(struct reader *reader)
+{
+	struct attributes *files = &reader->capture->files;
+	size_t half = files->count / 2;
+	struct capture rest = { .files = { files->items + half, files->count - half } };
+	struct reader second = { .capture = &rest, .root = reader->root };
+	pthread_t thread;
+
+	if (pthread_create(&thread, NULL, read_in_thread, &second)) {
+		read_values(reader);
+		return;
+	}
+	files->count = half;
+	read_values(reader);
+	pthread_join(thread, NULL);
+	files->count += rest.files.count;
+	move_strings(&reader->capture->blocks, &rest.blocks);
+	move_strings(&reader->padded, &second.padded);
 }
 
 static void add_live_facts(struct capture *capture)
@@ -307,13 +347,14 @@ static void add_live_facts(struct capture *capture)
 void sysroot_read(struct capture *capture, const char *root, bool (*wants_events)(const char *),
 		  bool (*may_read)(const char *))
 {
-	struct reader reader = { .capture = capture, .root = root ? root : "" };
+	struct reader reader = { .capture = capture,
+				 .root = root ? root : "",
+				 .may_read = may_read };
 
 	capture->origin = root;
 	if (root && *root && kind_of(&reader, "/.") != S_IFDIR && errno == ENOTDIR)
-		die("%s: a file, where --sysroot takes a folder; unpack an archive first (tar "
-		    "-xf), or "
-		    "give a text dump to --snapshot",
+		die("%s: a file, where --sysroot takes a folder; unpack an archive first "
+		    "(tar -xf), or give a text dump to --snapshot",
 		    root);
 	if (root && (!*root || access(root, X_OK)))
 		die("%s: %s", root, strerror(*root ? errno : ENOENT));
@@ -333,9 +374,10 @@ void sysroot_read(struct capture *capture, const char *root, bool (*wants_events
 	if (!root)
 		add_live_facts(capture);
 	capture_finish(capture);
-	reader.buffer = allocated(malloc(MAX_CPUINFO_BYTES + 2));
-	read_values(&reader, may_read);
-	free(reader.buffer);
+	if (root && !may_read && capture->files.count >= FILES_WORTH_A_THREAD)
+		read_halves(&reader);
+	else
+		read_values(&reader);
 	for (size_t i = 0; i < reader.padded.count; i += 2)
 		capture_mark(capture, NUL_MARK, reader.padded.items[i], reader.padded.items[i + 1]);
 	if (reader.padded.count)

@@ -124,10 +124,12 @@ static bool is_memory_controller(const struct pmu *pmu)
 /* Memory is spread over the controllers, so the first answers for all. */
 static bool is_first_memory_controller(const struct pmu *pmu)
 {
+	if (!is_memory_controller(pmu))
+		return false;
 	for_each(earlier, pmu->machine->pmus, pmu - pmu->machine->pmus)
 		if (are_alike(pmu, earlier) && is_memory_controller(earlier))
 			return false;
-	return is_memory_controller(pmu);
+	return true;
 }
 
 struct meter {
