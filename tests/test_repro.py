@@ -37,13 +37,29 @@ class Repro(BoardCase):
             with self.subTest(steps):
                 self.assertEqual(run(self.program(NAME, self.result(*steps))).code, code)
 
+    def code_on(self, files, program):
+        return run(*UNSHARE, "sh", "-c", f'mount --bind "$0" {PMU_ROOT} && "$1"',
+                   self.sysroot(files) / PMU_ROOT[1:], program).code
+
     @needs_namespace
     def test_a_files_program_sees_the_file_mended(self):
         program = self.program(FIT, self.stored(changes=TOO_WIDE))
-        for value, code in (("event=0x100", 1), ("event=0x1", 0)):
-            devices = self.sysroot({"demo/events/a": value}) / PMU_ROOT[1:]
-            self.assertEqual(run(*UNSHARE, "sh", "-c", f'mount --bind "$0" {PMU_ROOT} && "$1"',
-                                 devices, program).code, code)
+        for path, value, code in (("demo/events/a", "event=0x100", 1),
+                                  ("demo/events/a", "event=0x1", 0),
+                                  ("demo/events/a", "event=0x100,more", 0),
+                                  ("demo/events/b", "event=0x100", 0),
+                                  ("other/events/a", "event=0x100", 2)):
+            self.assertEqual(self.code_on({path: value}, program), code, (path, value))
+
+    @needs_namespace
+    def test_a_files_program_counts_nul_bytes(self):
+        name, stored = "events.demo.text-only", self.folder() / "result.json"
+        padded = {"demo/type": "9", "demo/cpumask": "0", "demo/events/a": "config=1\0\0"}
+        pmucheck("run", "--strict", "--only", name, "--sysroot", self.sysroot(padded),
+                 "--json", stored)
+        program = self.program(name, stored)
+        self.assertEqual(self.code_on(padded, program), 1)
+        self.assertEqual(self.code_on({"demo/events/a": "config=1"}, program), 0)
 
     def test_every_step_compiles(self):
         self.program(NAME, self.result(

@@ -48,8 +48,8 @@ static void check_format_usable(const struct pmu *pmu)
 		probe.attr.config = event->field.mask & 1ULL << bit;
 		error = probe.attr.config ? probe_errno(&probe) : 0;
 		if (breached(error))
-			rule_fail(str("bit %d of format/event", bit), "a valid code has it",
-				  str("even alone it is %s", outcome_text(error)));
+			rule_fail(str("bit %d of format/event", bit),
+				  "a valid code has it, so it opens alone", outcome_text(error));
 	}
 }
 

@@ -334,11 +334,24 @@ const struct part parts[] = {
 	  "}\n" },
 	{ "file", "expect_file", 0, false,
 	  "\n"
-	  "void expect_file(const char *path, const char *text)\n"
+	  "/* With nul_bytes at -1, the failing run did not count them. */\n"
+	  "void expect_file(const char *pmu, const char *name, const char *text, int nul_bytes)\n"
 	  "{\n"
-	  "\tprintf(\"%s: %s\", path, first_line(path));\n"
-	  "\tcompare(\"whether it holds the same\", !strncmp(first_line(path), text,"
-	  " strlen(text)), 1);\n"
+	  "\tstatic char now[65537];\n"
+	  "\tint folder = open(pmu, O_RDONLY), file, size, nuls = 0;\n"
+	  "\n"
+	  "\tif (folder < 0)\n"
+	  "\t\tgive_up(pmu);\n"
+	  "\tfile = openat(folder, name, O_RDONLY);\n"
+	  "\tsize = read(file, now, sizeof(now) - 1);\n"
+	  "\tfor (int i = 0; i < size; i++)\n"
+	  "\t\tnuls += !now[i];\n"
+	  "\tfor (size = strlen(now); size && strchr(\"\\r\\n\", now[size - 1]);)\n"
+	  "\t\tnow[--size] = 0;\n"
+	  "\tprintf(\"%s/%s: %s\\n\", pmu, name, file < 0 ? \"(no such file)\" : now);\n"
+	  "\tcompare(\"whether it holds the same\", file >= 0 && !strcmp(now, text), 1);\n"
+	  "\tif (nul_bytes >= 0)\n"
+	  "\t\tcompare(\"its NUL bytes\", nuls, nul_bytes);\n"
 	  "}\n" },
 };
 /* clang-format on */

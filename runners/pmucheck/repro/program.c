@@ -14,6 +14,7 @@
 
 #define MAX_SLOT 4095
 #define FIELD_BYTES "abcdefghijklmnopqrstuvwxyz_1234"
+#define SAMPLE_CYCLES "open 3 0 -1 -1 0 type=0 sample_period=100003; samples 3 1; close 3"
 
 struct program {
 	const struct record *record;
@@ -138,6 +139,8 @@ static void put_plain_event(struct program *program, const struct pmu *pmu, bool
 			   !encode_event(pmu, &pmu->events[i], &encoding);
 	     i++)
 		encoding = (struct encoding){ 0 };
+	if (pmu->driver.terms)
+		encode_terms(pmu, pmu->driver.terms, &encoding);
 	if (races)
 		fputs("race", out);
 	else
@@ -151,26 +154,40 @@ static void put_plain_event(struct program *program, const struct pmu *pmu, bool
 	fclose(out);
 	put_steps(program, allocated(line));
 	free(line);
+	if (!races && is_core_pmu(pmu))
+		put_steps(program, SAMPLE_CYCLES);
 }
 
-static void put_file(struct program *program, const char *path, const char *value)
+/* A driver may be mended by withdrawing or changing what the offending file says. */
+static bool put_offending_file(struct program *program, const struct pmu *pmu)
 {
+	const struct finding *first = program->result->findings;
+	const char *value =
+		pmu && program->result->nr_findings ? pmu_file(pmu, first->offender) : NULL;
+
+	/* Calls follow the owning CPU of their own boot, so its file may differ. */
+	if (!value || (program->result->steps.count && !strchr(first->offender, '/')))
+		return false;
 	fprintf(program->body, "\t%s(DEVICES ", use(program, "file")->function);
-	put_string(program->body, path);
+	put_string(program->body, pmu->name);
+	fputs(", ", program->body);
+	put_string(program->body, first->offender);
 	fputs(", ", program->body);
 	put_string(program->body, value);
-	fputs(");\n", program->body);
-	program->is_decisive = true;
+	fprintf(program->body, ", %d);\n",
+		parse_decimal(capture_get(&pmu->machine->capture, NUL_MARK "%s/%s", pmu->name,
+					  first->offender)));
+	return true;
 }
 
 static void put_body(struct program *program)
 {
 	const struct result *result = program->result;
 	const struct machine *machine = program->record->machine;
-	const char *command = result->advice[ADVICE_REPRODUCE] ?: "",
-		   *path = after_prefix(command, CAT_COMMAND);
+	const char *command = result->advice[ADVICE_REPRODUCE] ?: "";
 	const struct pmu *pmu = machine ? find_pmu_labelled(machine, program->pmu) : NULL;
 	bool has_splat = result_has_splat(result), races = ends_with(result->name, ".races");
+	bool has_file = put_offending_file(program, pmu);
 
 	program->pmu = pmu ? pmu->name : program->pmu;
 	if (pmu && has_splat && (races || !result->steps.count))
@@ -178,8 +195,8 @@ static void put_body(struct program *program)
 	else if (result->steps.count)
 		for_each(line, result->steps.items, result->steps.count)
 			put_steps(program, *line);
-	else if (path && machine && capture_get(&machine->capture, "%s", path))
-		put_file(program, path, capture_get(&machine->capture, "%s", path));
+	else if (has_file && after_prefix(command, CAT_COMMAND))
+		program->is_decisive = true;
 	else if (*command && !has_splat)
 		die("%s needs no program; this shows it: %s", result->name, command);
 	else if (has_splat && !machine)

@@ -535,6 +535,15 @@
 	},
 },
 {
+	.summary = "qcom_l2 takes a lock that can sleep, with interrupts off",
+	.pmus = "l2cache_*",
+	.seen = "cluster->pmu_lock",
+	.signs = (const struct sign[]){
+		{ "counting.l2cache_*.runs", "kernel log" },
+		{ 0 },
+	},
+},
+{
 	.summary = "qcom_l3 charges a software leader a counter",
 	.pmus = "l3cache_*",
 	.signs = (const struct sign[]){
