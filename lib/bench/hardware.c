@@ -52,7 +52,7 @@ bool is_same_counter(const struct hardware_counter *one, const struct hardware_c
 
 uint64_t top_value(int width)
 {
-	return width < 64 ? (1ULL << width) - 1 : UINT64_MAX;
+	return width ? UINT64_MAX >> (64 - width) : 0;
 }
 
 uint64_t counter_value(const struct hardware_counter *counter)

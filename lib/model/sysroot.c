@@ -352,7 +352,7 @@ void sysroot_read(struct capture *capture, const char *root, bool (*wants_events
 				 .may_read = may_read };
 
 	capture->origin = root;
-	if (root && *root && kind_of(&reader, "/.") != S_IFDIR && errno == ENOTDIR)
+	if (root && *root && access(on_disk(&reader, "/."), F_OK) && errno == ENOTDIR)
 		die("%s: a file, where --sysroot takes a folder; unpack an archive first "
 		    "(tar -xf), or give a text dump to --snapshot",
 		    root);

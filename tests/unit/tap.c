@@ -30,7 +30,7 @@ TEST(any_result_survives_tap)
 	struct results written = { 0 };
 	struct tap_parser parser = { 0 };
 	int terminal = dup(STDOUT_FILENO);
-	FILE *output = tmpfile();
+	FILE *output = allocated(tmpfile());
 	size_t count = 0;
 	char line[4096];
 
@@ -44,7 +44,7 @@ TEST(any_result_survives_tap)
 	}
 	tap_flush();
 	dup2(terminal, STDOUT_FILENO);
-	rewind(output);
+	ASSERT_EQ(0, fseek(output, 0, SEEK_SET));
 	while (fgets(line, sizeof(line), output)) {
 		const struct result *sent = &written.items[count];
 		struct result got;
