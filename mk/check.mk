@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # pmucheck's own tests and linters.
 
-CHECK_PACKAGES := python3 perl valgrind clang clang-format clang-tidy shellcheck flake8 mypy \
+# Versions of clang-format disagree, and Debian 12 and 13 both have this one.
+CHECK_PACKAGES := python3 perl valgrind clang clang-format-19 clang-tidy shellcheck flake8 mypy \
 	util-linux linux-perf strace libxml2-utils
 
 C_TESTS = $(wildcard tests/*/*.c)
@@ -46,7 +47,7 @@ $(O)/lint/%.tidy: $(O)/obj/%.o .clang-tidy
 	@$(if $(filter $*.c,$(C_SOURCES)),$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -Werror -S -o $@ $*.c,touch $@)
 
 lint: $(patsubst %.c,$(O)/lint/%.tidy,$(C_SOURCES) $(C_TESTS)) ## the linters alone
-	@clang-format --dry-run -Werror $(C_FILES)
+	@clang-format-19 --dry-run -Werror $(C_FILES)
 	@shellcheck $(SHELL_FILES)
 	@flake8 --max-line-length 100 runners tests
 	@mypy --strict --no-error-summary --cache-dir '$(O)/lint/mypy' --namespace-packages \
@@ -56,4 +57,4 @@ docs: all ## regenerate the rule catalogue
 	$(O)/pmucheck list --markdown > docs/rules.md
 
 format: ## reformat the C sources
-	@clang-format -i $(C_FILES)
+	@clang-format-19 -i $(C_FILES)

@@ -50,7 +50,7 @@ bool is_same_counter(const struct hardware_counter *one, const struct hardware_c
 	return one->low == other->low && one->shift == other->shift;
 }
 
-uint64_t top_value(int width)
+uint64_t top_value(unsigned int width)
 {
 	return width ? UINT64_MAX >> (64 - width) : 0;
 }

@@ -7,11 +7,9 @@
 
 /* The kernel module gives each CPU this file. */
 #define PMCEID_FILE "pmucheck_pmceid"
-#define PMCEID_OPTION                                                                          \
-	{                                                                                      \
-		"pmceid", "[PMU=]ID0,ID1", "an Arm PMU's PMCEID0 and PMCEID1, in hexadecimal", \
-			.values = &pmceid_options                                              \
-	}
+#define PMCEID_OPTION                                                                    \
+	{ "pmceid", "[PMU=]ID0,ID1", "an Arm PMU's PMCEID0 and PMCEID1, in hexadecimal", \
+	  .values = &pmceid_options }
 
 extern struct strings pmceid_options;
 

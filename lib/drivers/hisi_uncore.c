@@ -23,7 +23,7 @@ static const struct event_code ddrc_counters[] = {
 #define FIRST_DDRC .run = SHARED_BIT(0x10, 1), .enable = BIT_EACH(0x6c0), INTERRUPT(0x6c8, 0x6cc)
 #define LATER_DDRC                                                                         \
 	COUNTERS(8, 48, 0xe00, 8), .run = SHARED_BIT(0xea0, 0), .enable = BIT_EACH(0xe70), \
-				   .code = REGISTER_EACH(0xe74, 4, 0, 8)
+		.code = REGISTER_EACH(0xe74, 4, 0, 8)
 
 static const struct counter_block blocks[] = {
 	/* From version 3 on, there may be three such banks. */

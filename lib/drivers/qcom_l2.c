@@ -10,7 +10,7 @@ bool is_qcom_l2(const struct pmu *pmu)
 }
 
 /* These are indirect registers. The lab's stand-in keeps each cluster's in an array. */
-#define AT(index) ((index)*8)
+#define AT(index) ((index) * 8)
 #define CONTROLS                                                                           \
 	.unit = AT(0x800), .run = SHARED_BIT(AT(0x400), 0), .enable = BIT_EACH(AT(0x404)), \
 	.interrupt = "l2-cache-pmu", .interrupt_enable = BIT_EACH(AT(0x406)),              \

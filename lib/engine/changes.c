@@ -18,7 +18,7 @@ struct change {
 static struct {
 	volatile size_t count;
 	struct change items[MAX_CPUS];
-} * record;
+} *record;
 
 void changes_init(void)
 {

@@ -21,7 +21,7 @@
 static struct {
 	volatile size_t files;
 	char path[PATH_MAX]; /* of the file being read */
-} * progress;
+} *progress;
 
 /* Beginnings of paths. Files are read in order, so past the limit all that follow are left too. */
 static struct strings avoided;

@@ -9,7 +9,7 @@
 static struct scrap {
 	struct scrap *next;
 	void *memory;
-} * scraps;
+} *scraps;
 
 void *scratch_keep(void *memory)
 {

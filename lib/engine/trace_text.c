@@ -42,10 +42,7 @@ static const char *const replayable[] = {
 
 static void put_attributes(FILE *out, const struct step *step, const struct machine *machine)
 {
-#define FIELD(name)                    \
-	{                              \
-#name, step->attr.name \
-	}
+#define FIELD(name) { #name, step->attr.name }
 	const struct {
 		const char *name;
 		uint64_t value;

@@ -15,10 +15,7 @@ struct register_field {
 	bool inverted; /* 0 means "on" */
 };
 
-#define FIELD_AT(place, ...)                 \
-	{                                    \
-		.offset = place, __VA_ARGS__ \
-	}
+#define FIELD_AT(place, ...) { .offset = place, __VA_ARGS__ }
 #define SHARED_BIT(place, bit, ...) FIELD_AT(place, .shift = bit, .width = 1, __VA_ARGS__)
 #define BIT_EACH(place, ...) FIELD_AT(place, .step = 1, .width = 1, __VA_ARGS__)
 #define BYTE_EACH(place) FIELD_AT(place, .step = 8, .width = 8)

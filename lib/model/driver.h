@@ -119,18 +119,10 @@ typedef const struct driver_file {
 } driver_file_t[1];
 
 /* For a system PMU, MACHINE means that cpumask names exactly one CPU. */
-#define SYSTEM_PMU(name, in, ...)                                                    \
-	{                                                                            \
-		.glob = name, .kind = PMU_SYSTEM, .domain = DOMAIN_##in, __VA_ARGS__ \
-	}
-#define CORE_PMU(name, ...)                                 \
-	{                                                   \
-		.glob = name, .kind = PMU_CORE, __VA_ARGS__ \
-	}
-#define OTHER_PMU(name, ...)                                 \
-	{                                                    \
-		.glob = name, .kind = PMU_OTHER, __VA_ARGS__ \
-	}
+#define SYSTEM_PMU(name, in, ...) \
+	{ .glob = name, .kind = PMU_SYSTEM, .domain = DOMAIN_##in, __VA_ARGS__ }
+#define CORE_PMU(name, ...) { .glob = name, .kind = PMU_CORE, __VA_ARGS__ }
+#define OTHER_PMU(name, ...) { .glob = name, .kind = PMU_OTHER, __VA_ARGS__ }
 /* Ends lib/drivers/NAME.c. The Makefile finds the file. */
 #define DRIVER_FILE(name, rows) driver_file_t name##_driver = { { rows, COUNT_OF(rows) } }
 

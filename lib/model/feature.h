@@ -3,7 +3,7 @@
 #ifndef PMUCHECK_FEATURE_H
 #define PMUCHECK_FEATURE_H
 
-#define RELEASE(major, minor) ((major)*1000 + (minor))
+#define RELEASE(major, minor) ((major) * 1000 + (minor))
 #define RELEASE_FORMAT "%d.%d"
 #define RELEASE_PARTS(release) (release) / 1000, (release) % 1000
 

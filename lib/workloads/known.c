@@ -130,15 +130,11 @@ static void run_stride(struct buffer *buffer, unsigned long rounds)
 
 #ifdef AGAIN
 #define PER_ROUND(instructions, branches, loads, stores) \
-	{                                                \
-		1, instructions, branches, loads, stores \
-	}
+	{ 1, instructions, branches, loads, stores }
 #else
 /* One instruction may count and branch, and only that branch is sure to be taken. */
-#define PER_ROUND(instructions, branches, loads, stores)    \
-	{                                                   \
-		1, 1 + (loads) + (stores), 1, loads, stores \
-	}
+#define PER_ROUND(instructions, branches, loads, stores) \
+	{ 1, 1 + (loads) + (stores), 1, loads, stores }
 #endif
 
 const struct known_loop known_loops[NR_LOOPS] = {

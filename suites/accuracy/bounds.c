@@ -41,31 +41,13 @@ static bool is_ampere_one(const struct pmu *pmu)
 #define NEXT_TO_NONE .likely = { 0, 10 }, .possible = { 0, 50 }
 #define NO_MORE_THAN(event) .of_event = event, .likely = { 0, 130 }, .possible = { 0, 400 }
 
-#define INSTRUCTION_EVENTS                     \
-	OF_INSTRUCTIONS,                       \
-	{                                      \
-		"instructions", "inst_retired" \
-	}
-#define BRANCH_EVENTS                                                   \
-	OF_BRANCHES,                                                    \
-	{                                                               \
-		"branch-instructions", "br_retired", "pc_write_retired" \
-	}
-#define MISPREDICTION_EVENTS                                                                \
-	OF_MISPREDICTIONS,                                                                  \
-	{                                                                                   \
-		"branch-misses", "branch-load-misses", "br_mis_pred", "br_mis_pred_retired" \
-	}
-#define L1_MISS_EVENTS                                      \
-	OF_CACHES,                                          \
-	{                                                   \
-		"L1-dcache-load-misses", "l1d_cache_refill" \
-	}
-#define TLB_MISS_EVENTS                              \
-	OF_TLB,                                      \
-	{                                            \
-		"dTLB-load-misses", "l1d_tlb_refill" \
-	}
+#define INSTRUCTION_EVENTS OF_INSTRUCTIONS, { "instructions", "inst_retired" }
+#define BRANCH_EVENTS OF_BRANCHES, { "branch-instructions", "br_retired", "pc_write_retired" }
+#define MISPREDICTION_EVENTS \
+	OF_MISPREDICTIONS,   \
+		{ "branch-misses", "branch-load-misses", "br_mis_pred", "br_mis_pred_retired" }
+#define L1_MISS_EVENTS OF_CACHES, { "L1-dcache-load-misses", "l1d_cache_refill" }
+#define TLB_MISS_EVENTS OF_TLB, { "dTLB-load-misses", "l1d_tlb_refill" }
 /* POWER lists neither of these. */
 #define PM_ST_CMPL "config=0x200f0"
 #define PM_DATA_FROM_L2MISS "config=0x200fe"

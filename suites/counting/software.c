@@ -29,10 +29,7 @@ static void move_and_return(void)
 	pin_to_cpu(first);
 }
 
-#define KIND(name, ...)                                                   \
-	{                                                                 \
-		"PERF_COUNT_SW_" #name, PERF_COUNT_SW_##name, __VA_ARGS__ \
-	}
+#define KIND(name, ...) { "PERF_COUNT_SW_" #name, PERF_COUNT_SW_##name, __VA_ARGS__ }
 
 static const struct kind {
 	const char *name;

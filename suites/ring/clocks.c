@@ -11,10 +11,7 @@
 #define SLACK_NS 1000000
 /* The time of day may be set while we look. */
 #define TRIES 3
-#define CLOCK(name, ...)                                  \
-	{                                                 \
-		"CLOCK_" #name, CLOCK_##name, __VA_ARGS__ \
-	}
+#define CLOCK(name, ...) { "CLOCK_" #name, CLOCK_##name, __VA_ARGS__ }
 
 static const struct clock {
 	const char *name;

@@ -8,14 +8,8 @@
 #include "workloads/workload.h"
 
 #define STACK_BYTES 64
-#define FIELD(name, ...)                               \
-	{                                              \
-#name, PERF_SAMPLE_##name, __VA_ARGS__ \
-	}
-#define NEWER_FIELD(name, ...)                    \
-	{                                         \
-#name, SAMPLE_##name, __VA_ARGS__ \
-	}
+#define FIELD(name, ...) { #name, PERF_SAMPLE_##name, __VA_ARGS__ }
+#define NEWER_FIELD(name, ...) { #name, SAMPLE_##name, __VA_ARGS__ }
 
 /* The regs suite has the registers. */
 static const struct sample_field {

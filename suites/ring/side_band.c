@@ -58,10 +58,7 @@ static struct deeds do_deeds(const struct pmu *pmu)
 
 enum { WANTS_COMM, WANTS_MMAP, WANTS_MMAP2, WANTS_TASK, WANTS_SWITCH, NR_WANTS };
 
-#define RECORD(name, want)                                             \
-	{                                                              \
-		"PERF_RECORD_" #name, PERF_RECORD_##name, WANTS_##want \
-	}
+#define RECORD(name, want) { "PERF_RECORD_" #name, PERF_RECORD_##name, WANTS_##want }
 
 static const struct kind {
 	const char *name;

@@ -46,11 +46,13 @@ static void exits(const struct pmu *pmu)
 	_exit(0);
 }
 
-#define RULE(name, function)                                                      \
-	{                                                                         \
-		.id = name, .says = name, .oracle = BY_ABI, .whole_system = true, \
-		.needs = LIVE_KERNEL, .check = function                           \
-	}
+#define RULE(name, function)    \
+	{ .id = name,           \
+	  .says = name,         \
+	  .oracle = BY_ABI,     \
+	  .whole_system = true, \
+	  .needs = LIVE_KERNEL, \
+	  .check = function }
 
 static const struct rule rules[] = {
 	RULE("first", holds), RULE("crashes", crashes),

@@ -198,11 +198,13 @@ static void loses_setting(const struct pmu *pmu)
 	breached(change_setting(path, "changed") || unlink(path) || mkdir(path, 0700));
 }
 
-#define RULE(name, function)                                                      \
-	{                                                                         \
-		.id = name, .says = name, .oracle = BY_ABI, .whole_system = true, \
-		.needs = LIVE_KERNEL, .check = function                           \
-	}
+#define RULE(name, function)    \
+	{ .id = name,           \
+	  .says = name,         \
+	  .oracle = BY_ABI,     \
+	  .whole_system = true, \
+	  .needs = LIVE_KERNEL, \
+	  .check = function }
 
 static const struct rule rules[] = {
 	{ .id = "idle-offline", .says = "", .whole_system = true, .check = compares_nothing },
