@@ -50,15 +50,20 @@ bool is_same_counter(const struct hardware_counter *one, const struct hardware_c
 	return one->low == other->low && one->shift == other->shift;
 }
 
-uint64_t top_value(unsigned int width)
+uint64_t top_value(int width)
 {
-	return width ? UINT64_MAX >> (64 - width) : 0;
+	return width < 64 ? (1ULL << width) - 1 : UINT64_MAX;
+}
+
+static uint64_t low_mask(const struct hardware_counter *counter)
+{
+	return (1ULL << counter->low_bits) - 1;
 }
 
 uint64_t counter_value(const struct hardware_counter *counter)
 {
 	uint64_t value = register_read(counter->registers, counter->low) >> counter->shift &
-			 top_value(counter->low_bits);
+			 low_mask(counter);
 
 	if (counter->width > counter->low_bits)
 		value |= (uint64_t)register_read(counter->registers, counter->high)
@@ -68,7 +73,7 @@ uint64_t counter_value(const struct hardware_counter *counter)
 
 void set_counter_value(const struct hardware_counter *counter, uint64_t value)
 {
-	uint32_t mask = top_value(counter->low_bits) << counter->shift;
+	uint32_t mask = low_mask(counter) << counter->shift;
 	uint32_t others = register_read(counter->registers, counter->low) & ~mask;
 
 	value &= top_value(counter->width);

@@ -27,7 +27,7 @@ void look_up_counter(struct hardware_counter *counter);
 bool is_described(const struct hardware_counter *counter);
 bool is_same_counter(const struct hardware_counter *one, const struct hardware_counter *other);
 
-uint64_t top_value(unsigned int width);
+uint64_t top_value(int width);
 uint64_t counter_value(const struct hardware_counter *counter);
 /* Wraps at the counter's width. */
 void set_counter_value(const struct hardware_counter *counter, uint64_t value);
