@@ -135,7 +135,8 @@ def waived_run(scratch, pmus, events):
     dump.write_text("".join(f"{PMU_ROOT}/p{pmu}/{path}:{value}\n" for pmu in range(pmus)
                             for path, value in {"type": 10 + pmu, **files}.items()))
     offenders = "".join(f"\toffender: events/e{number}\n" for number in range(events))
-    known.write_text("".join(f"sysfs.p{pmu}.terms-fit made up\n{offenders}" for pmu in range(pmus)))
+    known.write_text("# pmucheck known 1\n" + "".join(
+        f"sysfs.p{pmu}.terms-fit made up\n{offenders}" for pmu in range(pmus)))
     return [PMUCHECK, "run", "--only", "sysfs", "--snapshot", dump, "--known", known]
 
 
