@@ -22,10 +22,13 @@ struct waiver *known_add(struct known *known, const char *glob, const char *reas
 void known_add_offender(struct known *known, const char *glob)
 {
 	struct listed_offender *listed = APPEND(known->listed, known->nr_listed);
+	char *key;
 
 	*listed = (struct listed_offender){ printable_copy(glob), known->count - 1 };
 	known->items[listed->waiver].nr_offenders++;
-	glob_index_add(&known->by_offender, listed->glob, known->nr_listed - 1);
+	key = xasprintf(OFFENDER_KEY, known->items[listed->waiver].glob, listed->glob);
+	glob_index_add(&known->by_offender, key, known->nr_listed - 1);
+	free(key);
 }
 
 void known_free(struct known *known)

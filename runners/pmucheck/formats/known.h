@@ -23,6 +23,9 @@ struct listed_offender {
 	size_t waiver;
 };
 
+/* The entry's glob, then the offender: many entries may share either. */
+#define OFFENDER_KEY "%s\n%s"
+
 /* Starts zeroed. */
 struct known {
 	struct waiver *items;

@@ -44,39 +44,69 @@ static bool shows(const struct result *result, size_t finding, const char *text)
 }
 
 static void add_listed_fits(const struct known *known, const struct result *result, size_t finding,
-			    struct fits *fits)
+			    const char *glob, struct fits *fits)
 {
 	const char *offender = result->findings[finding].offender;
-	struct numbers candidates = glob_index_find(&known->by_offender, offender);
+	char *key = xasprintf(OFFENDER_KEY, glob, offender);
+	struct numbers candidates = glob_index_find(&known->by_offender, key);
 
 	for_each(number, candidates.items, candidates.count) {
 		const struct listed_offender *listed = &known->listed[*number];
 		const struct waiver *waiver = &known->items[listed->waiver];
 
 		if ((strcmp(listed->glob, offender) == 0 || glob_matches(listed->glob, offender)) &&
-		    covers(waiver, result->name) && shows(result, finding, waiver->seen))
+		    strcmp(waiver->glob, glob) == 0 && shows(result, finding, waiver->seen))
 			*APPEND(fits->items, fits->count) = (struct fit){ waiver, finding, listed };
 	}
 	free(candidates.items);
+	free(key);
+}
+
+static int in_list_order(const void *left, const void *right)
+{
+	const struct fit *a = left, *b = right;
+
+	return (a->listed > b->listed) - (a->listed < b->listed);
+}
+
+static void add_once(struct strings *list, const char *text)
+{
+	for_each(item, list->items, list->count)
+		if (strcmp(*item, text) == 0)
+			return;
+	strings_add(list, text);
 }
 
 static struct fits find_fits(const struct known *known, const struct result *result)
 {
 	struct numbers candidates = glob_index_find(&known->by_name, result->name);
+	struct strings globs = { 0 };
 	struct fits fits = { 0 };
 
 	for_each(number, candidates.items, candidates.count) {
 		const struct waiver *waiver = &known->items[*number];
 
-		if (waiver->nr_offenders || !covers(waiver, result->name))
+		if (!covers(waiver, result->name))
 			continue;
+		if (waiver->nr_offenders) {
+			add_once(&globs, waiver->glob);
+			continue;
+		}
 		for (size_t finding = 0; finding < (result->nr_findings ?: 1); finding++)
 			if (shows(result, finding, waiver->seen))
 				*APPEND(fits.items, fits.count) =
 					(struct fit){ waiver, finding, NULL };
 	}
-	for (size_t finding = 0; candidates.count && finding < result->nr_findings; finding++)
-		add_listed_fits(known, result, finding, &fits);
+	for (size_t finding = 0; finding < result->nr_findings; finding++) {
+		size_t first = fits.count;
+
+		for_each(glob, globs.items, globs.count)
+			add_listed_fits(known, result, finding, *glob, &fits);
+		if (fits.count > first)
+			qsort(fits.items + first, fits.count - first, sizeof(*fits.items),
+			      in_list_order);
+	}
+	free(globs.items);
 	free(candidates.items);
 	return fits;
 }
