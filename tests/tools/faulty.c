@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "engine/changes.h"
-#include "engine/rule.h"
+#include "made_up_rule.h"
 
 /* Stands in for a sysctl: the tests name an ordinary file. */
 static void change_file(void)
@@ -45,14 +45,6 @@ static void exits(const struct pmu *pmu)
 	holds(pmu);
 	_exit(0);
 }
-
-#define RULE(name, function)    \
-	{ .id = name,           \
-	  .says = name,         \
-	  .oracle = BY_ABI,     \
-	  .whole_system = true, \
-	  .needs = LIVE_KERNEL, \
-	  .check = function }
 
 static const struct rule rules[] = {
 	RULE("first", holds), RULE("crashes", crashes),

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "engine/changes.h"
+#include "made_up_rule.h"
 #include "probes/control.h"
 #include "workloads/workload.h"
 
@@ -197,14 +198,6 @@ static void loses_setting(const struct pmu *pmu)
 		rule_skip("there is no setting");
 	breached(change_setting(path, "changed") || unlink(path) || mkdir(path, 0700));
 }
-
-#define RULE(name, function)    \
-	{ .id = name,           \
-	  .says = name,         \
-	  .oracle = BY_ABI,     \
-	  .whole_system = true, \
-	  .needs = LIVE_KERNEL, \
-	  .check = function }
 
 static const struct rule rules[] = {
 	{ .id = "idle-offline", .says = "", .whole_system = true, .check = compares_nothing },

@@ -69,12 +69,14 @@ static int in_list_order(const void *left, const void *right)
 	return (a->listed > b->listed) - (a->listed < b->listed);
 }
 
-static void add_once(struct strings *list, const char *text)
+/* Returns whether @text was new. */
+static bool add_once(struct strings *list, const char *text)
 {
 	for_each(item, list->items, list->count)
 		if (strcmp(*item, text) == 0)
-			return;
+			return false;
 	strings_add(list, text);
+	return true;
 }
 
 static struct fits find_fits(const struct known *known, const struct result *result)
@@ -113,13 +115,8 @@ static struct fits find_fits(const struct known *known, const struct result *res
 
 static void note_once(struct result *result, char *text)
 {
-	for_each(note, result->notes.items, result->notes.count) {
-		if (strcmp(*note, text) == 0) {
-			free(text);
-			return;
-		}
-	}
-	strings_add(&result->notes, text);
+	if (!add_once(&result->notes, text))
+		free(text);
 }
 
 void known_mention(const struct known *known, struct result *result)

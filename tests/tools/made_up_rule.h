@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A live rule of the suites that exist only to test the engine. */
+#ifndef PMUCHECK_MADE_UP_RULE_H
+#define PMUCHECK_MADE_UP_RULE_H
+
+#include "engine/rule.h"
+
+#define RULE(name, function)    \
+	{ .id = name,           \
+	  .says = name,         \
+	  .oracle = BY_ABI,     \
+	  .whole_system = true, \
+	  .needs = LIVE_KERNEL, \
+	  .check = function }
+
+#endif
