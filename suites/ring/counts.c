@@ -6,7 +6,8 @@
 #include "probes/stimulus.h"
 
 #define MEMBERS 2
-#define SAMPLES 3
+/* A context switch brings a stale count up to date, so one rise would prove nothing. */
+#define STEPS 16
 
 struct group_sample {
 	struct perf_event_header header;
@@ -40,7 +41,7 @@ static void check_group_counts(const struct pmu *pmu)
 	struct probe member = counting_event(pmu), leader = sampling_event(pmu);
 	struct group_sample first, last;
 	struct ring *ring;
-	int fds[MEMBERS];
+	int fds[MEMBERS], rises[MEMBERS] = { 0 };
 
 	need_two_counters(&member);
 	leader.attr.sample_type = PERF_SAMPLE_READ;
@@ -51,8 +52,13 @@ static void check_group_counts(const struct pmu *pmu)
 	ring = ring_map(fds[0]);
 	counter_enable(fds[0]);
 	first = last = next_sample(&leader, fds[0], ring);
-	for (int i = 1; i < SAMPLES; i++)
-		last = next_sample(&leader, fds[0], ring);
+	for (int step = 0; step < STEPS; step++) {
+		struct group_sample next = next_sample(&leader, fds[0], ring);
+
+		for (int i = 0; i < MEMBERS; i++)
+			rises[i] += next.members[i].count > last.members[i].count;
+		last = next;
+	}
 	require_number("the members in a group's sample", MEMBERS, last.size);
 	require(last.time_running <= last.time_enabled && last.time_running >= first.time_running,
 		"the times in a group's sample", "it has run, for at most its time enabled",
@@ -63,11 +69,13 @@ static void check_group_counts(const struct pmu *pmu)
 
 		require_number(str("%s's id in a sample", who), counter_id(fds[i]),
 			       last.members[i].id);
-		require(first.members[i].count < last.members[i].count &&
+		require(rises[i] > STEPS / 2 && first.members[i].count < last.members[i].count &&
 				last.members[i].count <= final,
-			str("%s's count in a sample", who), "it rises, towards what read() gives",
-			str("%" PRIu64 ", then %" PRIu64 ", and %" PRIu64 " from read()",
-			    first.members[i].count, last.members[i].count, final));
+			str("%s's count in a sample", who),
+			"it rises from sample to sample, towards what read() gives",
+			str("it rose %d times of %d, from %" PRIu64 " to %" PRIu64
+			    ", and read() gives %" PRIu64,
+			    rises[i], STEPS, first.members[i].count, last.members[i].count, final));
 	}
 }
 
