@@ -90,6 +90,15 @@ void strings_add(struct strings *list, const char *text)
 	*APPEND(list->items, list->count) = text;
 }
 
+bool strings_add_once(struct strings *list, const char *text)
+{
+	for_each(item, list->items, list->count)
+		if (strcmp(*item, text) == 0)
+			return false;
+	strings_add(list, text);
+	return true;
+}
+
 void strings_free(struct strings *list)
 {
 	for_each(item, list->items, list->count)

@@ -44,6 +44,8 @@ char *xstrdup(const char *text);
 PRINTF_LIKE(1) char *xasprintf(const char *format, ...);
 char *xvasprintf(const char *format, va_list args);
 void strings_add(struct strings *list, const char *text);
+/* Returns false, and adds nothing, if the list has such a text. */
+bool strings_add_once(struct strings *list, const char *text);
 /* For a list of heap strings. */
 void strings_free(struct strings *list);
 

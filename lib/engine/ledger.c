@@ -75,17 +75,6 @@ bool ledger_replay(const struct ledger *ledger, struct result *result)
 	return true;
 }
 
-static void add_note_once(struct result *result, char *note)
-{
-	for_each(earlier, result->notes.items, result->notes.count) {
-		if (strcmp(*earlier, note) == 0) {
-			free(note);
-			return;
-		}
-	}
-	strings_add(&result->notes, note);
-}
-
 void entry_apply(const struct entry *entry, struct result *result)
 {
 	switch (entry->kind) {
@@ -104,7 +93,7 @@ void entry_apply(const struct entry *entry, struct result *result)
 		strings_add(&result->notes, printable_copy(entry->texts[0]));
 		break;
 	case ENTRY_NOTE_ONCE:
-		add_note_once(result, printable_copy(entry->texts[0]));
+		result_note_once(result, printable_copy(entry->texts[0]));
 		break;
 	case ENTRY_MEASUREMENT:
 		result_measure(result, entry->texts[0], entry->numbers[0], entry->numbers[1],

@@ -11,9 +11,7 @@ static bool is_name_byte(char byte)
 
 static const char *after_spaces(const char *text)
 {
-	while (*text == ' ')
-		text++;
-	return text;
+	return text + strspn(text, " ");
 }
 
 static bool scan_value(const char **cursor, struct term *term)

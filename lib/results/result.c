@@ -49,6 +49,12 @@ struct result result_new(const char *name, enum verdict verdict, const char *cau
 	return result;
 }
 
+void result_note_once(struct result *result, char *note)
+{
+	if (!strings_add_once(&result->notes, note))
+		free(note);
+}
+
 void result_make_error(struct result *result, const char *cause)
 {
 	bool has_earlier = result->verdict == VERDICT_ERROR && result->cause;

@@ -69,6 +69,8 @@ bool is_failure(enum verdict verdict);
 struct result result_new(const char *name, enum verdict verdict, const char *cause);
 struct result result_copy(const struct result *original);
 void result_set_text(char **field, const char *text);
+/* Takes over @note, which is on the heap. */
+void result_note_once(struct result *result, char *note);
 /* Keeps what the result has found, and puts @cause before any cause of an earlier error. */
 void result_make_error(struct result *result, const char *cause);
 void result_add_finding(struct result *result, const char *offender, const char *expected,

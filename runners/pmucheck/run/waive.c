@@ -69,16 +69,6 @@ static int in_list_order(const void *left, const void *right)
 	return (a->listed > b->listed) - (a->listed < b->listed);
 }
 
-/* Returns whether @text was new. */
-static bool add_once(struct strings *list, const char *text)
-{
-	for_each(item, list->items, list->count)
-		if (strcmp(*item, text) == 0)
-			return false;
-	strings_add(list, text);
-	return true;
-}
-
 static struct fits find_fits(const struct known *known, const struct result *result)
 {
 	struct numbers candidates = glob_index_find(&known->by_name, result->name);
@@ -91,7 +81,7 @@ static struct fits find_fits(const struct known *known, const struct result *res
 		if (!covers(waiver, result->name))
 			continue;
 		if (waiver->nr_offenders) {
-			add_once(&globs, waiver->glob);
+			strings_add_once(&globs, waiver->glob);
 			continue;
 		}
 		for (size_t finding = 0; finding < (result->nr_findings ?: 1); finding++)
@@ -113,18 +103,12 @@ static struct fits find_fits(const struct known *known, const struct result *res
 	return fits;
 }
 
-static void note_once(struct result *result, char *text)
-{
-	if (!add_once(&result->notes, text))
-		free(text);
-}
-
 void known_mention(const struct known *known, struct result *result)
 {
 	struct fits fits = result->findings ? find_fits(known, result) : (struct fits){ 0 };
 
 	for_each(fit, fits.items, fits.count)
-		note_once(result, xstrdup(fit->waiver->reason));
+		result_note_once(result, xstrdup(fit->waiver->reason));
 	free(fits.items);
 }
 
@@ -187,8 +171,8 @@ static void put_new_first(struct result *result, const struct waiver *const *cho
 	for (size_t i = 0; i < result->nr_findings; i++)
 		result->findings[next[chosen[i] != NULL]++] = original[i];
 	free(original);
-	note_once(result, xasprintf(PARTLY_KNOWN "%zu of %zu offenders are known",
-				    result->nr_findings - nr_new, result->nr_findings));
+	result_note_once(result, xasprintf(PARTLY_KNOWN "%zu of %zu offenders are known",
+					   result->nr_findings - nr_new, result->nr_findings));
 }
 
 void known_revoke(struct result *result)
@@ -229,7 +213,7 @@ void known_apply(const struct known *known, const struct known *further, struct 
 		result->verdict = VERDICT_KNOWN;
 		result_set_text(&result->cause, text);
 	} else if (expired) {
-		note_once(result, xasprintf(EXPIRED "%s: %s", expired->place, text));
+		result_note_once(result, xasprintf(EXPIRED "%s: %s", expired->place, text));
 	}
 	if (nr_new && nr_new < result->nr_findings)
 		put_new_first(result, chosen, nr_new);
