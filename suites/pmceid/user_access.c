@@ -97,6 +97,8 @@ static bool is_unsupported(const struct pmu *pmu, const char *terms)
 
 static void check_user_access(const struct pmu *pmu)
 {
+	if (!pmu_format(pmu, "rdpmc"))
+		rule_skip("the driver has no rdpmc term, which came with Linux 5.17");
 	expect_access(pmu, "0", "event=0x11,rdpmc", 0);
 	expect_access(pmu, "1", "event=0x11", 0);
 	/* On SMT cores the driver avoids the cycle counter, which may be the only one of 64 bits.
@@ -109,11 +111,6 @@ static void check_user_access(const struct pmu *pmu)
 		expect_access(pmu, "1", "event=0x11,rdpmc,long", 64);
 }
 
-static bool has_rdpmc_format(const struct pmu *pmu)
-{
-	return is_pmuv3(pmu) && pmu_format(pmu, "rdpmc");
-}
-
 static const struct rule rules[] = {
 	{
 		.id = "user-access",
@@ -122,7 +119,7 @@ static const struct rule rules[] = {
 		.source = "Documentation/arch/arm64/perf.rst",
 		.oracle = BY_ABI,
 		.fix = "Grant access only with both rdpmc and kernel.perf_user_access.",
-		.applies = has_rdpmc_format,
+		.applies = is_pmuv3,
 		.needs = DISRUPTIVE,
 		.check = check_user_access,
 	},
