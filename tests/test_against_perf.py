@@ -16,17 +16,19 @@ UNUSED_TYPE = 70000
 def generated_pmu(name, dice):
     files, widths = {f"{name}/type": str(UNUSED_TYPE)}, {}
     for word in ("config", "config1", "config2"):
-        cuts = [0, *sorted(dice.sample(range(1, 64), 5)), 64]
+        cuts = [0, *sorted(dice.sample(range(1, 63), 5)), 63]
         ranges = dice.sample(list(zip(cuts, cuts[1:])), 6)
-        for parts in (ranges[:1], ranges[1:3], ranges[3:]):
+        for parts in ([(63, 64)], ranges[:1], ranges[1:3], ranges[3:]):
             term = f"field{len(widths)}"
             widths[term] = sum(end - start for start, end in parts)
             files[f"{name}/format/{term}"] = word + ":" + ",".join(
                 str(start) if end == start + 1 else f"{start}-{end - 1}" for start, end in parts)
+    # The ABI gives any bare term the value 1. perf 6.12 allows that for one bit only.
+    forms = {term: ("{0}={1}", "{0}={1:#x}") + ("{0}",) * (width == 1)
+             for term, width in widths.items()}
     for number in range(8):
         files[f"{name}/events/made_up{number}"] = ",".join(
-            dice.choice(("{0}", "{0}={1}", "{0}={1:#x}")).format(
-                term, dice.getrandbits(widths[term]))
+            dice.choice(forms[term]).format(term, dice.getrandbits(widths[term]))
             for term in dice.sample(sorted(widths), dice.randint(1, 5)))
     return files
 
