@@ -43,6 +43,14 @@ TEST_F(pmu, fills_every_word)
 	EXPECT_FALSE(code.has_parameters);
 }
 
+TEST_F(pmu, gives_a_bare_term_the_value_one)
+{
+	struct encoding code = { 0 };
+
+	ASSERT_TRUE(encode_terms(self->machine.pmus, "ldlat", &code));
+	EXPECT_EQ(1, code.config[1]);
+}
+
 TEST_F(pmu, notices_parameters)
 {
 	struct encoding code = { 0 };
