@@ -43,6 +43,9 @@ struct bank bank_open(const struct probe *probe, int size, int sampler)
 	}
 	if (sampler != NO_SAMPLER)
 		bank.ring = ring_map(bank.group.fds[sampler]);
+	/* It may have been throttled while it had no buffer to say so in. */
+	if (sampler > 0)
+		counter_restart(bank.group.fds[sampler]);
 	return bank;
 }
 
@@ -163,8 +166,7 @@ struct overflows bank_overflows(const struct bank *bank)
 		if (seen.lost_counter || !overflow_fault(seen) ||
 		    !may_lose_interrupt(bank->probe.pmu))
 			break;
-		counter_disable(bank->group.leader);
-		counter_enable(bank->group.leader);
+		counter_restart(bank->group.leader);
 		sleep_us(bank->idle_us);
 		seen = await_overflows(bank->group.fds[bank->sampler], bank->ring);
 	}

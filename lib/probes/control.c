@@ -14,6 +14,7 @@
 #define LOOKS_FOR_A_COUNT 500
 /* Patience is in looks, not in time, so that a host that stalls a guest uses up only one. */
 #define LOOKS_FOR_SAMPLES 1500
+#define LOOKS_FOR_A_TICK 100
 #define OVERDUE_PERIODS 16
 #define WANTED_SAMPLES 2
 
@@ -151,6 +152,9 @@ struct overflows await_overflows(int fd, struct ring *ring)
 		spin_for_us(LOOK_US);
 		seen.lost_counter = !counter_try_read(fd, &now);
 		seen.samples += ring_drain(ring);
+		/* Linux 6.12's tick releases only leaders; a throttled sibling needs a restart. */
+		if (ring->is_throttled && look % LOOKS_FOR_A_TICK == 0)
+			counter_restart(fd);
 		if (!seen.lost_counter)
 			seen.periods = (now.count - first.count) / CONTROL_PERIOD;
 		/* A prototype's clock may be a thousand times slower than a product's. */

@@ -81,6 +81,12 @@ void counter_disable(int fd)
 	counter_steer(fd, PERF_EVENT_IOC_DISABLE, 0);
 }
 
+void counter_restart(int fd)
+{
+	counter_disable(fd);
+	counter_enable(fd);
+}
+
 void counter_reset(int fd)
 {
 	counter_steer(fd, PERF_EVENT_IOC_RESET, 0);

@@ -24,6 +24,7 @@ void counter_steer_named(int fd, unsigned long request, unsigned long argument, 
 /* Each acts on one event; on a leader, enable and disable start and stop the group. */
 void counter_enable(int fd);
 void counter_disable(int fd);
+void counter_restart(int fd);
 void counter_reset(int fd);
 uint64_t counter_id(int fd);
 

@@ -82,6 +82,8 @@ const struct perf_event_header *ring_next(struct ring *ring)
 		return NULL;
 	record = ring_record_at(ring, ring->position, left);
 	ring->position += record->size;
+	if (record->type == PERF_RECORD_THROTTLE || record->type == PERF_RECORD_UNTHROTTLE)
+		ring->is_throttled = record->type == PERF_RECORD_THROTTLE;
 	return record;
 }
 

@@ -9,6 +9,7 @@ struct ring {
 	struct perf_event_mmap_page *page;
 	const char *data;
 	uint64_t size, position;
+	bool is_throttled; /* as of the records that have been read */
 };
 
 /* Maps at least 64 KiB. Skips the rule if locked memory has run out. */

@@ -81,17 +81,21 @@ static void check_period(const struct pmu *pmu)
 /* Returns how many samples came before the event stood still. */
 static size_t run_out(const struct probe *probe, int fd, struct ring *ring)
 {
-	size_t samples = 0, new_ones;
+	size_t samples = 0;
 
-	for (int stimuli = 0; stimuli < STIMULI_FOR_A_SAMPLE && samples <= LIMIT &&
-			      counts_within(probe, fd, STIMULI_IN_VAIN);
-	     stimuli++) {
-		samples += new_ones = ring_drain(ring);
+	for (int stimuli = 0; stimuli < STIMULI_FOR_A_SAMPLE && samples <= LIMIT; stimuli++) {
+		bool awaits_tick = ring->is_throttled && samples < LIMIT;
+		bool counts = counts_within(probe, fd, STIMULI_IN_VAIN);
+		size_t new_ones = ring_drain(ring);
+
+		samples += new_ones;
 		/* A software event stops only at a later interrupt, or when its task sleeps. */
 		if (new_ones)
 			sleep_us(NAP_US);
+		else if (!counts && !awaits_tick)
+			break;
 	}
-	return samples + ring_drain(ring);
+	return samples;
 }
 
 static void check_refresh(const struct pmu *pmu)

@@ -64,6 +64,15 @@ class Owners(GuestCase):
                           run.verdicts["calls.software.group-flag"]), (0, "pass", "pass"))
         self.assertIn("clock stands still", run.results["sampling.software.period"].text)
 
+    def test_a_limit_of_one_sample_in_a_tick_raises_no_false_alarm(self):
+        for name in ("max-source", "power10"):
+            with self.subTest(name):
+                [run] = self.runs(name, "cd /proc/sys/kernel; echo 25 >perf_cpu_time_max_percent; "
+                                  "echo 1 >perf_event_max_sample_rate; pmucheck run")
+                self.assertEqual((run.code, run.named("fail", "error")), (0, []))
+                self.assertEqual(sum(verdict == "pass" for result, verdict in run.verdicts.items()
+                                     if result.endswith(".after-idle")), 2)
+
 
 class Splats(GuestCase):
     def test_no_waiver_covers_a_splat_and_the_result_has_its_trace(self):
