@@ -205,8 +205,7 @@ static bool was_stalled(const struct probe *probe, int fd, struct reading stalle
 {
 	if (work_for(probe, fd, stalled, PATIENCE_MS).count != stalled.count)
 		return false;
-	counter_disable(fd);
-	counter_enable(fd);
+	counter_restart(fd);
 	need_movement(probe->pmu, work_on(probe, fd, stalled).count != stalled.count);
 	return true;
 }

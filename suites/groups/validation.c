@@ -193,8 +193,7 @@ static void survives_refusal(const struct pmu *pmu)
 		expect_refused(&intruder, EINVAL);
 	}
 	/* Starting again makes the driver find its counters anew. */
-	counter_disable(group.leader);
-	counter_enable(group.leader);
+	counter_restart(group.leader);
 	before = pinned_read(&probe, group.leader);
 	for (int waited_ms = 0; waited_ms < 100; waited_ms++) {
 		spin_for_us(waited_ms ? 1000 : 100);
