@@ -92,7 +92,8 @@ class Guest:
         self._bundle = None if bare else bundle.for_guest(machine.arch)
         self._tables = {f"kernel/firmware/acpi/{number}.aml": firmware.acpi_table(path)
                         for number, path in enumerate(machine.acpi)}
-        boot = [f"console={machine.arch.console}", *_BOOT, *plugin.boot_words(machine)]
+        boot = [f"console={machine.arch.console}", *_BOOT, *self.choice.variant.boot,
+                *plugin.boot_words(machine)]
         self.hardware = qemu.command(machine)
         if fault:
             boot.append(f"pmucheck.fault={fault}")
@@ -104,6 +105,9 @@ class Guest:
         self.boot = " ".join(boot)
         self._host = Guest(load(machine.host).on(machine.linux), fault=fault, bare=True,
                            choice=self.choice) if machine.host else None
+        if self._host and self.choice.variant.slowdown > 1:
+            # Through two slow kernels an interrupt outlasts a tick, except on the fastest CPU.
+            self._host.hardware += ["-icount", "shift=0,sleep=off"]
         if len(self.boot) > _LONGEST_COMMAND_LINE:
             raise LabError(f"{machine.name}: its kernel parameters exceed {_LONGEST_COMMAND_LINE} "
                            "bytes; give some devices a machine of their own")

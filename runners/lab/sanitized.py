@@ -11,6 +11,7 @@ from .results import FAILING, Result
 _REPORT = re.compile(
     r"^(?=(\[[ \d.]+\] (?:(?:\[ )?BUG|WARNING|UBSAN|ODEBUG|INFO): (?!nvram )(?:.*\n?){5}))",
     re.MULTILINE)
+_BANNER = re.compile(r"^\[[ \d.]+\] Linux version ", re.MULTILINE)
 _SPLAT = "offender: kernel log"
 
 
@@ -44,5 +45,7 @@ def judge(results: Sequence[Result], console: str,
     is_explained = bool(reports) and not new
     failures = [each.describe() for each in results if each.verdict in FAILING
                 and not (is_explained and _only_carries_a_warning(each, defects))]
+    if not _BANNER.search(console):
+        failures.append("the kernel's log has lost its start, and any report that was in it")
     notes = {f"known: {each.summary}" for known in reports.values() for each in known}
     return failures + new, sorted(notes)

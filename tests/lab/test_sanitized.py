@@ -10,13 +10,14 @@ from runners.lab.results import Result, Run
 WARNS = Defect("acme", "it warns", "", "", {"a.x.b": []}, effect="report",
                seen="acme_read acme_init")
 FAILS = Defect("acme", "it fails", "", "", {"a.*.b": ["events/*"]})
+BANNER = "[    0.000000] Linux version 6.12.0 (made up)\n"
 WARNING = "[    1.200000] WARNING: CPU: 0 PID: 1 at acme.c:1 acme_init+0x1/0x2\n"
 SPLAT = ("offender: kernel log", "cause: kernel warning in acme_init, during this rule")
 
 
 def problems(console, *diagnostics):
     results = [Result("a.x.b", "error", diagnostics)] if diagnostics else []
-    return sanitized.judge(results, console, [WARNS, FAILS])[0]
+    return sanitized.judge(results, BANNER + console, [WARNS, FAILS])[0]
 
 
 class Reports(unittest.TestCase):
@@ -26,8 +27,14 @@ class Reports(unittest.TestCase):
         self.assertEqual(problems(console), found)
 
     def test_a_known_warning_is_a_note(self):
-        self.assertEqual(sanitized.judge([Result("a.x.b", "error", SPLAT)], WARNING, [WARNS]),
+        results = [Result("a.x.b", "error", SPLAT)]
+        self.assertEqual(sanitized.judge(results, BANNER + WARNING, [WARNS]),
                          ([], ["known: it warns"]))
+
+    def test_a_log_that_has_wrapped_proves_nothing(self):
+        self.assertFalse(problems("[  359.7] made up\n"))
+        [problem], _ = sanitized.judge([], "[  359.7] made up\n", [])
+        self.assertIn("lost its start", problem)
 
     def test_lockdep_is_known_by_a_later_line(self):
         self.assertFalse(problems("[ 1.0] WARNING: possible deadlock\n\n\n\nat: acme_init+0x1\n"))
