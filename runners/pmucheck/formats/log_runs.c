@@ -206,23 +206,17 @@ bool runs_sum(struct runs *runs, struct record *record, const char *path)
 	struct run *sum = NULL;
 
 	for_each_run(run, runs) if (!sum && !run->headless) sum = run;
-	if (!sum)
-		return false;
-	for_each_run(run, runs)
-	{
-		if (run == sum)
-			continue;
-		append_run(sum, run);
-		run_free(run);
+	if (sum) {
+		for_each_run(run, runs) if (run != sum) append_run(sum, run);
+		add_losses(sum);
+		*record = sum->record;
+		record->path = path;
+		if (sum->snapshot)
+			record_take_snapshot(record, sum->snapshot);
+		sum->record = (struct record){ 0 };
+		sum->snapshot = NULL;
 	}
-	add_losses(sum);
-	*record = sum->record;
-	record->path = path;
-	if (sum->snapshot)
-		record_take_snapshot(record, sum->snapshot);
-	sum->record = (struct record){ 0 };
-	sum->snapshot = NULL;
-	run_free(sum);
+	for_each_run(run, runs) run_free(run);
 	free(runs->items);
-	return true;
+	return sum;
 }
