@@ -12,9 +12,10 @@
 
 static __attribute__((noinline)) void ask_for_parent(void)
 {
-	static volatile long parent __attribute__((used));
+	static volatile long parent;
 
-	parent += syscall(SYS_getppid);
+	/* The store rules out a tail call. Clang 14 takes "+=" for no use at all. */
+	parent = parent + syscall(SYS_getppid);
 }
 
 static struct probe probe_at(const struct pmu *pmu, bool on_return, const char *name,
