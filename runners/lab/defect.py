@@ -17,7 +17,7 @@ EFFECTS = ("fail", "warn", "crash", "report")
 _REQUIRED = ("summary", "cause", "machine")
 _TEXTS = ("since", "fixed", "effect", "seen", "cpu", "measured", "fix")
 _KINDS = (dict.fromkeys((*_REQUIRED, *_TEXTS), str)
-          | {"only_there": bool, "bug": bool, "results": dict, "pmus": list[str],
+          | {"only_there": bool, "bug": bool, "rare": bool, "results": dict, "pmus": list[str],
              "changes": list[str], "edit": list[table.Table]})
 
 
@@ -38,6 +38,7 @@ class Defect:
     seen: str = ""  # tells it from another defect with the same offender
     only_there: bool = False  # the driver's other machines do not have it
     bug: bool = True  # else it is an improvement
+    rare: bool = False  # a race that the lab cannot lose at will
     pmus: Sequence[str] = ()  # globs of those that have it on any machine; or it is not shipped
     cpu: str = ""  # a glob, if only some CPUs have it
     measured: str = ""  # tells it from others, where `seen` cannot
@@ -90,6 +91,8 @@ def _parse(values: table.Table, path: Path) -> Defect:
         raise LabError(f"{where}: 'fixed' must be later than 'since'")
     if ("fix" in values) != ("edit" in values):
         raise LabError(f"{where}: 'fix' and 'edit' go together")
+    if values.get("rare") and "fix" in values:
+        raise LabError(f"{where}: no run can prove the 'fix' of a 'rare' defect")
     if "edit" in values:
         file = {"file": driver.load(path.parent).sources[0]}
         values["edit"] = [edits.parse(file | each, where, path.parent) for each in values["edit"]]

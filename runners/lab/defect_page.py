@@ -35,7 +35,8 @@ def _row(each: Defect) -> str:
     bounds = [f"{word} {release.name(bound)}"
               for word, bound in (("since", each.since), ("fixed in", each.fixed)) if bound]
     cells = (each.driver, ", ".join(bounds) or "not fixed", f"`{each.machine}`",
-             f"`{next(iter(each.results))}`", f"**{each.summary}.** {each.cause}",
+             f"`{next(iter(each.results))}`",
+             f"**{each.summary}.** {each.cause}" + " A run seldom shows it." * each.rare,
              each.fix.rpartition(": ")[2] or ("upstream's" if each.fixed else "none written"))
     return f"| {' | '.join(cells)} |\n"
 

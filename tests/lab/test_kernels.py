@@ -8,7 +8,7 @@ from pathlib import Path
 from unittest import mock
 
 from runners.lab import (batch, console, defect, driver, edits, fault, kernel, machine, recorded,
-                         source_kernel, stock_kernel)
+                         repros, source_kernel, stock_kernel)
 from runners.lab.arch import ARCHES
 from runners.lab.choice import Choice, useless
 from runners.lab.debian import NotFound
@@ -59,6 +59,14 @@ class Defects(support.TestCase):
     def test_a_crash_is_never_waived(self):
         self.assertNotIn("a.*.b", defect.known_list([self.load('effect = "crash"')], (6, 12)))
 
+    def test_a_rare_race_is_skipped_and_never_counted_as_reproduced(self):
+        rare = next(each for each in defect.load_all() if each.rare)
+        with mock.patch.object(repros.debian_source, "get") as source, \
+                contextlib.redirect_stdout(io.StringIO()) as out:
+            source.return_value.release = (7, 3)
+            self.assertEqual(repros.run([rare.name]), 1)
+        self.assertRegex(out.getvalue(), "too rare.*\n0 passed, 0 failed, 1 skipped")
+
     def test_only_a_rule_that_ran_shows_a_fix(self):
         for run, due in ((failing("events/a"), True), (failing("format/a"), False),
                          (Run(1, [Result("a.x.b", "pass")]), False),
@@ -73,6 +81,7 @@ class Defects(support.TestCase):
     def test_a_bad_defect_names_its_file_and_cause(self):
         for more, cause in (('since = "new"', "must be a release"), ("fixed = 7.3", "a string"),
                             ('since = "7.0"\nfixed = "6.1"', "later than"),
+                            ('rare = true\nfix = "a"\nedit = []', "no run can prove"),
                             ('effect = "odd"', "must be one of"), ("results.c = 1", "list of")):
             with self.subTest(more), self.assertRaisesRegex(LabError, f"defects.toml: .*{cause}"):
                 self.load(more)

@@ -405,6 +405,14 @@
 	},
 },
 {
+	.summary = "hisi_uncore oopses when an event is opened while its owner goes offline",
+	.pmus = "hisi_s*",
+	.signs = (const struct sign[]){
+		{ "strain.hisi_s*.races", "kernel log" },
+		{ 0 },
+	},
+},
+{
 	.summary = "hisi_uncore walks a new leader's siblings without their lock",
 	.pmus = "hisi_s*",
 	.seen = "hisi_uncore_pmu_event_init",
