@@ -115,6 +115,7 @@ static void accessed(unsigned int cpu, uint32_t access, uint64_t address, void *
 	of[TOTAL_MEMORY_LOADS] += missed == nr_levels;
 }
 
+/* Only the next block shows where a branch went. After a context switch, it is another task's. */
 static void resolve_branch(struct block *block, uint64_t target)
 {
 	bool taken = target != block->end;
@@ -123,7 +124,6 @@ static void resolve_branch(struct block *block, uint64_t target)
 		totals->branch_from = block->last;
 		totals->branch_to = target;
 	}
-	totals->of[TOTAL_BRANCHES]++;
 	totals->of[TOTAL_TAKEN_BRANCHES] += taken;
 	totals->of[TOTAL_MISPREDICTIONS] += taken != (block->history >= 2);
 	if (taken ? block->history < 3 : block->history > 0)
@@ -152,6 +152,7 @@ static void entered(unsigned int cpu, void *context)
 		resolve_branch(previous, block->address);
 	latest[totals - all_totals] = block;
 	totals->of[TOTAL_INSTRUCTIONS] += block->instructions;
+	totals->of[TOTAL_BRANCHES] += block->ending == BRANCHES;
 	totals->last_instruction = block->address;
 	if (block->ending == CALLS_KERNEL)
 		feed_counters();
