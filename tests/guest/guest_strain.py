@@ -1,16 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0
 """Real defects that the rules for strain and inheritance find in Linux 6.12."""
 
+from tests import support
 from tests.guest.common import GuestCase
 
 
 class RealDefects(GuestCase):
     def test_an_open_that_races_with_hotplug_oopses_qcom_l2(self):
         race = "pmucheck run --emulated --thorough --disruptive --only strain.l2cache_0.races"
-        # One race may miss.
-        runs = self.runs("qcom-l2", race, race, race)
-        self.assertIn("kernel oops",
-                      "".join(run.results["strain.l2cache_0.races"].text for run in runs))
+        # About one race in ten misses.
+        [output] = self.parts("qcom-l2", f"for try in $(seq 10); do {race} > /tmp/out || break; "
+                              "done; cat /tmp/out")
+        self.assertIn("kernel oops", support.parse_tap(output)["strain.l2cache_0.races"].text)
 
     def test_the_missing_read_record_is_excused_only_by_the_release(self):
         command = "pmucheck run --only tasks.software.inherit-stat"
