@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """The bench on a driver that it does not know, and accuracy on a modelled machine."""
 
+import re
+
 from tests.guest.common import ACCURACY, GuestCase, boot_line, measurements
 
 DEVICES = "/sys/bus/event_source/devices"
@@ -32,6 +34,15 @@ class Bench(GuestCase):
 
 
 class Accuracy(GuestCase):
+    def only_moved(self, run):
+        """The events that were only seen to move, in a census that accounts for all 31."""
+        name = "accuracy.armv8_pmuv3.events"
+        [names] = re.findall("only seen to move: (.*)", run.results[name].text)
+        moved = set(names.split())
+        self.assertEqual(measurements(run, name),
+                         {"validated": 16, "moved": len(moved), "not-validated": 15 - len(moved)})
+        return moved
+
     def test_the_plugin_confirms_each_loop_and_every_event_is_listed(self):
         usual, thorough = self.runs("arm64-modelled", ACCURACY, f"{ACCURACY} --thorough")
         self.assert_exact(usual, "armv8_pmuv3", {
@@ -39,9 +50,13 @@ class Accuracy(GuestCase):
                       "events-ld-retired-in-stores-in-l1": 0},
             "stores": {"events-st-retired-in-stores-in-l1": 3}})
         self.assertEqual(thorough.named("warn", "fail", "error"), [])
-        for run, moved in ((usual, 2), (thorough, 3)):
-            self.assertEqual(measurements(run, "accuracy.armv8_pmuv3.events"),
-                             {"validated": 16, "moved": moved, "not-validated": 15 - moved})
+        # The model's bus sees only misses in L2. The quick workloads fit there, and miss by chance.
+        self.assertEqual(self.only_moved(usual) - {"bus_access"}, {"cpu_cycles", "l1d_tlb"})
+        self.assertEqual(self.only_moved(thorough), {"bus_access", "cpu_cycles", "l1d_tlb"})
+
+    def test_context_switches_cost_the_model_no_branch(self):
+        [run] = self.runs("arm64-modelled", f"(while usleep 300; do :; done) & {ACCURACY}")
+        self.assert_exact(run, "armv8_pmuv3", {})
 
     def test_dead_events_fail_on_each_cpu_and_kind_of_core(self):
         """These PMUs list cache events, and QEMU counts none."""
