@@ -13,6 +13,8 @@
 enum name_part { NAME_SUITE, NAME_PMU, NAME_RULE };
 
 bool is_result_name(const char *name);
+/* Whether the first part of @glob, or of a name, can be that of one of our results. */
+bool starts_with_suite(const char *glob);
 /* Valid until the next call for that part. */
 const char *name_part(const char *name, enum name_part part);
 

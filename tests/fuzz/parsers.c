@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/known_parse.h"
+#include "engine/known_parse.h"
 #include "formats/profile.h"
 #include "formats/record.h"
 #include "model/encode.h"

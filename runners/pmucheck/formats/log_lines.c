@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "run/suites.h"
-
 uint64_t failures_in_totals(const char *line)
 {
 	const char *fail = strstr(line, " fail:"), *error = strstr(line, " error:");

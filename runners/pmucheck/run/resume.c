@@ -9,7 +9,7 @@
 
 #include "engine/filter.h"
 #include "engine/options.h"
-#include "waive.h"
+#include "engine/waive.h"
 
 static const char *journal_path, *after;
 static struct record journal;

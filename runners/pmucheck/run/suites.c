@@ -21,19 +21,6 @@
 struct suite_program suite_programs[] = { SUITES };
 const size_t nr_suite_programs = COUNT_OF(suite_programs);
 
-bool starts_with_suite(const char *glob)
-{
-	char *first = allocated(strndup(glob, strcspn(glob, ".")));
-	/* A '*' can match past the dot. The runner gives the other two kinds of result itself. */
-	bool found =
-		strchr(first, '*') || glob_matches(first, "profile") || glob_matches(first, "run");
-
-	for_each_suite(suite)
-		found |= glob_matches(first, suite->name);
-	free(first);
-	return found;
-}
-
 /* We often run as root, so a suite comes from our own folder, never from PATH or ".". */
 static char *beside_us(const char *prefix, const char *name)
 {

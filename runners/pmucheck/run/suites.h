@@ -20,8 +20,6 @@ struct suite_program {
 extern struct suite_program suite_programs[];
 extern const size_t nr_suite_programs;
 
-/* Whether the first part of @glob, or of a name, can be that of one of our results. */
-bool starts_with_suite(const char *glob);
 /* Starts the suite with @arguments. */
 void suite_start(const struct suite_program *suite, const struct strings *arguments,
 		 struct child *child);

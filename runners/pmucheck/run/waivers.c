@@ -5,9 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "engine/known_parse.h"
 #include "engine/options.h"
-#include "formats/known_parse.h"
-#include "waive.h"
+#include "engine/waive.h"
 
 static struct strings paths;
 static struct known known;

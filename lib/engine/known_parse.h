@@ -4,7 +4,7 @@
 #define PMUCHECK_KNOWN_PARSE_H
 
 #include "base/textfile.h"
-#include "known.h"
+#include "known_list.h"
 
 /* Adds the entries of @file. Dies if it is malformed or ambiguous. */
 void known_parse(struct known *known, struct textfile *file);

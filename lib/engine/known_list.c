@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "known.h"
+#include "known_list.h"
 
 #include <stdlib.h>
 #include <string.h>

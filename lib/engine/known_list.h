@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The known list: failures that someone has looked at, and accepted for a reason. */
-#ifndef PMUCHECK_KNOWN_H
-#define PMUCHECK_KNOWN_H
+#ifndef PMUCHECK_KNOWN_LIST_H
+#define PMUCHECK_KNOWN_LIST_H
 
 #include "base/glob_index.h"
 

@@ -12,7 +12,6 @@
 
 #include "base/escape.h"
 #include "results/result_name.h"
-#include "run/suites.h"
 
 #define VERSION 1
 #define GLOB_BYTES RESULT_NAME_BYTES "*?[]!^"

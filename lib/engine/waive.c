@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/filter.h"
+#include "filter.h"
 
 #define PARTLY_KNOWN "only the last "
 #define EXPIRED "its waiver has expired: "

@@ -3,8 +3,8 @@
 #ifndef PMUCHECK_WAIVE_H
 #define PMUCHECK_WAIVE_H
 
-#include "engine/defects.h"
-#include "formats/known.h"
+#include "defects.h"
+#include "known_list.h"
 
 /* Turns a failure into a known one, if @known and the allowed defects have all its offenders. */
 void known_apply(const struct known *known, enum allowance allowance, struct result *result);
