@@ -160,15 +160,6 @@ bool defects_excuse(const struct result *result, enum allowance allowance)
 	return true;
 }
 
-void defects_judge(struct result *result)
-{
-	defects_mention(result);
-	if (options.strict || !defects_excuse(result, ALLOW_EXPECTED))
-		return;
-	result->verdict = VERDICT_KNOWN;
-	result_set_text(&result->cause, defect_excuse(result, 0, ALLOW_EXPECTED));
-}
-
 /* The PMU may be left to a wildcard, but not the rule. */
 static bool is_asked_for(const char *name)
 {

@@ -43,8 +43,6 @@ void defects_mention(struct result *result);
 const char *defect_excuse(const struct result *result, size_t finding, enum allowance allowance);
 /* Whether it is a failure with such a cause for every finding. A splat never is. */
 bool defects_excuse(const struct result *result, enum allowance allowance);
-/* For a suite that runs alone: mentions defects, and without --strict allows the expected ones. */
-void defects_judge(struct result *result);
 /* The cause of its skip, if that result's rule crashes this kernel and --only does not name it. */
 const char *known_crash(const char *name);
 

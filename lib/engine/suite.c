@@ -11,6 +11,7 @@
 #include "source.h"
 #include "stop.h"
 #include "turn.h"
+#include "waive.h"
 #include "worker.h"
 
 #define for_each_rule(rule, suite)                           \
@@ -104,6 +105,19 @@ static void make_plan(struct plan *plan, const struct suite *suite, const struct
 		filter_must_match(&plan->offered);
 }
 
+static void print_summary(const struct results *results)
+{
+	/* The list may serve every suite. */
+	struct strings stale = known_stale(results, true);
+
+	tap_kselftest_totals(results);
+	tap_summary(results);
+	for_each(entry, stale.items, stale.count)
+		tap_comment("Stale %s", *entry);
+	tap_verdict(results);
+	strings_free(&stale);
+}
+
 static int run_plan(const struct plan *plan, const struct suite *suite, const char *denial)
 {
 	struct results results = { 0 };
@@ -117,10 +131,8 @@ static int run_plan(const struct plan *plan, const struct suite *suite, const ch
 		tap_comment("left out: %s: it needs %s", suite->name, suite->runs_on);
 	run_jobs(plan->jobs, &plan->names, machine_fd, &results);
 	results_note_denial(&results, denial);
-	if (!machine_fd) {
-		tap_summary(&results);
-		tap_verdict(&results);
-	}
+	if (!machine_fd)
+		print_summary(&results);
 	code = !results.count && report_reading() ? EXIT_FAILED : results_exit_code(&results);
 	results_free(&results);
 	return stop_exit_code(code);
@@ -128,9 +140,10 @@ static int run_plan(const struct plan *plan, const struct suite *suite, const ch
 
 int suite_main(const struct suite *suite, int argc, char **argv)
 {
-	static const struct cli_option *const tables[] = { source_options, filter_options,
-							   check_options,  driver_options,
-							   suite_options,  NULL };
+	static const struct cli_option *const tables[] = {
+		source_options, filter_options, check_options, driver_options,
+		known_options,	suite_options,	NULL
+	};
 	static struct machine machine;
 	static struct plan plan;
 	char *usage = xasprintf(
@@ -140,9 +153,13 @@ int suite_main(const struct suite *suite, int argc, char **argv)
 		suite->name, suite->name, suite->runs_on);
 
 	reserve_standard_descriptors();
+	/* kselftest's runner sets this. To it, status 2 is an expected failure, and so is green. */
+	if (getenv("kselftest_timeout"))
+		fatal_exit_code = EXIT_FAILED;
 	cli_parse_options(argc, argv, usage, tables);
 	free(usage);
 	timeout_ms(); /* a bad value is refused before any output */
+	known_load(NULL);
 	if (list_rules || list_results)
 		printf("# %s\n", suite->runs_on);
 	if (list_rules) {

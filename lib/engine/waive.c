@@ -3,11 +3,49 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "filter.h"
+#include "known_parse.h"
 
 #define PARTLY_KNOWN "only the last "
 #define EXPIRED "its waiver has expired: "
+
+static struct strings paths;
+static struct known known;
+static bool has_upstream;
+
+const struct cli_option known_options[] = {
+	{ "known", "FILE",
+	  "waive the failures that FILE lists; may be repeated. \"" UPSTREAM
+	  "\" waives the known kernel defects",
+	  .values = &paths },
+	{ 0 },
+};
+
+void known_load(void (*note)(const struct textfile *file))
+{
+	for_each(path, paths.items, paths.count) {
+		struct textfile file;
+
+		if (strcmp(*path, UPSTREAM) == 0 && access(*path, F_OK) != 0) {
+			has_upstream = true;
+			if (note)
+				note(NULL);
+			continue;
+		}
+		textfile_load(&file, *path);
+		if (note)
+			note(&file);
+		known_parse(&known, &file);
+		free(file.data);
+	}
+}
+
+bool known_has_upstream(void)
+{
+	return has_upstream;
+}
 
 /* An entry fits a finding; or a failure that names no offender, as finding 0. */
 struct fit {
@@ -28,16 +66,16 @@ static bool covers(const struct waiver *waiver, const char *name)
 						    name_matches(waiver->glob, name);
 }
 
-static void add_listed_fits(const struct known *known, const struct result *result, size_t finding,
-			    const char *glob, struct fits *fits)
+static void add_listed_fits(const struct result *result, size_t finding, const char *glob,
+			    struct fits *fits)
 {
 	const char *offender = result->findings[finding].offender;
 	char *key = xasprintf(OFFENDER_KEY, glob, offender);
-	struct numbers candidates = glob_index_find(&known->by_offender, key);
+	struct numbers candidates = glob_index_find(&known.by_offender, key);
 
 	for_each(number, candidates.items, candidates.count) {
-		const struct listed_offender *listed = &known->listed[*number];
-		const struct waiver *waiver = &known->items[listed->waiver];
+		const struct listed_offender *listed = &known.listed[*number];
+		const struct waiver *waiver = &known.items[listed->waiver];
 
 		if ((strcmp(listed->glob, offender) == 0 || glob_matches(listed->glob, offender)) &&
 		    strcmp(waiver->glob, glob) == 0)
@@ -54,14 +92,14 @@ static int in_list_order(const void *left, const void *right)
 	return (a->listed > b->listed) - (a->listed < b->listed);
 }
 
-static struct fits find_fits(const struct known *known, const struct result *result)
+static struct fits find_fits(const struct result *result)
 {
-	struct numbers candidates = glob_index_find(&known->by_name, result->name);
+	struct numbers candidates = glob_index_find(&known.by_name, result->name);
 	struct strings globs = { 0 };
 	struct fits fits = { 0 };
 
 	for_each(number, candidates.items, candidates.count) {
-		const struct waiver *waiver = &known->items[*number];
+		const struct waiver *waiver = &known.items[*number];
 
 		if (!covers(waiver, result->name))
 			continue;
@@ -76,7 +114,7 @@ static struct fits find_fits(const struct known *known, const struct result *res
 		size_t first = fits.count;
 
 		for_each(glob, globs.items, globs.count)
-			add_listed_fits(known, result, finding, *glob, &fits);
+			add_listed_fits(result, finding, *glob, &fits);
 		if (fits.count > first)
 			qsort(fits.items + first, fits.count - first, sizeof(*fits.items),
 			      in_list_order);
@@ -98,11 +136,11 @@ static bool is_excused(const struct excuse *excuse)
 }
 
 /* One for each finding, and at least one. *@expired is an entry that would have fitted. */
-static struct excuse *find_excuses(const struct known *known, enum allowance allowance,
-				   const struct result *result, const struct waiver **expired)
+static struct excuse *find_excuses(enum allowance allowance, const struct result *result,
+				   const struct waiver **expired)
 {
 	struct excuse *excuses = allocated(calloc(result->nr_findings + 1, sizeof(*excuses)));
-	struct fits fits = find_fits(known, result);
+	struct fits fits = find_fits(result);
 
 	for_each(fit, fits.items, fits.count) {
 		const struct waiver **choice = &excuses[fit->finding].waiver;
@@ -148,20 +186,22 @@ void known_revoke(struct result *result)
 	result->notes.count = kept;
 }
 
-void known_apply(const struct known *known, enum allowance allowance, struct result *result)
+void known_apply(struct result *result, bool allows_expected)
 {
+	enum allowance by_default = allows_expected ? ALLOW_EXPECTED : ALLOW_NONE;
 	const struct waiver *first = NULL, *expired = NULL;
 	struct excuse *excuses;
 	size_t nr_new = 0;
 	char *text;
 
+	defects_mention(result);
 	/* A journal of 1.0 has a splat as a failure, and may have waived what no longer can be. */
 	if (result->verdict == VERDICT_KNOWN &&
 	    (result_has_splat(result) || strcmp(result->name, CORE_PMU_RESULT) == 0))
 		known_revoke(result);
 	if (result->verdict != VERDICT_FAIL || result_has_splat(result))
 		return;
-	excuses = find_excuses(known, allowance, result, &expired);
+	excuses = find_excuses(has_upstream ? ALLOW_ALL : by_default, result, &expired);
 	for_each(excuse, excuses, result->nr_findings ?: 1) {
 		nr_new += !is_excused(excuse);
 		first = first ?: excuse->waiver;
@@ -184,14 +224,13 @@ struct use {
 	bool may_need_all; /* a result of its was not checked, and so may have any offender */
 };
 
-static void note_uses(const struct known *known, const struct result *result, struct use *uses,
-		      bool *is_listed_needed)
+static void note_uses(const struct result *result, struct use *uses, bool *is_listed_needed)
 {
-	struct numbers candidates = glob_index_find(&known->by_name, result->name);
-	struct fits fits = result->findings ? find_fits(known, result) : (struct fits){ 0 };
+	struct numbers candidates = glob_index_find(&known.by_name, result->name);
+	struct fits fits = result->findings ? find_fits(result) : (struct fits){ 0 };
 
 	for_each(number, candidates.items, candidates.count) {
-		const char *glob = known->items[*number].glob;
+		const char *glob = known.items[*number].glob;
 		struct use *use = &uses[*number];
 
 		if (!name_matches(glob, result->name))
@@ -204,40 +243,40 @@ static void note_uses(const struct known *known, const struct result *result, st
 	}
 	for_each(fit, fits.items, fits.count)
 		if (fit->listed)
-			is_listed_needed[fit->listed - known->listed] = true;
+			is_listed_needed[fit->listed - known.listed] = true;
 	free(candidates.items);
 	free(fits.items);
 }
 
-struct strings known_stale(const struct known *known, const struct results *results, bool filtered)
+struct strings known_stale(const struct results *results, bool is_partial)
 {
-	struct use *uses = allocated(calloc(known->count + 1, sizeof(*uses)));
-	bool *is_listed_needed = allocated(calloc(known->nr_listed + 1, sizeof(bool)));
+	struct use *uses = allocated(calloc(known.count + 1, sizeof(*uses)));
+	bool *is_listed_needed = allocated(calloc(known.nr_listed + 1, sizeof(bool)));
 	struct strings stale = { 0 };
 	size_t first = 0;
 
 	for_each_result(result, results)
-		note_uses(known, result, uses, is_listed_needed);
-	for_each_waiver(waiver, known) {
-		const struct use *use = &uses[waiver - known->items];
+		note_uses(result, uses, is_listed_needed);
+	for_each_waiver(waiver, &known) {
+		const struct use *use = &uses[waiver - known.items];
 		size_t end = first + waiver->nr_offenders;
 
 		if (has_expired(waiver))
 			strings_add(&stale,
 				    xasprintf("%s: %s %s %s", waiver->place, waiver->glob,
 					      waiver_expiry(), waiver->details[WAIVER_EXPIRES]));
-		else if (!use->is_needed && (!filtered || use->is_exact))
+		else if (!use->is_needed && (!is_partial || use->is_exact))
 			strings_add(&stale,
 				    xasprintf("%s: %s %s", waiver->place, waiver->glob,
 					      use->matches ? "passes" : "matches no result"));
-		else if (!use->may_need_all && (!filtered || use->is_exact))
+		else if (!use->may_need_all && (!is_partial || use->is_exact))
 			for (size_t i = first; i < end; i++)
 				if (!is_listed_needed[i])
 					strings_add(
 						&stale,
 						xasprintf("%s: %s no longer has the offender %s",
 							  waiver->place, waiver->glob,
-							  known->listed[i].glob));
+							  known.listed[i].glob));
 		first = end;
 	}
 	free(uses);

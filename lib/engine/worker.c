@@ -6,10 +6,10 @@
 
 #include "changes.h"
 #include "check.h"
-#include "defects.h"
 #include "options.h"
 #include "results/tap.h"
 #include "stop.h"
+#include "waive.h"
 
 static const char *why_not_run(const struct job *job, const char *name)
 {
@@ -63,6 +63,11 @@ static void run_offline(struct relay *relay, const struct job *jobs)
 	free(cause);
 }
 
+static void waive(struct result *result)
+{
+	known_apply(result, !options.strict);
+}
+
 void run_jobs(const struct job *jobs, const struct strings *names, bool supervised,
 	      struct results *results)
 {
@@ -72,7 +77,7 @@ void run_jobs(const struct job *jobs, const struct strings *names, bool supervis
 		.timeout_ms = timeout_ms(),
 		.patience_ms = WORKER_PATIENCE_MS,
 		.supervised = supervised,
-		.adjust = supervised ? NULL : defects_judge,
+		.adjust = supervised ? NULL : waive,
 		.results = results,
 	};
 

@@ -164,6 +164,23 @@ static void print_skip_causes(const struct results *results)
 	free(causes.items);
 }
 
+void tap_totals(const struct results *results)
+{
+	fputs("# Totals:", stdout);
+	for (enum verdict verdict = VERDICT_PASS; verdict < NR_VERDICTS; verdict++)
+		printf(" %s:%zu", verdict_name(verdict), results_count(results, verdict));
+	putchar('\n');
+}
+
+/* ksft_print_cnts() knows only what this process printed, and takes every "ok" for a pass. */
+void tap_kselftest_totals(const struct results *results)
+{
+	tap_comment("Totals: pass:%zu fail:%zu xfail:%zu xpass:0 skip:%zu error:%zu",
+		    results_count(results, VERDICT_PASS) + results_count(results, VERDICT_WARN),
+		    results_count(results, VERDICT_FAIL), results_count(results, VERDICT_KNOWN),
+		    results_count(results, VERDICT_SKIP), results_count(results, VERDICT_ERROR));
+}
+
 void tap_summary(const struct results *results)
 {
 	static const char *const labels[NR_VERDICTS] = {
@@ -173,10 +190,6 @@ void tap_summary(const struct results *results)
 		[VERDICT_ERROR] = "Error",
 	};
 
-	fputs("# Totals:", stdout);
-	for (enum verdict verdict = VERDICT_PASS; verdict < NR_VERDICTS; verdict++)
-		printf(" %s:%zu", verdict_name(verdict), results_count(results, verdict));
-	putchar('\n');
 	for_each_result(result, results)
 		if (labels[result->verdict])
 			print_problem(result, labels[result->verdict]);

@@ -17,7 +17,10 @@ void tap_announce(const char *name);
 /* Returns once what was flushed would survive a kernel panic. */
 void tap_drain(void);
 void tap_result(const struct result *result);
-/* Totals, each failure, and the skips by cause. */
+/* One of these starts the summary: a count for each verdict, or kselftest's own line. */
+void tap_totals(const struct results *results);
+void tap_kselftest_totals(const struct results *results);
+/* Each failure, and the skips by cause. */
 void tap_summary(const struct results *results);
 /* The last line: the verdict in words. */
 void tap_verdict(const struct results *results);

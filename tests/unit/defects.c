@@ -2,8 +2,8 @@
 /* What a register means for a kernel. These defects are made up. */
 #include <kselftest_harness.h>
 
-#include "engine/defects.h"
 #include "engine/options.h"
+#include "engine/waive.h"
 
 #define OF_CORE "tasks.acme.inherit"
 #define OF_DRIVER "bench.acme.wraps"
@@ -46,7 +46,7 @@ static const char *judged(const char *name, const char *offender, const char *fu
 	result_add_finding(&result, offender, "this", "that");
 	if (further)
 		result_add_finding(&result, further, "this", "that");
-	defects_judge(&result);
+	known_apply(&result, !options.strict);
 	word = result.verdict == VERDICT_KNOWN ? "known" : result.notes.count ? "named" : "new";
 	result_free(&result);
 	return word;

@@ -269,7 +269,7 @@ int command_diff(int argc, char **argv)
 		tables);
 	if (paths.count != 2)
 		die("diff takes two results, OLD and NEW");
-	waivers_load(NULL);
+	waivers_load();
 	record_read(&records[0], paths.items[0]);
 	record_read(&records[1], paths.items[1]);
 	for_each(record, records, 2) {

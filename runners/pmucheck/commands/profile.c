@@ -42,7 +42,7 @@ int command_profile(int argc, char **argv)
 		tables);
 	if (paths.count != 1)
 		die("profile takes one RESULT: a --json file or a console log");
-	waivers_load(NULL);
+	waivers_load();
 	record_read(&record, paths.items[0]);
 	waivers_judge_again(&record);
 	require_good_run(&record);

@@ -86,7 +86,7 @@ int command_report(int argc, char **argv)
 		strings_add(&inputs, *path);
 	if (!outputs_begin(&inputs) && !wants_summary && !gates)
 		die("report needs --html FILE, --json FILE, --junit FILE, --summary or --gate");
-	waivers_load(NULL);
+	waivers_load();
 	code = paths.count == 1 ? report_board(paths.items[0]) : report_fleet(&paths);
 	/* What was read of a refused file is lost, and no leak checker need say so. */
 	if (any_unreadable && !fflush(stdout))

@@ -59,7 +59,7 @@ static bool open_files(struct facts *files)
 	strings_add(&inputs, resume_journal());
 	has_outputs = outputs_begin(&inputs);
 	free(inputs.items);
-	waivers_load(NULL);
+	waivers_load();
 	if (profile_path) {
 		textfile_load(&file, profile_path);
 		facts_add_file(files, PROFILE_FACT, &file);
@@ -190,6 +190,7 @@ static void print_summary(const struct record *record)
 	const char *no_core_pmu = facts_get(&record->facts, NO_CORE_PMU_FACT);
 	size_t upstream = count_upstream(&record->results);
 
+	tap_totals(&record->results);
 	tap_summary(&record->results);
 	for_each(entry, record->stale.items, record->stale.count)
 		tap_comment("Stale %s", *entry);

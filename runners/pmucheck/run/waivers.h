@@ -1,18 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* --known, for every command that takes it. */
+/* What --known does to a record, for every command that takes it. */
 #ifndef PMUCHECK_WAIVERS_H
 #define PMUCHECK_WAIVERS_H
 
-#include "base/cli.h"
+#include "engine/waive.h"
 #include "formats/record.h"
 
-/* In place of a file, for --known. */
-#define UPSTREAM "upstream"
-
-extern const struct cli_option known_options[];
-
-/* Reads the lists, and adds their paths to @inputs unless that is NULL. */
-void waivers_load(struct strings *inputs);
+void waivers_load(void);
 /* Names the lists in the record's facts, and looks up the kernel defects of its machine. */
 void waivers_begin(struct record *record);
 /* From now on a defect of the perf core fails, as it does under --strict. */
