@@ -95,7 +95,7 @@ give_command() {
 ask_for_root() {
 	echo "This host lacks packages. As root, run: apt-get update && apt-get install$missing" >&2
 	echo "Without root, run 'make bundle' on another host and copy the folder here;" \
-		"see docs/target.md." >&2
+		"see docs/install.md." >&2
 	exit 1
 }
 
