@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Includes point one way, as docs/architecture.md says."""
+"""Includes and calls point one way, as docs/architecture.md says."""
 
 import graphlib
 import re
+from collections import defaultdict
 
 from tests import support
-from tests.support import ROOT
+from tests.support import BUILD, ROOT
 
 MAY_USE = {
     "lib/base": "",
@@ -13,11 +14,12 @@ MAY_USE = {
     "lib/drivers": "base model",
     "lib/workloads": "base",
     "lib/results": "base",
-    "lib/engine": "base model results",
+    "lib/engine": "base model drivers results",
     "lib/probes": "base model workloads engine",
     "lib/bench": "base model workloads engine probes",
-    "suites": "base model drivers workloads engine probes bench",
-    "runners": "base model results engine",
+    "lib/scenario": "base model workloads engine probes",
+    "suites": "base model drivers workloads engine probes bench scenario",
+    "runners": "base model drivers results engine",
 }
 # Each of these includes the other only for the layout of a struct that it is handed.
 STRUCT_ONLY = {("lib/model/pmu", "lib/model/machine"), ("lib/model/cpuinfo", "lib/model/identity")}
@@ -51,13 +53,35 @@ def header(source, name):
                 if (folder / name).exists())
 
 
-def strays(source, text):
+def may_use(source, other):
     own = part_of(source)
     layers = MAY_USE.get(own, MAY_USE.get(own.split("/")[0]))
-    allowed = {own, *(f"lib/{layer}" for layer in layers.split())}
-    for name in includes(text):
-        if part_of(header(source, name)) not in allowed:
-            yield name
+    return part_of(other) in (own, *(f"lib/{layer}" for layer in layers.split()))
+
+
+def strays(source, text):
+    return (name for name in includes(text) if not may_use(source, header(source, name)))
+
+
+def symbols():
+    """Rows of a source, a global symbol of its object, and whether it is defined there."""
+    built = {str(path): source for source in sources()
+             if (path := BUILD / "obj" / source.relative_to(ROOT).with_suffix(".o")).exists()
+             and source.suffix == ".c"}
+    listing = support.run("nm", "--print-file-name", "--portability", "--extern-only", *built).out
+    return [(built[path], name, kind not in "Uwv")
+            for path, name, kind in re.findall(r"^(.*): (\S+) (\w)", listing, re.M)]
+
+
+def stray_calls(rows):
+    """A header can declare what another layer defines, and so hide a call from `strays`."""
+    homes = defaultdict(list)
+    for source, name, is_defined in rows:
+        if is_defined:
+            homes[name].append(source)
+    return sorted((str(source.relative_to(ROOT)), name) for source, name, is_defined in rows
+                  if not is_defined and homes[name]
+                  and not any(may_use(source, home) for home in homes[name]))
 
 
 def module_of(path):
@@ -125,6 +149,15 @@ class Layers(support.TestCase):
         self.assertGreater(len(sources()), 100)
         self.assertEqual([(str(source), name) for source, text in sources().items()
                           for name in strays(source, text)], [])
+
+    def test_every_call_points_down(self):
+        rows = symbols()
+        self.assertGreater(len({source for source, _, _ in rows}), 100)
+        self.assertEqual(stray_calls(rows), [])
+
+    def test_a_call_that_points_up_is_found(self):
+        call = (ROOT / "lib/model/pmu.c", "look_up_driver", False)
+        self.assertIn(("lib/model/pmu.c", "look_up_driver"), stray_calls([*symbols(), call]))
 
     def test_no_modules_include_each_other(self):
         self.assertEqual(find_cycle(sources()), set())

@@ -3,8 +3,6 @@
 #ifndef PMUCHECK_CLI_H
 #define PMUCHECK_CLI_H
 
-#include <stdio.h>
-
 #include "util.h"
 
 /* Exactly one of flag, value and values is set. A table ends with an empty row. */

@@ -5,8 +5,7 @@
 
 #include "model/machine.h"
 
-/* The kernel module gives each CPU this file. */
-#define PMCEID_FILE "pmucheck_pmceid"
+#define PMCEID_FILE MODULE_CPU_FILE
 #define PMCEID_OPTION                                                                    \
 	{ "pmceid", "[PMU=]ID0,ID1", "an Arm PMU's PMCEID0 and PMCEID1, in hexadecimal", \
 	  .values = &pmceid_options }

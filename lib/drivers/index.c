@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Joins the drivers' files. */
+#include "index.h"
+
 #include <string.h>
 
 #include "arm_pmuv3.h"
@@ -10,7 +11,6 @@ const struct driver_file *const driver_files[] = { DRIVER_FILES };
 const size_t nr_driver_files = COUNT_OF(driver_files);
 
 const struct cli_option driver_options[] = { PMCEID_OPTION, { 0 } };
-const char *const driver_system_files[] = { CPU_ROOT "/cpu*/" PMCEID_FILE, NULL };
 
 void validate_driver_options(const struct machine *machine)
 {
@@ -22,7 +22,7 @@ static size_t rank(const struct driver *row)
 	return row ? 2 * strlen(row->glob) + (row->arch != ARCH_UNKNOWN) : 0;
 }
 
-const struct driver *find_driver(const char *pmu_name, enum arch arch)
+static const struct driver *find_driver(const char *pmu_name, enum arch arch)
 {
 	const struct driver *best = NULL;
 
@@ -31,4 +31,15 @@ const struct driver *find_driver(const char *pmu_name, enum arch arch)
 		    rank(row) > rank(best))
 			best = row;
 	return best;
+}
+
+bool look_up_driver(struct pmu *pmu)
+{
+	const struct driver *row = find_driver(pmu->name, pmu->machine->identity.arch);
+
+	if (row)
+		pmu->driver = *row;
+	if (row && row->refine)
+		row->refine(pmu);
+	return row;
 }

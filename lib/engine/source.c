@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "drivers/index.h"
 #include "filter.h"
 #include "kernel_log.h"
 #include "live_read.h"
@@ -35,7 +36,7 @@ static void assume_release(struct identity *identity, const char *text)
 
 void build_machine(struct machine *machine)
 {
-	machine_build(machine, options.emulated);
+	machine_build(machine, options.emulated, look_up_driver);
 	if (options.assume_release)
 		assume_release(&machine->identity, options.assume_release);
 }

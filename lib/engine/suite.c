@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "access.h"
+#include "drivers/index.h"
 #include "filter.h"
 #include "options.h"
 #include "results/tap.h"

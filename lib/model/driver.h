@@ -3,12 +3,10 @@
 #ifndef PMUCHECK_DRIVER_H
 #define PMUCHECK_DRIVER_H
 
-#include "base/cli.h"
 #include "counter_block.h"
 #include "identity.h"
 #include "topology.h"
 
-struct machine;
 struct pmu;
 
 enum pmu_kind {
@@ -125,22 +123,5 @@ typedef const struct driver_file {
 #define OTHER_PMU(name, ...) { .glob = name, .kind = PMU_OTHER, __VA_ARGS__ }
 /* Ends lib/drivers/NAME.c. The Makefile finds the file. */
 #define DRIVER_FILE(name, rows) driver_file_t name##_driver = { { rows, COUNT_OF(rows) } }
-
-/* The rest is in lib/drivers/index.c. */
-extern const struct driver_file *const driver_files[];
-extern const size_t nr_driver_files;
-
-#define for_each_driver(row)                          \
-	for_each(file, driver_files, nr_driver_files) \
-		for_each(row, (*file)->rows, (*file)->nr_rows)
-
-/* NULL for a driver that has no row. */
-const struct driver *find_driver(const char *pmu_name, enum arch arch);
-
-/* What user space cannot read from a PMU reaches us through these options and files. */
-extern const struct cli_option driver_options[];
-extern const char *const driver_system_files[]; /* ends with NULL; a '*' is a number */
-/* Dies if an option is malformed, or does not fit @machine. */
-void validate_driver_options(const struct machine *machine);
 
 #endif

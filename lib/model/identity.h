@@ -6,6 +6,9 @@
 #include "capture.h"
 #include "feature.h"
 
+/* Our kernel module gives each CPU this file, for ID registers that user space cannot read. */
+#define MODULE_CPU_FILE "pmucheck_pmceid"
+
 enum arch { ARCH_UNKNOWN, ARCH_X86, ARCH_ARM, ARCH_ARM64, ARCH_POWERPC, ARCH_S390, ARCH_RISCV };
 
 /* What a capture does not tell is zero or empty. */

@@ -75,7 +75,7 @@ static int naturally(const void *a, const void *b)
 	return strverscmp(((const struct pmu *)a)->name, ((const struct pmu *)b)->name);
 }
 
-void machine_build(struct machine *machine, bool emulated)
+void machine_build(struct machine *machine, bool emulated, bool (*look_up)(struct pmu *))
 {
 	struct attributes rest = machine->capture.files, files;
 
@@ -83,7 +83,7 @@ void machine_build(struct machine *machine, bool emulated)
 	machine->identity.emulated |= emulated;
 	topology_read(&machine->topology, &machine->capture);
 	while ((files = attributes_take_pmu(&rest)).count)
-		pmu_read(APPEND(machine->pmus, machine->nr_pmus), machine, files);
+		pmu_read(APPEND(machine->pmus, machine->nr_pmus), machine, files, look_up);
 	if (machine->pmus)
 		qsort(machine->pmus, machine->nr_pmus, sizeof(*machine->pmus), naturally);
 	assign_labels(machine);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The model of one machine: all that decides which rules apply, and what they expect. */
+/* The description of one machine: all that decides which rules apply, and what they expect. */
 #ifndef PMUCHECK_MACHINE_H
 #define PMUCHECK_MACHINE_H
 
@@ -17,8 +17,8 @@ struct machine {
 
 #define for_each_pmu(pmu, machine) for_each(pmu, (machine)->pmus, (machine)->nr_pmus)
 
-/* Builds the model from machine->capture. */
-void machine_build(struct machine *machine, bool emulated);
+/* Builds it from machine->capture. @look_up fills in pmu->driver, and says whether it could. */
+void machine_build(struct machine *machine, bool emulated, bool (*look_up)(struct pmu *));
 void machine_free(struct machine *machine);
 bool is_live(const struct machine *machine);
 /* Both need evidence, so a machine may be neither. An emulated one is a guest. */

@@ -104,18 +104,11 @@ bool may_be_ownerless(const struct pmu *pmu)
 	return says_no_owner(pmu, list) && cpuset_count(&cpus) != cpuset_count(&topology->online);
 }
 
-static void classify(struct pmu *pmu)
+static enum pmu_kind kind_by_files(const struct pmu *pmu)
 {
-	const struct driver *known = find_driver(pmu->name, pmu->machine->identity.arch);
-
-	if (known)
-		pmu->driver = *known;
-	else if (pmu_file(pmu, "cpus"))
-		pmu->driver.kind = PMU_CORE;
-	else if (pmu_file(pmu, "cpumask"))
-		pmu->driver.kind = PMU_SYSTEM;
-	if (pmu->driver.refine)
-		pmu->driver.refine(pmu);
+	if (pmu_file(pmu, "cpus"))
+		return PMU_CORE;
+	return pmu_file(pmu, "cpumask") ? PMU_SYSTEM : PMU_OTHER;
 }
 
 /* The perf core gives every PMU both files, so a copy that has neither was made by hand. */
@@ -125,7 +118,8 @@ static bool is_part_of_copy(const struct pmu *pmu)
 	       !pmu_file(pmu, "type") && !pmu_file(pmu, MUX_INTERVAL);
 }
 
-void pmu_read(struct pmu *pmu, const struct machine *machine, struct attributes files)
+void pmu_read(struct pmu *pmu, const struct machine *machine, struct attributes files,
+	      bool (*look_up)(struct pmu *))
 {
 	const char *path = files.items->path;
 	struct attributes formats, events;
@@ -136,7 +130,8 @@ void pmu_read(struct pmu *pmu, const struct machine *machine, struct attributes 
 	pmu->type = parse_decimal(pmu_file(pmu, "type"));
 	pmu->is_partial = capture_get(&machine->capture, PARTIAL_MARK "%s", pmu->name) ||
 			  is_part_of_copy(pmu);
-	classify(pmu);
+	if (!look_up(pmu))
+		pmu->driver.kind = kind_by_files(pmu);
 
 	stem = strlen(pmu->name) + strlen("/format/");
 	formats = pmu_folder(pmu, "format/");

@@ -9,6 +9,8 @@
 struct machine;
 
 /* A file in format/. The mask is 0 if the text is malformed. */
+struct machine;
+
 struct format {
 	const char *name, *text;
 	struct field field;
@@ -35,7 +37,8 @@ struct pmu {
 #define for_each_event(event, pmu) for_each(event, (pmu)->events, (pmu)->nr_events)
 #define for_each_format(format, pmu) for_each(format, (pmu)->formats, (pmu)->nr_formats)
 
-void pmu_read(struct pmu *pmu, const struct machine *machine, struct attributes files);
+void pmu_read(struct pmu *pmu, const struct machine *machine, struct attributes files,
+	      bool (*look_up)(struct pmu *));
 
 /* The value of a file such as "caps/pmu_name", or NULL. */
 const char *pmu_file(const struct pmu *pmu, const char *path);

@@ -16,8 +16,9 @@
 
 #include "base/cpuset.h"
 #include "cpuinfo.h"
-#include "driver.h"
+#include "identity.h"
 #include "private.h"
+#include "topology.h"
 
 #define MAX_CPUINFO_BYTES (32 << 20)
 #define FILES_WORTH_A_THREAD 10000
@@ -46,6 +47,7 @@ static const char *const system_files[] = {
 	"/sys/devices/system/cpu/cpu*/cache/index*/level",
 	"/sys/devices/system/cpu/cpu*/cache/index*/shared_cpu_list",
 	"/sys/devices/system/cpu/cpu*/cache/index*/type",
+	("/sys/devices/system/cpu/cpu*/" MODULE_CPU_FILE),
 	"/sys/devices/system/cpu/cpu*/topology/cluster_id",
 	"/sys/devices/system/cpu/cpu*/topology/core_id",
 	"/sys/devices/system/cpu/cpu*/topology/die_id",
@@ -66,9 +68,6 @@ struct reader {
 bool is_system_file(const char *path)
 {
 	for_each(glob, system_files, COUNT_OF(system_files))
-		if (glob_matches(*glob, path))
-			return true;
-	for (const char *const *glob = driver_system_files; *glob; glob++)
 		if (glob_matches(*glob, path))
 			return true;
 	return strcmp(path, HYPERVISOR_SIGNATURE) == 0 || after_prefix(path, PARTIAL_MARK) ||
@@ -374,8 +373,6 @@ void sysroot_read(struct capture *capture, const char *root, bool (*wants_events
 	/* Everything is listed before anything is read, so that a limit is met quickly. */
 	list_pmus(&reader, wants_events);
 	for_each(glob, system_files, COUNT_OF(system_files))
-		list_system_files(&reader, *glob);
-	for (const char *const *glob = driver_system_files; *glob; glob++)
 		list_system_files(&reader, *glob);
 	if (root && !capture->files.count && !kind_of(&reader, PMU_ROOT))
 		die("%s: no PMU folder and no CPU file in it; it should hold %s", root, PMU_ROOT);

@@ -2,6 +2,7 @@
 /* PMUs that should be there. */
 #include <stdlib.h>
 
+#include "drivers/index.h"
 #include "engine/options.h"
 #include "engine/rule.h"
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "drivers/index.h"
 #include "engine/known_parse.h"
 #include "formats/profile.h"
 #include "formats/record.h"
@@ -56,7 +57,7 @@ static void parse_snapshot(struct textfile *file)
 
 	file->data = NULL;
 	snapshot_parse(&machine.capture, &taken);
-	machine_build(&machine, false);
+	machine_build(&machine, false, look_up_driver);
 	for_each_pmu(pmu, &machine) {
 		struct encoding encoding = { 0 };
 

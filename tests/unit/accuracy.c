@@ -3,6 +3,7 @@
 
 #include "../../suites/accuracy/caches.h"
 #include "../../suites/accuracy/judge.h"
+#include "drivers/index.h"
 
 #define KIB 1024ULL
 
@@ -11,9 +12,7 @@ static enum fit fit_of(enum subject subject, struct identity identity, uint64_t 
 	const struct machine machine = { .identity = identity };
 	struct pmu pmu = { .machine = &machine, .name = "cpu" };
 
-	pmu.driver = *find_driver(pmu.name, identity.arch);
-	if (pmu.driver.refine)
-		pmu.driver.refine(&pmu);
+	look_up_driver(&pmu);
 	return judge(&(struct comparison){ bound_of(subject), &pmu, per_thousand, .whole = 1000 });
 }
 

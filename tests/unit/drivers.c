@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <kselftest_harness.h>
 
-#include "model/machine.h"
+#include "drivers/index.h"
 
 static bool shares_counters(bool is_intel, int model)
 {
 	const struct machine machine = {
 		.identity = { .arch = ARCH_X86, .is_intel = is_intel, .family = 6, .model = model }
 	};
-	struct pmu pmu = { .machine = &machine, .driver = *find_driver("cpu", ARCH_X86) };
+	struct pmu pmu = { .machine = &machine, .name = (char *)"cpu" };
 
-	pmu.driver.refine(&pmu);
+	look_up_driver(&pmu);
 	return has_quirk(&pmu, SHARED_WITH_SIBLING);
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <kselftest_harness.h>
 
+#include "drivers/index.h"
 #include "model/encode.h"
 #include "model/machine.h"
 #include "random.h"
@@ -20,7 +21,7 @@ FIXTURE_SETUP(pmu)
 	capture_add(capture, "p/format/filter", "config3:0-63");
 	capture_add(capture, "p/format/broken", "config:9-2");
 	capture_finish(capture);
-	machine_build(&self->machine, false);
+	machine_build(&self->machine, false, look_up_driver);
 }
 
 FIXTURE_TEARDOWN(pmu)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <kselftest_harness.h>
 
+#include "drivers/index.h"
 #include "model/machine.h"
 #include "model/snapshot.h"
 #include "random.h"
@@ -71,7 +72,7 @@ TEST(labels_are_plain_and_unique)
 		capture_add(&machine.capture, "a_b/type", "1");
 		capture_add(&machine.capture, "a_b-2/type", "1");
 		capture_finish(&machine.capture);
-		machine_build(&machine, false);
+		machine_build(&machine, false, look_up_driver);
 		EXPECT_STREQ("a_b", find_pmu_named(&machine, "a_b")->label);
 		EXPECT_STREQ("a_b-3", find_pmu_named(&machine, "A.b")->label);
 		for_each_pmu(pmu, &machine) {

@@ -8,6 +8,7 @@
 #include "base/escape.h"
 #include "base/sha256.h"
 #include "cpus.h"
+#include "drivers/index.h"
 #include "engine/options.h"
 #include "public.h"
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "drivers/index.h"
 #include "model/snapshot.h"
 
 void record_take_snapshot(struct record *record, char *text)
@@ -14,7 +15,7 @@ void record_take_snapshot(struct record *record, char *text)
 
 	record->machine = allocated(calloc(1, sizeof(*record->machine)));
 	snapshot_parse(&record->machine->capture, &file);
-	machine_build(record->machine, false);
+	machine_build(record->machine, false, look_up_driver);
 }
 
 void record_add_loss(struct record *record, const char *cause)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "drivers/index.h"
 #include "engine/filter.h"
 #include "engine/options.h"
 #include "engine/survey.h"

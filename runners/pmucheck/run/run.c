@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "drivers/index.h"
 #include "engine/access.h"
 #include "engine/filter.h"
 #include "engine/options.h"
