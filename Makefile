@@ -8,7 +8,7 @@ SUITE_FILES := $(basename $(notdir $(wildcard suites/*.c)))
 SUITES := $(filter $(SUITE_FILES),$(SUITE_ORDER)) $(filter-out $(SUITE_ORDER),$(SUITE_FILES))
 C_SOURCES := $(wildcard lib/*/*.c suites/*.c suites/*/*.c runners/*/*.c runners/*/*/*.c \
 	runners/lab/guests/plugins/*.c)
-DRIVERS := $(filter-out index,$(basename $(notdir $(sort $(wildcard lib/drivers/*.c)))))
+DRIVERS := $(filter-out index counters_file,$(basename $(notdir $(sort $(wildcard lib/drivers/*.c)))))
 PROGRAMS := pmucheck $(SUITES:%=pmucheck-%)
 
 ifeq ($(origin CC),default)

@@ -3,7 +3,7 @@
 
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 SECONDS ?= 600
-FUZZ_PARSERS := snapshot result profile known
+FUZZ_PARSERS := snapshot result profile known counters
 FUZZ_SEEDS_snapshot = $(wildcard fixtures/made-up/*.snapshot fixtures/snapshots/[bp]*.snapshot)
 
 .PHONY: sanitize fuzz fuzz-parsers $(FUZZ_PARSERS:%=fuzz-%)

@@ -1,20 +1,62 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "index.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "arm_pmuv3.h"
+#include "counters_file.h"
 
 /* The Makefile lists them. */
 extern driver_file_t DRIVER_FILES;
 const struct driver_file *const driver_files[] = { DRIVER_FILES };
 const size_t nr_driver_files = COUNT_OF(driver_files);
 
-const struct cli_option driver_options[] = { PMCEID_OPTION, { 0 } };
+static const char *counters_option;
+
+const struct cli_option driver_options[] = {
+	PMCEID_OPTION,
+	{ "counters", "FILE",
+	  "where a system PMU's counters are, for the bench suite (default $PMUCHECK_COUNTERS)",
+	  .value = &counters_option },
+	{ 0 },
+};
+
+static const struct counter_block *blocks_from_file(void)
+{
+	const char *path = counters_option ?: secure_getenv("PMUCHECK_COUNTERS");
+	static const struct counter_block *blocks;
+	static struct textfile file;
+	struct stat status;
+
+	if (blocks || !path || (!*path && !counters_option))
+		return blocks;
+	if (strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
+		die("%s: each suite reads the counters anew, so they must be in a regular file",
+		    path);
+	textfile_load(&file, path);
+	blocks = counters_parse(&file);
+	return blocks;
+}
+
+static bool is_in_file(const struct pmu *pmu)
+{
+	for (const struct counter_block *block = blocks_from_file(); block && block->width; block++)
+		if (glob_matches(block->pmus, pmu->name))
+			return true;
+	return false;
+}
 
 void validate_driver_options(const struct machine *machine)
 {
+	bool has_use = !counters_option;
+
 	validate_pmceid_options(machine);
+	for_each_pmu(pmu, machine)
+		has_use |= is_in_file(pmu);
+	if (!has_use)
+		die("--counters %s: it names no PMU of this machine", counters_option);
 }
 
 static size_t rank(const struct driver *row)
@@ -41,5 +83,7 @@ bool look_up_driver(struct pmu *pmu)
 		pmu->driver = *row;
 	if (row && row->refine)
 		row->refine(pmu);
+	if (is_in_file(pmu))
+		pmu->driver.blocks = blocks_from_file();
 	return row;
 }

@@ -109,13 +109,6 @@ static const struct counter_block blocks[] = {
 	  POLLED,
 	  .enable = DMC_CODE,
 	  .code = DMC_CODE },
-	/* CCPI2 shows one counter at a time. The lab's model keeps them here. */
-	{ .pmus = "*_ccpi2_*",
-	  COUNTERS(8, 64, 0x840, 8),
-	  .run = SHARED_BIT(0x108, 1),
-	  .enable = SHARED_BIT(0x108, 0),
-	  .code = REGISTER_EACH(0x10c, 4, 0, 12),
-	  .code_flags = 0xc00 },
 	{ 0 },
 };
 
@@ -128,7 +121,7 @@ static const struct driver rows[] = {
 		   .bytes_per_read = 64),
 	SYSTEM_PMU("uncore_ccpi2_*", MACHINE,
 		   .quirks = ACTIVE_REGISTERS | NODE_IN_NAME | START_DISTURBS,
-		   .refine = take_limits, .blocks = blocks),
+		   .refine = take_limits),
 };
 
 DRIVER_FILE(thunderx2, rows);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "drivers/counters_file.h"
 #include "drivers/index.h"
 #include "engine/known_parse.h"
 #include "formats/profile.h"
@@ -78,6 +79,8 @@ static void parse(const char *parser, struct textfile *file)
 		json_decref(profile_parse(file));
 	else if (strcmp(parser, "known") == 0)
 		known_parse(&known, file);
+	else if (strcmp(parser, "counters") == 0)
+		free(counters_parse(file));
 	else
 		abort();
 }

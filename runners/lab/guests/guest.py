@@ -149,6 +149,7 @@ class Guest:
             "init": Path(__file__).with_name("init.sh").read_bytes(),
             "bin/busybox": busybox.program(self.machine.arch).read_bytes(),
             "bin/sh": PurePosixPath("busybox"),
+            "lab/counters": driver.counters(),
             "lab/setup": "\n".join(setup).encode(),
             "lab/pmus": "".join(f"{pmu}\n" for pmu in self._pmus).encode(),
         }

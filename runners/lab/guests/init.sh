@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # A guest's first process. console.py reads the "pmucheck-lab:" lines, and stops QEMU at the last.
-export PATH=/pmucheck:/bin HOME=/
+export PATH=/pmucheck:/bin HOME=/ PMUCHECK_COUNTERS=/lab/counters
 
 /bin/busybox --install -s /bin
 mkdir -p /dev /proc /sys /tmp

@@ -45,7 +45,7 @@ void make_fact_public(const char *key, char *value)
 
 	if (strcmp(key, "kernel-cmdline") == 0)
 		keep_pmu_parameters(value);
-	else if (strcmp(key, "command") == 0)
+	else if (strcmp(key, "command") == 0 || strcmp(key, "options") == 0)
 		drop_folders_of_command(value);
 	else if (strcmp(key, "source") == 0 && capture)
 		drop_folder(capture, strlen(capture));
