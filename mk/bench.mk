@@ -5,6 +5,6 @@
 $(O)/bare-open: tests/bench/bare_open.c
 	$(call quietly,CC)$(CC) -D_GNU_SOURCE $(ALL_CFLAGS) -o $@ $<
 
-bench: all $(O)/bare-open ## measure speed and memory against docs/performance.md's goals: [BENCH=name]
+bench: all $(O)/bare-open ## run the benchmarks of speed and memory: [BENCH=name]
 	@scripts/apt-install.sh python3 linux-perf util-linux time
 	@PMUCHECK_BUILD='$(O)' python3 -m tests.bench $(BENCH)

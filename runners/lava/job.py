@@ -42,7 +42,7 @@ def _write_job(guest: Guest, arguments: list[str], folder: Path) -> None:
 def execute(machine: Machine, arguments: list[str], folder: Path,
             choice: Choice = Choice()) -> Path:
     """Returns LAVA's log."""
-    if machine.acpi or machine.known or machine.defects:
+    if machine.acpi or machine.defects or any(word.startswith("--known") for word in machine.args):
         raise LabError(f"{machine.name}: choose a machine without 'acpi' or known defects")
     guest = Guest(machine, bare=True, choice=choice)
     shutil.rmtree(folder, ignore_errors=True)

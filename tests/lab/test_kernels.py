@@ -137,7 +137,7 @@ class Faults(support.TestCase):
 
 class Machines(support.TestCase):
     def test_under_one_release_a_machine_runs_once(self):
-        for linux, due in ((None, "max max-6.1 max-source max-vhe"),
+        for linux, due in ((None, "max max-source max-vhe"),
                            ("current", "max max-source max-vhe"), ("6.1", "max max-vhe")):
             self.assertEqual([each.name for each in machine.matching(["max*"], linux)], due.split())
 

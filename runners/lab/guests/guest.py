@@ -154,8 +154,8 @@ class Guest:
             "lab/pmus": "".join(f"{pmu}\n" for pmu in self._pmus).encode(),
         }
         files |= {f"lab/{name}.ko": content for name, content in modules.items()}
-        files |= {f"results/known/{name}": (KNOWN / name).read_bytes()
-                  for name in self.machine.known}
+        files |= {f"results/known/{path.relative_to(KNOWN)}": path.read_bytes()
+                  for path in KNOWN.rglob("*") if path.is_file()}
         for path in self._bundle.iterdir() if self._bundle else ():
             files[f"pmucheck/{path.name}"] = (
                 PurePosixPath(path.readlink()) if path.is_symlink() else path.read_bytes())
@@ -209,8 +209,7 @@ class Guest:
                 if each.effect == "crash" and each.affects(self.release) and each.driver in driven}
 
     def run_arguments(self, defects: str | None = DEFECTS) -> list[str]:
-        """results/known/ is there both in the guest and at the top of the checkout."""
-        lists = [f"results/known/{name}" for name in self.machine.known if defects]
-        lists += [defects] if defects and self.machine.defects else []
-        return ["run", "--emulated", "--disruptive", *self.machine.args,
-                *(word for path in lists for word in ("--known", path))]
+        """With None, no list waives. results/known/ is both in the guest and in the checkout."""
+        own = [word for word in self.machine.args if defects or not word.startswith("--known=")]
+        return ["run", "--emulated", "--disruptive", *own,
+                *(["--known", defects] if defects and self.machine.defects else [])]

@@ -50,8 +50,7 @@ def _failing_run(each: Defect, guest: Guest, log: Path) -> str:
         script = fixes.script(guest, fixes.Boot(each.machine, 0, tuple(each.results),
                                                 each.effect == "report"))
     else:
-        script = shlex.join(["pmucheck", "run", "--emulated", "--disruptive", "--strict",
-                             "--embed-snapshot", *guest.machine.args,
+        script = shlex.join(["pmucheck", *guest.run_arguments(None), "--strict", "--embed-snapshot",
                              *(word for glob in each.results for word in ("--only", glob))])
     for result in results.parse(guest.run(script, log=log).console).results:
         if result.verdict in results.FAILING and each.lists(result.name):
