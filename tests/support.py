@@ -169,3 +169,15 @@ class TestCase(unittest.TestCase):
         self.assertEqual((outcome.code, outcome.out), (2, ""), outcome.err)
         for word in words:
             self.assertIn(str(word), outcome.err)
+
+
+def without_data(stored):
+    """A JSON result as releases up to 1.1 wrote it, with sentences alone."""
+    def as_prose(result):
+        older = {key: value for key, value in result.items()
+                 if key not in ("cause_tag", "note_tags")}
+        if "findings" in result:
+            older["findings"] = [{key: finding[key] for key in ("offender", "expected", "seen")}
+                                 for finding in result["findings"]]
+        return older
+    return {**stored, "results": [as_prose(result) for result in stored["results"]]}

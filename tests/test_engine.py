@@ -65,7 +65,7 @@ class Engine(SurvivalCase):
         _, after, before, owner = self.results("starts-afresh", "blames-earlier", "blames-later",
                                                "blamed")
         self.assertEqual((after.verdict, before.verdict, owner.verdict), ("error", "skip", "error"))
-        self.assertIn("events.system.blames-later found that it is broken", owner.text)
+        self.assertIn("events.system.blames-later was skipped: it is broken", owner.text)
 
     def test_a_skip_names_the_rule_that_failed(self):
         _, result = self.results("child-fails", "blames-rightly")

@@ -5,7 +5,7 @@ import json
 from xml.etree import ElementTree
 
 from .boards import FIT, BoardCase
-from .support import FIXTURES, pmucheck
+from .support import FIXTURES, pmucheck, without_data
 
 LOG = FIXTURES / "formats/measured-1.log"
 JSON = FIXTURES / "formats/measured-1.json"
@@ -27,7 +27,7 @@ class Measurements(BoardCase):
         self.assertNotIn("measured", stored["machine"])
 
     def test_the_json_sample_opens_whole(self):
-        self.assertEqual(self.read(JSON), json.loads(JSON.read_text()))
+        self.assertEqual(without_data(self.read(JSON)), json.loads(JSON.read_text()))
         self.assertEqual(self.read(JSON), self.read(LOG))
 
     def test_junit_has_them_as_properties(self):

@@ -13,7 +13,8 @@ from collections import Counter
 from xml.etree import ElementTree
 
 from .boards import FIT, HOSTILE, TOO_WIDE, BoardCase, verdicts
-from .support import BUILD, FIXTURES, kernel_tree, needs_kernel_tree, pmucheck, run
+from .support import (BUILD, FIXTURES, kernel_tree, needs_kernel_tree, pmucheck, run,
+                      without_data)
 
 SAMPLES = FIXTURES / "formats"
 
@@ -178,7 +179,7 @@ class VersionOne(BoardCase):
     """The samples are never regenerated: every later release must still read them whole."""
 
     def test_result(self):
-        self.assertEqual(self.read(SAMPLES / "result-1.json"),
+        self.assertEqual(without_data(self.read(SAMPLES / "result-1.json")),
                          json.loads(public(SAMPLES / "result-1.json")))
 
     def test_console_with_a_real_panic(self):

@@ -39,9 +39,8 @@ static char *reproducer(const struct rule *rule, const struct pmu *pmu, const st
 		return xasprintf(CAT_COMMAND "%s/%s", pmu->name, first->offender);
 	if (!rule->needs)
 		return xasprintf("grep -r . " PMU_ROOT "/%s/", is_named ? pmu->name : "*");
-	if (names_file && after_prefix(first->offender, "events/") &&
-	    after_prefix(first->seen, "refused with") &&
-	    !strchr(pmu_file(pmu, first->offender), '?'))
+	if (names_file && after_prefix(first->offender, "events/") && first->kind == FINDING_OPEN &&
+	    first->error && !strchr(pmu_file(pmu, first->offender), '?'))
 		return xasprintf("perf stat%s -e %s/%s/ true", is_core_pmu(pmu) ? "" : " -a",
 				 pmu->name, after_prefix(first->offender, "events/"));
 	return result->steps.count ? program_for(result) : NULL;

@@ -16,8 +16,8 @@
 #include "changes.h"
 #include "model/boot.h"
 #include "options.h"
-#include "owners.h"
 #include "relay.h"
+#include "results/older.h"
 #include "scratch.h"
 
 #define PROGRESS_LINES_PER_TIMEOUT 100
@@ -27,7 +27,8 @@ static struct {
 	bool *has_evidence;
 	struct ledger *ledger; /* of a live rule */
 	const struct rule *rule;
-	const char *name, *doubt; /* the latter is the skip that takes the place of a breach */
+	const char *name;
+	struct tag doubt; /* the skip that takes the place of a breach */
 	pid_t pid;
 	struct result *result; /* of any other */
 	jmp_buf end;
@@ -35,37 +36,56 @@ static struct {
 
 static void report(struct entry entry)
 {
-	if (entry.kind == ENTRY_FAILURE)
-		trace_freeze(after_prefix(entry.texts[2], "it opened") ||
-			     after_prefix(entry.texts[2], "refused with"));
 	if (current.ledger)
 		ledger_add(current.ledger, &entry);
 	else
 		entry_apply(&entry, current.result);
 }
 
-bool breached(bool is_wrong)
+void check_has_evidence(void)
 {
 	*current.has_evidence = true;
-	return is_wrong;
 }
 
-static void report_breach(bool fails, const char *offender, const char *expected, const char *seen)
+void check_record(const struct finding *finding, bool only_warns)
 {
-	if (current.doubt)
-		rule_skip("%s", current.doubt);
-	report((struct entry){ .kind = fails || options.strict ? ENTRY_FAILURE : ENTRY_WARNING,
-			       .texts = { offender, expected, seen } });
+	bool fails = (current.breach_fails && !only_warns) || options.strict;
+
+	if (current.doubt.kind)
+		rule_skip_for(current.doubt);
+	if (fails)
+		trace_freeze(finding->kind == FINDING_OPEN);
+	report((struct entry){ .kind = fails ? ENTRY_FAILURE : ENTRY_WARNING,
+			       .finding = *finding });
+}
+
+bool breached(bool is_wrong)
+{
+	return evidence(is_wrong);
+}
+
+static void report_words(bool warns, const char *offender, const char *expected, const char *seen)
+{
+	struct finding finding = { .offender = offender, .expected = expected, .seen = seen };
+
+	type_older_finding(&finding);
+	check_record(&finding, warns);
 }
 
 void rule_warn(const char *offender, const char *expected, const char *seen)
 {
-	report_breach(false, offender, expected, seen);
+	report_words(true, offender, expected, seen);
 }
 
 void rule_fail(const char *offender, const char *expected, const char *seen)
 {
-	report_breach(current.breach_fails, offender, expected, seen);
+	report_words(false, offender, expected, seen);
+}
+
+bool out_of_bounds(const char *name, uint64_t value, uint64_t least, uint64_t most)
+{
+	return !compare_values(name, &(struct finding){ FINDING_NUMBER, .value = value,
+							.least = least, .most = most });
 }
 
 void rule_only_warn(void)
@@ -79,16 +99,21 @@ void rule_note(const char *format, ...)
 
 	va_start(args, format);
 	report((struct entry){ .kind = ENTRY_NOTE,
-			       .texts = { scratch_keep(xvasprintf(format, args)) } });
+			       .tag.detail = scratch_keep(xvasprintf(format, args)) });
 	va_end(args);
+}
+
+void rule_note_for(struct tag tag)
+{
+	report((struct entry){ .kind = ENTRY_NOTE_ONCE, .tag = tag });
 }
 
 void rule_note_once(const char *text)
 {
-	report((struct entry){ .kind = ENTRY_NOTE_ONCE, .texts = { text } });
+	rule_note_for((struct tag){ .detail = text });
 }
 
-static const char *plain_name(const char *name)
+static char *plain_name(const char *name)
 {
 	char *plain = scratch_keep(xstrdup(name));
 
@@ -100,15 +125,15 @@ static const char *plain_name(const char *name)
 	return plain;
 }
 
-void rule_measure(const char *name, uint64_t value)
+void check_measure(const char *name, uint64_t value, uint64_t least, uint64_t most)
 {
-	report((struct entry){ ENTRY_MEASUREMENT, { plain_name(name) }, { value, 0, UINT64_MAX } });
+	report((struct entry){ .kind = ENTRY_MEASUREMENT,
+			       .measurement = { plain_name(name), value, least, most } });
 }
 
-bool out_of_bounds(const char *name, uint64_t value, uint64_t least, uint64_t most)
+void rule_measure(const char *name, uint64_t value)
 {
-	report((struct entry){ ENTRY_MEASUREMENT, { plain_name(name) }, { value, least, most } });
-	return least || value > most ? breached(value < least || value > most) : false;
+	check_measure(name, value, 0, UINT64_MAX);
 }
 
 void rule_progress(void)
@@ -133,15 +158,21 @@ void rule_end(void)
 	_exit(EXIT_PASSED);
 }
 
+void rule_skip_for(struct tag cause)
+{
+	report((struct entry){ .kind = ENTRY_SKIP, .tag = cause });
+	rule_end();
+}
+
 void rule_skip(const char *format, ...)
 {
+	const char *cause;
 	va_list args;
 
 	va_start(args, format);
-	report((struct entry){ .kind = ENTRY_SKIP,
-			       .texts = { scratch_keep(xvasprintf(format, args)) } });
+	cause = scratch_keep(xvasprintf(format, args));
 	va_end(args);
-	rule_end();
+	rule_skip_for((struct tag){ .detail = cause });
 }
 
 bool may_be_left_out(const struct pmu *pmu)
@@ -149,8 +180,8 @@ bool may_be_left_out(const struct pmu *pmu)
 	if (pmu->is_partial)
 		report((struct entry){
 			.kind = ENTRY_SKIP,
-			.texts = { "the paste is partial, and lacks what this rule needs; "
-				   "make a whole one with `pmucheck snapshot`" } });
+			.tag.detail = "the paste is partial, and lacks what this rule needs; "
+				      "make a whole one with `pmucheck snapshot`" });
 	return pmu->is_partial;
 }
 
@@ -161,34 +192,62 @@ static const char *result_of(const char *rule, const struct pmu *pmu)
 	return str("%s.%s%s", suite, pmu->label, after_prefix(rule, suite));
 }
 
-void rule_blame(const char *owner, const struct pmu *pmu, const char *trouble)
+void rule_blame(const char *prerequisite, const struct pmu *pmu, const char *trouble)
 {
-	rule_skip("%s" OWNER_MARK "%s", trouble, result_of(owner, pmu));
+	rule_skip_for((struct tag){ TAG_PREREQUISITE, result_of(prerequisite, pmu), trouble });
 }
 
-void rule_doubt(const char *owner, const struct pmu *pmu, const char *trouble)
+void rule_doubt(const char *prerequisite, const struct pmu *pmu, const char *trouble)
 {
-	if (current.rule->breach != NOT_COUNTED && strcmp(current.name, result_of(owner, pmu)) != 0)
-		current.doubt = str("%s" OWNER_MARK "%s", trouble, result_of(owner, pmu));
+	const char *name = result_of(prerequisite, pmu);
+
+	if (current.rule->breach != NOT_COUNTED && strcmp(current.name, name) != 0)
+		current.doubt = (struct tag){ TAG_PREREQUISITE, name, trouble };
 }
 
-const char *unmet_need(const struct rule *rule, const struct pmu *pmu)
+static const struct tag no_live_kernel = {
+	TAG_UNMET_NEED, "live-kernel", "needs a live kernel; run pmucheck on the machine itself"
+};
+
+void need_live_kernel(const struct pmu *pmu)
+{
+	if (!is_live(pmu->machine))
+		rule_skip_for(no_live_kernel);
+}
+
+static struct tag denial_of(enum access access)
+{
+	const char *denial = access_denied(access);
+
+	return (struct tag){ .kind = denial ? TAG_NO_ACCESS : TAG_NONE, .detail = denial };
+}
+
+void need_access(enum access access)
+{
+	if (access_denied(access))
+		rule_skip_for(denial_of(access));
+}
+
+struct tag unmet_need(const struct rule *rule, const struct pmu *pmu)
 {
 	if (!rule->needs)
-		return NULL;
+		return (struct tag){ 0 };
 	if (!is_live(pmu->machine))
-		return NEEDS_LIVE_KERNEL;
+		return no_live_kernel;
 	if (access_denied(ACCESS_OWN_TASK))
-		return access_denied(ACCESS_OWN_TASK);
+		return denial_of(ACCESS_OWN_TASK);
 	if ((rule->needs & REAL_HARDWARE) && pmu->machine->identity.emulated && !is_modelled(pmu))
-		return "needs real hardware; this machine is emulated";
+		return (struct tag){ TAG_UNMET_NEED, "real-hardware",
+				     "needs real hardware; this machine is emulated" };
 	if ((rule->needs & THOROUGH) && !options.thorough)
-		return "takes long; ask for it with --thorough --disruptive";
+		return (struct tag){ TAG_UNMET_NEED, "thorough",
+				     "takes long; ask for it with --thorough --disruptive" };
 	if ((rule->needs & DISRUPTIVE) && !options.disruptive)
-		return "changes system state; allow that with --disruptive";
+		return (struct tag){ TAG_UNMET_NEED, "disruptive",
+				     "changes system state; allow that with --disruptive" };
 	if ((rule->needs & CPU_WIDE_ACCESS) && access_denied(ACCESS_CPU_WIDE))
-		return access_denied(ACCESS_CPU_WIDE);
-	return rule->needs & KERNEL_ACCESS ? access_denied(ACCESS_KERNEL) : NULL;
+		return denial_of(ACCESS_CPU_WIDE);
+	return rule->needs & KERNEL_ACCESS ? denial_of(ACCESS_KERNEL) : (struct tag){ 0 };
 }
 
 void check_conclude(const struct rule *rule, bool has_evidence, struct result *result)
@@ -196,9 +255,8 @@ void check_conclude(const struct rule *rule, bool has_evidence, struct result *r
 	if (result->nr_findings) {
 		result_set_text(&result->says, rule->says);
 		if (result->cause)
-			strings_add(&result->notes,
-				    xasprintf("the rest was not checked: %s", result->cause));
-		result_set_text(&result->cause, NULL);
+			result_note(result, "the rest was not checked: %s", result->cause);
+		result_set_cause(result, (struct tag){ 0 });
 	} else if (result->cause) {
 		result->verdict = VERDICT_SKIP;
 	} else if (!has_evidence) {
@@ -219,6 +277,7 @@ struct result check_offline(const struct rule *rule, const struct pmu *pmu, cons
 	current.result = &result;
 	if (!setjmp(current.end))
 		rule->check(pmu);
+	leave_helper(&(bool){ true }); /* a check that ends inside one jumps past that */
 	scratch_free();
 	check_conclude(rule, has_evidence, &result);
 	advise(rule, pmu, &result);

@@ -17,7 +17,6 @@ static const struct defect shipped[] = {
 static struct suspect {
 	const struct defect *defect;
 	bool is_expected;
-	char *cause; /* of a result that it keeps from failing, or from running */
 } *suspects;
 static size_t nr_suspects;
 
@@ -66,22 +65,14 @@ static void suspect(const struct defect *defect, int release)
 {
 	int fixed = first_fixed(defect, release);
 	bool is_expected = defect->in_core && !(fixed && in_one_series(fixed, release));
-	const char *label = is_expected ? EXPECTED_LABEL : DEFECT_LABEL;
 
-	*APPEND(suspects, nr_suspects) = (struct suspect){
-		.defect = defect,
-		.is_expected = is_expected,
-		.cause = defect->crashes ? xasprintf(CRASH_LABEL "%s" HOW_TO_ASK, defect->summary) :
-					   xasprintf("%s%s", label, defect->summary),
-	};
+	*APPEND(suspects, nr_suspects) = (struct suspect){ defect, is_expected };
 }
 
 void defects_look_up_in(const struct defect *defects, size_t count, const struct machine *machine)
 {
 	int actual, assumed;
 
-	for_each(old, suspects, nr_suspects)
-		free(old->cause);
 	free(suspects);
 	suspects = NULL;
 	nr_suspects = 0;
@@ -108,8 +99,8 @@ static bool shows(const struct result *result, size_t finding, const char *text)
 {
 	bool found = !text || strstr(result->findings[finding].seen, text);
 
-	for_each(note, result->notes.items, found ? 0 : result->notes.count)
-		found |= after_prefix(*note, "trace: ") && strstr(*note, text);
+	for_each(note, result->notes, found ? 0 : result->nr_notes)
+		found |= note->tag.kind == TAG_FRAME && strstr(note->tag.subject, text);
 	for_each(measured, result->measurements, found ? 0 : result->nr_measurements) {
 		char *line = measurement_text(measured);
 
@@ -135,19 +126,21 @@ void defects_mention(struct result *result)
 	for (size_t finding = 0; finding < result->nr_findings; finding++)
 		for_each(each, suspects, nr_suspects)
 			if (fits(each->defect, result, finding))
-				result_note_once(result, xasprintf(DEFECT_LABEL "%s",
-								   each->defect->summary));
+				result_note_once(result,
+						 (struct tag){ TAG_DEFECT,
+							       .subject = each->defect->summary });
 }
 
-const char *defect_excuse(const struct result *result, size_t finding, enum allowance allowance)
+struct tag defect_excuse(const struct result *result, size_t finding, enum allowance allowance)
 {
 	if (allowance == ALLOW_NONE || finding >= result->nr_findings)
-		return NULL;
+		return (struct tag){ 0 };
 	for_each(each, suspects, nr_suspects)
 		if ((each->is_expected || allowance == ALLOW_ALL) &&
 		    fits(each->defect, result, finding))
-			return each->cause;
-	return NULL;
+			return (struct tag){ each->is_expected ? TAG_EXPECTED_DEFECT : TAG_DEFECT,
+					     .subject = each->defect->summary };
+	return (struct tag){ 0 };
 }
 
 bool defects_excuse(const struct result *result, enum allowance allowance)
@@ -155,7 +148,7 @@ bool defects_excuse(const struct result *result, enum allowance allowance)
 	if (result->verdict != VERDICT_FAIL || !result->nr_findings || result_has_splat(result))
 		return false;
 	for (size_t finding = 0; finding < result->nr_findings; finding++)
-		if (!defect_excuse(result, finding, allowance))
+		if (!defect_excuse(result, finding, allowance).kind)
 			return false;
 	return true;
 }
@@ -169,14 +162,15 @@ static bool is_asked_for(const char *name)
 	return false;
 }
 
-const char *known_crash(const char *name)
+struct tag known_crash(const char *name)
 {
 	for_each(each, suspects, nr_suspects) {
 		if (!each->defect->crashes)
 			continue;
 		for (const struct sign *sign = each->defect->signs; sign->results; sign++)
-			if (glob_matches(sign->results, name))
-				return is_asked_for(name) ? NULL : each->cause;
+			if (glob_matches(sign->results, name) && !is_asked_for(name))
+				return (struct tag){ TAG_KNOWN_CRASH, each->defect->summary,
+						     HOW_TO_ASK };
 	}
-	return NULL;
+	return (struct tag){ 0 };
 }

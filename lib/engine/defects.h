@@ -4,7 +4,6 @@
 #define PMUCHECK_DEFECTS_H
 
 #include "model/machine.h"
-#include "results/defect_causes.h"
 #include "results/result.h"
 
 #define POINTS_IN_A_SERIES 1000
@@ -39,11 +38,11 @@ void defects_look_up_in(const struct defect *defects, size_t count, const struct
 
 /* Names each defect that fits one of the result's findings, in a note. */
 void defects_mention(struct result *result);
-/* The cause with which that finding is a known failure, or NULL. */
-const char *defect_excuse(const struct result *result, size_t finding, enum allowance allowance);
+/* The cause with which that finding is a known failure, or an empty tag. */
+struct tag defect_excuse(const struct result *result, size_t finding, enum allowance allowance);
 /* Whether it is a failure with such a cause for every finding. A splat never is. */
 bool defects_excuse(const struct result *result, enum allowance allowance);
 /* The cause of its skip, if that result's rule crashes this kernel and --only does not name it. */
-const char *known_crash(const char *name);
+struct tag known_crash(const char *name);
 
 #endif

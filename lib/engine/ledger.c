@@ -6,17 +6,20 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "base/escape.h"
-
 /* Room for a finding on every event of a PMU. Only what is written takes memory. */
-#define LEDGER_BYTES (16 << 20)
+#define LEDGER_BYTES (64 << 20)
 #define ROOM (LEDGER_BYTES - sizeof(struct ledger))
 
+/* In its entry, a text only says whether it is there. Those that are follow the entry. */
 struct stored {
-	uint32_t size, kind; /* the kind is written last */
-	uint64_t numbers[3];
+	uint32_t size, is_whole; /* the latter is written last */
+	struct entry entry;
 	char texts[];
 };
+
+#define TEXTS_OF(entry)                                                                  \
+	{ FINDING_TEXTS(&(entry)->finding), &(entry)->tag.subject, &(entry)->tag.detail, \
+	  (const char **)&(entry)->measurement.name }
 
 struct ledger *ledger_new(void)
 {
@@ -35,39 +38,44 @@ void ledger_free(struct ledger *ledger)
 
 void ledger_add(struct ledger *ledger, const struct entry *entry)
 {
+	const char *const *texts[] = TEXTS_OF(entry);
 	size_t size = sizeof(struct stored), place;
 	struct stored *stored;
-	char *text;
+	char *next;
 
-	for_each(each, entry->texts, COUNT_OF(entry->texts))
-		size += strlen(*each ?: "") + 1;
+	for_each(text, texts, COUNT_OF(texts))
+		size += **text ? strlen(**text) + 1 : 0;
 	size += -size % sizeof(uint64_t);
 	place = __atomic_fetch_add(&ledger->used, size, __ATOMIC_RELAXED);
 	if (place + size > ROOM)
 		return;
 	stored = (struct stored *)((char *)ledger->entries + place);
 	stored->size = size;
-	memcpy(stored->numbers, entry->numbers, sizeof(stored->numbers));
-	text = stored->texts;
-	for_each(each, entry->texts, COUNT_OF(entry->texts))
-		text = stpcpy(text, *each ?: "") + 1;
-	__atomic_store_n(&stored->kind, entry->kind, __ATOMIC_RELEASE);
+	stored->entry = *entry;
+	next = stored->texts;
+	for_each(text, texts, COUNT_OF(texts))
+		if (**text)
+			next = stpcpy(next, **text) + 1;
+	__atomic_store_n(&stored->is_whole, true, __ATOMIC_RELEASE);
 }
 
 bool ledger_replay(const struct ledger *ledger, struct result *result)
 {
 	for (size_t place = 0; place < ledger->used;) {
 		const struct stored *stored = (const void *)((const char *)ledger->entries + place);
+		const char *next = stored->texts;
 		struct entry entry;
-		const char *text = stored->texts;
+		const char **texts[] = TEXTS_OF(&entry);
 
 		if (place + sizeof(*stored) > ROOM ||
-		    !(entry.kind = __atomic_load_n(&stored->kind, __ATOMIC_ACQUIRE)))
+		    !__atomic_load_n(&stored->is_whole, __ATOMIC_ACQUIRE))
 			return false;
-		memcpy(entry.numbers, stored->numbers, sizeof(entry.numbers));
-		for_each(each, entry.texts, COUNT_OF(entry.texts)) {
-			*each = text;
-			text += strlen(text) + 1;
+		entry = stored->entry;
+		for_each(text, texts, COUNT_OF(texts)) {
+			if (!**text)
+				continue;
+			**text = next;
+			next += strlen(next) + 1;
 		}
 		entry_apply(&entry, result);
 		place += stored->size;
@@ -80,24 +88,24 @@ void entry_apply(const struct entry *entry, struct result *result)
 	switch (entry->kind) {
 	case ENTRY_FAILURE:
 	case ENTRY_WARNING:
-		result_add_finding(result, entry->texts[0], entry->texts[1], entry->texts[2]);
+		result_add(result, &entry->finding);
 		if (result->verdict != VERDICT_FAIL)
 			result->verdict =
 				entry->kind == ENTRY_FAILURE ? VERDICT_FAIL : VERDICT_WARN;
 		break;
 	case ENTRY_SKIP:
 		if (!result->cause)
-			result_set_text(&result->cause, entry->texts[0]);
+			result_set_cause(result, entry->tag);
 		break;
 	case ENTRY_NOTE:
-		strings_add(&result->notes, printable_copy(entry->texts[0]));
+		result_add_note(result, entry->tag);
 		break;
 	case ENTRY_NOTE_ONCE:
-		result_note_once(result, printable_copy(entry->texts[0]));
+		result_note_once(result, entry->tag);
 		break;
 	case ENTRY_MEASUREMENT:
-		result_measure(result, entry->texts[0], entry->numbers[0], entry->numbers[1],
-			       entry->numbers[2]);
+		result_measure(result, entry->measurement.name, entry->measurement.value,
+			       entry->measurement.least, entry->measurement.most);
 		break;
 	}
 }

@@ -15,11 +15,11 @@ enum entry_kind {
 	ENTRY_MEASUREMENT
 };
 
-/* A finding has three texts, and the others one. A measurement also has a value and its bounds. */
 struct entry {
 	enum entry_kind kind;
-	const char *texts[3];
-	uint64_t numbers[3];
+	struct finding finding; /* of a failure or a warning */
+	struct tag tag; /* of a skip or a note */
+	struct measurement measurement;
 };
 
 struct ledger {

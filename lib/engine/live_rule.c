@@ -140,7 +140,7 @@ static struct result try_once(const struct relay *relay, const struct job *job)
 
 static void survey_pmu(const struct pmu *pmu)
 {
-	breached(false); /* it judges nothing, and so owes no evidence */
+	evidence(true); /* it judges nothing, and so owes no evidence */
 	surveyor(pmu);
 }
 
@@ -155,7 +155,7 @@ static bool ensure_survey(const struct relay *relay, const struct pmu *pmu, stru
 	survey->has_begun = true;
 	*result = try_once(relay, &(struct job){ &rule, pmu });
 	if (result->verdict == VERDICT_ERROR) {
-		strings_add(&result->notes, xstrdup("it happened as the PMU was surveyed"));
+		result_note(result, "it happened as the PMU was surveyed");
 		return false;
 	}
 	result_free(result);
@@ -167,6 +167,8 @@ static bool ensure_survey(const struct relay *relay, const struct pmu *pmu, stru
 static void try_again(const struct relay *relay, const struct job *job, struct result *result)
 {
 	int tries = 1, failures = 1;
+	struct note *note;
+	char number[16];
 
 	while (tries < TRIES && result->verdict == VERDICT_FAIL && !kernel_log_has_splat()) {
 		struct result again;
@@ -182,8 +184,10 @@ static void try_again(const struct relay *relay, const struct job *job, struct r
 	if (tries == 1)
 		return;
 	result_measure(result, "failed-tries", failures, 0, UINT64_MAX);
-	strings_add(&result->notes,
-		    xasprintf("it failed %d of %d tries, each in a new process", failures, tries));
+	note = result_note(result, "it failed %d of %d tries, each in a new process", failures,
+			   tries);
+	snprintf(number, sizeof(number), "%d", tries);
+	tag_set(&note->tag, TAG_TRIES, number);
 }
 
 void run_live(struct relay *relay, const struct job *job)

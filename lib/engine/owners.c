@@ -4,31 +4,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *owner_of(const struct result *result)
+static bool contradict(const struct result *dependant, const struct result *prerequisite)
 {
-	const char *mark = result->verdict == VERDICT_SKIP && result->cause ?
-				   strstr(result->cause, OWNER_MARK) :
-				   NULL;
-
-	return mark ? mark + strlen(OWNER_MARK) : NULL;
-}
-
-static bool contradict(const struct result *dependant, const struct result *owner)
-{
-	return owner->verdict == VERDICT_PASS && owner_of(dependant) &&
-	       strcmp(owner_of(dependant), owner->name) == 0;
+	return prerequisite->verdict == VERDICT_PASS && dependant->tag.kind == TAG_PREREQUISITE &&
+	       strcmp(dependant->tag.subject, prerequisite->name) == 0;
 }
 
 static void report(struct result *result, const struct result *dependant)
 {
-	const char *owner = owner_of(dependant);
-	char *cause =
-		xasprintf("the PMU works only at times: %s held, but %s found that %.*s", owner,
-			  dependant->name, (int)(owner - strlen(OWNER_MARK) - dependant->cause),
-			  dependant->cause);
+	char *detail = xasprintf("%s was skipped: %s", dependant->name, dependant->cause);
 
-	result_make_error(result, cause);
-	free(cause);
+	result->verdict = VERDICT_ERROR;
+	result_set_cause(result, (struct tag){ TAG_FLAKY, dependant->tag.subject, detail });
+	free(detail);
 }
 
 void owners_judge(struct result *result, const struct results *earlier)
@@ -39,10 +27,10 @@ void owners_judge(struct result *result, const struct results *earlier)
 	for_each(place, dependants, nr_dependants)
 		if (contradict(&earlier->items[*place], result))
 			report(result, &earlier->items[*place]);
-	if (!owner_of(result))
+	if (result->tag.kind != TAG_PREREQUISITE)
 		return;
-	for_each_result(owner, earlier)
-		if (contradict(result, owner))
+	for_each_result(prerequisite, earlier)
+		if (contradict(result, prerequisite))
 			report(result, result);
 	*APPEND(dependants, nr_dependants) = earlier->count;
 }

@@ -5,9 +5,6 @@
 
 #include "results/result.h"
 
-/* In a skip's cause, the name of the result that owns the trouble follows this. */
-#define OWNER_MARK "; depends on "
-
 /* Makes @result an error if it contradicts one of the @earlier ones, as owner or as dependant. */
 void owners_judge(struct result *result, const struct results *earlier);
 

@@ -49,6 +49,9 @@ void relay_abandon(struct relay *relay, enum verdict verdict, const char *cause)
 	while (relay->done < relay->plan->count) {
 		struct result result = result_new(relay->plan->items[relay->done], verdict, cause);
 
+		/* Only an interruption abandons results as skips. */
+		if (verdict == VERDICT_SKIP)
+			tag_set(&result.tag, TAG_INTERRUPTED, NULL);
 		relay_deliver(relay, &result);
 	}
 }

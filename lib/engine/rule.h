@@ -1,12 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a suite is written against: rules as data, and the calls that a check reports with. */
+/* What a suite is written against: rules as data. A check uses compare.h and report.h. */
 #ifndef PMUCHECK_RULE_H
 #define PMUCHECK_RULE_H
 
-#include "model/machine.h"
-#include "results/result.h"
-
-#define NEEDS_LIVE_KERNEL "needs a live kernel; run pmucheck on the machine itself"
+#include "compare.h"
 
 #define NO_TOPOLOGY \
 	"the capture does not say which CPUs are online; make it with `pmucheck snapshot`"
@@ -95,68 +92,5 @@ void take_survey(const struct pmu *pmu);
 		surveyor = take_survey;                                                        \
 		return suite_main(&suite, argc, argv);                                         \
 	}
-
-/*
- * A live rule has a process of its own, which ends with the check and takes its children along. Its
- * threads and children may all make the calls below, and share one result.
- */
-
-/*
- * Wraps a comparison that could fail the rule: `if (breached(seen != expected)) rule_fail(...)`.
- * That is the evidence for a pass; a check that ends without any is an error.
- */
-bool breached(bool is_wrong);
-/*
- * Records a breach at the rule's level, and goes on. Known-failure lists match on @offender, so
- * keep what varies from run to run in @seen.
- */
-void rule_fail(const char *offender, const char *expected, const char *seen);
-/* The same, but never more than a warning. */
-void rule_warn(const char *offender, const char *expected, const char *seen);
-/* From here on, rule_fail() only warns. */
-void rule_only_warn(void);
-/* Ends the check. Breaches already recorded stand. Say what would make the check possible. */
-NORETURN PRINTF_LIKE(1) void rule_skip(const char *format, ...);
-/*
- * Skips because of @trouble, which the rule @owner ("counting.runs") reports for @pmu. Should that
- * rule pass, the run has an error.
- */
-NORETURN void rule_blame(const char *owner, const struct pmu *pmu, const char *trouble);
-/*
- * Counts cannot be trusted, for that @trouble. From here on a breach is a rule_blame(), except in
- * @owner and in a rule that asks only whether events run.
- */
-void rule_doubt(const char *owner, const struct pmu *pmu, const char *trouble);
-/*
- * For a check that has found @feature missing. If the kernel may be too old for it, this says so in
- * a note, and returns true.
- */
-bool release_excuses(const struct pmu *pmu, enum feature feature);
-/* The same, but it skips the rule. */
-void need_feature(const struct pmu *pmu, enum feature feature);
-/*
- * For a check that misses a file of @pmu, or a PMU of the machine. If a paste may have left it out,
- * this returns true, and the rule skips unless it finds something else.
- */
-bool may_be_left_out(const struct pmu *pmu);
-/* Ends the check with what has been recorded. */
-NORETURN void rule_end(void);
-PRINTF_LIKE(1) void rule_note(const char *format, ...);
-void rule_note_once(const char *text);
-/*
- * Stores a number with the result. A later one of the same name replaces it. The name is put in
- * lower case, with a hyphen for anything but a letter or a digit.
- */
-void rule_measure(const char *name, uint64_t value);
-/* The same, and returns whether it is out of bounds. That is evidence, unless 0 meets them. */
-bool out_of_bounds(const char *name, uint64_t value, uint64_t least, uint64_t most);
-/* Starts the timeout anew, for work that grows with the machine: call it for each CPU or event. */
-void rule_progress(void);
-
-/* These live until the check ends. */
-PRINTF_LIKE(1) const char *str(const char *format, ...);
-void *rule_alloc(size_t size); /* zeroed */
-const char *cpus_text(const struct cpuset *cpus); /* "0-3,8", or "none" */
-const char *quoted(const char *value); /* in quotes, or "no such file" for NULL */
 
 #endif

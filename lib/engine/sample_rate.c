@@ -51,7 +51,7 @@ static void say_at_exit(void)
 void sample_rate_restore(struct result *result)
 {
 	bool has_fallen = before_rule > 0 && max_sample_rate() < before_rule;
-	char text[32];
+	char text[32], *loss;
 
 	before_rule = 0;
 	if (!has_fallen)
@@ -60,7 +60,9 @@ void sample_rate_restore(struct result *result)
 	obstacle = write_setting(MAX_SAMPLE_RATE, text);
 	if (!obstacle)
 		return;
-	strings_add(&result->notes, describe_loss_of_rate());
+	loss = describe_loss_of_rate();
+	result_note(result, "%s", loss);
+	free(loss);
 	if (!reporter)
 		atexit(say_at_exit);
 	reporter = getpid();

@@ -4,7 +4,8 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-#include "rule.h"
+#include "report.h"
+#include "results/sentences.h"
 
 static struct scrap {
 	struct scrap *next;
@@ -55,4 +56,9 @@ const char *cpus_text(const struct cpuset *cpus)
 const char *quoted(const char *value)
 {
 	return value ? str("\"%s\"", value) : "no such file";
+}
+
+const char *outcome_text(int error)
+{
+	return scratch_keep(outcome_sentence(FINDING_OPEN, error));
 }

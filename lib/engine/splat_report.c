@@ -8,7 +8,6 @@
 
 #define MAX_OPENINGS 8
 #define MAX_FRAMES 24
-#define EXPECTED "no kernel warning or oops"
 
 /* Where "function+0x1c/0x40" starts in @message, as every architecture prints it; or NULL. */
 static const char *find_symbol(const char *message)
@@ -83,12 +82,16 @@ void splat_report_move(struct splat_report *report, struct result *result)
 	result_make_error(result, cause);
 	free(cause);
 	for_each(opening, report->openings.items, report->openings.count)
-		result_add_finding(result, "kernel log", EXPECTED, *opening);
+		result_add(result,
+			   &(struct finding){ FINDING_SPLAT, KERNEL_LOG, .seen = *opening });
 	if (report->witness)
-		result_add_finding(result, report->witness, EXPECTED,
-				   "it has changed; dmesg has the function and the trace");
+		result_add(
+			result,
+			&(struct finding){
+				FINDING_SPLAT, report->witness,
+				.seen = "it has changed; dmesg has the function and the trace" });
 	for_each(frame, report->frames.items, report->frames.count)
-		strings_add(&result->notes, xasprintf("trace: %s", *frame));
+		result_add_note(result, (struct tag){ TAG_FRAME, .subject = *frame });
 	strings_free(&report->openings);
 	begin(report, NO_SPLAT, NULL);
 }

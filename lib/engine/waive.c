@@ -8,9 +8,6 @@
 #include "filter.h"
 #include "known_parse.h"
 
-#define PARTLY_KNOWN "only the last "
-#define EXPIRED "its waiver has expired: "
-
 static struct strings paths;
 static struct known known;
 static bool has_upstream;
@@ -127,12 +124,12 @@ static struct fits find_fits(const struct result *result)
 /* How a finding comes to be known: by the first entry that waives it, or else by a defect. */
 struct excuse {
 	const struct waiver *waiver;
-	const char *defect;
+	struct tag defect;
 };
 
 static bool is_excused(const struct excuse *excuse)
 {
-	return excuse->waiver || excuse->defect;
+	return excuse->waiver || excuse->defect.kind;
 }
 
 /* One for each finding, and at least one. *@expired is an entry that would have fitted. */
@@ -161,29 +158,25 @@ static void put_new_first(struct result *result, const struct excuse *excuses, s
 {
 	size_t size = result->nr_findings * sizeof(struct finding), next[] = { 0, nr_new };
 	struct finding *original = memcpy(allocated(malloc(size)), result->findings, size);
+	char *note;
 
 	for (size_t i = 0; i < result->nr_findings; i++)
 		result->findings[next[is_excused(&excuses[i])]++] = original[i];
 	free(original);
-	result_note_once(result, xasprintf(PARTLY_KNOWN "%zu of %zu offenders are known",
-					   result->nr_findings - nr_new, result->nr_findings));
+	note = xasprintf("only the last %zu of %zu offenders are known",
+			 result->nr_findings - nr_new, result->nr_findings);
+	result_note_once(result, (struct tag){ TAG_PARTLY_KNOWN, .detail = note });
+	free(note);
 }
 
 void known_revoke(struct result *result)
 {
-	size_t kept = 0;
-
 	if (result->verdict == VERDICT_KNOWN) {
 		result->verdict = VERDICT_FAIL;
-		result_set_text(&result->cause, NULL);
+		result_set_cause(result, (struct tag){ 0 });
 	}
-	for_each(note, result->notes.items, result->notes.count) {
-		if (after_prefix(*note, PARTLY_KNOWN) || after_prefix(*note, EXPIRED))
-			free((void *)*note);
-		else
-			result->notes.items[kept++] = *note;
-	}
-	result->notes.count = kept;
+	result_drop_notes(result, TAG_PARTLY_KNOWN);
+	result_drop_notes(result, TAG_EXPIRED_WAIVER);
 }
 
 void known_apply(struct result *result, bool allows_expected)
@@ -209,9 +202,10 @@ void known_apply(struct result *result, bool allows_expected)
 	text = waiver_text(nr_new ? expired : first);
 	if (!nr_new) {
 		result->verdict = VERDICT_KNOWN;
-		result_set_text(&result->cause, text ?: excuses->defect);
+		result_set_cause(result, text ? (struct tag){ TAG_WAIVER, .detail = text } :
+						excuses->defect);
 	} else if (expired) {
-		result_note_once(result, xasprintf(EXPIRED "%s: %s", expired->place, text));
+		result_note_once(result, (struct tag){ TAG_EXPIRED_WAIVER, expired->place, text });
 	}
 	if (nr_new && nr_new < result->nr_findings)
 		put_new_first(result, excuses, nr_new);

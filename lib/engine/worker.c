@@ -11,24 +11,27 @@
 #include "stop.h"
 #include "waive.h"
 
-static const char *why_not_run(const struct job *job, const char *name)
+static struct tag why_not_run(const struct job *job, const char *name)
 {
-	return unmet_need(job->rule, job->pmu) ?: known_crash(name);
+	struct tag unmet = unmet_need(job->rule, job->pmu);
+
+	return unmet.kind ? unmet : known_crash(name);
 }
 
 static bool runs_live(const struct job *job, const char *name)
 {
-	return job->rule->needs && !why_not_run(job, name);
+	return job->rule->needs && !why_not_run(job, name).kind;
 }
 
 static NORETURN void work_offline(const struct job *jobs, const struct strings *names, size_t first)
 {
 	for (size_t i = first; i < names->count; i++) {
-		const char *unmet = why_not_run(&jobs[i], names->items[i]);
+		struct tag unmet = why_not_run(&jobs[i], names->items[i]);
 		struct result result;
 
-		if (unmet) {
-			result = result_new(names->items[i], VERDICT_SKIP, unmet);
+		if (unmet.kind) {
+			result = result_new(names->items[i], VERDICT_SKIP, NULL);
+			result_set_cause(&result, unmet);
 		} else {
 			tap_flush(); /* so that a crash costs only this result */
 			result = check_offline(jobs[i].rule, jobs[i].pmu, names->items[i]);

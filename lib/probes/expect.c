@@ -83,15 +83,6 @@ void require_number(const char *offender, uint64_t expected, uint64_t seen)
 		require(false, offender, str("%" PRIu64, expected), str("%" PRIu64, seen));
 }
 
-void expect_errno(const char *offender, long result, int error)
-{
-	int seen = result == -1 ? errno : 0;
-
-	if (breached(seen != error))
-		rule_fail(offender, outcome_text(error),
-			  seen ? outcome_text(seen) : "it succeeded");
-}
-
 int expect_opens(const struct probe *probe)
 {
 	int fd = probe_open(probe);

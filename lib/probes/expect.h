@@ -20,8 +20,6 @@ int open_with_feature(const struct probe *probe, enum feature feature);
 /* Evidence. Unless it @holds, this fails and ends the rule. */
 void require(bool holds, const char *offender, const char *expected, const char *seen);
 void require_number(const char *offender, uint64_t expected, uint64_t seen);
-/* Fails the rule unless a call whose result was @result failed with @error. */
-void expect_errno(const char *offender, long result, int error);
 
 /* Fails the rule, and returns -1, unless this opens. */
 int expect_opens(const struct probe *probe);

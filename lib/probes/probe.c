@@ -42,8 +42,8 @@ struct probe probe_for(const struct pmu *pmu)
 		rule_blame("sysfs.type", pmu, "the PMU has no usable type");
 	if (!place(&probe, pmu))
 		rule_skip("none of the PMU's CPUs is online; bring one online");
-	if (is_system_pmu(pmu) && access_denied(ACCESS_CPU_WIDE))
-		rule_skip("%s", access_denied(ACCESS_CPU_WIDE));
+	if (is_system_pmu(pmu))
+		need_access(ACCESS_CPU_WIDE);
 	return probe;
 }
 

@@ -71,9 +71,4 @@ void probe_spare(int fd);
 /* Opens and closes. Returns 0 or the errno. */
 int probe_errno(const struct probe *probe);
 
-/* "EINVAL" */
-const char *errno_name(int error);
-/* "it opened", or "refused with EINVAL" */
-const char *outcome_text(int error);
-
 #endif

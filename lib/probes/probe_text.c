@@ -1,30 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Probes and their outcomes, in words. */
+/* Probes, in words. */
 #include <inttypes.h>
 #include <string.h>
 
 #include "probe.h"
-
-const char *errno_name(int error)
-{
-#define NAMED(constant) [constant] = #constant
-	/* Not strerrorname_np(), which only recent glibc has. */
-	static const char *const names[] = {
-		NAMED(EPERM),  NAMED(ENOENT), NAMED(ESRCH),	NAMED(EIO),	   NAMED(ENXIO),
-		NAMED(E2BIG),  NAMED(EBADF),  NAMED(EAGAIN),	NAMED(ENOMEM),	   NAMED(EACCES),
-		NAMED(EBUSY),  NAMED(ENODEV), NAMED(EINVAL),	NAMED(ENOSPC),	   NAMED(ENOSYS),
-		NAMED(ERANGE), NAMED(EROFS),  NAMED(EOVERFLOW), NAMED(EOPNOTSUPP),
-	};
-#undef NAMED
-
-	return (size_t)error < COUNT_OF(names) && names[error] ? names[error] :
-								 str("errno %d", error);
-}
-
-const char *outcome_text(int error)
-{
-	return error ? str("refused with %s", errno_name(error)) : "it opened";
-}
 
 static const char *attributes_text(const struct probe *probe)
 {

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "result.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/escape.h"
-#include "defect_causes.h"
+#include "sentences.h"
 #include "splat.h"
 
 static const char *const verdict_names[NR_VERDICTS] = {
@@ -51,10 +52,13 @@ struct result result_new(const char *name, enum verdict verdict, const char *cau
 	return result;
 }
 
-void result_note_once(struct result *result, char *note)
+void result_set_cause(struct result *result, struct tag tag)
 {
-	if (!strings_add_once(&result->notes, note))
-		free(note);
+	char *sentence = tag.kind || tag.detail ? tag_sentence(tag) : NULL;
+
+	result_set_text(&result->cause, sentence);
+	tag_set(&result->tag, tag.kind, tag.subject);
+	free(sentence);
 }
 
 void result_make_error(struct result *result, const char *cause)
@@ -63,19 +67,102 @@ void result_make_error(struct result *result, const char *cause)
 	char *both = has_earlier ? xasprintf("%s; %s", cause, result->cause) : xstrdup(cause);
 
 	result->verdict = VERDICT_ERROR;
-	result_set_text(&result->cause, both);
+	result_set_cause(result, (struct tag){ .detail = both });
 	free(both);
+}
+
+struct finding *result_add(struct result *result, const struct finding *finding)
+{
+	struct finding *added = APPEND(result->findings, result->nr_findings), worded = *finding;
+	char *expected = expected_sentence(finding), *seen = seen_sentence(finding);
+
+	if (strcmp(finding->offender, KERNEL_LOG) == 0)
+		splat_hide_task(seen);
+	worded.expected = expected;
+	worded.seen = seen;
+	*added = finding_copy(&worded);
+	free(expected);
+	free(seen);
+	return added;
 }
 
 void result_add_finding(struct result *result, const char *offender, const char *expected,
 			const char *seen)
 {
-	struct finding *finding = APPEND(result->findings, result->nr_findings);
+	result_add(result, &(struct finding){ FINDING_CONDITION, offender, .expected = expected,
+					      .seen = seen });
+}
 
-	*finding = (struct finding){ printable_copy(offender), printable_copy(expected),
-				     printable_copy(seen) };
-	if (strcmp(offender, KERNEL_LOG) == 0)
-		splat_hide_task(finding->seen);
+struct note *result_note(struct result *result, const char *format, ...)
+{
+	struct note *note = APPEND(result->notes, result->nr_notes);
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	text = xvasprintf(format, args);
+	va_end(args);
+	note->text = printable_copy(text);
+	free(text);
+	return note;
+}
+
+void result_add_note(struct result *result, struct tag tag)
+{
+	char *sentence = tag_sentence(tag);
+
+	tag_set(&result_note(result, "%s", sentence)->tag, tag.kind, tag.subject);
+	free(sentence);
+}
+
+static void free_note(struct note *note)
+{
+	free(note->text);
+	tag_set(&note->tag, TAG_NONE, NULL);
+}
+
+/* A stored note may name its defect in other words than ours. */
+static bool say_the_same(const struct note *one, const struct note *other)
+{
+	if (one->tag.kind == TAG_DEFECT && other->tag.kind == TAG_DEFECT)
+		return strcmp(one->tag.subject, other->tag.subject) == 0;
+	return strcmp(one->text, other->text) == 0;
+}
+
+void result_note_once(struct result *result, struct tag tag)
+{
+	struct note *last;
+
+	result_add_note(result, tag);
+	last = &result->notes[result->nr_notes - 1];
+	for_each(note, result->notes, result->nr_notes - 1) {
+		if (say_the_same(note, last)) {
+			free_note(last);
+			result->nr_notes--;
+			return;
+		}
+	}
+}
+
+const struct note *result_find_note(const struct result *result, enum tag_kind kind)
+{
+	for_each_note(note, result)
+		if (note->tag.kind == kind)
+			return note;
+	return NULL;
+}
+
+void result_drop_notes(struct result *result, enum tag_kind kind)
+{
+	size_t kept = 0;
+
+	for_each_note(note, result) {
+		if (note->tag.kind == kind)
+			free_note(note);
+		else
+			result->notes[kept++] = *note;
+	}
+	result->nr_notes = kept;
 }
 
 void result_measure(struct result *result, const char *name, uint64_t value, uint64_t least,
@@ -115,10 +202,12 @@ struct result result_copy(const struct result *original)
 	struct result copy = result_new(original->name, original->verdict, original->cause);
 
 	result_set_text(&copy.says, original->says);
+	tag_set(&copy.tag, original->tag.kind, original->tag.subject);
 	for_each_finding(finding, original)
-		result_add_finding(&copy, finding->offender, finding->expected, finding->seen);
-	for_each(note, original->notes.items, original->notes.count)
-		strings_add(&copy.notes, xstrdup(*note));
+		result_add(&copy, finding);
+	for_each_note(note, original)
+		tag_set(&result_note(&copy, "%s", note->text)->tag, note->tag.kind,
+			note->tag.subject);
 	for_each_measurement(measured, original)
 		result_measure(&copy, measured->name, measured->value, measured->least,
 			       measured->most);
@@ -132,24 +221,22 @@ struct result result_copy(const struct result *original)
 bool result_has_splat(const struct result *result)
 {
 	for_each_finding(finding, result)
-		if (strcmp(finding->offender, KERNEL_LOG) == 0 ||
-		    strcmp(finding->offender, "/proc/sys/kernel/tainted") == 0 ||
-		    glob_matches("/sys/kernel/*_count", finding->offender))
+		if (finding->kind == FINDING_SPLAT)
 			return true;
 	return false;
 }
 
 void result_free(struct result *result)
 {
-	for_each_finding(finding, result) {
-		free(finding->offender);
-		free(finding->expected);
-		free(finding->seen);
-	}
+	for_each_finding(finding, result)
+		finding_free(finding);
+	for_each_note(note, result)
+		free_note(note);
 	for_each_measurement(measurement, result)
 		free(measurement->name);
 	free(result->measurements);
-	strings_free(&result->notes);
+	free(result->notes);
+	tag_set(&result->tag, TAG_NONE, NULL);
 	strings_free(&result->steps);
 	for_each(text, result->advice, NR_ADVICE)
 		free(*text);
@@ -172,8 +259,7 @@ size_t results_count(const struct results *results, enum verdict verdict)
 void results_note_denial(struct results *results, const char *cause)
 {
 	for_each_result(result, results)
-		if (cause && !results->denial && result->verdict == VERDICT_SKIP &&
-		    strcmp(result->cause ?: "", cause) == 0)
+		if (cause && !results->denial && result->tag.kind == TAG_NO_ACCESS)
 			result_set_text(&results->denial, cause);
 }
 
@@ -196,10 +282,17 @@ static void name_defects(FILE *out, const struct results *results)
 {
 	struct strings sentences = { 0 };
 
-	for_each_result(result, results)
-		gather_defect(&sentences, result->cause);
-	for_each(sentence, sentences.items, sentences.count)
-		fprintf(out, " %s", *sentence);
+	for_each_result(result, results) {
+		char *sentence;
+
+		if (result->tag.kind != TAG_EXPECTED_DEFECT && result->tag.kind != TAG_KNOWN_CRASH)
+			continue;
+		sentence = tag_sentence(result->tag);
+		if (strings_add_once(&sentences, sentence))
+			fprintf(out, " %c%s.", toupper(*sentence), sentence + 1);
+		else
+			free(sentence);
+	}
 	strings_free(&sentences);
 }
 

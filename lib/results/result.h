@@ -3,7 +3,9 @@
 #ifndef PMUCHECK_RESULT_H
 #define PMUCHECK_RESULT_H
 
+#include "finding.h"
 #include "result_name.h"
+#include "tag.h"
 
 enum verdict {
 	VERDICT_PASS,
@@ -15,12 +17,10 @@ enum verdict {
 	NR_VERDICTS
 };
 
-struct finding {
-	char *offender, *expected, *seen;
+struct note {
+	char *text;
+	struct tag tag;
 };
-
-/* The offender of a finding that quotes the kernel. */
-#define KERNEL_LOG "kernel log"
 
 /* The one measurement whose fall is a regression. */
 #define MEASURED_COUNTERS "counters"
@@ -43,9 +43,11 @@ struct result {
 	enum verdict verdict;
 	char *says; /* the rule that was broken; else NULL */
 	char *cause; /* why it is a skip, an error or a known failure; else NULL */
+	struct tag tag; /* of the cause */
 	struct finding *findings;
 	size_t nr_findings;
-	struct strings notes;
+	struct note *notes;
+	size_t nr_notes;
 	struct measurement *measurements;
 	size_t nr_measurements;
 	char *advice[NR_ADVICE]; /* of a failure; any may be NULL */
@@ -64,6 +66,7 @@ struct results {
 #define for_each_result(result, results) for_each(result, (results)->items, (results)->count)
 #define for_each_finding(finding, result) \
 	for_each(finding, (result)->findings, (result)->nr_findings)
+#define for_each_note(note, result) for_each(note, (result)->notes, (result)->nr_notes)
 #define for_each_measurement(measurement, result) \
 	for_each(measurement, (result)->measurements, (result)->nr_measurements)
 
@@ -76,12 +79,26 @@ bool is_failure(enum verdict verdict);
 struct result result_new(const char *name, enum verdict verdict, const char *cause);
 struct result result_copy(const struct result *original);
 void result_set_text(char **field, const char *text);
-/* Takes over @note, which is on the heap. */
-void result_note_once(struct result *result, char *note);
+/* Sets the cause to the sentence for @tag. An empty tag takes the cause away. */
+void result_set_cause(struct result *result, struct tag tag);
 /* Keeps what the result has found, and puts @cause before any cause of an earlier error. */
 void result_make_error(struct result *result, const char *cause);
+
+/* Copies @finding, and makes the sentences that it lacks. */
+struct finding *result_add(struct result *result, const struct finding *finding);
+/* The same for a FINDING_CONDITION. */
 void result_add_finding(struct result *result, const char *offender, const char *expected,
 			const char *seen);
+
+/* A note that is only for people. */
+PRINTF_LIKE(2) struct note *result_note(struct result *result, const char *format, ...);
+void result_add_note(struct result *result, struct tag tag);
+/* The same, unless it has that note. */
+void result_note_once(struct result *result, struct tag tag);
+/* The first of that kind, or NULL. */
+const struct note *result_find_note(const struct result *result, enum tag_kind kind);
+void result_drop_notes(struct result *result, enum tag_kind kind);
+
 /* Replaces an earlier measurement of that name. */
 void result_measure(struct result *result, const char *name, uint64_t value, uint64_t least,
 		    uint64_t most);
@@ -93,7 +110,7 @@ bool result_has_splat(const struct result *result);
 void result_free(struct result *result);
 
 size_t results_count(const struct results *results, enum verdict verdict);
-/* Sets .denial, if a result was skipped for @cause, the run's NO_ACCESS_FACT. That may be NULL. */
+/* Sets .denial to @cause, the run's NO_ACCESS_FACT or NULL, if lack of access skipped a result. */
 void results_note_denial(struct results *results, const char *cause);
 int results_exit_code(const struct results *results);
 /* One sentence, as a heap string. */

@@ -75,12 +75,21 @@ void tap_drain(void)
 	fdatasync(STDOUT_FILENO);
 }
 
+static void print_tag(const char *key, struct tag tag)
+{
+	if (tag.kind)
+		tap_comment("%s: %s%s%s", key, tag_name(tag.kind), *tag.subject ? " " : "",
+			    tag.subject);
+}
+
 static void print_diagnostics(const struct result *result)
 {
 	if (result->verdict != VERDICT_PASS)
 		tap_comment("verdict: %s", verdict_name(result->verdict));
-	for_each(note, result->notes.items, result->notes.count)
-		tap_comment("note: %s", *note);
+	for_each_note(note, result) {
+		tap_comment("note: %s", note->text);
+		print_tag("note-tag", note->tag);
+	}
 	for_each_measurement(measured, result) {
 		char *text = measurement_text(measured);
 
@@ -90,14 +99,19 @@ static void print_diagnostics(const struct result *result)
 	if (result->says && result->verdict != VERDICT_WARN)
 		tap_comment("rule: %s", result->says);
 	for_each_finding(finding, result) {
+		char *data = finding_data(finding);
+
 		tap_comment("offender: %s", finding->offender);
 		tap_comment("expected: %s", finding->expected);
 		tap_comment("seen: %s", finding->seen);
+		tap_comment("data: %s", data);
+		free(data);
 	}
 	if (result->says && result->verdict == VERDICT_WARN)
 		tap_comment("warning: %s", result->says);
 	if (result->cause)
 		tap_comment("cause: %s", result->cause);
+	print_tag("cause-tag", result->tag);
 	for (enum advice kind = 0; kind < NR_ADVICE; kind++)
 		if (result->advice[kind])
 			tap_comment("%s: %s", advice_keys[kind], result->advice[kind]);

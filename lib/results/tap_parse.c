@@ -44,6 +44,16 @@ static void parse_measurement(struct result *pending, const char *text)
 	free(name);
 }
 
+static void parse_tag(struct tag *tag, const char *text)
+{
+	char *subject = xstrdup(text), *name = strsep(&subject, " ");
+
+	/* It has one already if the line between the two was lost. */
+	if (!tag->kind)
+		tag_set(tag, tag_named(name), subject);
+	free(name);
+}
+
 static void parse_diagnostic(struct result *pending, const char *line)
 {
 	struct finding *last =
@@ -57,15 +67,23 @@ static void parse_diagnostic(struct result *pending, const char *line)
 		return;
 	}
 	if (value_of(line, "offender"))
-		result_add_finding(pending, value_of(line, "offender"), "", "");
+		result_add(pending, &(struct finding){ .offender = value_of(line, "offender"),
+						       .expected = "",
+						       .seen = "" });
 	else if (value_of(line, "expected") && last)
-		result_set_text(&last->expected, value_of(line, "expected"));
+		result_set_text((char **)&last->expected, value_of(line, "expected"));
 	else if (value_of(line, "seen") && last)
-		result_set_text(&last->seen, value_of(line, "seen"));
+		result_set_text((char **)&last->seen, value_of(line, "seen"));
+	else if (value_of(line, "data") && last)
+		finding_read_data(last, value_of(line, "data"));
 	else if (value_of(line, "cause"))
 		result_set_text(&pending->cause, value_of(line, "cause"));
+	else if (value_of(line, "cause-tag"))
+		parse_tag(&pending->tag, value_of(line, "cause-tag"));
 	else if (value_of(line, "note"))
-		strings_add(&pending->notes, printable_copy(value_of(line, "note")));
+		result_note(pending, "%s", value_of(line, "note"));
+	else if (value_of(line, "note-tag") && pending->notes)
+		parse_tag(&pending->notes[pending->nr_notes - 1].tag, value_of(line, "note-tag"));
 	else if (value_of(line, "measured"))
 		parse_measurement(pending, value_of(line, "measured"));
 	else if (value_of(line, "steps"))

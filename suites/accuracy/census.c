@@ -87,14 +87,28 @@ static enum standing standing_of(const struct pmu *pmu, const struct event *even
 	return record->has_moved ? MOVED : NOT_VALIDATED;
 }
 
+/* @names has a space before each. */
+static void note_events(enum standing standing, const char *names)
+{
+	static const enum tag_kind tags[NR_STANDINGS] = {
+		[NOT_VALIDATED] = TAG_NOT_VALIDATED,
+		[MOVED] = TAG_ONLY_MOVED,
+		[VALIDATED] = TAG_VALIDATED,
+	};
+
+	if (standing == JUDGED_ELSEWHERE)
+		rule_note("for the rule on memory to validate:%s", names);
+	else
+		rule_note_for((struct tag){ tags[standing], .subject = names + 1 });
+}
+
 /* Returns how many there are. */
 static int list_events(const struct pmu *pmu, const struct record *records, enum standing standing)
 {
-	static const char *const labels[NR_STANDINGS][2] = {
-		[NOT_VALIDATED] = { "not validated", "not-validated" },
-		[MOVED] = { "only seen to move", "moved" },
-		[VALIDATED] = { "validated", "validated" },
-		[JUDGED_ELSEWHERE] = { "for the rule on memory to validate" },
+	static const char *const measurements[NR_STANDINGS] = {
+		[NOT_VALIDATED] = "not-validated",
+		[MOVED] = "moved",
+		[VALIDATED] = "validated",
 	};
 	const char *names = "";
 	int count = 0;
@@ -104,14 +118,14 @@ static int list_events(const struct pmu *pmu, const struct record *records, enum
 			continue;
 		names = str("%s %s", names, event->name);
 		if (++count % NAMES_PER_NOTE == 0) {
-			rule_note("%s:%s", labels[standing][0], names);
+			note_events(standing, names);
 			names = "";
 		}
 	}
 	if (*names)
-		rule_note("%s:%s", labels[standing][0], names);
-	if (labels[standing][1])
-		rule_measure(labels[standing][1], count);
+		note_events(standing, names);
+	if (measurements[standing])
+		rule_measure(measurements[standing], count);
 	return count;
 }
 

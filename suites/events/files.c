@@ -24,8 +24,8 @@ static void check_text_only(const struct pmu *pmu)
 {
 	struct attributes marks = padded_events(pmu);
 
-	if (!marks.count && !is_live(pmu->machine))
-		rule_skip(NEEDS_LIVE_KERNEL);
+	if (!marks.count)
+		need_live_kernel(pmu);
 	if (breached(marks.count))
 		for_each_file(mark, marks)
 			rule_fail(str("events/%s", file_name(mark)),

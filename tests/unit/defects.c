@@ -45,9 +45,12 @@ static const char *judged(const char *name, const char *offender, const char *fu
 
 	result_add_finding(&result, offender, "this", "that");
 	if (further)
-		result_add_finding(&result, further, "this", "that");
+		result_add(&result,
+			   &(struct finding){ strcmp(further, KERNEL_LOG) ? FINDING_CONDITION :
+									    FINDING_SPLAT,
+					      .offender = further });
 	known_apply(&result, !options.strict);
-	word = result.verdict == VERDICT_KNOWN ? "known" : result.notes.count ? "named" : "new";
+	word = result.verdict == VERDICT_KNOWN ? "known" : result.nr_notes ? "named" : "new";
 	result_free(&result);
 	return word;
 }
@@ -84,15 +87,15 @@ TEST(nothing_else_is_expected)
 TEST(a_crash_is_held_back_only_where_it_is_known)
 {
 	boot("6.12.0", 0, "acme");
-	EXPECT_TRUE(known_crash(CRASHING) && !known_crash(OF_DRIVER));
+	EXPECT_TRUE(known_crash(CRASHING).kind && !known_crash(OF_DRIVER).kind);
 	boot("6.12.0", RELEASE(7, 3), "acme");
-	EXPECT_TRUE(known_crash(CRASHING) != NULL);
+	EXPECT_TRUE(known_crash(CRASHING).kind);
 	boot("6.1.0", RELEASE(6, 12), "acme");
-	EXPECT_TRUE(known_crash(CRASHING) != NULL);
+	EXPECT_TRUE(known_crash(CRASHING).kind);
 	boot("6.1.0", 0, "acme");
-	EXPECT_TRUE(!known_crash(CRASHING));
+	EXPECT_TRUE(!known_crash(CRASHING).kind);
 	boot("6.12.0", 0, "other");
-	EXPECT_TRUE(!known_crash(CRASHING));
+	EXPECT_TRUE(!known_crash(CRASHING).kind);
 }
 
 TEST(only_its_own_name_asks_for_a_crash)
@@ -104,26 +107,30 @@ TEST(only_its_own_name_asks_for_a_crash)
 	boot("6.12.0", 0, "acme");
 	for_each(glob, asking, COUNT_OF(asking)) {
 		options.only = (struct strings){ (const char **)glob, 1 };
-		EXPECT_TRUE(!known_crash(CRASHING));
+		EXPECT_TRUE(!known_crash(CRASHING).kind);
 	}
 	for_each(glob, others, COUNT_OF(others)) {
 		options.only = (struct strings){ (const char **)glob, 1 };
-		EXPECT_TRUE(known_crash(CRASHING) != NULL);
+		EXPECT_TRUE(known_crash(CRASHING).kind);
 	}
 }
 
 TEST(the_verdict_names_each_defect_once)
 {
-	struct strings sentences = { 0 };
+	struct results results = { 0 };
+	char *verdict;
 
 	boot("6.12.0", 0, "acme");
-	gather_defect(&sentences, known_crash(CRASHING));
-	gather_defect(&sentences, known_crash(CRASHING));
-	gather_defect(&sentences, "needs --disruptive");
-	gather_defect(&sentences, NULL);
-	ASSERT_EQ(1, sentences.count);
-	EXPECT_STREQ("Not run, as it crashes this kernel: acme oopses.", sentences.items[0]);
-	strings_free(&sentences);
+	while (results.count < 3)
+		*APPEND(results.items, results.count) =
+			result_new(CRASHING, VERDICT_SKIP, "a cause");
+	result_set_cause(&results.items[0], known_crash(CRASHING));
+	result_set_cause(&results.items[1], known_crash(CRASHING));
+	verdict = results_verdict_text(&results);
+	EXPECT_TRUE(
+		ends_with(verdict, "be made. Not run, as it crashes this kernel: acme oopses."));
+	free(verdict);
+	results_free(&results);
 }
 
 TEST_HARNESS_MAIN

@@ -27,19 +27,6 @@ static PRINTF_LIKE(2) void say(struct strings *list, const char *format, ...)
 	strings_add(list, text);
 }
 
-/* An event that is not a task's is opened on its PMU's owner, which differs from boot to boot. */
-static char *on_any_cpu(const char *offender)
-{
-	static const char mark[] = "} on CPU ";
-	const char *cpu = strstr(offender, mark);
-
-	if (!cpu)
-		return xstrdup(offender);
-	cpu += strlen(mark);
-	return xasprintf("%.*s%s", (int)(cpu - offender), offender,
-			 cpu + strspn(cpu, "0123456789"));
-}
-
 static json_t *offenders_of(const struct result *result)
 {
 	json_t *offenders = allocated(json_object());
@@ -49,9 +36,9 @@ static json_t *offenders_of(const struct result *result)
 	return offenders;
 }
 
-static json_t *owners_of(json_t *table, const char *offender)
+static json_t *owners_of(json_t *table, const struct finding *finding)
 {
-	char *key = on_any_cpu(offender);
+	char *key = finding_subject(finding);
 	json_t *owners = member(table, key, json_array);
 
 	free(key);
@@ -65,10 +52,10 @@ static void compare_offenders(const struct result *older, const struct result *n
 
 	for_each_finding(finding, older)
 		if (!json_object_get(after, finding->offender))
-			json_array_append_new(owners_of(gone, finding->offender), json_true());
+			json_array_append_new(owners_of(gone, finding), json_true());
 	for_each_finding(finding, newer) {
 		if (json_object_get(before, finding->offender) ||
-		    json_array_remove(owners_of(gone, finding->offender), 0) == 0)
+		    json_array_remove(owners_of(gone, finding), 0) == 0)
 			continue;
 		say(is_failure(newer->verdict) ? &regressions : &changes,
 		    "new offender: %s: %s: %s", newer->name, finding->offender, finding->seen);

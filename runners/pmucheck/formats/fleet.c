@@ -91,8 +91,8 @@ static void keep_problem(struct board *board, const struct result *result)
 		part.nr_findings = FINDINGS_PER_RESULT;
 	*kept = result_copy(&part);
 	if (part.nr_findings < result->nr_findings)
-		strings_add(&kept->notes, xasprintf("the board's own report has %zu more offenders",
-						    result->nr_findings - part.nr_findings));
+		result_note(kept, "the board's own report has %zu more offenders",
+			    result->nr_findings - part.nr_findings);
 }
 
 static void keep_pmus(struct fleet *fleet, struct board *board, struct record *record)

@@ -9,13 +9,20 @@
 #define MAX_INCIDENTS 32
 #define KSELFTEST "selftests: "
 
-void incidents_add(struct incidents *incidents, unsigned int line, const char *offender,
-		   const char *expected, const char *seen)
+void incidents_add(struct incidents *incidents, unsigned int line, const struct finding *finding)
 {
 	if (incidents->found.nr_findings == MAX_INCIDENTS)
 		return;
-	result_add_finding(&incidents->found, offender, expected, seen);
-	strings_add(&incidents->found.notes, xasprintf("see line %u of the log", line));
+	result_add(&incidents->found, finding);
+	result_note(&incidents->found, "see line %u of the log", line);
+}
+
+void incidents_add_loss(struct incidents *incidents, unsigned int line, const char *offender,
+			const char *expected, const char *seen)
+{
+	incidents_add(incidents, line,
+		      &(struct finding){ FINDING_CONDITION, offender, .expected = expected,
+					 .seen = seen });
 }
 
 /* In "FOLDER: PROGRAM ...": the program, as a heap string, if it is ours; else NULL. */
@@ -29,8 +36,8 @@ static char *our_program(const char *text)
 static void end_suite(struct incidents *incidents, unsigned int line)
 {
 	if (incidents->suite && !incidents->has_run)
-		incidents_add(incidents, line, incidents->suite, "its results",
-			      "kselftest started it, and nothing follows");
+		incidents_add_loss(incidents, line, incidents->suite, "its results",
+				   "kselftest started it, and nothing follows");
 	result_set_text(&incidents->suite, NULL);
 	incidents->has_run = false;
 }
@@ -47,7 +54,7 @@ static bool read_verdict(struct incidents *incidents, unsigned int line, const c
 		return false;
 	program = our_program(rest + strlen(" " KSELFTEST));
 	if (program && failed && !(incidents->has_run && run_failed)) {
-		incidents_add(incidents, line, program, "ok, or a result that fails", text);
+		incidents_add_loss(incidents, line, program, "ok, or a result that fails", text);
 		incidents->has_run = true;
 	}
 	end_suite(incidents, line);
@@ -97,16 +104,19 @@ void incidents_report(struct incidents *incidents, unsigned int last_line, struc
 
 	end_suite(incidents, last_line);
 	if (incidents->ended_with_ours && incidents->done < incidents->planned)
-		incidents_add(incidents, last_line, "kselftest", "all the programs of its plan",
-			      "the log ends after one of our suites");
+		incidents_add_loss(incidents, last_line, "kselftest",
+				   "all the programs of its plan",
+				   "the log ends after one of our suites");
 	for_each_finding(finding, found) {
 		struct result *result;
 
 		if (has_finding(record, finding))
 			continue;
 		result = console_result(record);
-		result_add_finding(result, finding->offender, finding->expected, finding->seen);
-		result_note_once(result, xstrdup(found->notes.items[finding - found->findings]));
+		result_add(result, finding);
+		result_note_once(
+			result,
+			(struct tag){ .detail = found->notes[finding - found->findings].text });
 	}
 	result_free(found);
 }

@@ -14,8 +14,10 @@ struct incidents {
 	bool ended_with_ours;
 };
 
-void incidents_add(struct incidents *incidents, unsigned int line, const char *offender,
-		   const char *expected, const char *seen);
+void incidents_add(struct incidents *incidents, unsigned int line, const struct finding *finding);
+/* The same for a FINDING_CONDITION. */
+void incidents_add_loss(struct incidents *incidents, unsigned int line, const char *offender,
+			const char *expected, const char *seen);
 /*
  * Returns whether @text, at line @number, is kselftest's. @plan is the last that no run has
  * claimed. @run_failed: the latest run has a failure, or is incomplete.

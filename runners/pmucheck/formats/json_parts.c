@@ -23,7 +23,7 @@ static json_t *pack_number(uint64_t number)
 
 static json_t *pack_measurements(const struct result *result)
 {
-	json_t *object = result->nr_measurements ? json_object() : NULL;
+	json_t *object = json_object();
 
 	for_each_measurement(measured, result) {
 		json_t *least = measured->least ? pack_number(measured->least) : NULL;
@@ -36,21 +36,77 @@ static json_t *pack_measurements(const struct result *result)
 	return object;
 }
 
+/* A number stays a string if it is in hexadecimal, or too large for Jansson. */
+static json_t *pack_field(enum finding_field field, const char *text)
+{
+	bool is_number = field == FIELD_VALUE || field == FIELD_LEAST || field == FIELD_MOST;
+	const char *rest = text;
+	uint64_t number;
+
+	if (is_number && scan_digits(&rest, 10, &number) && !*rest && number <= INT64_MAX)
+		return json_integer(number);
+	return json_string(text);
+}
+
+static json_t *pack_finding(const struct finding *finding)
+{
+	char *subject = finding_subject(finding);
+	int cpu = finding_cpu(finding);
+	json_t *object =
+		allocated(json_pack("{ssssssssso*}", "offender", finding->offender, "expected",
+				    finding->expected, "seen", finding->seen, "subject", subject,
+				    "cpu", cpu < 0 ? NULL : json_integer(cpu)));
+
+	for (enum finding_field field = 0; field < NR_FINDING_FIELDS; field++) {
+		char *text = finding_get(finding, field);
+
+		if (text)
+			json_object_set_new(object, finding_keys[field], pack_field(field, text));
+		free(text);
+	}
+	free(subject);
+	return object;
+}
+
+static json_t *pack_tag(struct tag tag)
+{
+	if (!tag.kind)
+		return NULL;
+	return json_pack("{ssss*}", "kind", tag_name(tag.kind), "subject",
+			 *tag.subject ? tag.subject : NULL);
+}
+
+/* The tags are a list of their own, with a null for each note that has none. */
+static void pack_notes(json_t *object, const struct result *result)
+{
+	json_t *tags = json_array();
+	bool has_tag = false;
+
+	for_each_note(note, result) {
+		json_array_append_new(member(object, "notes", json_array), json_string(note->text));
+		json_array_append_new(tags, pack_tag(note->tag) ?: json_null());
+		has_tag |= note->tag.kind != TAG_NONE;
+	}
+	if (has_tag)
+		json_object_set(object, "note_tags", tags);
+	json_decref(tags);
+}
+
 static json_t *pack_result(const struct result *result)
 {
 	json_t *findings = result->nr_findings ? json_array() : NULL, *object;
 	char *cause = result->cause ? with_letters(result->cause) : NULL;
 
 	for_each_finding(finding, result)
-		json_array_append_new(findings, json_pack("{ssssss}", "offender", finding->offender,
-							  "expected", finding->expected, "seen",
-							  finding->seen));
-	object = allocated(json_pack("{ssssss*ss*so*so*so*}", "name", result->name, "verdict",
+		json_array_append_new(findings, pack_finding(finding));
+	object = allocated(json_pack("{ssssss*ss*so*so*}", "name", result->name, "verdict",
 				     verdict_name(result->verdict), "rule", result->says, "cause",
-				     cause, "findings", findings, "notes",
-				     result->notes.count ? pack_strings(&result->notes) : NULL,
-				     "measurements", pack_measurements(result)));
+				     cause, "cause_tag", pack_tag(result->tag), "findings",
+				     findings));
 	free(cause);
+	pack_notes(object, result);
+	if (result->nr_measurements)
+		json_object_set_new(object, "measurements", pack_measurements(result));
 	for (enum advice kind = 0; kind < NR_ADVICE; kind++)
 		if (result->advice[kind])
 			json_object_set_new(object, advice_keys[kind],

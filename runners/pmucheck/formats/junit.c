@@ -13,11 +13,15 @@
 
 static void put_details(FILE *out, const struct result *result)
 {
-	for_each_finding(finding, result)
-		markup(out, "offender: %s\nexpected: %s\nseen: %s\n", finding->offender,
-		       finding->expected, finding->seen);
-	for_each(note, result->notes.items, result->notes.count)
-		markup(out, "note: %s\n", *note);
+	for_each_finding(finding, result) {
+		char *data = finding_data(finding);
+
+		markup(out, "offender: %s\nexpected: %s\nseen: %s\ndata: %s\n", finding->offender,
+		       finding->expected, finding->seen, data);
+		free(data);
+	}
+	for_each_note(note, result)
+		markup(out, "note: %s\n", note->text);
 	for (enum advice kind = 0; kind < NR_ADVICE; kind++)
 		if (result->advice[kind])
 			markup(out, "%s: %s\n", advice_keys[kind], result->advice[kind]);

@@ -10,6 +10,7 @@
 #include "log_lines.h"
 #include "log_runs.h"
 #include "model/snapshot.h"
+#include "results/older.h"
 #include "results/tap.h"
 #include "results/tap_parse.h"
 
@@ -35,8 +36,9 @@ static void end_crash(struct reader *reader, bool is_told)
 	struct console *console = &reader->console;
 
 	if (console->death_line && !is_told)
-		incidents_add(&reader->incidents, console->death_line, KERNEL_LOG, "no crash",
-			      textfile_trim(console->crash));
+		incidents_add(&reader->incidents, console->death_line,
+			      &(struct finding){ FINDING_SPLAT, KERNEL_LOG, .expected = "no crash",
+						 .seen = textfile_trim(console->crash) });
 	console->crash = NULL;
 	console->death_line = 0;
 }
@@ -234,6 +236,7 @@ static void take_result(struct reader *reader, struct result *result)
 	}
 	if (result->verdict == VERDICT_PASS && result->says && !run->damage)
 		run->damage = xasprintf("%s passes, and yet breaks its rule", result->name);
+	type_older_result(result);
 	end_crash(reader, result_has_splat(result));
 	run->last_number = reader->parser.number;
 	run->past_head = true;

@@ -106,12 +106,12 @@ static void keep_incidents(struct run *replaced, struct incidents *incidents)
 		for_each_finding(finding, result)
 			if (result->verdict == VERDICT_ERROR &&
 			    (is_about_log(result) ||
-			     splat_opened_by(finding->seen) > SPLAT_WARNING))
-				incidents_add(incidents, replaced->first_line, finding->offender,
-					      finding->expected, finding->seen);
+			     (finding->kind == FINDING_SPLAT &&
+			      splat_opened_by(finding->seen) > SPLAT_WARNING)))
+				incidents_add(incidents, replaced->first_line, finding);
 	if (replaced->running && !record_find(&replaced->record, replaced->running))
-		incidents_add(incidents, replaced->first_line, replaced->running, "its result",
-			      "an earlier run stops while this rule was running");
+		incidents_add_loss(incidents, replaced->first_line, replaced->running, "its result",
+				   "an earlier run stops while this rule was running");
 }
 
 void runs_add(struct runs *runs, struct run *run, struct incidents *incidents, const char *path)
@@ -155,7 +155,8 @@ static void blame_crash(struct result *result, const char *crash)
 	cause = xasprintf("%s: %s", splat_name(splat_opened_by(crash)) ?: "kernel crash",
 			  result->cause ?: "the run stopped here");
 	result_set_text(&result->cause, cause);
-	result_add_finding(result, KERNEL_LOG, "no crash", crash);
+	result_add(result, &(struct finding){ FINDING_SPLAT, KERNEL_LOG, .expected = "no crash",
+					      .seen = crash });
 	free(cause);
 }
 
@@ -213,10 +214,7 @@ static void add_losses(struct run *run)
 
 	add_running_rule(run);
 	if (run->damage) {
-		char *cause = xasprintf(DAMAGED_LOG "%s", run->damage);
-
-		record_add_loss(record, cause);
-		free(cause);
+		record_add_loss(record, (struct tag){ TAG_DAMAGED_LOG, .detail = run->damage });
 		return;
 	}
 	record_expect_plan(record, arrived, "log");
@@ -234,7 +232,7 @@ static void compare_cpus(const struct run *sum, const struct run *later,
 	snprintf(expected, sizeof(expected), "%d, as in the first run", had);
 	snprintf(seen, sizeof(seen), "%d", has);
 	if (has && has < had)
-		incidents_add(incidents, later->first_line, "online CPUs", expected, seen);
+		incidents_add_loss(incidents, later->first_line, "online CPUs", expected, seen);
 }
 
 bool runs_sum(struct runs *runs, struct record *record, struct incidents *incidents,

@@ -43,7 +43,12 @@ void record_bring_up_to_date(struct record *record)
 		find_denial(record);
 	for_each(entry, record->stale.items, record->stale.count)
 		drop_folder_of_list(*entry);
-	for_each_result(result, &record->results)
-		for_each(note, result->notes.items, result->notes.count)
-			drop_folder_of_list(after_prefix(*note, "its waiver has expired: "));
+	for_each_result(result, &record->results) {
+		for_each_note(note, result) {
+			if (note->tag.kind != TAG_EXPIRED_WAIVER)
+				continue;
+			drop_folder_of_list(after_prefix(note->text, "its waiver has expired: "));
+			drop_folder_of_list(note->tag.subject);
+		}
+	}
 }

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/owners.h"
-
 struct cause {
 	const char *text;
 	json_t *places;
@@ -30,7 +28,7 @@ json_t *skips_by_cause(const struct results *results)
 		const char *cause = result->cause ?: "no cause given";
 
 		/* These name a result, and so would differ for each PMU. */
-		if (strstr(cause, OWNER_MARK))
+		if (result->tag.kind == TAG_PREREQUISITE)
 			cause = "they build on a check that did not pass";
 		if (result->verdict == VERDICT_SKIP)
 			json_array_append_new(member(found, cause, json_array),

@@ -143,8 +143,11 @@ static void write_unfinished(void)
 {
 	struct record record = { 0 };
 
-	record_add_loss(&record, "pmucheck did not finish: it refused its input, was killed or is "
-				 "still running, or the kernel crashed");
+	record_add_loss(
+		&record,
+		(struct tag){
+			.detail = "pmucheck did not finish: it refused its input, was killed or is "
+				  "still running, or the kernel crashed" });
 	write_all((struct subject){ .record = &record, .is_interim = true });
 	record_free(&record);
 }

@@ -18,11 +18,15 @@ void record_take_snapshot(struct record *record, char *text)
 	machine_build(record->machine, false, look_up_driver);
 }
 
-void record_add_loss(struct record *record, const char *cause)
+void record_add_loss(struct record *record, struct tag cause)
 {
-	if (!record_find(record, COMPLETE_RESULT))
-		*APPEND(record->results.items, record->results.count) =
-			result_new(COMPLETE_RESULT, VERDICT_ERROR, cause);
+	struct result *loss;
+
+	if (record_find(record, COMPLETE_RESULT))
+		return;
+	loss = APPEND(record->results.items, record->results.count);
+	*loss = result_new(COMPLETE_RESULT, VERDICT_ERROR, NULL);
+	result_set_cause(loss, cause);
 }
 
 void record_expect_plan(struct record *record, size_t arrived, const char *holder)
@@ -31,7 +35,7 @@ void record_expect_plan(struct record *record, size_t arrived, const char *holde
 				record->planned);
 
 	if (arrived < record->planned)
-		record_add_loss(record, cause);
+		record_add_loss(record, (struct tag){ .detail = cause });
 	free(cause);
 }
 

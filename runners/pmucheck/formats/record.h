@@ -12,10 +12,6 @@
 #define COMPLETE_RESULT "run.system.complete"
 /* The error for what a console shows between results: a crash, or a suite that did not run. */
 #define CONSOLE_RESULT "run.system.console"
-/* Starts COMPLETE_RESULT's cause when the results that did arrive cannot be trusted. */
-#define DAMAGED_LOG "the log is damaged: "
-/* And for a board of a fleet whose log has no run. */
-#define NEVER_RAN "pmucheck never started on this board: "
 
 struct record {
 	const char *path; /* NULL for the run in progress */
@@ -40,7 +36,7 @@ void record_parse(struct record *record, struct textfile *file);
 /* Builds the machine from a snapshot, and takes over @text, a heap string. */
 void record_take_snapshot(struct record *record, char *text);
 /* Adds the error COMPLETE_RESULT, unless it is there. */
-void record_add_loss(struct record *record, const char *cause);
+void record_add_loss(struct record *record, struct tag cause);
 /* Does so if fewer results @arrived than were planned. @holder is "log" or "file". */
 void record_expect_plan(struct record *record, size_t arrived, const char *holder);
 void record_free(struct record *record);

@@ -91,8 +91,8 @@ static void try_to_read(void *argument)
 static char *why_never_ran(const struct textfile *file)
 {
 	if (!file->size)
-		return xstrdup(NEVER_RAN "its log is empty");
-	return xasprintf(NEVER_RAN "its log ends at line %u", file->line_number);
+		return xstrdup("its log is empty");
+	return xasprintf("its log ends at line %u", file->line_number);
 }
 
 enum board_file record_read_board(struct record *record, const char *path)
@@ -109,7 +109,8 @@ enum board_file record_read_board(struct record *record, const char *path)
 		cause = why_never_ran(&attempt.file);
 	}
 	if (cause)
-		record_add_loss(record, cause);
+		record_add_loss(record, (struct tag){ refusal ? TAG_NONE : TAG_NEVER_RAN,
+						      .detail = cause });
 	free(cause);
 	free(attempt.file.data);
 	if (!refusal)

@@ -7,6 +7,7 @@
 #include "formats.h"
 #include "json_parts.h"
 #include "model/snapshot.h"
+#include "results/older.h"
 
 #define FORMAT "pmucheck-result"
 #define VERSION 1
@@ -124,18 +125,68 @@ static void unpack_measurements(const struct reader *reader, json_t *all, struct
 	}
 }
 
+static void unpack_tag(const struct reader *reader, json_t *object, struct tag *tag)
+{
+	const char *kind, *subject = NULL;
+	json_error_t error;
+
+	if (!object || json_is_null(object))
+		return;
+	require(reader,
+		!json_unpack_ex(object, &error, 0, "{sss?s}", "kind", &kind, "subject", &subject),
+		error.text);
+	tag_set(tag, tag_named(kind), subject);
+}
+
+static void unpack_notes(const struct reader *reader, json_t *object, struct result *result)
+{
+	json_t *notes = list_of(reader, json_object_get(object, "notes"));
+	json_t *tags = list_of(reader, json_object_get(object, "note_tags"));
+
+	for (size_t i = 0; i < json_array_size(notes); i++) {
+		struct note *note =
+			result_note(result, "%s", text_of(reader, json_array_get(notes, i)));
+
+		unpack_tag(reader, json_array_get(tags, i), &note->tag);
+	}
+}
+
+static void unpack_finding(const struct reader *reader, json_t *object, struct result *result)
+{
+	struct finding words = { 0 }, *finding;
+	json_error_t error;
+
+	require(reader,
+		!json_unpack_ex(object, &error, 0, "{ssssss}", "offender", &words.offender,
+				"expected", &words.expected, "seen", &words.seen),
+		error.text);
+	finding = result_add(result, &words);
+	for (enum finding_field field = 0; field < NR_FINDING_FIELDS; field++) {
+		json_t *value = json_object_get(object, finding_keys[field]);
+		char number[24], cause[80];
+
+		snprintf(number, sizeof(number), "%lld", json_integer_value(value));
+		snprintf(cause, sizeof(cause), "a finding has a malformed \"%s\"",
+			 finding_keys[field]);
+		require(reader,
+			!value || finding_set(finding, field,
+					      json_is_integer(value) ? number :
+								       text_of(reader, value)),
+			cause);
+	}
+}
+
 static void unpack_result(struct reader *reader, json_t *object, struct record *record)
 {
-	const char *name, *verdict, *says = NULL, *cause = NULL, *offender, *expected, *seen;
-	json_t *findings = NULL, *notes = NULL;
+	const char *name, *verdict, *says = NULL, *cause = NULL;
+	json_t *findings = NULL;
 	struct result *result;
 	json_error_t error;
 
 	reader->near = json_string_value(json_object_get(object, "name")) ?: "results";
 	require(reader,
-		!json_unpack_ex(object, &error, 0, "{sssss?ss?ss?os?o}", "name", &name, "verdict",
-				&verdict, "rule", &says, "cause", &cause, "findings", &findings,
-				"notes", &notes),
+		!json_unpack_ex(object, &error, 0, "{sssss?ss?ss?o}", "name", &name, "verdict",
+				&verdict, "rule", &says, "cause", &cause, "findings", &findings),
 		error.text);
 	require(reader, is_result_name(name), "a result's name is suite.pmu.rule");
 	require(reader, !record_find(record, name), "two results have this name");
@@ -144,7 +195,8 @@ static void unpack_result(struct reader *reader, json_t *object, struct record *
 	result = APPEND(record->results.items, record->results.count);
 	*result = result_new(name, verdict_named(verdict), cause);
 	result_set_text(&result->says, says);
-	unpack_strings(reader, notes, &result->notes);
+	unpack_tag(reader, json_object_get(object, "cause_tag"), &result->tag);
+	unpack_notes(reader, object, result);
 	unpack_strings(reader, json_object_get(object, "steps"), &result->steps);
 	for (enum advice kind = 0; kind < NR_ADVICE; kind++)
 		if (json_object_get(object, advice_keys[kind]))
@@ -152,14 +204,9 @@ static void unpack_result(struct reader *reader, json_t *object, struct record *
 				&result->advice[kind],
 				text_of(reader, json_object_get(object, advice_keys[kind])));
 	unpack_measurements(reader, json_object_get(object, "measurements"), result);
-	for (size_t i = 0; i < json_array_size(list_of(reader, findings)); i++) {
-		require(reader,
-			!json_unpack_ex(json_array_get(findings, i), &error, 0, "{ssssss}",
-					"offender", &offender, "expected", &expected, "seen",
-					&seen),
-			error.text);
-		result_add_finding(result, offender, expected, seen);
-	}
+	for (size_t i = 0; i < json_array_size(list_of(reader, findings)); i++)
+		unpack_finding(reader, json_array_get(findings, i), result);
+	type_older_result(result);
 }
 
 static void unpack_facts(struct reader *reader, json_t *root, const char *group,

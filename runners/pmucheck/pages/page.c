@@ -106,7 +106,7 @@ void page_result(FILE *out, const struct result *result)
 	}
 	put_advice(out, result);
 	plot_measurements(out, result);
-	for_each(note, result->notes.items, result->notes.count)
-		markup(out, "<p class=\"dim\">Note: %s</p>\n", *note);
+	for_each_note(note, result)
+		markup(out, "<p class=\"dim\">Note: %s</p>\n", note->text);
 	fputs("</article>\n", out);
 }

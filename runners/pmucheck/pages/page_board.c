@@ -56,21 +56,18 @@ static void put_limits(FILE *out, const struct record *record)
 	strings_free(&limits);
 }
 
-/* From the notes of accuracy.PMU.events, which are "LABEL: NAME NAME ...". */
-static void put_events_noted(FILE *out, const struct result *result, const char *label,
-			     enum verdict tone)
+static void put_events_noted(FILE *out, const struct result *result, enum tag_kind kind,
+			     const char *label, enum verdict tone)
 {
 	bool any = false;
 
-	for_each(note, result->notes.items, result->notes.count) {
-		const char *names = after_prefix(*note, label);
-
-		if (!names || *names != ':')
+	for_each_note(note, result) {
+		if (note->tag.kind != kind)
 			continue;
 		if (!any)
 			markup(out, "<p class=\"%s\"><span class=\"tag\">%s</span>",
 			       verdict_name(tone), label);
-		markup(out, "<code>%s</code>", names + 1);
+		markup(out, "<code> %s</code>", note->tag.subject);
 		any = true;
 	}
 	fputs(any ? "</p>\n" : "", out);
@@ -86,9 +83,9 @@ static void put_validated(FILE *out, const struct results *results)
 			continue;
 		markup(out, "<section class=\"pmu\"><h3><code>%s</code></h3>\n",
 		       name_part(result->name, NAME_PMU));
-		put_events_noted(out, result, "validated", VERDICT_PASS);
-		put_events_noted(out, result, "only seen to move", VERDICT_WARN);
-		put_events_noted(out, result, "not validated", VERDICT_SKIP);
+		put_events_noted(out, result, TAG_VALIDATED, "validated", VERDICT_PASS);
+		put_events_noted(out, result, TAG_ONLY_MOVED, "only seen to move", VERDICT_WARN);
+		put_events_noted(out, result, TAG_NOT_VALIDATED, "not validated", VERDICT_SKIP);
 		fputs("</section>\n", out);
 		any = true;
 	}
@@ -198,8 +195,8 @@ static void put_passes(FILE *out, const struct results *results)
 		markup(out, "<li><code>%s</code>\n", result->name);
 		if (!has_plot(result))
 			plot_measurements(out, result);
-		for_each(note, result->notes.items, result->notes.count)
-			markup(out, "<p class=\"dim\">%s</p>\n", *note);
+		for_each_note(note, result)
+			markup(out, "<p class=\"dim\">%s</p>\n", note->text);
 	}
 	fputs("</ul></details>\n", out);
 }

@@ -40,7 +40,7 @@ static void put_head(FILE *out, const struct fleet *fleet)
 static const char *never_ran(const struct board *board)
 {
 	for_each_result(problem, &board->problems)
-		if (after_prefix(problem->cause ?: "", NEVER_RAN))
+		if (problem->tag.kind == TAG_NEVER_RAN)
 			return problem->cause;
 	return NULL;
 }

@@ -159,6 +159,7 @@ static void say_next_step(const struct record *record, const struct result *resu
 
 static void say_failure(const struct record *record, const struct result *result, size_t alike)
 {
+	const struct note *defect = result_find_note(result, TAG_DEFECT);
 	const struct finding *first = result->findings;
 
 	say(0, 1, "%s", "");
@@ -171,12 +172,8 @@ static void say_failure(const struct record *record, const struct result *result
 		say(2, 3, "For %s we expected: %s. But we saw: %s.%s", first->offender,
 		    first->expected, first->seen,
 		    result->nr_findings > 1 ? " There are more like it." : "");
-	for_each(note, result->notes.items, result->notes.count) {
-		if (after_prefix(*note, DEFECT_LABEL)) {
-			say(2, WHOLE, "This is a %s.", *note);
-			break;
-		}
-	}
+	if (defect)
+		say(2, WHOLE, "This is a known kernel defect: %s.", defect->tag.subject);
 	if (result->advice[ADVICE_FIX] && result->advice[ADVICE_OWNER])
 		say(2, WHOLE, "The fault is probably in the %s. %s", result->advice[ADVICE_OWNER],
 		    result->advice[ADVICE_FIX]);

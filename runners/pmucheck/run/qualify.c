@@ -170,9 +170,8 @@ static void gives_its_results(const struct subject *subject, struct result *resu
 		skip(result,
 		     "the profile's results were left out; run without --only, --skip and --after");
 	else if (left_out)
-		strings_add(&result->notes,
-			    xasprintf("--only, --skip or --after left out %zu required results",
-				      left_out));
+		result_note(result, "--only, --skip or --after left out %zu required results",
+			    left_out);
 }
 
 static void skips_nothing_new(const struct subject *subject, struct result *result)

@@ -99,7 +99,7 @@ static struct result incidents(void)
 	if (!console)
 		result = result_new(CONSOLE_RESULT, VERDICT_ERROR, loss->cause);
 	for_each_finding(finding, loss)
-		result_add_finding(&result, finding->offender, finding->expected, finding->seen);
+		result_add(&result, finding);
 	return result;
 }
 
@@ -128,7 +128,7 @@ void resume_load(struct facts *facts, bool prints_tap)
 		    journal_path, key, facts_get(&journal.facts, key) ?: "",
 		    facts_get(facts, key) ?: "");
 	loss = record_find(&journal, COMPLETE_RESULT);
-	if (loss && after_prefix(loss->cause ?: "", DAMAGED_LOG))
+	if (loss && loss->tag.kind == TAG_DAMAGED_LOG)
 		die("%s: %s; delete it to start again", journal_path, loss->cause);
 	if (has_lost_core_pmu(facts))
 		die("%s is the journal of a boot with a core PMU, and now there is none: %s",
@@ -201,8 +201,7 @@ static const struct result *finished(const char *name)
 {
 	const struct result *result = record_find(&journal, name);
 
-	if (result && result->verdict == VERDICT_SKIP &&
-	    after_prefix(result->cause ?: "", "the run was interrupted"))
+	if (result && result->verdict == VERDICT_SKIP && result->tag.kind == TAG_INTERRUPTED)
 		return NULL;
 	return result;
 }

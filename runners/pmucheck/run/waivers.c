@@ -60,12 +60,11 @@ void waivers_judge_again(struct record *record)
 			 why_no_machine(record));
 	waivers_begin(record);
 	for_each_result(result, &record->results) {
-		const char *cause = result->cause ?: "";
 		/* A defect of the perf core that failed its run did so under --strict. */
 		bool was_known = result->verdict == VERDICT_KNOWN;
 
-		if (!after_prefix(cause, EXPECTED_LABEL) &&
-		    !(lacks_machine && after_prefix(cause, DEFECT_LABEL)))
+		if (result->tag.kind != TAG_EXPECTED_DEFECT &&
+		    !(lacks_machine && result->tag.kind == TAG_DEFECT))
 			known_revoke(result);
 		known_apply(result, was_known);
 	}

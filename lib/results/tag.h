@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a result's cause, or one of its notes, says to a program. */
+#ifndef PMUCHECK_TAG_H
+#define PMUCHECK_TAG_H
+
+#include "base/util.h"
+
+/* After each: what its subject is, if it has one. */
+enum tag_kind {
+	TAG_NONE, /* only for people */
+	/* Why it is a skip */
+	TAG_PREREQUISITE, /* the result that reports the trouble */
+	TAG_NO_ACCESS,
+	TAG_UNMET_NEED, /* "live-kernel", "real-hardware", "thorough" or "disruptive" */
+	TAG_OLD_RELEASE, /* the release that has the feature; a note too */
+	TAG_KNOWN_CRASH, /* the defect's summary */
+	TAG_INTERRUPTED,
+	/* Why it is a known failure */
+	TAG_WAIVER,
+	TAG_DEFECT, /* its summary; as a note, a defect that fits one of the findings */
+	TAG_EXPECTED_DEFECT, /* its summary */
+	/* Why it is an error */
+	TAG_FLAKY, /* the prerequisite that passed */
+	TAG_DAMAGED_LOG,
+	TAG_NEVER_RAN,
+	/* Notes */
+	TAG_EXPIRED_WAIVER, /* its "FILE:LINE" */
+	TAG_PARTLY_KNOWN,
+	TAG_FRAME, /* a line of a splat's call trace */
+	TAG_TRIES, /* how many there were; the measurement "failed-tries" has those that failed */
+	TAG_VALIDATED, /* each of these three: names of events, with spaces between */
+	TAG_ONLY_MOVED,
+	TAG_NOT_VALIDATED,
+	NR_TAG_KINDS
+};
+
+struct tag {
+	enum tag_kind kind;
+	const char *subject;
+	const char *detail; /* more words for its sentence; a result does not keep them apart */
+};
+
+/* "prerequisite" */
+const char *tag_name(enum tag_kind kind);
+/* TAG_NONE if @name is none, as one of a later release may be. */
+enum tag_kind tag_named(const char *name);
+/* For a tag that owns its subject. With any kind but TAG_NONE it has one, if only an empty one. */
+void tag_set(struct tag *tag, enum tag_kind kind, const char *subject);
+
+#endif
