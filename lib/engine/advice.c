@@ -6,7 +6,7 @@
 
 #define SHELL_SAFE_BYTES RESULT_NAME_BYTES "ABCDEFGHIJKLMNOPQRSTUVWXYZ/:"
 
-static const char *owner_of(const struct rule *rule, const struct pmu *pmu)
+static const char *component_of(const struct rule *rule, const struct pmu *pmu)
 {
 	const struct identity *identity = &pmu->machine->identity;
 
@@ -55,7 +55,7 @@ void advise(const struct rule *rule, const struct pmu *pmu, struct result *resul
 		return;
 	result_set_text(&result->advice[ADVICE_SOURCE], rule->source);
 	result_set_text(&result->advice[ADVICE_FIX], rule->fix);
-	result_set_text(&result->advice[ADVICE_OWNER], owner_of(rule, pmu));
+	result_set_text(&result->advice[ADVICE_COMPONENT], component_of(rule, pmu));
 }
 
 void advise_on_splat(struct result *result)
@@ -67,7 +67,7 @@ void advise_on_splat(struct result *result)
 	result_set_text(
 		&result->advice[ADVICE_FIX],
 		"Start from the function that the cause names; dmesg has the whole report.");
-	result_set_text(&result->advice[ADVICE_OWNER], "driver");
+	result_set_text(&result->advice[ADVICE_COMPONENT], "driver");
 	free(result->advice[ADVICE_REPRODUCE]);
 	result->advice[ADVICE_REPRODUCE] = program_for(result);
 }

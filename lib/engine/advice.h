@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a failure carries for whoever has to mend it: its source, fix, owner and reproducer. */
+/* What a failure carries for whoever has to mend it: its source, fix, component and reproducer. */
 #ifndef PMUCHECK_ADVICE_H
 #define PMUCHECK_ADVICE_H
 

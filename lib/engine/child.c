@@ -16,7 +16,7 @@
 
 /* Room for the longest value, with every byte escaped. A longer line is split. */
 #define BUFFER_SIZE (1 << 21)
-#define KILL_PATIENCE_MS 1000
+#define KILL_GRACE_MS 1000
 #define NS_PER_MS 1000000
 
 uint64_t deadline_after(int milliseconds)
@@ -99,7 +99,7 @@ enum child_event child_read_line(struct child *child, uint64_t deadline_ns, cons
 		ssize_t got;
 
 		/* What has arrived is read first, but a babbling child cannot hold us. */
-		if (left_ms < -KILL_PATIENCE_MS ||
+		if (left_ms < -KILL_GRACE_MS ||
 		    !stop_poll(child->output, stopping || left_ms < 0 ? 0 : (int)left_ms + 1)) {
 			if (stopping)
 				return CHILD_STOP_REQUESTED;
@@ -122,9 +122,9 @@ bool child_has_exited(const struct child *child)
 	return waitid(P_PID, child->pid, &ending, WEXITED | WNOHANG | WNOWAIT) || ending.si_pid;
 }
 
-static bool await_exit(const struct child *child, int patience_ms)
+static bool await_exit(const struct child *child, int grace_ms)
 {
-	uint64_t deadline = deadline_after(patience_ms);
+	uint64_t deadline = deadline_after(grace_ms);
 	struct timespec slice = { .tv_nsec = 50L * NS_PER_MS };
 	sigset_t exits, before;
 	bool exited;
@@ -145,7 +145,7 @@ static void signal_group(pid_t pid, int number)
 		kill(pid, number);
 }
 
-int child_end(struct child *child, bool expect_exit, int patience_ms)
+int child_end(struct child *child, bool expect_exit, int grace_ms)
 {
 	int status = -1;
 
@@ -156,10 +156,10 @@ int child_end(struct child *child, bool expect_exit, int patience_ms)
 	close(child->output);
 	close_pipe(child->input);
 	free(child->buffer);
-	await_exit(child, patience_ms);
+	await_exit(child, grace_ms);
 	/* Also what it left running. Until it is reaped, nobody else can have its number. */
 	signal_group(child->pid, SIGKILL);
-	if (await_exit(child, KILL_PATIENCE_MS))
+	if (await_exit(child, KILL_GRACE_MS))
 		waitpid(child->pid, &status, 0);
 	return status;
 }

@@ -23,10 +23,10 @@ bool child_fork(struct child *child);
 enum child_event child_read_line(struct child *child, uint64_t deadline_ns, const char **line);
 bool child_has_exited(const struct child *child);
 /*
- * Ends the child: lets it exit if @expect_exit, else asks with SIGTERM; after @patience_ms, kills
+ * Ends the child: lets it exit if @expect_exit, else asks with SIGTERM; after @grace_ms, kills
  * it and all that it started. Returns its wait status, or -1 if it outlived SIGKILL.
  */
-int child_end(struct child *child, bool expect_exit, int patience_ms);
+int child_end(struct child *child, bool expect_exit, int grace_ms);
 /* "was killed by signal 11 (Segmentation fault)" and the like, as a heap string. */
 char *describe_status(int status);
 /* Why @who gave no answer, as a heap string. @last_words may be NULL. */

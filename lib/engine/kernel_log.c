@@ -13,7 +13,7 @@
 #define FIRST_USER_PRIORITY 8
 /* Another CPU may still be printing its report, though not without end. */
 #define QUIET_MS 100
-#define LONGEST_LOOK_NS 2000000000ULL
+#define LONGEST_POLL_NS 2000000000ULL
 
 /* What anyone may read, where the log is for root. The counts are there from Linux 6.2 on. */
 static struct gauge {
@@ -96,7 +96,7 @@ void kernel_log_watch(void)
 /* Returns whether a splat began. */
 static bool read_log(bool expects_splat)
 {
-	uint64_t end = monotonic_ns() + LONGEST_LOOK_NS;
+	uint64_t end = monotonic_ns() + LONGEST_POLL_NS;
 	struct pollfd log = { .fd = log_fd, .events = POLLIN };
 	bool began = false;
 
@@ -111,7 +111,7 @@ static bool read_log(bool expects_splat)
 	return began;
 }
 
-void kernel_log_look(const char *next_phase)
+void kernel_log_poll(const char *next_phase)
 {
 	const struct gauge *moved;
 
@@ -127,7 +127,7 @@ void kernel_log_look(const char *next_phase)
 
 bool kernel_log_has_splat(void)
 {
-	kernel_log_look(phase);
+	kernel_log_poll(phase);
 	return report.splat;
 }
 
@@ -138,7 +138,7 @@ void kernel_log_add_trouble(char *cause)
 
 void kernel_log_judge(struct result *result)
 {
-	kernel_log_look(BETWEEN_RULES);
+	kernel_log_poll(BETWEEN_RULES);
 	for_each(cause, troubles.items, troubles.count)
 		result_make_error(result, *cause);
 	strings_free(&troubles);

@@ -17,7 +17,7 @@ const char *kernel_log_next(int log);
 /* Starts watching, unless we already are. Without this, the calls below see nothing. */
 void kernel_log_watch(void);
 /* Takes note of what has happened so far. What happens from now on does so in @phase. */
-void kernel_log_look(const char *phase);
+void kernel_log_poll(const char *phase);
 /* Whether there has been one that no result has yet been given. */
 bool kernel_log_has_splat(void);
 /* Takes note of other harm that the kernel did outside any rule. Takes over @cause. */

@@ -115,6 +115,6 @@ void read_live_system(struct capture *capture, bool (*wants_events)(const char *
 	kernel_log_watch();
 	while (!try_to_read(channel, wants_events))
 		continue;
-	kernel_log_look(BETWEEN_RULES);
+	kernel_log_poll(BETWEEN_RULES);
 	capture_receive(capture, channel);
 }

@@ -15,7 +15,7 @@
 #include "trace_text.h"
 
 /* A check's children may keep its output open after its death, so that is looked for too. */
-#define LOOK_MS 100
+#define POLL_MS 100
 #define TRIES 3
 
 void (*surveyor)(const struct pmu *pmu);
@@ -36,10 +36,10 @@ static enum child_event await_check(const struct relay *relay, struct child *chi
 	uint64_t deadline = deadline_after(relay->timeout_ms);
 
 	for (;;) {
-		uint64_t look = deadline_after(LOOK_MS);
+		uint64_t next_poll = deadline_after(POLL_MS);
 		const char *line;
 		enum child_event event =
-			child_read_line(child, look < deadline ? look : deadline, &line);
+			child_read_line(child, next_poll < deadline ? next_poll : deadline, &line);
 
 		if (event == CHILD_CLOSED || event == CHILD_STOP_REQUESTED)
 			return event;
@@ -74,7 +74,7 @@ static char *supervise(const struct relay *relay, const struct job *job, struct 
 	event = await_check(relay, &child, &noise);
 	/* Its events are closed as it exits, which is a driver's work too. */
 	status = child_end(&child, event == CHILD_CLOSED,
-			   event == CHILD_CLOSED ? relay->timeout_ms : relay->patience_ms);
+			   event == CHILD_CLOSED ? relay->timeout_ms : relay->grace_ms);
 	if (event != CHILD_CLOSED || status || !ledger->ended)
 		cause = describe_loss(relay->who, event, status, relay->timeout_ms, noise);
 	free(noise);
@@ -94,7 +94,7 @@ static void restore_machine(const struct relay *relay, struct result *result)
 	if (undoer.pid < 0)
 		changes_undo();
 	else
-		child_end(&undoer, true, relay->patience_ms);
+		child_end(&undoer, true, relay->grace_ms);
 	if (!changes_pending())
 		return;
 	cause = xasprintf("%s could not be restored; reboot the machine", changes_pending());

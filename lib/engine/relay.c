@@ -9,7 +9,7 @@
 
 #include "advice.h"
 #include "kernel_log.h"
-#include "owners.h"
+#include "prerequisites.h"
 #include "results/tap.h"
 #include "results/tap_parse.h"
 #include "sample_rate.h"
@@ -22,7 +22,7 @@ void announce_rule(const char *name, bool supervised)
 	tap_announce(name);
 	if (!supervised) {
 		tap_drain();
-		kernel_log_look(DURING_RULE);
+		kernel_log_poll(DURING_RULE);
 		sample_rate_remember();
 	} else if (read(STDIN_FILENO, &go_ahead, 1) != 1) {
 		raise(SIGTERM); /* the parent is gone, or is stopping us */
@@ -33,7 +33,7 @@ void relay_deliver(struct relay *relay, struct result *result)
 {
 	if (!relay->supervised) {
 		sample_rate_restore(result);
-		owners_judge(result, relay->results);
+		prerequisites_judge(result, relay->results);
 		kernel_log_judge(result);
 		advise_on_splat(result);
 	}
@@ -139,7 +139,7 @@ char *relay_child(struct relay *relay, struct child *child)
 		relay_deliver(relay, &result);
 		result = (struct result){ 0 };
 	}
-	status = child_end(child, event == CHILD_CLOSED, relay->patience_ms);
+	status = child_end(child, event == CHILD_CLOSED, relay->grace_ms);
 	if (complete && (event == CHILD_STOP_REQUESTED ||
 			 (event == CHILD_CLOSED && ended_well(status, failed)))) {
 		relay_deliver(relay, &result);

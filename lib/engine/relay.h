@@ -2,8 +2,8 @@
 /*
  * Passes a child's results on to our own output. A suite does this for its worker, and the runner
  * for each suite. Before a live rule, the suite waits until its name has reached the real output.
- * Whoever writes that output sees every result, and so judges splats and owners, and keeps the
- * limit on the sample rate.
+ * Whoever writes that output sees every result, and so judges splats and prerequisites, and keeps
+ * the limit on the sample rate.
  */
 #ifndef PMUCHECK_RELAY_H
 #define PMUCHECK_RELAY_H
@@ -19,7 +19,7 @@ struct relay {
 	const struct strings *plan; /* the names of the results, in order */
 	size_t done;
 	int timeout_ms; /* for each result */
-	int patience_ms; /* for the child to end */
+	int grace_ms; /* for the child to end */
 	bool supervised; /* our own parent relays us */
 	void (*adjust)(struct result *result); /* optional: last word on each result */
 	struct results *results;

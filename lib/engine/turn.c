@@ -13,8 +13,8 @@
 
 /* Anyone can lock it, and that needs no writable disk. */
 #define LOCKED_FOLDER "/sys/bus/event_source"
-#define PATIENCE_IN_TIMEOUTS 10
-#define LOOK_US 20000
+#define LIMIT_IN_TIMEOUTS 10
+#define POLL_US 20000
 
 /* Children inherit it, so that one which has changes to undo holds it even if we are killed. */
 static int lock;
@@ -35,8 +35,8 @@ static bool must_wait(void)
 
 void take_turn(void)
 {
-	int patience_ms = PATIENCE_IN_TIMEOUTS * timeout_ms();
-	uint64_t deadline = deadline_after(patience_ms);
+	int limit_ms = LIMIT_IN_TIMEOUTS * timeout_ms();
+	uint64_t deadline = deadline_after(limit_ms);
 
 	if (options.snapshot || options.sysroot || (lock = open(LOCKED_FOLDER, O_RDONLY)) < 0)
 		return;
@@ -49,7 +49,7 @@ void take_turn(void)
 		if (monotonic_ns() > deadline)
 			die("another run still has the machine after %g s (%d times --timeout), "
 			    "and one with --disruptive must be alone; `lslocks` names it",
-			    patience_ms / 1000.0, PATIENCE_IN_TIMEOUTS);
-		usleep(LOOK_US);
+			    limit_ms / 1000.0, LIMIT_IN_TIMEOUTS);
+		usleep(POLL_US);
 	}
 }

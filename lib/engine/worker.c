@@ -78,7 +78,7 @@ void run_jobs(const struct job *jobs, const struct strings *names, bool supervis
 		.who = "the check",
 		.plan = names,
 		.timeout_ms = timeout_ms(),
-		.patience_ms = WORKER_PATIENCE_MS,
+		.grace_ms = WORKER_GRACE_MS,
 		.supervised = supervised,
 		.adjust = supervised ? NULL : waive,
 		.results = results,

@@ -6,7 +6,7 @@
 #include "live_rule.h"
 
 /* How long a worker, and then the undoing of its changes, may each take to end. */
-#define WORKER_PATIENCE_MS 2000
+#define WORKER_GRACE_MS 2000
 
 /* Prints one result for each job, and adds it to @results. */
 void run_jobs(const struct job *jobs, const struct strings *names, bool supervised,

@@ -33,7 +33,7 @@ struct measurement {
 	uint64_t value, least, most;
 };
 
-enum advice { ADVICE_SOURCE, ADVICE_FIX, ADVICE_OWNER, ADVICE_REPRODUCE, NR_ADVICE };
+enum advice { ADVICE_SOURCE, ADVICE_FIX, ADVICE_COMPONENT, ADVICE_REPRODUCE, NR_ADVICE };
 
 /* Their keys in TAP and JSON. */
 extern const char *const advice_keys[NR_ADVICE];

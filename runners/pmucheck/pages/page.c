@@ -61,7 +61,7 @@ void page_provenance(FILE *out, const struct facts *facts)
 
 static void put_advice(FILE *out, const struct result *result)
 {
-	static const char *const labels[NR_ADVICE] = { "source", "usual fix", "probable owner",
+	static const char *const labels[NR_ADVICE] = { "source", "usual fix", "probable component",
 						       "reproducer" };
 	bool any = false;
 

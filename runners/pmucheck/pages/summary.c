@@ -174,9 +174,9 @@ static void say_failure(const struct record *record, const struct result *result
 		    result->nr_findings > 1 ? " There are more like it." : "");
 	if (defect)
 		say(2, WHOLE, "This is a known kernel defect: %s.", defect->tag.subject);
-	if (result->advice[ADVICE_FIX] && result->advice[ADVICE_OWNER])
-		say(2, WHOLE, "The fault is probably in the %s. %s", result->advice[ADVICE_OWNER],
-		    result->advice[ADVICE_FIX]);
+	if (result->advice[ADVICE_FIX] && result->advice[ADVICE_COMPONENT])
+		say(2, WHOLE, "The fault is probably in the %s. %s",
+		    result->advice[ADVICE_COMPONENT], result->advice[ADVICE_FIX]);
 	else if (result->advice[ADVICE_FIX])
 		say(2, WHOLE, "%s", result->advice[ADVICE_FIX]);
 	say_next_step(record, result);

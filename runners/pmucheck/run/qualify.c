@@ -252,7 +252,7 @@ static void advise_on(struct result *result, const struct profile_rule *rule)
 	result_set_text(&result->advice[ADVICE_SOURCE], "the profile");
 	result_set_text(&result->advice[ADVICE_FIX], rule->fix);
 	if (rule->check != is_same_board)
-		result_set_text(&result->advice[ADVICE_OWNER],
+		result_set_text(&result->advice[ADVICE_COMPONENT],
 				rule->check == is_present || rule->check == keeps_counters ||
 						rule->check == has_its_cpus ?
 					"firmware" :

@@ -25,7 +25,7 @@
 #include "waivers.h"
 
 /* A suite needs time to end a stuck worker and undo its changes, before we give up on it. */
-#define SUITE_GRACE_MS (3 * WORKER_PATIENCE_MS + 1000)
+#define SUITE_GRACE_MS (3 * WORKER_GRACE_MS + 1000)
 
 static bool color, embed_snapshot;
 static const char *profile_path;
@@ -92,7 +92,7 @@ static void run_suite(const struct suite_program *suite, const struct plan *plan
 		.who = "the suite",
 		.plan = &suite->lines,
 		.timeout_ms = timeout_ms() + SUITE_GRACE_MS,
-		.patience_ms = SUITE_GRACE_MS,
+		.grace_ms = SUITE_GRACE_MS,
 		.adjust = waivers_apply,
 		.results = results,
 	};

@@ -84,7 +84,7 @@ static void record_failure(struct suite_program *suite, enum child_event event, 
 
 static void take_answer(struct suite_program *suite, struct child *child)
 {
-	uint64_t deadline = deadline_after(timeout_ms() + WORKER_PATIENCE_MS);
+	uint64_t deadline = deadline_after(timeout_ms() + WORKER_GRACE_MS);
 	enum child_event event;
 	const char *line;
 	int status;
@@ -101,7 +101,7 @@ static void take_answer(struct suite_program *suite, struct child *child)
 		else
 			strings_add(&suite->lines, xstrdup(line));
 	}
-	status = child_end(child, event == CHILD_CLOSED, WORKER_PATIENCE_MS);
+	status = child_end(child, event == CHILD_CLOSED, WORKER_GRACE_MS);
 	if (event != CHILD_CLOSED || status || !suite->runs_on)
 		record_failure(suite, event, status);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "owners.h"
+#include "prerequisites.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +19,7 @@ static void report(struct result *result, const struct result *dependant)
 	free(detail);
 }
 
-void owners_judge(struct result *result, const struct results *earlier)
+void prerequisites_judge(struct result *result, const struct results *earlier)
 {
 	/* Places in @earlier. Most runs have none, and then a pass costs nothing. */
 	static size_t *dependants, nr_dependants;
