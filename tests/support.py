@@ -175,7 +175,7 @@ def without_data(stored):
     """A JSON result as releases up to 1.1 wrote it, with sentences alone."""
     def as_prose(result):
         older = {key: value for key, value in result.items()
-                 if key not in ("cause_tag", "note_tags")}
+                 if key not in ("cause_tag", "note_tags", "reproduce_tag")}
         if "findings" in result:
             older["findings"] = [{key: finding[key] for key in ("offender", "expected", "seen")}
                                  for finding in result["findings"]]

@@ -53,7 +53,7 @@ class NoAccess(BoardCase):
             self.assertEqual(self.read(log.replace("seccomp", "new"))["verdict"], "nothing checked")
 
     def test_an_older_result_is_no_pass_either(self):
-        older = re.sub("# (no access|options): .*\n", "", denied("run", *SOME).out)
+        older = re.sub("# (no access|options|cause-tag): .*\n", "", denied("run", *SOME).out)
         debian = re.sub("a seccomp filter.*", "perf_event_paranoid is 3, which forbids "
                         "perf_event_open; run as root", older)
         for log in (older, debian):

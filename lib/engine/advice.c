@@ -23,34 +23,57 @@ static bool is_shell_safe(const char *text)
 	return !text[strspn(text, SHELL_SAFE_BYTES)];
 }
 
-static char *program_for(const struct result *result)
+/* Takes over @command. */
+static void set_reproducer(struct result *result, enum tag_kind kind, char *command)
 {
-	return xasprintf("pmucheck repro %s RESULT > repro.c", result->name);
+	free(result->advice[ADVICE_REPRODUCE]);
+	result->advice[ADVICE_REPRODUCE] = command;
+	tag_set(&result->reproducer, kind, NULL);
 }
 
-static char *reproducer(const struct rule *rule, const struct pmu *pmu, const struct result *result)
+static void offer_program(struct result *result)
+{
+	set_reproducer(result, TAG_MAKES_PROGRAM,
+		       xasprintf("pmucheck repro %s RESULT > repro.c", result->name));
+}
+
+/* The name of the listed event that @finding saw refused, if perf can open it as it stands. */
+static const char *refused_event(const struct pmu *pmu, const struct finding *finding)
+{
+	bool has_parameters = strchr(pmu_file(pmu, finding->offender), '?');
+
+	if (finding->kind != FINDING_OPEN || !finding->error || has_parameters)
+		return NULL;
+	return after_prefix(finding->offender, "events/");
+}
+
+static void offer_reproducer(const struct rule *rule, const struct pmu *pmu, struct result *result)
 {
 	const struct finding *first = result->findings;
 	bool is_named = pmu != &pmu->machine->whole && is_shell_safe(pmu->name);
 	bool names_file = is_named && first && is_shell_safe(first->offender) &&
 			  pmu_file(pmu, first->offender);
+	const char *event = names_file ? refused_event(pmu, first) : NULL;
 
 	if (!rule->needs && names_file)
-		return xasprintf(CAT_COMMAND "%s/%s", pmu->name, first->offender);
-	if (!rule->needs)
-		return xasprintf("grep -r . " PMU_ROOT "/%s/", is_named ? pmu->name : "*");
-	if (names_file && after_prefix(first->offender, "events/") && first->kind == FINDING_OPEN &&
-	    first->error && !strchr(pmu_file(pmu, first->offender), '?'))
-		return xasprintf("perf stat%s -e %s/%s/ true", is_core_pmu(pmu) ? "" : " -a",
-				 pmu->name, after_prefix(first->offender, "events/"));
-	return result->steps.count ? program_for(result) : NULL;
+		set_reproducer(result, TAG_SHOWS_FILE,
+			       xasprintf("cat -v " PMU_ROOT "/%s/%s", pmu->name, first->offender));
+	else if (!rule->needs)
+		set_reproducer(result, TAG_NONE,
+			       xasprintf("grep -r . " PMU_ROOT "/%s/", is_named ? pmu->name : "*"));
+	else if (event)
+		set_reproducer(result, TAG_NONE,
+			       xasprintf("perf stat%s -e %s/%s/ true",
+					 is_core_pmu(pmu) ? "" : " -a", pmu->name, event));
+	else if (result->steps.count)
+		offer_program(result);
 }
 
 void advise(const struct rule *rule, const struct pmu *pmu, struct result *result)
 {
 	if (!is_failure(result->verdict))
 		return;
-	result->advice[ADVICE_REPRODUCE] = reproducer(rule, pmu, result);
+	offer_reproducer(rule, pmu, result);
 	if (!result->nr_findings)
 		return;
 	result_set_text(&result->advice[ADVICE_SOURCE], rule->source);
@@ -68,6 +91,5 @@ void advise_on_splat(struct result *result)
 		&result->advice[ADVICE_FIX],
 		"Start from the function that the cause names; dmesg has the whole report.");
 	result_set_text(&result->advice[ADVICE_COMPONENT], "driver");
-	free(result->advice[ADVICE_REPRODUCE]);
-	result->advice[ADVICE_REPRODUCE] = program_for(result);
+	offer_program(result);
 }

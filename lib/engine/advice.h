@@ -5,9 +5,6 @@
 
 #include "rule.h"
 
-/* Starts a reproducer that shows one file of a PMU. */
-#define CAT_COMMAND "cat -v " PMU_ROOT "/"
-
 /* Does nothing unless @result is a failure or an error. */
 void advise(const struct rule *rule, const struct pmu *pmu, struct result *result);
 /* For an error that is a kernel's warning or oops, whatever its rule. */

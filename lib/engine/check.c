@@ -11,7 +11,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "access.h"
 #include "advice.h"
 #include "changes.h"
 #include "model/boot.h"
@@ -203,51 +202,6 @@ void rule_doubt(const char *prerequisite, const struct pmu *pmu, const char *tro
 
 	if (current.rule->breach != NOT_COUNTED && strcmp(current.name, name) != 0)
 		current.doubt = (struct tag){ TAG_PREREQUISITE, name, trouble };
-}
-
-static const struct tag no_live_kernel = {
-	TAG_UNMET_NEED, "live-kernel", "needs a live kernel; run pmucheck on the machine itself"
-};
-
-void need_live_kernel(const struct pmu *pmu)
-{
-	if (!is_live(pmu->machine))
-		rule_skip_for(no_live_kernel);
-}
-
-static struct tag denial_of(enum access access)
-{
-	const char *denial = access_denied(access);
-
-	return (struct tag){ .kind = denial ? TAG_NO_ACCESS : TAG_NONE, .detail = denial };
-}
-
-void need_access(enum access access)
-{
-	if (access_denied(access))
-		rule_skip_for(denial_of(access));
-}
-
-struct tag unmet_need(const struct rule *rule, const struct pmu *pmu)
-{
-	if (!rule->needs)
-		return (struct tag){ 0 };
-	if (!is_live(pmu->machine))
-		return no_live_kernel;
-	if (access_denied(ACCESS_OWN_TASK))
-		return denial_of(ACCESS_OWN_TASK);
-	if ((rule->needs & REAL_HARDWARE) && pmu->machine->identity.emulated && !is_modelled(pmu))
-		return (struct tag){ TAG_UNMET_NEED, "real-hardware",
-				     "needs real hardware; this machine is emulated" };
-	if ((rule->needs & THOROUGH) && !options.thorough)
-		return (struct tag){ TAG_UNMET_NEED, "thorough",
-				     "takes long; ask for it with --thorough --disruptive" };
-	if ((rule->needs & DISRUPTIVE) && !options.disruptive)
-		return (struct tag){ TAG_UNMET_NEED, "disruptive",
-				     "changes system state; allow that with --disruptive" };
-	if ((rule->needs & CPU_WIDE_ACCESS) && access_denied(ACCESS_CPU_WIDE))
-		return denial_of(ACCESS_CPU_WIDE);
-	return rule->needs & KERNEL_ACCESS ? denial_of(ACCESS_KERNEL) : (struct tag){ 0 };
 }
 
 void check_conclude(const struct rule *rule, bool has_evidence, struct result *result)

@@ -6,8 +6,6 @@
 #include "ledger.h"
 #include "rule.h"
 
-/* Why the rule cannot run here, or an empty tag. Makes no call that a driver could see. */
-struct tag unmet_need(const struct rule *rule, const struct pmu *pmu);
 /* For a rule that needs only the model. */
 struct result check_offline(const struct rule *rule, const struct pmu *pmu, const char *name);
 /* For a live rule, in the process that was made for it. */

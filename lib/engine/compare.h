@@ -16,8 +16,8 @@
 
 #include <errno.h>
 
+#include "base/errno_names.h"
 #include "report.h"
-#include "results/errno_names.h"
 
 /* For a helper that decides how much a breach weighs. */
 struct leniency {

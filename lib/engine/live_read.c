@@ -57,6 +57,7 @@ static void avoid_culprit(enum child_event event, int status)
 {
 	const char *path = progress->path;
 	bool of_pmu = *path != '/';
+	const char *lost = of_pmu ? "that PMU" : "it";
 	char *who = xasprintf("reading %s%s", of_pmu ? PMU_ROOT "/" : "", path);
 	char *loss = describe_loss(who, event, status, timeout_ms(), NULL);
 
@@ -64,10 +65,9 @@ static void avoid_culprit(enum child_event event, int status)
 		die("%s", loss);
 	strings_add(&avoided,
 		    allocated(strndup(path, of_pmu ? strcspn(path, "/") + 1 : strlen(path))));
-	kernel_log_add_trouble(xasprintf("%s, so %s left out", loss,
-					 avoided.count == MAX_LOSSES ? "all that follows is" :
-					 of_pmu			     ? "that PMU is" :
-								       "it is"));
+	if (avoided.count == MAX_LOSSES)
+		lost = "all that follows";
+	kernel_log_add_trouble(xasprintf("%s, so %s is left out", loss, lost));
 	/* At once, since a filter that names the lost PMU ends the run. */
 	fprintf(stderr, "pmucheck: %s\n", loss);
 	free(loss);

@@ -73,14 +73,17 @@ void splat_report_unseen(struct splat_report *report, enum splat splat, const ch
 
 void splat_report_move(struct splat_report *report, struct result *result)
 {
+	bool is_only_cause = result->verdict != VERDICT_ERROR;
 	char *cause;
 
 	if (!report->splat)
 		return;
-	cause = xasprintf("%s%s%s, %s", splat_name(report->splat), report->function ? " in " : "",
-			  report->function ?: "", report->phase);
+	cause = xasprintf("kernel %s%s%s, %s", splat_name(report->splat),
+			  report->function ? " in " : "", report->function ?: "", report->phase);
 	result_make_error(result, cause);
 	free(cause);
+	if (is_only_cause)
+		tag_set(&result->tag, TAG_SPLAT, splat_name(report->splat));
 	for_each(opening, report->openings.items, report->openings.count)
 		result_add(result,
 			   &(struct finding){ FINDING_SPLAT, KERNEL_LOG, .seen = *opening });

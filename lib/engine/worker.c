@@ -6,6 +6,7 @@
 
 #include "changes.h"
 #include "check.h"
+#include "needs.h"
 #include "options.h"
 #include "results/tap.h"
 #include "stop.h"

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/errno_names.h"
 #include "base/escape.h"
-#include "errno_names.h"
 
 /* How every offender names a CPU. In a CPU-wide event, it follows the attributes' brace. */
 #define ON_CPU " on CPU "

@@ -4,19 +4,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "errno_names.h"
+#include "base/errno_names.h"
 
 /* The subject lies between @before and @after, or the end. */
-static const struct wording {
+struct wording {
 	const char *glob;
 	enum tag_kind kind;
 	const char *before, *after;
 	const char *subject; /* where the sentence does not have it */
-} wordings[] = {
+};
+
+static const struct wording causes_and_notes[] = {
 	{ "known kernel defect: *", TAG_DEFECT, .before = ": " },
 	{ "expected on this series of Linux: *", TAG_EXPECTED_DEFECT, .before = ": " },
 	{ "not run, as it crashes this kernel: *", TAG_KNOWN_CRASH, .before = ": ", .after = ";" },
 	{ "the PMU works only at times: *", TAG_FLAKY, .before = ": ", .after = " held" },
+	{ "kernel warning[ ,]*", TAG_SPLAT, .subject = "warning" },
+	{ "kernel oops[ ,]*", TAG_SPLAT, .subject = "oops" },
+	{ "kernel panic[ ,]*", TAG_SPLAT, .subject = "panic" },
 	{ "the log is damaged: *", .kind = TAG_DAMAGED_LOG },
 	{ "the run was interrupted*", .kind = TAG_INTERRUPTED },
 	{ "its waiver has expired: *", TAG_EXPIRED_WAIVER, .before = ": ", .after = ": " },
@@ -27,36 +32,53 @@ static const struct wording {
 	{ "only seen to move: *", TAG_ONLY_MOVED, .before = ": " },
 	{ "not validated: *", TAG_NOT_VALIDATED, .before = ": " },
 	{ "excused by the release, *", TAG_OLD_RELEASE, .before = "--assume-release " },
-}, skips[] = {
+};
+
+static const struct wording skips[] = {
 	{ "*; depends on *", TAG_PREREQUISITE, .before = "; depends on " },
-	{ "a seccomp filter blocks perf_event_open*", .kind = TAG_NO_ACCESS },
-	{ "there is no perf_event_open*", .kind = TAG_NO_ACCESS },
-	{ "* is refused (*), though not by perf_event_paranoid*", .kind = TAG_NO_ACCESS },
-	{ "perf_event_open is refused*", .kind = TAG_NO_ACCESS },
-	{ "perf_event_paranoid is *, which forbids *", .kind = TAG_NO_ACCESS },
+	{ "a seccomp filter blocks perf_event_open*", TAG_NO_ACCESS, .subject = ANY_EVENT },
+	{ "there is no perf_event_open*", TAG_NO_ACCESS, .subject = ANY_EVENT },
+	{ "perf_event_open is refused*", TAG_NO_ACCESS, .subject = ANY_EVENT },
+	{ "perf_event_paranoid is * forbids perf_event_open*", TAG_NO_ACCESS,
+	  .subject = ANY_EVENT },
+	{ "perf_event_paranoid is * forbids counting in *", TAG_NO_ACCESS, .subject = "kernel" },
+	{ "counting in the kernel is refused*", TAG_NO_ACCESS, .subject = "kernel" },
+	{ "perf_event_paranoid is * forbids a CPU-wide *", TAG_NO_ACCESS, .subject = "cpu-wide" },
+	{ "a CPU-wide event is refused*", TAG_NO_ACCESS, .subject = "cpu-wide" },
 	{ "needs a live kernel; *", TAG_UNMET_NEED, .subject = "live-kernel" },
 	{ "needs real hardware; *", TAG_UNMET_NEED, .subject = "real-hardware" },
 	{ "takes long; *", TAG_UNMET_NEED, .subject = "thorough" },
 	{ "changes system state; *", TAG_UNMET_NEED, .subject = "disruptive" },
 };
 
-static void tag_by_wording(struct tag *tag, const char *text, const struct wording *table,
-			   size_t count)
+static const struct wording reproducers[] = {
+	{ "cat -v *", .kind = TAG_SHOWS_FILE },
+	{ "pmucheck repro *", .kind = TAG_MAKES_PROGRAM },
+};
+
+static char *subject_in(const char *text, const struct wording *wording)
+{
+	const char *start = wording->before ? strstr(text, wording->before) : NULL, *end;
+
+	if (!start)
+		return xstrdup(wording->subject ?: "");
+	start += strlen(wording->before);
+	end = wording->after ? strstr(start, wording->after) : NULL;
+	return end ? allocated(strndup(start, end - start)) : xstrdup(start);
+}
+
+static void tag_by(const struct wording *table, size_t count, const char *text, struct tag *tag)
 {
 	for_each(wording, table, count) {
-		const char *start, *end;
-		char *subject;
+		if (text && !tag->kind && glob_matches(wording->glob, text)) {
+			char *subject = subject_in(text, wording);
 
-		if (tag->kind || !glob_matches(wording->glob, text))
-			continue;
-		start = wording->before ? strstr(text, wording->before) : NULL;
-		start = start ? start + strlen(wording->before) : wording->subject ?: "";
-		end = wording->after ? strstr(start, wording->after) : NULL;
-		subject = allocated(strndup(start, end ? (size_t)(end - start) : strlen(start)));
-		tag_set(tag, wording->kind, subject);
-		free(subject);
+			tag_set(tag, wording->kind, subject);
+			free(subject);
+		}
 	}
 }
+#define TAG_BY(table, text, tag) tag_by(table, COUNT_OF(table), text, tag)
 
 static bool is_splat(const char *offender)
 {
@@ -82,23 +104,34 @@ void type_older_finding(struct finding *finding)
 		finding->kind = FINDING_CALL;
 	else
 		finding->kind = FINDING_CONDITION;
-	finding->expected_error = errno_in(finding->expected) ?: finding->error ? 0 : ANY_ERRNO;
+	finding->expected_error = errno_in(finding->expected);
+	if (!finding->expected_error && !finding->error)
+		finding->expected_error = ANY_ERRNO;
 }
 
-void type_older_result(struct result *result)
+static void type_older_cause(struct result *result)
 {
-	for_each_finding(finding, result)
-		if (finding->kind == FINDING_UNTYPED || is_splat(finding->offender))
-			type_older_finding(finding);
-	for_each_note(note, result)
-		tag_by_wording(&note->tag, note->text, wordings, COUNT_OF(wordings));
-	if (!result->cause || result->tag.kind)
-		return;
-	tag_by_wording(&result->tag, result->cause, wordings, COUNT_OF(wordings));
+	TAG_BY(causes_and_notes, result->cause, &result->tag);
 	if (result->verdict == VERDICT_SKIP)
-		tag_by_wording(&result->tag, result->cause, skips, COUNT_OF(skips));
+		TAG_BY(skips, result->cause, &result->tag);
+	/* A semicolon joins the causes of one error. */
+	if (result->tag.kind == TAG_SPLAT && strchr(result->cause, ';'))
+		tag_set(&result->tag, TAG_NONE, NULL);
 	/* Any other cause of a known failure is in the words of a user's list. */
 	if (result->verdict == VERDICT_KNOWN && result->tag.kind != TAG_DEFECT &&
 	    result->tag.kind != TAG_EXPECTED_DEFECT)
 		tag_set(&result->tag, TAG_WAIVER, NULL);
+}
+
+void type_older_result(struct result *result)
+{
+	/* Whatever else a file says of it, a splat must not become something that can be waived. */
+	for_each_finding(finding, result)
+		if (finding->kind == FINDING_UNTYPED || is_splat(finding->offender))
+			type_older_finding(finding);
+	for_each_note(note, result)
+		TAG_BY(causes_and_notes, note->text, &note->tag);
+	TAG_BY(reproducers, result->advice[ADVICE_REPRODUCE], &result->reproducer);
+	if (result->cause && !result->tag.kind)
+		type_older_cause(result);
 }

@@ -203,6 +203,7 @@ struct result result_copy(const struct result *original)
 
 	result_set_text(&copy.says, original->says);
 	tag_set(&copy.tag, original->tag.kind, original->tag.subject);
+	tag_set(&copy.reproducer, original->reproducer.kind, NULL);
 	for_each_finding(finding, original)
 		result_add(&copy, finding);
 	for_each_note(note, original)
@@ -237,6 +238,7 @@ void result_free(struct result *result)
 	free(result->measurements);
 	free(result->notes);
 	tag_set(&result->tag, TAG_NONE, NULL);
+	tag_set(&result->reproducer, TAG_NONE, NULL);
 	strings_free(&result->steps);
 	for_each(text, result->advice, NR_ADVICE)
 		free(*text);
@@ -296,6 +298,18 @@ static void name_defects(FILE *out, const struct results *results)
 	strings_free(&sentences);
 }
 
+static const char *headline(const struct results *results)
+{
+	switch (results_exit_code(results)) {
+	case EXIT_PASSED:
+		return "PASSED";
+	case EXIT_FAILED:
+		return "FAILED";
+	default:
+		return results->denial ? "NO PMU WAS CHECKED" : "NOTHING WAS CHECKED";
+	}
+}
+
 char *results_verdict_text(const struct results *results)
 {
 	static const char *const words[NR_VERDICTS] = {
@@ -308,24 +322,18 @@ char *results_verdict_text(const struct results *results)
 	};
 	static const enum verdict order[] = { VERDICT_FAIL,  VERDICT_ERROR, VERDICT_PASS,
 					      VERDICT_KNOWN, VERDICT_WARN,  VERDICT_SKIP };
-	int code = results_exit_code(results);
 	size_t size, left = results->count;
 	char *text = NULL;
 	FILE *out = allocated(open_memstream(&text, &size));
 
-	fprintf(out, "%s. ",
-		code == EXIT_PASSED ? "PASSED" :
-		code == EXIT_FAILED ? "FAILED" :
-		results->denial	    ? "NO PMU WAS CHECKED" :
-				      "NOTHING WAS CHECKED");
+	fprintf(out, "%s. ", headline(results));
 	fprintf(out, left ? "Of %zu check%s" : "No check applies here", left, left == 1 ? "" : "s");
 	for_each(verdict, order, COUNT_OF(order)) {
 		size_t count = results_count(results, *verdict);
+		bool ends_list = count == left && left < results->count;
 
 		if (count)
-			fprintf(out, "%s %zu %s",
-				count == left && left < results->count ? " and" : ",", count,
-				words[*verdict]);
+			fprintf(out, "%s %zu %s", ends_list ? " and" : ",", count, words[*verdict]);
 		left -= count;
 	}
 	fputc('.', out);

@@ -51,6 +51,7 @@ struct result {
 	struct measurement *measurements;
 	size_t nr_measurements;
 	char *advice[NR_ADVICE]; /* of a failure; any may be NULL */
+	struct tag reproducer; /* of .advice[ADVICE_REPRODUCE] */
 	struct strings steps; /* the calls that led to it, for `pmucheck repro` */
 };
 

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "errno_names.h"
+#include "base/errno_names.h"
 
 char *outcome_sentence(enum finding_kind kind, int error)
 {

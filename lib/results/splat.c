@@ -77,9 +77,9 @@ void splat_hide_task(char *text)
 const char *splat_name(enum splat splat)
 {
 	static const char *const names[] = {
-		[SPLAT_WARNING] = "kernel warning",
-		[SPLAT_OOPS] = "kernel oops",
-		[SPLAT_PANIC] = "kernel panic",
+		[SPLAT_WARNING] = "warning",
+		[SPLAT_OOPS] = "oops",
+		[SPLAT_PANIC] = "panic",
 	};
 
 	return names[splat];

@@ -10,7 +10,7 @@ enum splat { NO_SPLAT, SPLAT_WARNING, SPLAT_OOPS, SPLAT_PANIC };
 
 /* What the kernel message @text opens. */
 enum splat splat_opened_by(const char *text);
-/* "kernel warning", "kernel oops" or "kernel panic" */
+/* "warning", "oops" or "panic" */
 const char *splat_name(enum splat splat);
 /* Takes the name of another program out of a splat's first line, in place. */
 void splat_hide_task(char *text);

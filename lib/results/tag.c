@@ -16,6 +16,7 @@ static const char *const names[NR_TAG_KINDS] = {
 	[TAG_WAIVER] = "waiver",
 	[TAG_DEFECT] = "defect",
 	[TAG_EXPECTED_DEFECT] = "expected-defect",
+	[TAG_SPLAT] = "splat",
 	[TAG_FLAKY] = "flaky",
 	[TAG_DAMAGED_LOG] = "damaged-log",
 	[TAG_NEVER_RAN] = "never-ran",
@@ -26,6 +27,8 @@ static const char *const names[NR_TAG_KINDS] = {
 	[TAG_VALIDATED] = "validated",
 	[TAG_ONLY_MOVED] = "only-moved",
 	[TAG_NOT_VALIDATED] = "not-validated",
+	[TAG_SHOWS_FILE] = "shows-file",
+	[TAG_MAKES_PROGRAM] = "makes-program",
 };
 
 const char *tag_name(enum tag_kind kind)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a result's cause, or one of its notes, says to a program. */
+/* What a result's cause, its reproducer or one of its notes says to a program. */
 #ifndef PMUCHECK_TAG_H
 #define PMUCHECK_TAG_H
 
@@ -10,7 +10,7 @@ enum tag_kind {
 	TAG_NONE, /* only for people */
 	/* Why it is a skip */
 	TAG_PREREQUISITE, /* the result that reports the trouble */
-	TAG_NO_ACCESS,
+	TAG_NO_ACCESS, /* to what: ANY_EVENT, "kernel" or "cpu-wide" */
 	TAG_UNMET_NEED, /* "live-kernel", "real-hardware", "thorough" or "disruptive" */
 	TAG_OLD_RELEASE, /* the release that has the feature; a note too */
 	TAG_KNOWN_CRASH, /* the defect's summary */
@@ -20,6 +20,7 @@ enum tag_kind {
 	TAG_DEFECT, /* its summary; as a note, a defect that fits one of the findings */
 	TAG_EXPECTED_DEFECT, /* its summary */
 	/* Why it is an error */
+	TAG_SPLAT, /* "warning", "oops" or "panic"; the error has no other cause */
 	TAG_FLAKY, /* the prerequisite that passed */
 	TAG_DAMAGED_LOG,
 	TAG_NEVER_RAN,
@@ -31,8 +32,13 @@ enum tag_kind {
 	TAG_VALIDATED, /* each of these three: names of events, with spaces between */
 	TAG_ONLY_MOVED,
 	TAG_NOT_VALIDATED,
+	/* What the reproducer does, where it is one of these */
+	TAG_SHOWS_FILE, /* prints the offender, a file of the PMU */
+	TAG_MAKES_PROGRAM, /* runs `pmucheck repro`, and so needs a stored result */
 	NR_TAG_KINDS
 };
+
+#define ANY_EVENT "any-event"
 
 struct tag {
 	enum tag_kind kind;

@@ -115,6 +115,7 @@ static void print_diagnostics(const struct result *result)
 	for (enum advice kind = 0; kind < NR_ADVICE; kind++)
 		if (result->advice[kind])
 			tap_comment("%s: %s", advice_keys[kind], result->advice[kind]);
+	print_tag("reproduce-tag", result->reproducer);
 	for_each(line, result->steps.items, result->steps.count)
 		tap_comment("steps: %s", *line);
 }

@@ -80,6 +80,8 @@ static void parse_diagnostic(struct result *pending, const char *line)
 		result_set_text(&pending->cause, value_of(line, "cause"));
 	else if (value_of(line, "cause-tag"))
 		parse_tag(&pending->tag, value_of(line, "cause-tag"));
+	else if (value_of(line, "reproduce-tag"))
+		parse_tag(&pending->reproducer, value_of(line, "reproduce-tag"));
 	else if (value_of(line, "note"))
 		result_note(pending, "%s", value_of(line, "note"));
 	else if (value_of(line, "note-tag") && pending->notes)

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "made_up_rule.h"
+#include "probes/probe.h"
 
 static const char *must_not_be_evaluated(void)
 {
@@ -52,6 +53,21 @@ static void only_warns(const struct pmu *pmu)
 	expect_equal("excused by a helper", 0, 1, .leniency.excused = true);
 }
 
+static void open_is_refused(const struct pmu *pmu)
+{
+	struct probe probe = probe_for(find_pmu_named(pmu->machine, "software"));
+
+	probe.attr.config = 999;
+	expect_open(probe_text(&probe), 0, probe_errno(&probe));
+}
+
+static void call_is_refused(const struct pmu *pmu)
+{
+	struct probe probe = probe_for(find_pmu_named(pmu->machine, "software"));
+
+	expect_errno("a write", write(probe_open(&probe), "", 1), 0);
+}
+
 static void inner(bool ends)
 {
 	end_unless(expect_that(false, "in a helper", "this", "that") || !ends);
@@ -76,11 +92,13 @@ static void uses_helpers(const struct pmu *pmu)
 	{ .id = name, .says = name, .breach = WRONG_COUNT, .whole_system = true, .check = function }
 
 static const struct rule rules[] = {
-	OFFLINE_RULE("helpers", uses_helpers),	OFFLINE_RULE("all-hold", all_hold),
-	OFFLINE_RULE("none-holds", none_holds), OFFLINE_RULE("only-warns", only_warns),
-	RULE("none-holds-live", none_holds),
+	OFFLINE_RULE("helpers", uses_helpers),	  OFFLINE_RULE("all-hold", all_hold),
+	OFFLINE_RULE("none-holds", none_holds),	  OFFLINE_RULE("only-warns", only_warns),
+	RULE("none-holds-live", none_holds),	  RULE("open-is-refused", open_is_refused),
+	RULE("call-is-refused", call_is_refused),
 };
 
 TOPIC(only, rules);
 
-SUITE_MAIN("events", "nothing", only_topic)
+/* Not a suite whose steps are always decisive. */
+SUITE_MAIN("ring", "nothing", only_topic)

@@ -16,7 +16,7 @@ static void change_file(void)
 
 static void holds(const struct pmu *pmu)
 {
-	breached(!pmu->machine->nr_pmus);
+	evidence(pmu->machine->nr_pmus);
 	change_file();
 }
 

@@ -31,12 +31,12 @@ static void in_child(void (*work)(void))
 		work();
 		rule_end();
 	}
-	breached(wait(NULL) < 0);
+	evidence(wait(NULL) > 0);
 }
 
 static void fail(void)
 {
-	rule_fail("the child", "nothing", "something");
+	rule_breach("the child", "nothing", "something");
 }
 
 static void skip(void)
@@ -75,7 +75,7 @@ static void leaves_child(const struct pmu *pmu)
 	if (child == 0)
 		for (;;)
 			pause();
-	out_of_bounds("child", child, 1, UINT64_MAX);
+	expect_measured("child", "its PID", child, 1, UINT64_MAX);
 }
 
 static void *write_notes(void *unused)
@@ -108,14 +108,14 @@ static void takes_signal(const struct pmu *pmu)
 	spoilt = true;
 	signal(SIGINT, note_signal);
 	raise(SIGINT);
-	if (breached(signalled != SIGINT))
+	if (!evidence(signalled == SIGINT))
 		fail();
 }
 
 static void starts_afresh(const struct pmu *pmu)
 {
 	(void)pmu;
-	if (breached(spoilt || signal(SIGINT, SIG_DFL) != SIG_DFL))
+	if (!evidence(!spoilt && signal(SIGINT, SIG_DFL) == SIG_DFL))
 		fail();
 }
 
@@ -156,12 +156,11 @@ static void ring_wraps(const struct pmu *pmu)
 		spin_for_us(1000);
 		rule_progress();
 		for (; ring_next_sample(ring, &probe.attr, &sample); last = sample.reading.count)
-			if (breached(sample.pid != (uint32_t)getpid() ||
-				     sample.reading.count < last))
-				rule_fail("a sample",
-					  "this task's, with a count that does not fall",
-					  str("a count of %" PRIu64 " after %" PRIu64,
-					      sample.reading.count, last));
+			expect_that(sample.pid == (uint32_t)getpid() &&
+					    sample.reading.count >= last,
+				    "a sample", "this task's, with a count that does not fall",
+				    str("a count of %" PRIu64 " after %" PRIu64,
+					sample.reading.count, last));
 	}
 }
 
@@ -182,10 +181,9 @@ static void reads_group(const struct pmu *pmu)
 	counter_steer(fd, PERF_EVENT_IOC_ENABLE, PERF_IOC_FLAG_GROUP);
 	spin_for_us(2000);
 	reading = pinned_read(&probe, fd);
-	if (breached(fcntl(fd, F_GETFD) != FD_CLOEXEC || reading.count < 1000000 ||
-		     !reading.time_running))
-		rule_fail("the group", "its flag, and its leader's count",
-			  str("%" PRIu64, reading.count));
+	expect_equal("the group's flags", FD_CLOEXEC, fcntl(fd, F_GETFD));
+	expect_at_least("the leader's count", reading.count, 1000000);
+	expect_at_least("the group's time running", reading.time_running, 1);
 }
 
 /* The tests name an ordinary file. As a folder, it cannot be written even by root. */
@@ -196,7 +194,7 @@ static void loses_setting(const struct pmu *pmu)
 	(void)pmu;
 	if (!path)
 		rule_skip("there is no setting");
-	breached(change_setting(path, "changed") || unlink(path) || mkdir(path, 0700));
+	evidence(!change_setting(path, "changed") && !unlink(path) && !mkdir(path, 0700));
 }
 
 /* The tests name a file, which keeps count between processes. */
@@ -216,7 +214,7 @@ static long count_try(void)
 static void fails_at_first(const struct pmu *pmu)
 {
 	(void)pmu;
-	require_number("the first try", false, count_try() == 1);
+	require_equal("the first try", false, count_try() == 1);
 }
 
 static void crashes_at_second(const struct pmu *pmu)
@@ -224,13 +222,13 @@ static void crashes_at_second(const struct pmu *pmu)
 	(void)pmu;
 	if (count_try() == 2)
 		raise(SIGKILL);
-	require_number("each try", 0, 1);
+	require_equal("each try", 0, 1);
 }
 
 static void sees_zero(const struct pmu *pmu)
 {
 	(void)pmu;
-	out_of_bounds("misses", 0, 0, 10);
+	expect_measured("misses", "the misses", 0, 0, 10);
 }
 
 static const struct rule rules[] = {

@@ -20,9 +20,8 @@ static bool starts_tap(const char *text)
 
 	if (!strchr("#no1T", *text))
 		return false;
-	number = after_prefix(text, "ok ")	       ?:
-			 after_prefix(text, "not ok ") ?:
-							 after_prefix(text, "1..");
+	number = after_prefix(text, "ok ") ?: after_prefix(text, "not ok ");
+	number = number ?: after_prefix(text, "1..");
 	if (number)
 		return isdigit((unsigned char)*number);
 	if (after_prefix(text, "# "))

@@ -198,9 +198,11 @@ static int worst_column_first(const void *left, const void *right)
 {
 	const struct column *a = left, *b = right;
 
-	return (int)b->failing - (int)a->failing			       ?:
-		       (int)severity(a->verdicts) - (int)severity(b->verdicts) ?:
-		       (int)a->place - (int)b->place;
+	if (a->failing != b->failing)
+		return (int)b->failing - (int)a->failing;
+	if (severity(a->verdicts) != severity(b->verdicts))
+		return (int)severity(a->verdicts) - (int)severity(b->verdicts);
+	return (int)a->place - (int)b->place;
 }
 
 bool is_unlike_siblings(const struct board *board)
@@ -217,14 +219,19 @@ int fleet_exit_code(const struct fleet *fleet)
 	return worst < BOARD_UNCHECKED ? EXIT_FAILED : EXIT_PASSED;
 }
 
+static enum standing how_it_differs(const struct board *board)
+{
+	if (board->lacks_cpus)
+		return BOARD_LACKS_CPUS;
+	return board->missing_pmus.count ? BOARD_LACKS_PMUS : BOARD_READS_OTHERWISE;
+}
+
 void fleet_finish(struct fleet *fleet)
 {
 	name_boards(fleet);
 	for_each_board(board, fleet) {
 		if (board->standing != BOARD_FAILED && is_unlike_siblings(board))
-			board->standing = board->lacks_cpus	    ? BOARD_LACKS_CPUS :
-					  board->missing_pmus.count ? BOARD_LACKS_PMUS :
-								      BOARD_READS_OTHERWISE;
+			board->standing = how_it_differs(board);
 		if (board->is_partial && board->standing == BOARD_PASSED)
 			board->standing = BOARD_PARTIAL;
 		fleet->standings[board->standing]++;

@@ -111,6 +111,8 @@ static json_t *pack_result(const struct result *result)
 		if (result->advice[kind])
 			json_object_set_new(object, advice_keys[kind],
 					    json_string(result->advice[kind]));
+	if (result->reproducer.kind)
+		json_object_set_new(object, "reproduce_tag", pack_tag(result->reproducer));
 	if (result->steps.count)
 		json_object_set_new(object, "steps", pack_strings(&result->steps));
 	return object;
@@ -134,14 +136,18 @@ json_t *pack_totals(const size_t counts[NR_VERDICTS])
 	return totals;
 }
 
+static const char *key_in_group(const struct fact *fact)
+{
+	if (strcmp(fact->key, "kernel") == 0)
+		return "release";
+	return after_prefix(fact->key, "kernel-") ?: fact->key;
+}
+
 void pack_facts(json_t *object, const struct facts *facts)
 {
 	for_each(group, fact_groups, COUNT_OF(fact_groups))
 		member(object, *group, json_object);
 	for_each_fact(fact, facts)
-		json_object_set_new(json_object_get(object, fact_group(fact)),
-				    strcmp(fact->key, "kernel") == 0   ? "release" :
-				    after_prefix(fact->key, "kernel-") ?:
-									 fact->key,
+		json_object_set_new(json_object_get(object, fact_group(fact)), key_in_group(fact),
 				    json_string(fact->value));
 }

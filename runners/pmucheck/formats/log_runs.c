@@ -55,8 +55,7 @@ static bool has_nameless_failure(const struct run *run)
 
 static bool is_among(struct runs *runs, const struct run *run, const struct result *result)
 {
-	for_each_run(earlier, runs)
-	{
+	for_each_run(earlier, runs) {
 		const struct result *twin = record_find(&earlier->record, result->name);
 
 		if (twin && twin->verdict == result->verdict &&
@@ -124,8 +123,7 @@ void runs_add(struct runs *runs, struct run *run, struct incidents *incidents, c
 	}
 	if (!run->damage && run_is_complete(run) && has_nameless_failure(run))
 		run->damage = xstrdup("it tells of a failure, and has no result that fails");
-	for_each_run(earlier, runs)
-	{
+	for_each_run(earlier, runs) {
 		if (!replaces(run, earlier)) {
 			runs->items[kept++] = *earlier;
 			continue;
@@ -152,7 +150,7 @@ static void blame_crash(struct result *result, const char *crash)
 
 	if (!crash)
 		return;
-	cause = xasprintf("%s: %s", splat_name(splat_opened_by(crash)) ?: "kernel crash",
+	cause = xasprintf("kernel %s: %s", splat_name(splat_opened_by(crash)) ?: "crash",
 			  result->cause ?: "the run stopped here");
 	result_set_text(&result->cause, cause);
 	result_add(result, &(struct finding){ FINDING_SPLAT, KERNEL_LOG, .expected = "no crash",
@@ -227,12 +225,14 @@ static void compare_cpus(const struct run *sum, const struct run *later,
 			 struct incidents *incidents)
 {
 	int had = facts_cpus(&sum->record.facts), has = facts_cpus(&later->record.facts);
-	char expected[48], seen[16];
+	char expected[48];
 
 	snprintf(expected, sizeof(expected), "%d, as in the first run", had);
-	snprintf(seen, sizeof(seen), "%d", has);
 	if (has && has < had)
-		incidents_add_loss(incidents, later->first_line, "online CPUs", expected, seen);
+		incidents_add(incidents, later->first_line,
+			      &(struct finding){ FINDING_NUMBER, "online CPUs",
+						 .expected = expected, .value = has, .least = had,
+						 .most = UINT64_MAX });
 }
 
 bool runs_sum(struct runs *runs, struct record *record, struct incidents *incidents,
@@ -240,7 +240,9 @@ bool runs_sum(struct runs *runs, struct record *record, struct incidents *incide
 {
 	struct run *sum = NULL;
 
-	for_each_run(run, runs) if (!sum && !run->headless) sum = run;
+	for_each_run(run, runs)
+		if (!sum && !run->headless)
+			sum = run;
 	if (sum) {
 		for_each(run, runs->items, runs->count) {
 			if (run == sum)
@@ -256,7 +258,8 @@ bool runs_sum(struct runs *runs, struct record *record, struct incidents *incide
 		sum->record = (struct record){ 0 };
 		sum->snapshot = NULL;
 	}
-	for_each_run(run, runs) run_free(run);
+	for_each_run(run, runs)
+		run_free(run);
 	free(runs->items);
 	return sum;
 }

@@ -5,28 +5,17 @@
 
 #include "public.h"
 
-/* The causes of a skip, up to 1.1, when no event at all could be opened. */
-static const char *const denials[] = {
-	"a seccomp filter blocks perf_event_open*",
-	"there is no perf_event_open*",
-	"perf_event_open is refused*",
-	"perf_event_paranoid is *, which forbids perf_event_open*",
-};
-
+/* Up to 1.1, the head of a run did not say that it could open no event. */
 static void find_denial(struct record *record)
 {
 	for_each_result(result, &record->results) {
-		if (result->verdict != VERDICT_SKIP || !result->cause ||
-		    !strstr(result->cause, "perf_event_open"))
+		if (result->tag.kind != TAG_NO_ACCESS || !result->cause ||
+		    strcmp(result->tag.subject, ANY_EVENT) != 0)
 			continue;
-		for_each(denial, denials, COUNT_OF(denials)) {
-			if (!glob_matches(*denial, result->cause))
-				continue;
-			facts_drop(&record->facts, NO_ACCESS_FACT);
-			facts_add(&record->facts, NO_ACCESS_FACT, result->cause);
-			results_note_denial(&record->results, result->cause);
-			return;
-		}
+		facts_drop(&record->facts, NO_ACCESS_FACT);
+		facts_add(&record->facts, NO_ACCESS_FACT, result->cause);
+		results_note_denial(&record->results, result->cause);
+		return;
 	}
 }
 
@@ -45,9 +34,9 @@ void record_bring_up_to_date(struct record *record)
 		drop_folder_of_list(*entry);
 	for_each_result(result, &record->results) {
 		for_each_note(note, result) {
-			if (note->tag.kind != TAG_EXPIRED_WAIVER)
+			if (note->tag.kind != TAG_EXPIRED_WAIVER || !*note->tag.subject)
 				continue;
-			drop_folder_of_list(after_prefix(note->text, "its waiver has expired: "));
+			drop_folder_of_list(strstr(note->text, note->tag.subject));
 			drop_folder_of_list(note->tag.subject);
 		}
 	}

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a stored result of an older pmucheck says only in words, or should not have said. */
+/* What a stored result of an older pmucheck left unsaid, or should not have said. */
 #ifndef PMUCHECK_OLDER_H
 #define PMUCHECK_OLDER_H
 

@@ -196,6 +196,7 @@ static void unpack_result(struct reader *reader, json_t *object, struct record *
 	*result = result_new(name, verdict_named(verdict), cause);
 	result_set_text(&result->says, says);
 	unpack_tag(reader, json_object_get(object, "cause_tag"), &result->tag);
+	unpack_tag(reader, json_object_get(object, "reproduce_tag"), &result->reproducer);
 	unpack_notes(reader, object, result);
 	unpack_strings(reader, json_object_get(object, "steps"), &result->steps);
 	for (enum advice kind = 0; kind < NR_ADVICE; kind++)
@@ -209,6 +210,14 @@ static void unpack_result(struct reader *reader, json_t *object, struct record *
 	type_older_result(result);
 }
 
+/* A heap string. */
+static char *fact_name(const char *group, const char *key)
+{
+	if (strcmp(group, "kernel") != 0)
+		return xstrdup(key);
+	return strcmp(key, "release") == 0 ? xstrdup("kernel") : xasprintf("kernel-%s", key);
+}
+
 static void unpack_facts(struct reader *reader, json_t *root, const char *group,
 			 struct facts *facts)
 {
@@ -216,9 +225,7 @@ static void unpack_facts(struct reader *reader, json_t *root, const char *group,
 
 	require(reader, json_is_object(object), "this object is missing");
 	for_each_key(key, object) {
-		char *name = strcmp(group, "kernel") != 0 ? xstrdup(key) :
-			     strcmp(key, "release") == 0  ? xstrdup(group) :
-							    xasprintf("kernel-%s", key);
+		char *name = fact_name(group, key);
 
 		facts_add(facts, name, text_of(reader, json_object_get(object, key)));
 		free(name);

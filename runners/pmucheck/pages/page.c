@@ -78,9 +78,13 @@ static void put_advice(FILE *out, const struct result *result)
 static void put_findings(FILE *out, const struct finding *findings, size_t count)
 {
 	fputs("<table class=\"findings\"><tr><th>Offender<th>Expected<th>Seen\n", out);
-	for_each(finding, findings, count)
+	for_each(finding, findings, count) {
 		markup(out, "<tr><td>%s<td>%s<td>%s\n", finding->offender, finding->expected,
 		       finding->seen);
+		if (finding->place)
+			markup(out, "<div class=\"dim\">%s%s%s</div>\n", finding->place,
+			       finding->caller ? ", from " : "", finding->caller ?: "");
+	}
 	fputs("</table>\n", out);
 }
 

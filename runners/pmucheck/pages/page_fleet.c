@@ -45,12 +45,20 @@ static const char *never_ran(const struct board *board)
 	return NULL;
 }
 
+/* NULL if the board did check something. */
+static const char *why_unchecked(const struct board *board)
+{
+	if (never_ran(board))
+		return never_ran(board);
+	return board->has_checked ? NULL : board->verdict;
+}
+
 static void put_odd_boards(FILE *out, const struct fleet *fleet)
 {
 	bool any = false;
 
 	for_each_board(board, fleet) {
-		if (!board->remarks.count && !never_ran(board) && board->has_checked)
+		if (!board->remarks.count && !why_unchecked(board))
 			continue;
 		if (!any)
 			fputs("<h2>Boards that stand out</h2>\n<table class=\"findings rules "
@@ -60,10 +68,7 @@ static void put_odd_boards(FILE *out, const struct fleet *fleet)
 		       "<tr class=\"%s\"><td><span class=\"tag\">%s</span> <a "
 		       "href=\"#board%zu\">%s</a><td>%s",
 		       tone_of(board), standing_name(board->standing),
-		       (size_t)(board - fleet->boards), board->name,
-		       never_ran(board)		  ?:
-			       board->has_checked ? "" :
-						    board->verdict);
+		       (size_t)(board - fleet->boards), board->name, why_unchecked(board) ?: "");
 		for_each(remark, board->remarks.items, board->remarks.count)
 			markup(out, "<p>%s</p>", *remark);
 		fputc('\n', out);

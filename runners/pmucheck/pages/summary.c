@@ -150,7 +150,7 @@ static void say_next_step(const struct record *record, const struct result *resu
 
 	if (!command)
 		printf("  Next: pmucheck explain %s\n", result->name);
-	else if (strstr(command, " RESULT ") && !record->path)
+	else if (result->reproducer.kind == TAG_MAKES_PROGRAM && !record->path)
 		printf("  Next: run with --json RESULT, then: %s\n", command);
 	else
 		printf("  Next: %s\n", command);

@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "base/escape.h"
-#include "engine/advice.h"
 #include "engine/trace_text.h"
 #include "model/encode.h"
 #include "parts.h"
@@ -195,7 +194,7 @@ static void put_body(struct program *program)
 	else if (result->steps.count)
 		for_each(line, result->steps.items, result->steps.count)
 			put_steps(program, *line);
-	else if (has_file && after_prefix(command, CAT_COMMAND))
+	else if (has_file && result->reproducer.kind == TAG_SHOWS_FILE)
 		program->is_decisive = true;
 	else if (*command && !has_splat)
 		die("%s needs no program; this shows it: %s", result->name, command);
@@ -225,15 +224,17 @@ static void put_comment(const char *label, const char *text)
 static void put_preface(const struct program *program)
 {
 	const struct result *result = program->result;
+	const struct finding *first = result->nr_findings ? result->findings : NULL;
 
 	puts("/*");
 	put_comment("", result->name);
 	put_comment("Rule:     ", result->says);
 	put_comment("Cause:    ", result->verdict == VERDICT_ERROR ? result->cause : NULL);
-	for_each(first, result->findings, result->nr_findings > 0) {
+	if (first) {
 		put_comment("Offender: ", first->offender);
 		put_comment("Expected: ", first->expected);
 		put_comment("Seen:     ", first->seen);
+		put_comment("Check:    ", first->caller ?: first->place);
 	}
 	put_comment("Source:   ", result->advice[ADVICE_SOURCE]);
 	put_comment("Kernel:   ", facts_get(&program->record->facts, "kernel"));

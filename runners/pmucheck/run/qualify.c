@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "qualify.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,6 +20,22 @@ static void skip(struct result *result, const char *cause)
 {
 	result->verdict = VERDICT_SKIP;
 	result_set_text(&result->cause, cause);
+}
+
+static void report_too_few(struct result *result, const char *offender, uint64_t wanted,
+			   uint64_t found)
+{
+	result_add(result, &(struct finding){ FINDING_NUMBER, offender, .value = found,
+					      .least = wanted, .most = UINT64_MAX });
+}
+
+/* The values are shown as a profile has them, without quotes. @found may be NULL. */
+static void report_other_text(struct result *result, const char *offender, const char *wanted,
+			      const char *found)
+{
+	result_add(result,
+		   &(struct finding){ FINDING_TEXT, offender, .expected = wanted, .seen = found,
+				      .expected_text = wanted, .text = found });
 }
 
 static void is_present(const struct subject *subject, struct result *result)
@@ -57,14 +72,11 @@ static void has_its_cpus(const struct subject *subject, struct result *result)
 {
 	int wanted = (int)json_integer_value(subject->wanted);
 	int found = facts_cpus(&subject->record->facts);
-	char expected[32], seen[16];
 
-	snprintf(expected, sizeof(expected), "at least %d", wanted);
-	snprintf(seen, sizeof(seen), "%d", found);
 	if (!found)
 		skip(result, "the capture does not say which CPUs are online");
 	else if (found < wanted)
-		result_add_finding(result, "online CPUs", expected, seen);
+		report_too_few(result, "online CPUs", wanted, found);
 }
 
 static void is_same_board(const struct subject *subject, struct result *result)
@@ -74,8 +86,8 @@ static void is_same_board(const struct subject *subject, struct result *result)
 		const char *value = facts_get(&subject->record->facts, key) ?: "unknown";
 
 		if (!is_allowed(subject, key, value))
-			result_add_finding(result, key,
-					   json_object_iter_key(json_object_iter(allowed)), value);
+			report_other_text(result, key,
+					  json_object_iter_key(json_object_iter(allowed)), value);
 	}
 }
 
@@ -98,7 +110,7 @@ static void keeps_encodings(const struct subject *subject, struct result *result
 			       encoding_text(&encoding) :
 			       xasprintf("\"%s\", which cannot be encoded", event->terms);
 		if (strcmp(seen, wanted) != 0)
-			result_add_finding(result, path, wanted, seen);
+			report_other_text(result, path, wanted, seen);
 		free(path);
 		free(seen);
 	}
@@ -119,7 +131,7 @@ static void keeps_readings(const struct subject *subject, struct result *result)
 			continue;
 		any = true;
 		if (!reading_holds(path, wanted, seen))
-			result_add_finding(result, path, wanted, seen ?: "no such file");
+			report_other_text(result, path, wanted, seen);
 	}
 	if (!any)
 		skip(result, "none of the profile's events is there");
@@ -137,14 +149,10 @@ static void keeps_counters(const struct subject *subject, struct result *result)
 			given && given->verdict != VERDICT_SKIP ?
 				result_measurement(given, MEASURED_COUNTERS) :
 				NULL;
-		char expected[48], seen[24];
 
 		any |= found != NULL;
-		if (!found || found->value >= wanted)
-			continue;
-		snprintf(expected, sizeof(expected), "at least %" PRIu64 " counters", wanted);
-		snprintf(seen, sizeof(seen), "%" PRIu64, found->value);
-		result_add_finding(result, name, expected, seen);
+		if (found && found->value < wanted)
+			report_too_few(result, name, wanted, found->value);
 	}
 	if (!any)
 		skip(result, "no result of this run has counted the PMU's counters");
@@ -194,41 +202,44 @@ static void skips_nothing_new(const struct subject *subject, struct result *resu
 		skip(result, "none of the profile's results for this PMU was in the run");
 }
 
+#define SHOW_EVENTS "grep -r . " PMU_ROOT "/*/events"
+
 static const struct profile_rule {
 	const char *id, *wants, *says, *fix;
 	void (*check)(const struct subject *subject, struct result *result);
+	const char *component, *reproducer;
 } rules[] = {
 	{ "board", "board", "The board and its CPU are those of the profile.",
 	  "Use this board's own profile; or add a board or cpu line for it, if it should be alike.",
-	  is_same_board },
+	  is_same_board, NULL, NULL },
 	{ "cpus", "cpus", "As many CPUs are online as in the profile's run.",
 	  "Look in dmesg for a socket or a CPU that did not come up, and at maxcpus= and nosmt.",
-	  has_its_cpus },
+	  has_its_cpus, "firmware", NULL },
 	{ "present", "present", "Each PMU of the profile is there.",
 	  "Look for the driver's messages in dmesg; check the kernel's configuration and the "
 	  "firmware's tables.",
-	  is_present },
+	  is_present, "firmware", "ls " PMU_ROOT },
 	{ "events", "events", "Each event of the profile is offered.",
 	  "Compare the driver's event list with that of the kernel which the profile was made on.",
-	  has_its_events },
+	  has_its_events, "driver", SHOW_EVENTS },
 	{ "encodings", "encodings", "Each event of the profile has the same bits.",
 	  "Compare the event and its formats with those of the kernel which the profile was made "
 	  "on.",
-	  keeps_encodings },
+	  keeps_encodings, "driver", SHOW_EVENTS },
 	{ "readings", "readings",
 	  "Scales, units, formats and all else that a tool reads are those of the profile.",
-	  "Compare the file with that of the kernel which the profile was made on.",
-	  keeps_readings },
+	  "Compare the file with that of the kernel which the profile was made on.", keeps_readings,
+	  "driver", NULL },
 	{ "counters", "counters", "The PMU has as many counters as in the profile's run.",
-	  "See whether firmware, a hypervisor or the NMI watchdog has taken some.",
-	  keeps_counters },
+	  "See whether firmware, a hypervisor or the NMI watchdog has taken some.", keeps_counters,
+	  "firmware", NULL },
 	{ "results", "results", "Each result of the profile is given.",
 	  "A rule stops applying when a PMU loses files or changes its kind; `pmucheck diff` shows "
 	  "which.",
-	  gives_its_results },
+	  gives_its_results, "driver", NULL },
 	{ "no-new-skip", "results", "What the profile's run checked is checked again.",
 	  "Do what the skip's cause says, and use the options and privileges of the profile's run.",
-	  skips_nothing_new },
+	  skips_nothing_new, "driver", NULL },
 };
 
 void qualify_plan(json_t *profile, struct strings *own, struct strings *required)
@@ -247,19 +258,10 @@ void qualify_plan(json_t *profile, struct strings *own, struct strings *required
 
 static void advise_on(struct result *result, const struct profile_rule *rule)
 {
-	bool is_in_sysfs = rule->check == has_its_events || rule->check == keeps_encodings;
-
 	result_set_text(&result->advice[ADVICE_SOURCE], "the profile");
 	result_set_text(&result->advice[ADVICE_FIX], rule->fix);
-	if (rule->check != is_same_board)
-		result_set_text(&result->advice[ADVICE_COMPONENT],
-				rule->check == is_present || rule->check == keeps_counters ||
-						rule->check == has_its_cpus ?
-					"firmware" :
-					"driver");
-	if (is_in_sysfs || rule->check == is_present)
-		result_set_text(&result->advice[ADVICE_REPRODUCE],
-				is_in_sysfs ? "grep -r . " PMU_ROOT "/*/events" : "ls " PMU_ROOT);
+	result_set_text(&result->advice[ADVICE_COMPONENT], rule->component);
+	result_set_text(&result->advice[ADVICE_REPRODUCE], rule->reproducer);
 }
 
 struct result qualify_judge(json_t *profile, const char *name, struct record *record,

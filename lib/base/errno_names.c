@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/util.h"
+#include "util.h"
 
 #define MAX_ERRNO 4095
 #define UNNAMED "errno "
