@@ -23,7 +23,6 @@ static const struct wording causes_and_notes[] = {
 	{ "kernel oops[ ,]*", TAG_SPLAT, .subject = "oops" },
 	{ "kernel panic[ ,]*", TAG_SPLAT, .subject = "panic" },
 	{ "the log is damaged: *", .kind = TAG_DAMAGED_LOG },
-	{ "the run was interrupted*", .kind = TAG_INTERRUPTED },
 	{ "its waiver has expired: *", TAG_EXPIRED_WAIVER, .before = ": ", .after = ": " },
 	{ "only the last * offenders are known", .kind = TAG_PARTLY_KNOWN },
 	{ "trace: *", TAG_FRAME, .before = ": " },
@@ -36,6 +35,7 @@ static const struct wording causes_and_notes[] = {
 
 static const struct wording skips[] = {
 	{ "*; depends on *", TAG_PREREQUISITE, .before = "; depends on " },
+	{ "the run was interrupted*", .kind = TAG_INTERRUPTED },
 	{ "a seccomp filter blocks perf_event_open*", TAG_NO_ACCESS, .subject = ANY_EVENT },
 	{ "there is no perf_event_open*", TAG_NO_ACCESS, .subject = ANY_EVENT },
 	{ "perf_event_open is refused*", TAG_NO_ACCESS, .subject = ANY_EVENT },
