@@ -21,7 +21,7 @@ _pmucheck() {
 			case $command:$word in
 			*:-*) words=$(sed -n 's/^  \(--[a-z-]*\).*/\1/p' <<<"$help") ;;
 			explain:* | bisect:*) words=$(_pmucheck_rules "$program" | sed 's/\.\*\././') ;;
-			diff:* | profile:* | report:* | repro:*) compopt -o default 2>/dev/null ;;
+			diff:* | match:* | profile:* | report:* | repro:*) compopt -o default 2>/dev/null ;;
 			esac
 			;;
 		esac

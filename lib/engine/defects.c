@@ -95,29 +95,11 @@ void defects_look_up(const struct machine *machine)
 	defects_look_up_in(shipped, COUNT_OF(shipped), machine);
 }
 
-static bool shows(const struct result *result, size_t finding, const char *text)
-{
-	bool found = !text || strstr(result->findings[finding].seen, text);
-
-	for_each(note, result->notes, found ? 0 : result->nr_notes)
-		found |= note->tag.kind == TAG_FRAME && strstr(note->tag.subject, text);
-	for_each(measured, result->measurements, found ? 0 : result->nr_measurements) {
-		char *line = measurement_text(measured);
-
-		found |= strcmp(line, text) == 0;
-		free(line);
-	}
-	return found;
-}
-
 static bool fits(const struct defect *defect, const struct result *result, size_t finding)
 {
-	const char *offender = result->findings[finding].offender;
-
 	for (const struct sign *sign = defect->signs; sign->results; sign++)
-		if (glob_matches(sign->results, result->name) &&
-		    (!sign->offender || glob_matches(sign->offender, offender)))
-			return shows(result, finding, defect->seen);
+		if (sign_fits(sign, &defect->evidence, result, &result->findings[finding]))
+			return true;
 	return false;
 }
 

@@ -4,19 +4,15 @@
 #define PMUCHECK_DEFECTS_H
 
 #include "model/machine.h"
-#include "results/result.h"
+#include "results/sign.h"
 
 #define POINTS_IN_A_SERIES 1000
 #define POINT_RELEASE(major, minor, point) (RELEASE(major, minor) * POINTS_IN_A_SERIES + (point))
 
-struct sign {
-	const char *results, *offender; /* globs; with no offender, any */
-};
-
 struct defect {
 	const char *summary;
 	const char *pmus, *cpu; /* globs; the machine has such a PMU, and such a CPU */
-	const char *seen; /* the result has this text */
+	struct evidence evidence;
 	const struct sign *signs; /* ends with a null glob */
 	const int *backported; /* the releases that fix it in older series; ends with 0 */
 	int since, fixed; /* each a POINT_RELEASE(), or 0 */

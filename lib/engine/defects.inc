@@ -47,7 +47,7 @@
 {
 	.summary = "alibaba walks a new leader's siblings without their lock",
 	.pmus = "ali_drw_*",
-	.seen = "ali_drw_pmu_event_init",
+	.evidence.seen = "ali_drw_pmu_event_init",
 	.signs = (const struct sign[]){
 		{ "*.ali_drw_*.*", "kernel log" },
 		{ 0 },
@@ -56,7 +56,7 @@
 {
 	.summary = "alibaba can deadlock between its probe and CPU hotplug",
 	.pmus = "ali_drw_*",
-	.seen = "ali_drw_pmu_irqs_lock",
+	.evidence.seen = "ali_drw_pmu_irqs_lock",
 	.signs = (const struct sign[]){
 		{ "*.ali_drw_*.*", "kernel log" },
 		{ 0 },
@@ -125,7 +125,7 @@
 {
 	.summary = "arm-ccn walks a new leader's siblings without their lock",
 	.pmus = "ccn*",
-	.seen = "arm_ccn_pmu_event_init",
+	.evidence.seen = "arm_ccn_pmu_event_init",
 	.signs = (const struct sign[]){
 		{ "*.ccn*.*", "kernel log" },
 		{ 0 },
@@ -134,7 +134,7 @@
 {
 	.summary = "arm-ccn takes a lock that can sleep, with interrupts off",
 	.pmus = "ccn*",
-	.seen = "config_lock",
+	.evidence.seen = "config_lock",
 	.signs = (const struct sign[]){
 		{ "*.ccn*.*", "kernel log" },
 		{ 0 },
@@ -151,7 +151,7 @@
 {
 	.summary = "dmc620 never clears the overflow of six of its ten counters",
 	.pmus = "arm_dmc620_*",
-	.seen = "it is still set",
+	.evidence.seen = "it is still set",
 	.signs = (const struct sign[]){
 		{ "bench.arm_dmc620_*.overflow", "* at an overflow" },
 		{ 0 },
@@ -160,7 +160,7 @@
 {
 	.summary = "smmuv3 refuses every event if it has one counter",
 	.pmus = "smmuv3_pmcg_*",
-	.seen = "events 0",
+	.evidence.measured = "events 0",
 	.signs = (const struct sign[]){
 		{ "events.smmuv3_pmcg_*.opens", "events/*" },
 		{ 0 },
@@ -169,7 +169,7 @@
 {
 	.summary = "cn10k_ddr loses a counter to each invalid code",
 	.pmus = "mrvl_ddr_pmu_*",
-	.seen = "8 counters were usable, and now 7 are",
+	.evidence.seen = "8 counters were usable, and now 7 are",
 	.fixed = POINT_RELEASE(7, 3, 0),
 	.signs = (const struct sign[]){
 		{ "uncore.mrvl_ddr_pmu_*.unlisted-code-runs", "the lowest code that sysfs does not list" },
@@ -242,7 +242,7 @@
 {
 	.summary = "dwc_pcie validates lane events against an uninitialised bitmap",
 	.pmus = "dwc_rootport_*",
-	.seen = "refused with ENOSPC",
+	.evidence.fields[FIELD_ERRNO] = "ENOSPC",
 	.since = POINT_RELEASE(6, 13, 0),
 	.signs = (const struct sign[]){
 		{ "events.dwc_rootport_*.opens", "events/rx_ack_dllp" },
@@ -313,7 +313,7 @@
 {
 	.summary = "dwc_pcie walks a new leader's siblings without their lock",
 	.pmus = "dwc_rootport_*",
-	.seen = "dwc_pcie_pmu_event_init",
+	.evidence.seen = "dwc_pcie_pmu_event_init",
 	.signs = (const struct sign[]){
 		{ "*.dwc_rootport_*.*", "kernel log" },
 		{ 0 },
@@ -338,7 +338,7 @@
 {
 	.summary = "fsl_imx8_ddr walks a new leader's siblings without their lock",
 	.pmus = "imx8_ddr*",
-	.seen = "ddr_perf_event_init",
+	.evidence.seen = "ddr_perf_event_init",
 	.signs = (const struct sign[]){
 		{ "*.imx8_ddr*.*", "kernel log" },
 		{ 0 },
@@ -355,7 +355,7 @@
 {
 	.summary = "fsl_imx9_ddr walks a new leader's siblings without their lock",
 	.pmus = "imx9_ddr*",
-	.seen = "ddr_perf_event_init",
+	.evidence.seen = "ddr_perf_event_init",
 	.signs = (const struct sign[]){
 		{ "*.imx9_ddr*.*", "kernel log" },
 		{ 0 },
@@ -373,7 +373,7 @@
 {
 	.summary = "hisi_pcie walks a new leader's siblings without their lock",
 	.pmus = "hisi_pcie*",
-	.seen = "hisi_pcie_pmu_event_init",
+	.evidence.seen = "hisi_pcie_pmu_event_init",
 	.signs = (const struct sign[]){
 		{ "*.hisi_pcie*.*", "kernel log" },
 		{ 0 },
@@ -427,7 +427,7 @@
 {
 	.summary = "hisi_uncore walks a new leader's siblings without their lock",
 	.pmus = "hisi_s*",
-	.seen = "hisi_uncore_pmu_event_init",
+	.evidence.seen = "hisi_uncore_pmu_event_init",
 	.signs = (const struct sign[]){
 		{ "*.hisi_s*.*", "kernel log" },
 		{ 0 },
@@ -436,7 +436,7 @@
 {
 	.summary = "hns3 walks a new leader's siblings without their lock",
 	.pmus = "hns3_pmu_*",
-	.seen = "hns3_pmu_event_init",
+	.evidence.seen = "hns3_pmu_event_init",
 	.signs = (const struct sign[]){
 		{ "*.hns3_pmu_*.*", "kernel log" },
 		{ 0 },
@@ -461,7 +461,7 @@
 {
 	.summary = "marvell_pem walks a new leader's siblings without their lock",
 	.pmus = "mrvl_pcie_rc_pmu_*",
-	.seen = "pem_perf_event_init",
+	.evidence.seen = "pem_perf_event_init",
 	.signs = (const struct sign[]){
 		{ "*.mrvl_pcie_rc_pmu_*.*", "kernel log" },
 		{ 0 },
@@ -489,7 +489,7 @@
 {
 	.summary = "a child's exit sends no PERF_RECORD_READ",
 	.pmus = "software",
-	.seen = "none does",
+	.evidence.seen = "none does",
 	.since = POINT_RELEASE(5, 11, 0),
 	.fixed = POINT_RELEASE(7, 3, 0),
 	.in_core = true,
@@ -533,7 +533,7 @@
 {
 	.summary = "POWER's PMU interrupt trips the core's checks that interrupts are off",
 	.pmus = "cpu",
-	.seen = "perf_event_overflow+",
+	.evidence.seen = "perf_event_overflow+",
 	.since = POINT_RELEASE(6, 12, 0),
 	.arch = ARCH_POWERPC,
 	.signs = (const struct sign[]){
@@ -544,7 +544,7 @@
 {
 	.summary = "POWER's PMU interrupt trips the core's checks that interrupts are off",
 	.pmus = "cpu",
-	.seen = "perf_output_read+",
+	.evidence.seen = "perf_output_read+",
 	.since = POINT_RELEASE(6, 12, 0),
 	.arch = ARCH_POWERPC,
 	.signs = (const struct sign[]){
@@ -555,7 +555,7 @@
 {
 	.summary = "POWER trips lockdep when it replays an interrupt",
 	.pmus = "cpu",
-	.seen = "lockdep_hardirqs_on_prepare+",
+	.evidence.seen = "lockdep_hardirqs_on_prepare+",
 	.since = POINT_RELEASE(7, 3, 0),
 	.arch = ARCH_POWERPC,
 	.signs = (const struct sign[]){
@@ -575,7 +575,7 @@
 {
 	.summary = "qcom_l2 walks a new leader's siblings without their lock",
 	.pmus = "l2cache_*",
-	.seen = "l2_cache_event_init",
+	.evidence.seen = "l2_cache_event_init",
 	.signs = (const struct sign[]){
 		{ "*.l2cache_*.*", "kernel log" },
 		{ 0 },
@@ -584,7 +584,7 @@
 {
 	.summary = "qcom_l2 takes a lock that can sleep, with interrupts off",
 	.pmus = "l2cache_*",
-	.seen = "cluster->pmu_lock",
+	.evidence.seen = "cluster->pmu_lock",
 	.signs = (const struct sign[]){
 		{ "*.l2cache_*.*", "kernel log" },
 		{ 0 },
@@ -610,7 +610,7 @@
 {
 	.summary = "qcom_l3 walks a new leader's siblings without their lock",
 	.pmus = "l3cache_*",
-	.seen = "qcom_l3_cache__event_init",
+	.evidence.seen = "qcom_l3_cache__event_init",
 	.signs = (const struct sign[]){
 		{ "*.l3cache_*.*", "kernel log" },
 		{ 0 },
@@ -639,7 +639,8 @@
 {
 	.summary = "rockchip_ddr accepts sampling events, and never samples",
 	.pmus = "rockchip_ddr",
-	.seen = "it opened",
+	.evidence.fields[FIELD_KIND] = "open",
+	.evidence.fields[FIELD_ERRNO] = "none",
 	.signs = (const struct sign[]){
 		{ "uncore.rockchip_ddr.refuses-sampling", "*sample_period=*" },
 		{ "uncore.rockchip_ddr.refuses-frequency", "*sample_freq=*" },
@@ -696,7 +697,7 @@
 {
 	.summary = "starfive takes its interrupt on a CPU that has no events",
 	.pmus = "starfive_starlink_pmu",
-	.seen = "it is still set",
+	.evidence.seen = "it is still set",
 	.signs = (const struct sign[]){
 		{ "bench.starfive_starlink_pmu.overflow", "* at an overflow" },
 		{ 0 },
@@ -714,7 +715,7 @@
 {
 	.summary = "starfive walks a new leader's siblings without their lock",
 	.pmus = "starfive_starlink_pmu",
-	.seen = "starlink_pmu_event_init",
+	.evidence.seen = "starlink_pmu_event_init",
 	.signs = (const struct sign[]){
 		{ "*.starfive_starlink_pmu.*", "kernel log" },
 		{ 0 },
@@ -841,7 +842,7 @@
 {
 	.summary = "xgene walks a new leader's siblings without their lock",
 	.pmus = "iob[0-9_]*",
-	.seen = "xgene_perf_event_init",
+	.evidence.seen = "xgene_perf_event_init",
 	.signs = (const struct sign[]){
 		{ "*.iob[0-9_]*.*", "kernel log" },
 		{ 0 },

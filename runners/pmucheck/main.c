@@ -19,6 +19,7 @@ static const struct command {
 	{ "snapshot", "print the machine as one text file", command_snapshot },
 	{ "profile", "print what a board like this must have and pass", command_profile },
 	{ "diff", "compare two runs, and fail on a regression", command_diff },
+	{ "match", "find the signs of defects in a run, for a program", command_match },
 	{ "report", "make a web page for one board, or a fleet", command_report },
 	{ "bisect", "check one rule, for `git bisect run`", command_bisect },
 };

@@ -8,10 +8,11 @@ from types import SimpleNamespace
 
 from runners.lab.fixtures import defect, edits
 from runners.lab.host import LabError
-from runners.lab.host.results import Result, Run
+from runners.lab.host.results import Run
 from runners.lab.jobs import fix_checks
 from runners.lab.kernels import patches
 from tests import support
+from tests.lab import made_up
 
 OWN, OTHER = "uncore.acme.refuses-task", "groups.acme.can-run"
 TEXT = "int init(void)\n{\n\treturn 0;\n}\n"
@@ -25,7 +26,7 @@ def fix(anchor="return 0", instead="return 1", file="acme.c"):
 
 
 def run(own, other="pass", offender="a task", others_offender="a group"):
-    results = [Result(name, verdict, (f"offender: {text}",) * (verdict in ("fail", "warn")))
+    results = [made_up.result(name, verdict, *[text] * (verdict in ("fail", "warn")))
                for name, verdict, text in ((OWN, own, offender), (OTHER, other, others_offender))
                if verdict]
     return Run(len(results), results)

@@ -29,7 +29,7 @@ ok 3 a.pmu.unchecked # SKIP
 
 
 def run_of(**verdicts):
-    return results.Run(len(verdicts), [results.Result(*item) for item in verdicts.items()])
+    return results.Run.of({f"a.pmu.{rule}": verdict for rule, verdict in verdicts.items()})
 
 
 class Runs(unittest.TestCase):
@@ -54,7 +54,7 @@ class Runs(unittest.TestCase):
         live = run_of(a="pass", b="pass")
         self.assertEqual(check_machines.offline_problems(live, run_of(a="pass", b="skip")), [])
         self.assertEqual(check_machines.offline_problems(live, run_of(a="warn", b="skip")),
-                         ["a: pass live, but warn on the snapshot"])
+                         ["a.pmu.a: pass live, but warn on the snapshot"])
         self.assertTrue(check_machines.offline_problems(live, run_of(a="skip")))
 
     def test_another_kernel_may_lack_only_generic_pmus(self):
@@ -70,9 +70,19 @@ class Runs(unittest.TestCase):
 
 class Recorded(unittest.TestCase):
     def test_changed_lost_and_new_results_all_differ(self):
-        found = recorded.differences({"same": "pass", "changed": "pass", "lost": "skip"},
-                                     {"same": "pass", "changed": "skip", "new": "pass"})
-        self.assertEqual(list(found), ["changed", "lost", "new"])
+        found = recorded.changes(run_of(same="pass", changed="pass", lost="skip").verdicts,
+                                 run_of(same="pass", changed="skip", new="pass").verdicts)
+        self.assertEqual(list(map(recorded.describe, found)), [
+            "a.pmu.changed: recorded pass, now skip", "a.pmu.lost: recorded skip, now absent",
+            "a.pmu.new: recorded absent, now pass"])
+
+    def test_every_change_of_verdict_differs(self):
+        verdicts = ("pass", "warn", "skip", "known", "fail", "error")
+        pairs = {f"a.pmu.{old}-{new}": (old, new) for old in verdicts for new in verdicts}
+        found = recorded.changes(*({name: pair[side] for name, pair in pairs.items()}
+                                   for side in (0, 1)))
+        self.assertEqual({each.result: (each.old, each.new) for each in found},
+                         {name: (old, new) for name, (old, new) in pairs.items() if old != new})
 
     def test_a_failure_cannot_be_expected(self):
         with tempfile.TemporaryDirectory() as folder:
@@ -85,8 +95,8 @@ class Recorded(unittest.TestCase):
 
 
 class Faults(unittest.TestCase):
-    def caught(self, result="a.*.bad", diagnostic="opened", without="pass"):
-        fault = Fault("f", "d", machine.load("max-source"), result, diagnostic, [])
+    def caught(self, result="a.*.bad", diagnostic="opened", without="pass", **data):
+        fault = Fault("f", "d", machine.load("max-source"), result, diagnostic, [], **data)
         return not check_faults.judge(fault, results.parse(TAP), {"a.pmu.bad": without}).problems
 
     def test_only_the_named_failure_for_the_named_reason_counts(self):
@@ -94,6 +104,12 @@ class Faults(unittest.TestCase):
         self.assertFalse(self.caught(result="a.pmu.good"))
         self.assertFalse(self.caught(diagnostic="needs root"))
         self.assertFalse(self.caught(without="known"))
+
+    def test_the_reason_may_be_data(self):
+        for offender, errno, due in (("events/*", "none", True), ("format/*", "none", False),
+                                     ("events/*", "EINVAL", False)):
+            self.assertEqual(
+                self.caught(diagnostic="", offender=offender, finding={"errno": errno}), due)
 
     def test_every_run_must_catch_it(self):
         fault = Fault("f", "d", machine.load("max-source"), "a.*.bad", "opened", [])

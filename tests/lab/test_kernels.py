@@ -18,6 +18,7 @@ from runners.lab.kernels import kernel, kernel_build, stock_kernel
 from runners.lab.kernels.choice import Choice, useless
 from runners.lab.kernels.source import Source
 from tests import support
+from tests.lab.made_up import result
 
 DEFECT = """version = 1
 [[defect]]
@@ -44,8 +45,12 @@ class MadeUpSource(Source):
         raise AssertionError("nothing is built")
 
 
-def failing(offender, seen=""):
-    return Run(1, [Result("a.x.b", "known", (f"offender: {offender}", f"seen: {seen}"))])
+def failing(offender, **more):
+    return Run(1, [result("a.x.b", "known", offender, **more)])
+
+
+def shown(each, *runs):
+    return [defect.shown_in([each], run)[0] for run in runs]
 
 
 class Defects(support.TestCase):
@@ -73,15 +78,23 @@ class Defects(support.TestCase):
         for run, due in ((failing("events/a"), True), (failing("format/a"), False),
                          (Run(1, [Result("a.x.b", "pass")]), False),
                          (Run(1, [Result("a.x.b", "skip")]), None), (Run(0, []), None)):
-            self.assertIs(self.load().shows_in(run), due, run)
+            self.assertIs(shown(self.load(), run)[0], due, run)
 
     def test_what_is_seen_tells_two_defects_apart(self):
-        leak = self.load('seen = "now 7"')
-        self.assertEqual([leak.shows_in(failing("events/a", seen)) for seen in ("now 7", "now 8")],
-                         [True, False])
+        self.assertEqual(shown(self.load('seen = "now 7"'), failing("events/a", seen="now 7"),
+                               failing("events/a", seen="now 8")), [True, False])
+
+    def test_so_does_a_field_or_a_measurement_in_any_words(self):
+        self.assertEqual(shown(self.load('finding = { errno = "ENOSPC" }'), *(
+            failing("events/a", seen="ENOSPC", data={"kind": "open", "errno": errno})
+            for errno in ("ENOSPC", "EINVAL"))), [True, False])
+        self.assertEqual(shown(self.load('measured = "events 0"'), *(
+            failing("events/a", measurements={"events": {"value": value}})
+            for value in (0, 10))), [True, False])
 
     def test_a_bad_defect_names_its_file_and_cause(self):
         for more, cause in (('since = "new"', "must be a release"), ("fixed = 7.3", "a string"),
+                            ('finding = { error = "EIO" }', "unknown key 'error'"),
                             ('since = "7.0"\nfixed = "6.1"', "later than"),
                             ('rare = true\nfix = "a"\nedit = []', "no run can check"),
                             ('effect = "odd"', "must be one of"), ("results.c = 1", "list of")):

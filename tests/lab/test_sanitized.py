@@ -5,6 +5,7 @@ import unittest
 
 from runners.lab.fixtures import defect
 from runners.lab.fixtures.defect import Defect
+from runners.lab.host import results
 from runners.lab.host.results import Result, Run
 from runners.lab.jobs import sanitized
 
@@ -13,12 +14,18 @@ WARNS = Defect("acme", "it warns", "", "", {"a.x.b": []}, effect="report",
 FAILS = Defect("acme", "it fails", "", "", {"a.*.b": ["events/*"]})
 BANNER = "[    0.000000] Linux version 6.12.0 (made up)\n"
 WARNING = "[    1.200000] WARNING: CPU: 0 PID: 1 at acme.c:1 acme_init+0x1/0x2\n"
-SPLAT = ("offender: kernel log", "cause: kernel warning in acme_init, during this rule")
+SPLAT = "kernel warning in acme_init, during this rule"
 
 
-def problems(console, *diagnostics):
-    results = [Result("a.x.b", "error", diagnostics)] if diagnostics else []
-    return sanitized.judge(results, BANNER + console, [WARNS, FAILS])[0]
+def failed(cause, *offenders):
+    findings = "".join(f"# offender: {each}\n# expected: x\n# seen: y\n" for each in offenders)
+    return results.parse("TAP version 13\n1..1\n# pmucheck-format: 1\n# verdict: error\n"
+                         f"{findings}# cause: {cause}\nnot ok 1 a.x.b\n")
+
+
+def problems(console, *failure):
+    run = failed(*failure) if failure else Run(0, [])
+    return sanitized.judge(run, BANNER + console, [WARNS, FAILS])[0]
 
 
 class Reports(unittest.TestCase):
@@ -28,13 +35,12 @@ class Reports(unittest.TestCase):
         self.assertEqual(problems(console), found)
 
     def test_a_known_warning_is_a_note(self):
-        results = [Result("a.x.b", "error", SPLAT)]
-        self.assertEqual(sanitized.judge(results, BANNER + WARNING, [WARNS]),
+        self.assertEqual(sanitized.judge(failed(SPLAT, "kernel log"), BANNER + WARNING, [WARNS]),
                          ([], ["known: it warns"]))
 
     def test_a_log_that_has_wrapped_proves_nothing(self):
         self.assertFalse(problems("[  359.7] made up\n"))
-        [problem], _ = sanitized.judge([], "[  359.7] made up\n", [])
+        [problem], _ = sanitized.judge(Run(0, []), "[  359.7] made up\n", [])
         self.assertIn("lost its start", problem)
 
     def test_lockdep_is_known_by_a_later_line(self):
@@ -49,14 +55,14 @@ class Reports(unittest.TestCase):
         self.assertTrue(problems("[ 1.0] BUG: KASAN: use-after-free in acme_init+0x1/0x2\n"))
 
     def test_a_known_warning_hides_no_new_offender(self):
-        self.assertFalse(problems(WARNING, "offender: events/a", *SPLAT))
-        self.assertTrue(problems(WARNING, "offender: format/a", *SPLAT))
+        self.assertFalse(problems(WARNING, SPLAT, "events/a", "kernel log"))
+        self.assertTrue(problems(WARNING, SPLAT, "format/a", "kernel log"))
 
     def test_a_known_warning_hides_no_other_error(self):
-        self.assertTrue(problems(WARNING, "cause: the check timed out"))
-        self.assertTrue(problems(WARNING, SPLAT[0], f"{SPLAT[1]}; the check timed out"))
-        self.assertTrue(problems("", *SPLAT))
+        self.assertTrue(problems(WARNING, "the check timed out"))
+        self.assertTrue(problems(WARNING, f"{SPLAT}; the check timed out", "kernel log"))
+        self.assertTrue(problems("", SPLAT, "kernel log"))
 
     def test_other_kernels_neither_waive_a_report_nor_call_it_fixed(self):
         self.assertNotIn("a.x.b", defect.known_list([WARNS], (6, 12)))
-        self.assertIsNone(WARNS.shows_in(Run(1, [Result("a.x.b", "pass")])))
+        self.assertEqual(defect.shown_in([WARNS], Run(1, [Result("a.x.b", "pass")])), [None])

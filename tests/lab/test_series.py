@@ -6,10 +6,11 @@ from unittest import mock
 from runners.lab import host
 from runners.lab.fixtures import driver
 from runners.lab.host import LabError, cache
-from runners.lab.host.results import Result, Run
+from runners.lab.host.results import Run
 from runners.lab.jobs import cover_letter, series
 from runners.lab.kernels import revision, user_source
 from tests import support
+from tests.lab import made_up
 from tests.lab.trees import commit, fingerprint, git, write
 
 TREE = {"Makefile": "VERSION = 7\nPATCHLEVEL = 3\nSUBLEVEL = 0\n", "Kconfig": "",
@@ -94,9 +95,8 @@ class Trees(support.TestCase):
 
 
 def run_of(verdicts):
-    return Run(len(verdicts), [
-        Result(name, verdict.split()[0], tuple(f"offender: {word}" for word in verdict.split()[1:]))
-        for name, verdict in verdicts.items() if verdict])
+    return Run(len(verdicts), [made_up.result(name, *verdict.split())
+                               for name, verdict in verdicts.items() if verdict])
 
 
 def changes_of(base, head):
@@ -108,8 +108,8 @@ def changes_of(base, head):
 class CoverLetter(support.TestCase):
     def test_an_offender_that_follows_its_pmus_owner_is_not_new(self):
         def failing_on(*cpus):
-            return Run(1, [Result("a.b.c", "fail", tuple(
-                f"offender: {{config=0x1}} on CPU {cpu}" for cpu in cpus))])
+            return Run(1, [made_up.result("a.b.c", "fail",
+                                          *(f"{{config=0x1}} on CPU {cpu}" for cpu in cpus))])
 
         for cpus, broken in (((0,), 0), ((0, 1), 1), ((0, 2), 1)):
             changes = cover_letter.Changes()
@@ -125,8 +125,15 @@ class CoverLetter(support.TestCase):
                 "new": (">pass", "skip>pass")}.items():
             for pair in pairs:
                 base, head = pair.split(">")
-                found = vars(changes_of({"a": base}, {"a": head}))
+                found = vars(changes_of({"a.system.b": base}, {"a.system.b": head}))
                 self.assertEqual([name for name in found if found[name]], [due], pair)
+
+    def test_a_lost_counter_is_broken_though_no_verdict_changes(self):
+        changes = cover_letter.Changes()
+        changes.add("m", *(Run(1, [made_up.result("a.b.c", "pass", measurements={
+            "counters": {"value": count}})]) for count in (6, 5)))
+        self.assertEqual((changes.broken, changes.unchanged),
+                         (["a.b.c (m): fewer counters: 6 -> 5"], []))
 
     def test_long_lists_share_the_lines(self):
         names = [f"a.pmu{number}.b" for number in range(100)]

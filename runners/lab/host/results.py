@@ -1,30 +1,27 @@
 # SPDX-License-Identifier: GPL-2.0
-"""A run's results, which `pmucheck report` reads out of a guest's output."""
+"""A run's results. pmucheck reads them out of a guest's output, and compares and matches them."""
 
 import json
-import re
 import subprocess
 import tempfile
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from . import bundle
+from . import LabError, bundle
 
 FAILING = ("fail", "error")
-
-
-def _on_any_cpu(offender: str) -> str:
-    return re.sub(r"\} on CPU \d+", "} on CPU", offender)
+Stored = dict[str, Any]  # JSON, as docs/formats.md has it
+_BARE_RUN = {"format": "pmucheck-result", "version": 1, "run": {}, "machine": {}, "kernel": {}}
 
 
 @dataclass(frozen=True)
 class Result:
     name: str
     verdict: str
-    diagnostics: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
+    stored: Stored = field(default_factory=dict)
 
     @property
     def is_loss(self) -> bool:
@@ -32,21 +29,22 @@ class Result:
         return self.name.startswith("run.")
 
     @property
-    def offenders(self) -> set[str]:
-        return {line for line in self.diagnostics if line.startswith("offender: ")}
+    def findings(self) -> list[Stored]:
+        return list(self.stored.get("findings", []))
 
-    def offenders_beyond(self, older: "Result") -> list[str]:
-        """One that only changed its CPU is not new: a PMU's owner differs from boot to boot."""
-        gone = Counter(map(_on_any_cpu, older.offenders - self.offenders))
-        new = []
-        for offender in sorted(self.offenders - older.offenders):
-            gone[_on_any_cpu(offender)] -= 1
-            if gone[_on_any_cpu(offender)] < 0:
-                new.append(offender)
-        return new
+    def tagged(self, kind: str) -> list[str]:
+        """The subjects of its cause and notes of that kind."""
+        tags = [self.stored.get("cause_tag"), *self.stored.get("note_tags", [])]
+        return [tag.get("subject", "") for tag in tags if tag and tag["kind"] == kind]
 
     def describe(self) -> str:
-        return "\n  ".join((f"{self.name} {self.verdict}", *self.diagnostics))
+        lines = [f"{key}: {finding[key]}" for finding in self.findings
+                 for key in ("offender", "expected", "seen")]
+        if self.verdict == "warn" and "rule" in self.stored:
+            lines.insert(0, f"warning: {self.stored['rule']}")
+        if "cause" in self.stored:
+            lines.append(f"cause: {self.stored['cause']}")
+        return "\n  ".join((f"{self.name} {self.verdict}", *lines))
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,16 @@ class Run:
     plan: int
     results: list[Result]
     unreadable: str = ""
-    emulated: bool = False  # as pmucheck saw the machine
+    stored: Stored = field(default_factory=dict)
+
+    @staticmethod
+    def of(verdicts: Mapping[str, str]) -> "Run":
+        return Run(len(verdicts), [Result(*item) for item in verdicts.items()])
+
+    @property
+    def emulated(self) -> bool:
+        """As pmucheck saw the machine."""
+        return "emulated" in self.stored.get("machine", {})
 
     @property
     def verdicts(self) -> dict[str, str]:
@@ -73,18 +80,54 @@ class Run:
         if losses or self.plan != len(self.results):
             return [f"the plan is {self.plan}, but {len(self.results) - len(losses)} results came"]
         verdicts = set(self.verdicts.values())
-        due = 1 if verdicts.intersection(FAILING) else 4 if verdicts <= {"skip"} else 0
+        if verdicts.intersection(FAILING):
+            due = 1
+        else:
+            due = 4 if verdicts <= {"skip"} else 0
         return [] if status == due else [f"the exit status is {status}, not {due}"]
 
+    def to_json(self) -> str:
+        results = [each.stored | {"name": each.name, "verdict": each.verdict}
+                   for each in self.results]
+        return json.dumps(_BARE_RUN | self.stored | {"planned": len(results), "results": results})
 
-def _result(stored: dict[str, Any]) -> Result:
-    lines = [f"{key}: {finding[key]}" for finding in stored.get("findings", [])
-             for key in ("offender", "expected", "seen") if key in finding]
-    if stored["verdict"] == "warn" and "rule" in stored:
-        lines.insert(0, f"warning: {stored['rule']}")
-    if "cause" in stored:
-        lines.append(f"cause: {stored['cause']}")
-    return Result(stored["name"], stored["verdict"], tuple(lines), tuple(stored.get("notes", ())))
+
+@dataclass(frozen=True)
+class Change:
+    """One that `pmucheck diff` reports."""
+    kind: str
+    direction: str
+    result: str = ""
+    subject: str = ""
+    old: str = ""
+    new: str = ""
+    detail: str = ""
+
+    @property
+    def is_verdict(self) -> bool:
+        return self.kind in ("new failure", "new skip", "verdict", "lost result")
+
+    def describe(self) -> str:
+        values = self.new and f"{self.old} -> {self.new}"
+        return ": ".join(filter(None, (self.kind, self.result, self.subject, values, self.detail)))
+
+
+class Match(NamedTuple):
+    sign: int  # its place in the list
+    result: str
+    offender: str
+
+
+def _ask(words: Sequence[str], files: Mapping[str, str]) -> Stored:
+    with tempfile.TemporaryDirectory(prefix="pmucheck-") as folder:
+        for name, text in files.items():
+            Path(folder, name).write_text(text)
+        done = subprocess.run([bundle.for_host(), *words, *files], cwd=folder,
+                              capture_output=True, text=True, errors="replace")
+    # The verdict of a diff is in its status too.
+    if done.returncode not in (0, 1, 4):
+        raise LabError(done.stderr.strip() or f"pmucheck {words[0]} gave {done.returncode}")
+    return dict(json.loads(done.stdout))
 
 
 def parse(text: str) -> Run:
@@ -96,5 +139,23 @@ def parse(text: str) -> Run:
         if done.returncode:
             return Run(0, [], done.stderr.strip() or f"pmucheck report gave {done.returncode}")
         run = json.loads(stored.read_text())
-    return Run(run["planned"], [_result(each) for each in run["results"]],
-               emulated="emulated" in run.get("machine", {}))
+    results = [Result(each["name"], each["verdict"], each) for each in run.pop("results")]
+    return Run(run["planned"], results, stored=run)
+
+
+def diff(old: Run, new: Run) -> list[Change]:
+    answer = _ask(["diff", "--format", "json"], {"old": old.to_json(), "new": new.to_json()})
+    return [Change(**{key: each[key] for key in each.keys() & Change.__annotations__})
+            for each in answer["changes"]]
+
+
+def match(run: Run, signs: Sequence[Stored]) -> list[Match]:
+    """No sign shows in a pass or a skip, so pmucheck is spared those."""
+    others = [each for each in run.results if each.verdict not in ("pass", "skip")]
+    if not (signs and others):
+        return []
+    answer = _ask(["match"], {
+        "run": Run(len(others), others).to_json(),
+        "signs": json.dumps({"format": "pmucheck-signs", "version": 1, "signs": signs})})
+    return [Match(each["sign"], each["result"], each.get("offender", ""))
+            for each in answer["matches"]]

@@ -24,15 +24,17 @@ _ADD_USER = "mkdir -p /etc; echo nobody:x:9:9::/:/bin/sh > /etc/passwd"
 
 def judge(fault: Fault, run: results.Run, healthy: Mapping[str, str]) -> Report:
     named = [result for result in run.results if fnmatchcase(result.name, fault.result)]
-    caught = [result for result in named if result.verdict == fault.verdict
-              and any(fault.diagnostic in line for line in result.diagnostics)]
+    with_sign = {match.result for match in results.match(run, [fault.sign])}
+    caught = [each for each in named if each.verdict == fault.verdict and each.name in with_sign]
     for result in caught:
         if healthy.get(result.name) not in (fault.verdict, "known"):
             return Report([], result.name)
     if caught:
         return Report([f"{result.name} is '{healthy[result.name]}' without the fault too"
                        for result in caught])
-    return Report([f"expected {fault.result} to {fault.verdict} with {fault.diagnostic!r}",
+    reason = " and ".join(f"{key} {value!r}" for key, value in fault.sign.items()
+                          if key != "results")
+    return Report([f"expected {fault.result} to {fault.verdict} with {reason}",
                    *(result.describe() for result in named)])
 
 

@@ -8,14 +8,14 @@ from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
 
-from ..fixtures import recorded
+from ..fixtures import defect, recorded
 from ..fixtures.machine import Machine
 from ..guests import disguise, guest as guests
 from ..guests.guest import LOGS, Guest
 from ..host import FIXTURES, ROOT, bundle, release, results
 from ..kernels.choice import Choice
 from ..kernels.kernel_build import PLAIN, SANITIZERS
-from . import batch, defect_table, sanitized
+from . import batch, sanitized
 from .batch import Job, Report
 
 _DIVIDER = "pmucheck-lab: run"
@@ -23,12 +23,11 @@ _GENERIC_PMUS = ("breakpoint", "kprobe", "tracepoint", "uprobe")
 
 
 def offline_problems(live: results.Run, offline: results.Run) -> list[str]:
-    checked = {name: verdict for name, verdict in offline.verdicts.items() if verdict != "skip"}
-    if not checked:
+    if set(offline.verdicts.values()) <= {"skip"}:
         return ["the snapshot gives no verdict"]
-    verdicts = live.verdicts
-    return [f"{name}: {verdicts.get(name, 'absent')} live, but {verdict} on the snapshot"
-            for name, verdict in checked.items() if verdicts.get(name) != verdict]
+    return [f"{each.result}: {each.old} live, but {each.new} on the snapshot"
+            for each in recorded.changes(live.verdicts, offline.verdicts)
+            if each.new and each.new != "skip"]
 
 
 def _replay(guest: Guest, snapshot: Path, live: results.Run) -> list[str]:
@@ -45,15 +44,15 @@ def _replay(guest: Guest, snapshot: Path, live: results.Run) -> list[str]:
 
 def lost_results(before: dict[str, str], seen: dict[str, str]) -> list[str]:
     """Another kernel may differ from ours, but must still let the hardware be checked."""
-    return [difference for name, difference in recorded.differences(before, seen).items()
-            if name in before and seen.get(name, "skip") == "skip"
-            and name.split(".")[1] not in _GENERIC_PMUS]
+    return [recorded.describe(each) for each in recorded.changes(before, seen)
+            if each.direction == "unchecked" and each.result.split(".")[1] not in _GENERIC_PMUS]
 
 
 def _notes(guest: Guest, run: results.Run) -> list[str]:
     machine, left_out = guest.machine, {} if guest.choice.is_users else guest.left_out()
-    notes = [f"fixed: {each.summary}" for each in machine.defects
-             if each.since <= guest.release and each.shows_in(run) is False]
+    notes = [f"fixed: {each.summary}"
+             for each, shows in zip(machine.defects, defect.shown_in(machine.defects, run))
+             if each.since <= guest.release and shows is False]
     notes += [f"left out, because {reason}: "
               + " ".join(glob for glob in left_out if left_out[glob] == reason)
               for reason in dict.fromkeys(left_out.values())]
@@ -77,8 +76,8 @@ def _record(guest: Guest, run: results.Run, snapshot: str) -> None:
 
 def _failures(guest: Guest, run: results.Run, console: str) -> tuple[list[str], list[str]]:
     if guest.choice.variant == SANITIZERS:
-        return sanitized.judge(run.results, console, [each for each in guest.machine.defects
-                                                      if each.affects(guest.release)])
+        return sanitized.judge(run, console, [each for each in guest.machine.defects
+                                              if each.affects(guest.release)])
     return [each.describe() for each in run.results if each.verdict in results.FAILING], []
 
 
@@ -98,15 +97,25 @@ def _compare(guest: Guest, run: results.Run) -> list[str]:
     # When Debian moves on to a newer release, verdicts may change as on a user's kernel.
     if recorded.release_of(recorded.path_of(guest.machine)) not in ((), guest.release[:2]):
         return lost_results(before, run.verdicts)
-    return list(recorded.differences(before, run.verdicts).values())
+    return list(map(recorded.describe, recorded.changes(before, run.verdicts)))
 
 
 def _unrecognised(guest: Guest, run: results.Run) -> list[str]:
     """pmucheck's own copy of the register has to name each defect that the lab sees."""
-    return [f"{result.name} does not name its defect: {each.summary}"
-            for each in guest.machine.defects for result in run.results
-            if each.pmus and each.effect in ("fail", "warn") and each.affects(guest.release)
-            and each.is_in(result) and defect_table.LABEL + each.summary not in result.notes]
+    shipped = [each for each in guest.machine.defects
+               if each.pmus and each.effect in ("fail", "warn") and each.affects(guest.release)]
+    named = {result.name: result.tagged("defect") for result in run.results}
+    return [f"{name} does not name its defect: {each.summary}"
+            for each, findings in zip(shipped, defect.findings_of(shipped, run))
+            for name in sorted({name for name, _ in findings}) if each.summary not in named[name]]
+
+
+def _returned(guest: Guest, run: results.Run) -> list[str]:
+    """The waiver of a defect with the same offender would hide these."""
+    fixed = [each for each in guest.machine.defects
+             if each.has_evidence and not each.affects(guest.release)]
+    return [f"a fixed defect is back: {each.summary}"
+            for each, shows in zip(fixed, defect.shown_in(fixed, run)) if shows]
 
 
 def _as_user(guest: Guest, log: Path) -> Report:
@@ -145,12 +154,9 @@ def _check(guest: Guest, log: Path, update: bool, runs: int) -> Report:
     problems = run.flaws(outcome.status) or _replay(guest, log.with_suffix(".snapshot"), run)
     failures, reported = _failures(guest, run, outcome.console)
     as_user = _as_user(guest, log) if guest.machine.as_user else Report([])
-    problems += failures + _unrecognised(guest, run) + as_user.problems
-    # The waiver of a defect with the same offender would hide these.
-    problems += [f"a fixed defect is back: {each.summary}" for each in guest.machine.defects
-                 if each.seen and not each.affects(guest.release) and each.shows_in(run)]
-    problems += [f"between runs, {difference}" for other in earlier
-                 for difference in recorded.differences(other.verdicts, run.verdicts).values()]
+    problems += failures + _unrecognised(guest, run) + as_user.problems + _returned(guest, run)
+    problems += [f"between runs, {recorded.describe(change)}" for other in earlier
+                 for change in recorded.changes(other.verdicts, run.verdicts)]
     if update and problems:
         problems.append("nothing was recorded")
     elif update:

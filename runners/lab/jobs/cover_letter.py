@@ -2,13 +2,13 @@
 """What a series changed in the results, in a few lines."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from ..host.results import FAILING, Result, Run
+from ..host import results
+from ..host.results import Run
 
 MAX_LINES = 15
 _WIDTH = 120
-_BADNESS = {"pass": 0, "warn": 1, "known": 2, "fail": 3, "error": 4}
 
 
 @dataclass
@@ -20,21 +20,25 @@ class Changes:
     new: list[str] = field(default_factory=list)  # likewise
 
     def add(self, machine: str, base: Run, head: Run) -> None:
-        before, after = ({each.name: each for each in run.results if not each.is_loss}
-                         for run in (base, head))
-        lost = []
-        for name in {**before, **after}:
-            old, new = before.get(name), after.get(name)
-            if new and _is_worse(old, new):
-                self.broken.append(f"{name} ({machine}): {_evidence(old, new)}")
-            elif old and old.verdict != "skip" and (not new or new.verdict == "skip"):
-                lost.append(name)
-            elif old and new and _BADNESS.get(new.verdict, 0) < _BADNESS.get(old.verdict, 0):
-                remains = "" if new.verdict == "pass" else f": now gives {new.verdict}"
-                self.fixed.append(f"{name} ({machine}){remains}")
-            elif new:
-                is_same = old and old.verdict == new.verdict
-                (self.unchanged if is_same else self.new).append(new.verdict)
+        losses = {each.name for run in (base, head) for each in run.results if each.is_loss}
+        changes = [each for each in results.diff(base, head) if each.result not in losses]
+        lost: list[str] = []
+        broken: dict[str, str] = {}  # a line for each result
+        for each in changes:
+            if each.direction == "worse" and each.result:
+                broken.setdefault(each.result, f"{each.result} ({machine}): {_evidence(each)}")
+            elif each.direction == "worse":
+                self.broken.append(f"{each.describe()} ({machine})")
+            elif each.direction == "better":
+                remains = "" if each.new == "pass" else f": now gives {each.new}"
+                self.fixed.append(f"{each.result} ({machine}){remains}")
+            elif each.direction == "unchecked":
+                lost += [each.result] if each.old != "skip" else []
+            elif each.is_verdict:
+                self.new.append(each.new)
+        self.broken += broken.values()
+        changed = {*losses, *broken, *(each.result for each in changes if each.is_verdict)}
+        self.unchanged += [each.verdict for each in head.results if each.name not in changed]
         if lost:
             others = f" and {len(lost) - 1} more" if lost[1:] else ""
             self.broken.append(f"{lost[0]}{others} ({machine}): no longer checked")
@@ -46,20 +50,10 @@ class Changes:
             (self.fixed if base_crashes else self.broken).append(defect)
 
 
-def _is_worse(old: Result | None, new: Result) -> bool:
-    if old is None or old.verdict == "skip":
-        return new.verdict in FAILING
-    if old.verdict == new.verdict:
-        return new.verdict in FAILING and bool(new.offenders_beyond(old))
-    return _BADNESS.get(new.verdict, 0) > _BADNESS[old.verdict]
-
-
-def _evidence(old: Result | None, new: Result) -> str:
-    if old and old.verdict == new.verdict:
-        return f"new {new.offenders_beyond(old)[0]}"
-    seen = [line.partition(": ")[2] for line in new.diagnostics
-            if line.startswith(("seen: ", "cause: "))]
-    return ": ".join([new.verdict, *seen[:1]])
+def _evidence(change: results.Change) -> str:
+    if change.is_verdict:
+        return ": ".join(filter(None, (change.new, change.detail)))
+    return replace(change, result="", detail="").describe()
 
 
 def _counted(title: str, verdicts: Sequence[str]) -> str:

@@ -4,15 +4,15 @@
 import re
 from collections.abc import Sequence
 
+from ..fixtures import defect
 from ..fixtures.defect import Defect
-from ..host.results import FAILING, Result
+from ..host.results import FAILING, Result, Run
 
 # Lockdep names its lock a few lines below the heading. QEMU's blank NVRAM is no report.
 _REPORT = re.compile(
     r"^(?=(\[[ \d.]+\] (?:(?:\[ )?BUG|WARNING|UBSAN|ODEBUG|INFO): (?!nvram )(?:.*\n?){5}))",
     re.MULTILINE)
 _BANNER = re.compile(r"^\[[ \d.]+\] Linux version ", re.MULTILINE)
-_SPLAT = "offender: kernel log"
 
 
 def _heading(report: str) -> str:
@@ -27,24 +27,24 @@ def _known(report: str, defects: Sequence[Defect]) -> list[Defect]:
             and any(name in report for name in each.seen.split())]
 
 
-def has_report(console: str, defect: Defect) -> bool:
-    return any(_known(report, [defect]) for report in _REPORT.findall(console))
+def has_report(console: str, reported: Defect) -> bool:
+    return any(_known(report, [reported]) for report in _REPORT.findall(console))
 
 
-def _only_carries_a_warning(result: Result, defects: Sequence[Defect]) -> bool:
-    return (any(re.fullmatch("cause: kernel warning [^;]*", line) for line in result.diagnostics)
-            and all(any(each.waives(result.name, offender) for each in defects)
-                    for offender in result.offenders - {_SPLAT}))
+def _only_carries_a_warning(result: Result, waived: set[tuple[str, str]]) -> bool:
+    return "warning" in result.tagged("splat") and all(
+        each["offender"] == "kernel log" or (result.name, each["offender"]) in waived
+        for each in result.findings)
 
 
-def judge(results: Sequence[Result], console: str,
-          defects: Sequence[Defect]) -> tuple[list[str], list[str]]:
+def judge(run: Run, console: str, defects: Sequence[Defect]) -> tuple[list[str], list[str]]:
     """Problems and notes. It reads the whole log, as pmucheck misses what comes at boot."""
     reports = {report: _known(report, defects) for report in _REPORT.findall(console)}
     new = [_heading(report) for report, known in reports.items() if not known]
     is_explained = bool(reports) and not new
-    failures = [each.describe() for each in results if each.verdict in FAILING
-                and not (is_explained and _only_carries_a_warning(each, defects))]
+    waived = defect.waived_by(defects, run)
+    failures = [each.describe() for each in run.results if each.verdict in FAILING
+                and not (is_explained and _only_carries_a_warning(each, waived))]
     if not _BANNER.search(console):
         failures.append("the kernel's log has lost its start, and any report that was in it")
     notes = {f"known: {each.summary}" for known in reports.values() for each in known}

@@ -1,13 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
 """make series: boots the kernels from before and after a patch series, and compares them."""
 
-import re
 import shlex
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from ..fixtures import driver, machine
+from ..fixtures import defect, driver, machine
 from ..fixtures.machine import Machine
 from ..guests import guest as guests
 from ..guests.console import Outcome
@@ -22,13 +20,14 @@ from .batch import GUESTS
 LOGS = BUILD / "series"
 
 
-def machines_of(owner: driver.Driver) -> list[Machine]:
-    names = owner.series or [name for device in owner.devices for name in device.machines]
+def machines_of(tested: driver.Driver) -> list[Machine]:
+    names = tested.series or [name for device in tested.devices for name in device.machines]
     return [each for each in map(machine.load, dict.fromkeys(names)) if each.arch.kbuild]
 
 
-def _owners(file: str) -> list[driver.Driver]:
-    return [each for each in driver.load_all().values() if each.owns(file)]
+def _machines_for(file: str) -> dict[str, Machine]:
+    return {one.name: one for each in driver.load_all().values() if each.owns(file)
+            for one in machines_of(each)}
 
 
 def _drives(source: Source, one: Machine) -> bool:
@@ -41,20 +40,6 @@ def _boot(guest: Guest, side: str) -> Outcome:
     outcome = guest.run(shlex.join(words), log=LOGS / f"{guest.machine.name}.{side}.log")
     (LOGS / f"{guest.machine.name}.{side}.tap").write_text(outcome.output)
     return outcome
-
-
-def _other_regressions(name: str, known: set[str]) -> list[str]:
-    """What `pmucheck diff` finds beyond verdicts, such as a lost event or a changed encoding."""
-    done = subprocess.run([bundle.for_host(), "diff", f"{name}.base.tap", f"{name}.head.tap"],
-                          cwd=LOGS, capture_output=True, text=True, errors="replace")
-    (LOGS / f"{name}.diff").write_text(done.stdout + done.stderr)
-    if done.returncode == 0:
-        return []
-    section = re.search(r"^Regressions.*\n((?:  .*\n)+)", done.stdout, re.MULTILINE)
-    if not section:
-        raise LabError(f"pmucheck diff cannot compare the runs; see {LOGS / name}.diff")
-    return [f"{line.strip()} ({name})" for line in section[1].splitlines()
-            if not known.intersection(re.findall(r"[\w.-]+", line))]
 
 
 def _compare(changes: cover_letter.Changes, one: Machine, base: Outcome, head: Outcome) -> None:
@@ -71,20 +56,23 @@ def _compare(changes: cover_letter.Changes, one: Machine, base: Outcome, head: O
         changes.not_covered.append(f"{name}: {head.absence}")
     if not after.unreadable:
         changes.add(name, before, after)
+        (LOGS / f"{name}.diff").write_text(
+            "".join(f"{each.describe()}\n" for each in results.diff(before, after)))
         # Verdicts cannot show these, as each shares its offender with another defect.
-        for each in one.defects:
-            shown = each.shows_in(before), each.shows_in(after)
-            if each.seen and set(shown) == {True, False}:
-                (changes.fixed if shown[0] else changes.broken).append(f"{each.summary} ({name})")
-        changes.broken += _other_regressions(name, {*before.verdicts, *after.verdicts})
+        hidden = [each for each in one.defects if each.has_evidence]
+        for each, was, now in zip(hidden, defect.shown_in(hidden, before),
+                                  defect.shown_in(hidden, after)):
+            if {was, now} == {True, False}:
+                (changes.fixed if was else changes.broken).append(f"{each.summary} ({name})")
 
 
 def _try_crashes(changes: cover_letter.Changes, base: Outcome, sides: dict[str, Guest]) -> None:
     """A whole run skips the rules that crash this release, and the series may be their fix."""
     one = sides["base"].machine
-    skipped = [each for each in results.parse(base.output).results if each.verdict == "skip"]
+    run = results.parse(base.output)
     for crash in (each for each in one.defects if each.effect == "crash"):
-        if names := tuple(each.name for each in skipped if crash.summary in each.describe()):
+        if names := tuple(each.name for each in run.results
+                          if crash.summary in each.tagged("known-crash")):
             changes.add_crash(f"{crash.summary} ({one.name})", *(
                 fixes.has_splat(crash, guest.run(
                     fixes.script(guest, fixes.Boot(one.name, 0, names)),
@@ -95,8 +83,7 @@ def _try_crashes(changes: cover_letter.Changes, base: Outcome, sides: dict[str, 
 def run(tree: Path, base: str, globs: list[str]) -> int:
     series = revision.since(user_source.get(tree), base)
     sides = {"base": series.base, "head": series.head}
-    wanted = {file: {each.name: each for owner in _owners(file) for each in machines_of(owner)}
-              for file in series.touched}
+    wanted = {file: _machines_for(file) for file in series.touched}
     offered = machine.matching(globs or [name for names in wanted.values() for name in names])
     machines = [each for each in offered if any(_drives(side, each) for side in sides.values())]
     if globs and machines != offered:

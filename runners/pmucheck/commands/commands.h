@@ -7,6 +7,7 @@ int command_run(int argc, char **argv);
 int command_bisect(int argc, char **argv);
 int command_profile(int argc, char **argv);
 int command_diff(int argc, char **argv);
+int command_match(int argc, char **argv);
 int command_report(int argc, char **argv);
 int command_platform(int argc, char **argv);
 int command_list(int argc, char **argv);
