@@ -59,8 +59,9 @@ struct fits {
 /* A glob that was meant for other results must not switch --require-pmu off. */
 static bool covers(const struct waiver *waiver, const char *name)
 {
-	return strcmp(name, CORE_PMU_RESULT) == 0 ? strcmp(waiver->glob, name) == 0 :
-						    name_matches(waiver->glob, name);
+	if (strcmp(name, CORE_PMU_RESULT) == 0)
+		return strcmp(waiver->glob, name) == 0;
+	return name_matches(waiver->glob, name);
 }
 
 static void add_listed_fits(const struct result *result, size_t finding, const char *glob,

@@ -9,7 +9,8 @@
 
 /* The text after "PMU@" in that parameter, or NULL. */
 const char *declared_registers(const struct pmu *pmu);
-/* Whether pmucheck.modelled=GLOB,... says that a model makes it count what a workload does. */
+/* Whether pmucheck.modelled=GLOB,... says that a hardware model makes it count what a workload
+ * does. */
 bool is_modelled(const struct pmu *pmu);
 /* Drops, in place, each parameter that does not bear on PMUs: any other may hold a secret. */
 void keep_pmu_parameters(char *command_line);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A capture holds what bears on PMUs, and nothing else about the machine or its owner. */
+/* A capture holds what bears on PMUs, and nothing else about the machine or its users. */
 #ifndef PMUCHECK_PRIVATE_H
 #define PMUCHECK_PRIVATE_H
 

@@ -28,7 +28,8 @@ def programs(arch: Arch) -> Mapping[str, Path]:
     for path in found:
         for name in re.findall(r"NEEDED.*\[(.*)\]", run("readelf", "--dynamic", path)):
             library = next(root.glob(f"**/lib/{arch.triplet}/{name}"))
-            found += [library] * (library not in found)
+            if library not in found:
+                found.append(library)
     return {f"{_FOLDER}/{path.name}": path for path in found}
 
 

@@ -108,7 +108,7 @@ class Change:
         return self.kind in ("new failure", "new skip", "verdict", "lost result")
 
     def describe(self) -> str:
-        values = self.new and f"{self.old} -> {self.new}"
+        values = f"{self.old} -> {self.new}" if self.new else ""
         return ": ".join(filter(None, (self.kind, self.result, self.subject, values, self.detail)))
 
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Runs checks two at a time, and prints the tally."""
+"""Runs checks two at a time, and prints the totals."""
 
 import textwrap
 import time
@@ -22,6 +22,12 @@ class Report:
     summary: str = ""
     notes: Sequence[str] = ()
     skipped: bool = False
+
+    @property
+    def verdict(self) -> str:
+        if self.problems:
+            return "FAIL"
+        return "SKIP" if self.skipped else "PASS"
 
 
 @dataclass(frozen=True)
@@ -48,19 +54,19 @@ def _perform(job: Job) -> str:
         report = job.check()
     except LabError as error:
         report = Report([str(error)])
-    verdict = "FAIL" if report.problems else "SKIP" if report.skipped else "PASS"
-    lines = [f"{verdict} {job.name} ({time.monotonic() - started:.1f} s) {report.summary}".rstrip()]
+    seconds = time.monotonic() - started
+    lines = [f"{report.verdict} {job.name} ({seconds:.1f} s) {report.summary}".rstrip()]
     details = [*report.notes, *report.problems]
     if report.problems and job.log.exists():
         details.append(f"console: {job.log.relative_to(ROOT)}")
     lines += [textwrap.indent(detail, "    ") for detail in details]
     print("\n".join(lines) + "\n", end="", flush=True)
-    return verdict
+    return report.verdict
 
 
 def run(jobs: list[Job]) -> int:
     """A batch that only skipped has shown nothing, so it fails."""
     with ThreadPoolExecutor(GUESTS) as pool:
-        tally = Counter(pool.map(_perform, jobs))
-    print(f"{tally['PASS']} passed, {tally['FAIL']} failed, {tally['SKIP']} skipped")
-    return int(bool(tally["FAIL"] or not tally["PASS"]))
+        totals = Counter(pool.map(_perform, jobs))
+    print(f"{totals['PASS']} passed, {totals['FAIL']} failed, {totals['SKIP']} skipped")
+    return int(bool(totals["FAIL"] or not totals["PASS"]))

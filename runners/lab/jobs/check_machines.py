@@ -135,7 +135,7 @@ def _arguments(guest: Guest) -> list[str]:
     words = guest.run_arguments()
     if not (guest.choice.is_users and guest.left_out()):
         return words
-    globs = [*["*"] * ("--only" not in words), *guest.left_out()]
+    globs = list(guest.left_out()) if "--only" in words else ["*", *guest.left_out()]
     return words + [word for glob in globs for word in ("--only", glob)]
 
 

@@ -68,7 +68,9 @@ def _listed(title: str, items: Sequence[str], room: int) -> list[str]:
 
 
 def lines(changes: Changes, title: str, machines: Sequence[str]) -> list[str]:
-    verdict = "REGRESSION" if changes.broken else "no regression" if machines else "nothing checked"
+    verdict = "no regression" if machines else "nothing checked"
+    if changes.broken:
+        verdict = "REGRESSION"
     head = [f"pmucheck: {verdict}; {title}",
             f"Machines, emulated by QEMU: {', '.join(machines) or 'none'}"]
     tail = [_counted("Unchanged", changes.unchanged)

@@ -40,7 +40,9 @@ _COLUMNS = ("| Driver | Linux | Machine | Rule | Defect | Rests on | Fix |\n"
 def kind_of(each: Defect) -> str:
     if each.effect == "report":
         return REPORTS
-    return OTHERS if not each.bug else SUSPECTED if each.assumes else BUGS
+    if not each.bug:
+        return OTHERS
+    return SUSPECTED if each.assumes else BUGS
 
 
 def by_mistake(defects: list[Defect]) -> dict[str, list[Defect]]:
@@ -52,24 +54,29 @@ def by_mistake(defects: list[Defect]) -> dict[str, list[Defect]]:
 
 def _releases(each: Defect) -> str:
     fixed = " and ".join(map(release.name, filter(None, (*each.backported, each.fixed))))
-    bounds = [f"since {release.name(each.since)}"] * bool(each.since)
-    return ", ".join([*bounds, f"fixed in {fixed}" if fixed else "not fixed"])
+    end = f"fixed in {fixed}" if fixed else "not fixed"
+    return f"since {release.name(each.since)}, {end}" if each.since else end
 
 
 def _fix(each: Defect) -> str:
-    fix = defect.fix_of(each)
-    ours = f"{'In the perf core: ' * (fix != each)}{fix.fix.rpartition(': ')[2]}." if fix else ""
-    parts = (ours, each.fix_assumes and f"It assumes: {each.fix_assumes}",
-             each.posted and f"Posted before: {each.posted}.")
-    return " ".join(filter(None, parts)) or ("upstream's" if each.fixed else "none")
+    parts = []
+    if fix := defect.fix_of(each):
+        subject = fix.fix.rpartition(": ")[2]
+        parts.append(f"{subject}." if fix == each else f"In the perf core: {subject}.")
+    if each.fix_assumes:
+        parts.append(f"It assumes: {each.fix_assumes}")
+    if each.posted:
+        parts.append(f"Posted before: {each.posted}.")
+    return " ".join(parts) or ("upstream's" if each.fixed else "none")
 
 
 def _row(each: Defect) -> str:
+    rarity = " A run seldom shows it." if each.rare else ""
+    grounds = each.rests_on or "not stated"
     cells = (each.driver, _releases(each), f"`{each.machine}`" if each.machine else "none",
              f"`{next(iter(each.results))}`" if each.results else "none",
-             f"**{each.summary}.** {each.cause}" + " A run seldom shows it." * each.rare,
-             f"{each.rests_on or 'not stated'}{': ' * bool(each.assumes)}{each.assumes}",
-             _fix(each))
+             f"**{each.summary}.** {each.cause}{rarity}",
+             f"{grounds}: {each.assumes}" if each.assumes else grounds, _fix(each))
     return f"| {' | '.join(cells)} |\n"
 
 
@@ -77,7 +84,7 @@ def _section(title: str, defects: list[Defect]) -> str:
     lone = "".join(_row(each) for each in defects if not each.mistake)
     shared = "".join(f"\n### One mistake: {mistake}\n\n{_COLUMNS}{''.join(map(_row, cases))}"
                      for mistake, cases in by_mistake(defects).items() if cases[0].mistake)
-    return f"\n## {title}\n" + f"\n{_COLUMNS}{lone}" * bool(lone) + shared
+    return f"\n## {title}\n" + (f"\n{_COLUMNS}{lone}" if lone else "") + shared
 
 
 def text() -> str:

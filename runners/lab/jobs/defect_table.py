@@ -56,8 +56,10 @@ def _rows(each: Defect) -> Iterator[str]:
             if each.backported:
                 releases = ", ".join(map(_release, each.backported))
                 fields.append(f".backported = (const int[]){{ {releases}, 0 }}")
-            fields += [".in_core = true"] * each.in_core
-            fields += [".crashes = true"] * (each.effect == "crash")
+            if each.in_core:
+                fields.append(".in_core = true")
+            if each.effect == "crash":
+                fields.append(".crashes = true")
             # Several architectures call their core PMU so.
             if pmus == "cpu":
                 fields.append(f".arch = {_ARCHES[driver.load_all()[each.driver].arch]}")

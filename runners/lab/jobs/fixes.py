@@ -41,8 +41,8 @@ class Boot:
 
     @property
     def name(self) -> str:
-        return "-".join((self.machine, str(self.step), *self.only[:1],
-                         *["sanitizers"] * self.sanitizers))
+        name = "-".join((self.machine, str(self.step), *self.only[:1]))
+        return f"{name}-sanitizers" if self.sanitizers else name
 
 
 def chosen(globs: Sequence[str], kernel: tuple[int, ...]) -> Series:
@@ -114,8 +114,10 @@ def _splat_problems(each: Defect, before: Outcome, after: Outcome) -> list[str]:
     if has_splat(each, after) or after.trouble:
         return [after.trouble or "the defect still shows with the fix"]
     own = [result for result in results.parse(after.output).results if each.lists(result.name)]
-    return ([result.describe() for result in own if result.verdict in results.FAILING]
-            + ["none of its results is a pass"] * all(result.verdict != "pass" for result in own))
+    problems = [result.describe() for result in own if result.verdict in results.FAILING]
+    if all(result.verdict != "pass" for result in own):
+        problems.append("none of its results is a pass")
+    return problems
 
 
 def _problems(series: Series, fix: Defect, each: Defect,

@@ -38,13 +38,13 @@ class Kernel:
     module_folder: Path | None = None  # without one, drivers have to be built in
     lost_faults: Mapping[str, str] = field(default_factory=dict)  # each with the cause
 
-    def driver_modules(self, owner: driver.Driver) -> dict[str, bytes]:
+    def driver_modules(self, wanted: driver.Driver) -> dict[str, bytes]:
         """Those built from its sources, with the first source's ahead of any that use it."""
         sources = {re.sub(r".*/kernel/(.*)\.ko.*", r"\1.c", str(path)): path
                    for path in (self.module_folder.rglob("*.ko*") if self.module_folder else ())}
         return {Path(name).stem: _unpacked(sources[name])
-                for name in sorted(sources, key=lambda name: (name != owner.sources[0], name))
-                if owner.owns(name)}
+                for name in sorted(sources, key=lambda name: (name != wanted.sources[0], name))
+                if wanted.owns(name)}
 
     def modules(self, names: list[str]) -> dict[str, bytes]:
         if self.module_folder is None:

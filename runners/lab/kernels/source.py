@@ -42,11 +42,11 @@ class Source(ABC):
             raise LabError(f"{self.label}: its Makefile names no Linux release")
         return tuple(map(int, numbers))
 
-    def has(self, owner: driver.Driver) -> bool:
-        return self.read(owner.sources[0]) is not None
+    def has(self, wanted: driver.Driver) -> bool:
+        return self.read(wanted.sources[0]) is not None
 
     def drives(self, device: driver.Device) -> bool:
-        owner = driver.load_all()[device.driver]
-        return self.has(owner) and any(
-            device.binds in (self.read(name) or "") for glob in owner.sources
+        wanted = driver.load_all()[device.driver]
+        return self.has(wanted) and any(
+            device.binds in (self.read(name) or "") for glob in wanted.sources
             for name in matching(self.files_in(str(Path(glob).parent)), glob))

@@ -69,9 +69,9 @@ def get(arch: Arch, linux: str) -> Kernel:
 
 
 def drives(kernel: Kernel, device: driver.Device) -> bool:
-    owner = driver.load_all()[device.driver]
+    wanted = driver.load_all()[device.driver]
     [config] = kernel.image.parent.glob("config-*")
     enabled = re.findall(r"^(\w+)=[ym]$", config.read_text(), re.MULTILINE)
-    return (not device.stand_in and all(line.split("=")[0] in enabled for line in owner.config)
+    return (not device.stand_in and all(line.split("=")[0] in enabled for line in wanted.config)
             and any(device.binds.encode() in code for code in
-                    (kernel.image.read_bytes(), *kernel.driver_modules(owner).values())))
+                    (kernel.image.read_bytes(), *kernel.driver_modules(wanted).values())))

@@ -51,11 +51,13 @@ static bool has_pmu(const struct machine *machine, const char *label)
 
 static int conclude(int code, const char *why)
 {
-	tap_comment("Bisect: %s: %s",
-		    code == BISECT_GOOD ? "good" :
-		    code == BISECT_BAD	? "bad" :
-					  "untestable",
-		    why);
+	static const char *const words[] = {
+		[BISECT_GOOD] = "good",
+		[BISECT_BAD] = "bad",
+		[BISECT_UNTESTABLE] = "untestable",
+	};
+
+	tap_comment("Bisect: %s: %s", words[code], why);
 	return stop_exit_code(code);
 }
 
@@ -93,9 +95,10 @@ int command_bisect(int argc, char **argv)
 	}
 	if (record->results.denial)
 		return conclude(BISECT_UNTESTABLE, "no event could be opened");
+	if (checked)
+		return conclude(BISECT_GOOD, glob);
 	if (named)
-		return checked ? conclude(BISECT_GOOD, glob) :
-				 conclude(BISECT_UNTESTABLE, "it was skipped");
+		return conclude(BISECT_UNTESTABLE, "it was skipped");
 	if (has_pmu(record->machine, label) && strcmp(label, "*") != 0)
 		return conclude(BISECT_UNTESTABLE, "the rule does not apply here");
 	return conclude(require_pmu ? BISECT_BAD : BISECT_UNTESTABLE, "its PMU is absent");

@@ -39,8 +39,11 @@ static enum ending x86_ending(const struct instruction *instruction)
 	qemu_plugin_insn_data(instruction, bytes, LONGEST_X86_INSTRUCTION);
 	while (*opcode >> 4 == 4 || (*opcode && strchr("\x2e\x3e\x66\x67\xf2\xf3", *opcode)))
 		opcode++;
+	/* SYSCALL; then Jcc with a long displacement. */
+	if (opcode[0] == 0x0f && opcode[1] == 0x05)
+		return CALLS_KERNEL;
 	if (opcode[0] == 0x0f)
-		return opcode[1] == 0x05 ? CALLS_KERNEL : opcode[1] >> 4 == 8 ? BRANCHES : RUNS_ON;
+		return opcode[1] >> 4 == 8 ? BRANCHES : RUNS_ON;
 	/* CALL and JMP through a register or memory. */
 	if (opcode[0] == 0xff)
 		return (opcode[1] >> 3 & 7) == 2 || (opcode[1] >> 3 & 7) == 4 ? BRANCHES : RUNS_ON;
