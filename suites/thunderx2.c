@@ -3,4 +3,4 @@
 #include "engine/rule.h"
 
 SUITE_MAIN("thunderx2", "ThunderX2's uncore PMUs (the module thunderx2_pmu)", layout_topic,
-	   opening_topic, traffic_topic, driven_topic)
+	   opening_topic, traffic_topic)
