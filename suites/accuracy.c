@@ -3,4 +3,4 @@
 #include "engine/rule.h"
 
 SUITE_MAIN("accuracy", "a core or system PMU", core_topic, multiplexed_topic, system_topic,
-	   census_topic)
+	   listed_topic)

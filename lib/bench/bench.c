@@ -13,17 +13,17 @@
 
 void soil_counters(const struct bench *bench)
 {
-	for_each(counter, bench->lineup->counters, bench->lineup->size) {
+	for_each(counter, bench->tested->counters, bench->tested->size) {
 		set_counter_value(counter, LEFT_OVER);
 		fill_field(counter, counter->block->code);
 	}
 }
 
-struct bench *bench_set_up(const struct probe *control, enum lineup_kind kind)
+struct bench *bench_set_up(const struct probe *control, enum event_choice kind)
 {
 	struct bench *bench = rule_alloc(sizeof(*bench));
 
-	bench->lineup = choose_lineup(control, kind);
+	bench->tested = choose_tested_events(control, kind);
 	soil_counters(bench);
 	return bench;
 }
@@ -35,14 +35,14 @@ static struct bench_event *add_event(struct bench *bench, int index, struct prob
 	*event = (struct bench_event){ .probe = probe,
 				       .fd = fd,
 				       .leads = probe.group < 0,
-				       .scale = bench->lineup->scales[index],
-				       .counter = &bench->lineup->counters[index] };
+				       .scale = bench->tested->scales[index],
+				       .counter = &bench->tested->counters[index] };
 	return event;
 }
 
 struct bench_event *bench_open(struct bench *bench, int index, bool pinned)
 {
-	struct probe probe = bench->lineup->probes[index];
+	struct probe probe = bench->tested->probes[index];
 
 	probe.attr.pinned = pinned;
 	return add_event(bench, index, probe, open_control(&probe));
@@ -52,8 +52,8 @@ void bench_fill(struct bench *bench)
 {
 	int leader = bench_open(bench, 0, true)->fd;
 
-	for (int index = 1; index < bench->lineup->size; index++) {
-		struct probe member = bench->lineup->probes[index];
+	for (int index = 1; index < bench->tested->size; index++) {
+		struct probe member = bench->tested->probes[index];
 		int fd;
 
 		member.group = leader;
@@ -129,19 +129,19 @@ void all_happen(struct bench *bench, uint64_t times)
 
 uint64_t gain_of(const struct bench *bench, const struct hardware_counter *counter)
 {
-	return LEAST_GAIN + GAINS_APART * (counter - bench->lineup->counters);
+	return LEAST_GAIN + GAINS_APART * (counter - bench->tested->counters);
 }
 
 void move_counters(const struct bench *bench)
 {
-	for_each(counter, bench->lineup->counters, bench->lineup->size)
+	for_each(counter, bench->tested->counters, bench->tested->size)
 		advance(counter, gain_of(bench, counter));
 }
 
 const struct hardware_counter *counter_behind(const struct bench *bench,
 					      const struct bench_event *event, uint64_t rise)
 {
-	for_each(counter, bench->lineup->counters, bench->lineup->size)
+	for_each(counter, bench->tested->counters, bench->tested->size)
 		if (rise == gain_of(bench, counter) * event->scale)
 			return counter;
 	return NULL;

@@ -3,7 +3,7 @@
 #ifndef PMUCHECK_BENCH_H
 #define PMUCHECK_BENCH_H
 
-#include "lineup.h"
+#include "tested_events.h"
 
 #define PLAYS_REGISTERS (CPU_WIDE_ACCESS | DISRUPTIVE)
 
@@ -16,7 +16,7 @@ struct bench_event {
 };
 
 struct bench {
-	struct lineup *lineup;
+	struct tested_events *tested;
 	struct bench_event events[MAX_EVENTS_AT_ONCE + 1];
 	int nr_events;
 };
@@ -26,9 +26,9 @@ struct bench {
 		if (event->is_running)
 
 /* With no events yet, and registers as an earlier user might have left them. */
-struct bench *bench_set_up(const struct probe *control, enum lineup_kind kind);
+struct bench *bench_set_up(const struct probe *control, enum event_choice kind);
 void soil_counters(const struct bench *bench);
-/* Opens the lineup's event of that @index, stopped and on its own. */
+/* Opens the event under test of that @index, stopped and on its own. */
 struct bench_event *bench_open(struct bench *bench, int index, bool pinned);
 /* Opens them all, as one group if the driver allows, and starts them. */
 void bench_fill(struct bench *bench);

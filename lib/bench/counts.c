@@ -95,7 +95,7 @@ bool must_be_polled(const struct pmu *pmu)
 	return false;
 }
 
-/* Two of these with no look in between lose a whole turn. Returns how soon one is due. */
+/* Two of these with no poll in between lose a whole turn. Returns how soon one is due. */
 static unsigned int nearly_wrap(struct bench *bench)
 {
 	unsigned int due_ms = 0;
@@ -137,7 +137,7 @@ void check_polls(const struct pmu *pmu)
 
 static void need_two_counters(const struct bench *bench)
 {
-	if (bench->lineup->size < 2)
+	if (bench->tested->size < 2)
 		rule_skip("two events never run at once on this PMU");
 }
 

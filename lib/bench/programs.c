@@ -27,20 +27,20 @@ static void expect_stopped(const struct hardware_counter *counter, const struct 
 			"its counter stops with it", "it runs on");
 }
 
-static const struct hardware_counter *counter_of(const struct lineup *lineup, int fd)
+static const struct hardware_counter *counter_of(const struct tested_events *tested, int fd)
 {
-	for_each(counter, lineup->counters, lineup->size)
+	for_each(counter, tested->counters, tested->size)
 		if (scale_of(fd, counter))
 			return counter;
 	return NULL;
 }
 
 /* The window, without the values of its counters. */
-static void copy_settings(const struct lineup *lineup, uint32_t *copy)
+static void copy_settings(const struct tested_events *tested, uint32_t *copy)
 {
-	for (size_t i = 0; i < lineup->registers.size / sizeof(*copy); i++)
-		copy[i] = register_read(lineup->registers, i * sizeof(*copy));
-	for_each(counter, lineup->counters, lineup->size) {
+	for (size_t i = 0; i < tested->registers.size / sizeof(*copy); i++)
+		copy[i] = register_read(tested->registers, i * sizeof(*copy));
+	for_each(counter, tested->counters, tested->size) {
 		copy[counter->low / sizeof(*copy)] = 0;
 		if (counter->width > counter->low_bits)
 			copy[counter->high / sizeof(*copy)] = 0;
@@ -65,22 +65,22 @@ static void expect_different(const struct setting *one, const struct setting *ot
 
 static void program_each_event(const struct bench *bench)
 {
-	const struct lineup *lineup = bench->lineup;
-	size_t size = lineup->registers.size;
+	const struct tested_events *tested = bench->tested;
+	size_t size = tested->registers.size;
 	struct setting now = { .words = rule_alloc(size) }, before = { .words = rule_alloc(size) };
 	bool has_compared = false;
 
-	for_each(probe, lineup->candidates, lineup->nr_candidates) {
+	for_each(probe, tested->candidates, tested->nr_candidates) {
 		uint32_t *spare = before.words;
 		int fd;
 
 		trace_restart();
 		fd = try_to_run(probe);
 		now.probe = probe;
-		now.counter = fd < 0 ? NULL : counter_of(lineup, fd);
+		now.counter = fd < 0 ? NULL : counter_of(tested, fd);
 		if (now.counter) {
 			expect_started(now.counter, probe);
-			copy_settings(lineup, now.words);
+			copy_settings(tested, now.words);
 			expect_different(&now, &before, size);
 			has_compared |= now.counter == before.counter;
 			counter_disable(fd);
@@ -92,7 +92,7 @@ static void program_each_event(const struct bench *bench)
 		soil_counters(bench);
 		rule_progress();
 	}
-	if (!has_compared && !is_described(lineup->counters))
+	if (!has_compared && !is_described(tested->counters))
 		rule_skip("no two listed events use one counter, and lib/drivers/ does not say "
 			  "where a counter is set up");
 }

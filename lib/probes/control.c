@@ -72,11 +72,11 @@ struct reading probe_counts(const struct probe *probe)
 	return work_until(probe, true);
 }
 
-struct shortage total_shortage(const struct pmu *pmu)
+struct missing_counters all_counters_missing(const struct pmu *pmu)
 {
 	int total = has_groups(pmu) ? largest_group(working_probe(pmu), HARDWARE_LEADER).size : 1;
 
-	return (struct shortage){ total, total };
+	return (struct missing_counters){ total, total };
 }
 
 struct probe running_control(const struct pmu *pmu, int cpu)
@@ -85,7 +85,7 @@ struct probe running_control(const struct pmu *pmu, int cpu)
 
 	if (probe_runs(&probe))
 		return probe;
-	skip_if_held(pmu, total_shortage(pmu));
+	skip_if_held(pmu, all_counters_missing(pmu));
 	/* Its holder may have left before we looked. */
 	if (!probe_runs(&probe))
 		rule_blame("counting.runs", pmu, "the control is never scheduled");
@@ -117,11 +117,11 @@ struct probe sampling_control(const struct pmu *pmu, int cpu)
 	return probe;
 }
 
-void end_without_counter(const struct probe *probe, int fd, struct shortage shortage)
+void end_without_counter(const struct probe *probe, int fd, struct missing_counters missing)
 {
 	bool is_back;
 
-	skip_if_held(probe->pmu, shortage);
+	skip_if_held(probe->pmu, missing);
 	running_control(probe->pmu, probe->cpu);
 	if (fd >= 0)
 		counter_enable(fd);

@@ -25,7 +25,7 @@ void keep_pmu_set_up(const struct pmu *pmu);
 bool probe_runs(const struct probe *probe);
 struct reading probe_counts(const struct probe *probe);
 /* All of the PMU's counters, for an event that got none. */
-struct shortage total_shortage(const struct pmu *pmu);
+struct missing_counters all_counters_missing(const struct pmu *pmu);
 
 /* For the rest: control_on(), once it has been seen to do that. A @cpu of -1 is its usual one. */
 struct probe running_control(const struct pmu *pmu, int cpu);
@@ -34,7 +34,7 @@ struct probe sampling_control(const struct pmu *pmu, int cpu);
 /* Reads a pinned event. If it has lost its counter, the rule ends as with end_without_counter(). */
 struct reading pinned_read(const struct probe *probe, int fd);
 /* Skips if another rule or another user answers for that, and else fails. */
-NORETURN void end_without_counter(const struct probe *probe, int fd, struct shortage shortage);
+NORETURN void end_without_counter(const struct probe *probe, int fd, struct missing_counters missing);
 
 struct overflows {
 	size_t samples;

@@ -16,7 +16,7 @@ bool counter_try_read(int fd, struct reading *reading);
 struct reading counter_read(int fd);
 /* Whether the count is more than @per_ns allows in its time, even on a coarse clock. */
 bool is_impossible(struct reading reading, uint64_t per_ns);
-/* Skips a rule about counts that has seen none, or could have seen some only by luck. */
+/* Skips a rule about counts that has seen none, or whose counter may not move during a test. */
 void need_movement(const struct pmu *pmu, bool has_moved);
 /* An ioctl that must succeed. */
 #define counter_steer(fd, request, argument) counter_steer_named(fd, request, argument, #request)

@@ -27,7 +27,7 @@ struct probe working_probe(const struct pmu *pmu)
 		  errno_name(error));
 }
 
-/* Steps from the PMU's control towards @probe. The first step to be refused has an owner. */
+/* Steps from the PMU's control towards @probe. The first step to be refused has a rule of its own. */
 static void blame_refusal(const struct probe *probe)
 {
 	const struct pmu *pmu = probe->pmu;

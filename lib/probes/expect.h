@@ -11,7 +11,7 @@ bool must_open(const struct pmu *pmu);
 struct probe working_probe(const struct pmu *pmu);
 /*
  * For an event that the rule builds on. If it is refused, the rule skips where that has an excuse
- * or another owner, and otherwise fails and ends.
+ * or a prerequisite answers for it, and otherwise fails and ends.
  */
 int open_control(const struct probe *probe);
 

@@ -17,7 +17,7 @@
 #define SEARCH_NS 200000000
 #define SEARCH_PAUSE_US 2000
 
-struct census {
+struct open_events {
 	int events; /* that other processes have open */
 	int busiest, its_events;
 	bool is_partial;
@@ -44,41 +44,41 @@ static int count_events_of(int pid)
 	return events;
 }
 
-static struct census take_census(void)
+static struct open_events count_open_events(void)
 {
-	struct census census = { .is_partial = access("/proc/1", F_OK) };
+	struct open_events found = { .is_partial = access("/proc/1", F_OK) };
 	DIR *processes = opendir("/proc");
 	const struct dirent *item;
 	struct stat namespace;
 
-	census.is_partial |=
+	found.is_partial |=
 		!stat("/proc/self/ns/pid", &namespace) && namespace.st_ino != INITIAL_PID_NAMESPACE;
 	while (processes && (item = readdir(processes))) {
 		int pid = parse_decimal(item->d_name);
 		int events = pid > 0 && getpgid(pid) != getpgrp() ? count_events_of(pid) : 0;
 
-		census.is_partial |= events < 0;
-		census.events += events > 0 ? events : 0;
-		if (events > census.its_events) {
-			census.busiest = pid;
-			census.its_events = events;
+		found.is_partial |= events < 0;
+		found.events += events > 0 ? events : 0;
+		if (events > found.its_events) {
+			found.busiest = pid;
+			found.its_events = events;
 		}
 	}
 	if (processes)
 		closedir(processes);
-	return census;
+	return found;
 }
 
-static struct census search_for_events(int wanted)
+static struct open_events search_for_events(int wanted)
 {
 	uint64_t end = monotonic_ns() + SEARCH_NS;
-	struct census best = take_census();
+	struct open_events best = count_open_events();
 
 	while (best.events < wanted && monotonic_ns() < end) {
-		struct census next;
+		struct open_events next;
 
 		sleep_us(SEARCH_PAUSE_US);
-		next = take_census();
+		next = count_open_events();
 		if (next.events > best.events)
 			best = next;
 	}
@@ -120,28 +120,28 @@ static bool has_watchdog(const struct pmu *pmu)
 
 static struct holders weigh(const struct pmu *pmu, int missing)
 {
-	struct census census;
+	struct open_events found;
 
 	if (has_watchdog(pmu) && !--missing)
 		return (struct holders){ HOLDS, "the NMI watchdog (kernel.nmi_watchdog)" };
-	census = search_for_events(missing);
-	if (census.events)
-		return (struct holders){ census.events >= missing ? HOLDS : MAY_HOLD,
-					 str("process %d", census.busiest) };
-	if (census.is_partial)
+	found = search_for_events(missing);
+	if (found.events)
+		return (struct holders){ found.events >= missing ? HOLDS : MAY_HOLD,
+					 str("process %d", found.busiest) };
+	if (found.is_partial)
 		return (struct holders){ MAY_HOLD, "a process that this one may not look at" };
 	return (struct holders){ NOBODY_HOLDS, NULL };
 }
 
-struct holders find_holders(const struct pmu *pmu, struct shortage shortage)
+struct holders find_holders(const struct pmu *pmu, struct missing_counters missing)
 {
 	struct holders holders = { NOBODY_HOLDS, NULL };
-	int missing = shortage.missing - (may_share_with_sibling(pmu) ? shortage.total / 2 : 0);
+	int unexplained = missing.count - (may_share_with_sibling(pmu) ? missing.total / 2 : 0);
 
-	if (missing <= 0)
+	if (unexplained <= 0)
 		return (struct holders){ HOLDS, "an SMT sibling" };
 	if (has_groups(pmu))
-		holders = weigh(pmu, missing);
+		holders = weigh(pmu, unexplained);
 	if (options.exclusive && holders.certainty == HOLDS)
 		rule_note("%s holds counters, which --exclusive forbids", holders.who);
 	if (options.exclusive)
@@ -149,9 +149,9 @@ struct holders find_holders(const struct pmu *pmu, struct shortage shortage)
 	return holders;
 }
 
-void skip_if_held(const struct pmu *pmu, struct shortage shortage)
+void skip_if_held(const struct pmu *pmu, struct missing_counters missing)
 {
-	struct holders holders = find_holders(pmu, shortage);
+	struct holders holders = find_holders(pmu, missing);
 
 	if (holders.certainty != NOBODY_HOLDS)
 		rule_skip("too few counters are free; %s may hold them", holders.who);

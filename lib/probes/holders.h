@@ -6,13 +6,13 @@
 #include "engine/rule.h"
 
 /* How many of a PMU's counters cannot be had. */
-struct shortage {
-	int missing, total;
+struct missing_counters {
+	int count, total;
 };
 
 /* For trouble of no known size, which any other user may cause, but the watchdog cannot. */
-#define ANY_INTERFERENCE ((struct shortage){ INT16_MAX, 0 })
-#define ONE_COUNTER ((struct shortage){ 1, 0 })
+#define ANY_INTERFERENCE ((struct missing_counters){ INT16_MAX, 0 })
+#define ONE_COUNTER ((struct missing_counters){ 1, 0 })
 
 struct holders {
 	/* In doubt: a process with fewer events than that, or ones that we may not look at. */
@@ -21,9 +21,9 @@ struct holders {
 };
 
 /* Under --exclusive, nobody may. */
-struct holders find_holders(const struct pmu *pmu, struct shortage shortage);
+struct holders find_holders(const struct pmu *pmu, struct missing_counters missing);
 /* For a rule that merely needs counters: skips it unless nobody else can hold them. */
-void skip_if_held(const struct pmu *pmu, struct shortage shortage);
+void skip_if_held(const struct pmu *pmu, struct missing_counters missing);
 /* For a rule about them: a failure, or in doubt a warning. Records nothing if they are held. */
 void fail_unless_held(struct holders holders, const char *offender, const char *expected,
 		      const char *seen);

@@ -12,7 +12,7 @@
 struct sleeper {
 	struct probe probe;
 	int size;
-	struct bank bank;
+	struct full_group full;
 };
 
 static struct sleeper prepare(const struct pmu *pmu, int cpu, bool sampling)
@@ -42,7 +42,7 @@ static struct sleeper prepare(const struct pmu *pmu, int cpu, bool sampling)
 
 /* Returns whether any CPU has that counter. */
 static bool sleep_once(struct sleeper *sleepers, size_t count, int sampler,
-		       void (*judge)(const struct bank *))
+		       void (*judge)(const struct full_group *))
 {
 	bool any = false;
 
@@ -50,8 +50,8 @@ static bool sleep_once(struct sleeper *sleepers, size_t count, int sampler,
 		if (sampler >= sleeper->size)
 			continue;
 		pin_to_cpu(sleeper->probe.cpu);
-		sleeper->bank = bank_open(&sleeper->probe, sleeper->size, sampler);
-		sleeper->bank.idle_us = IDLE_US;
+		sleeper->full = open_full_group(&sleeper->probe, sleeper->size, sampler);
+		sleeper->full.idle_us = IDLE_US;
 		if (sampler == NO_SAMPLER)
 			spin(ROUNDS_BEFORE_IDLE);
 		any = true;
@@ -62,14 +62,14 @@ static bool sleep_once(struct sleeper *sleepers, size_t count, int sampler,
 		if (sampler >= sleeper->size)
 			continue;
 		pin_to_cpu(sleeper->probe.cpu);
-		judge(&sleeper->bank);
-		bank_close(&sleeper->bank);
+		judge(&sleeper->full);
+		close_full_group(&sleeper->full);
 		rule_progress();
 	}
 	return any;
 }
 
-void judge_after_idle(const struct pmu *pmu, bool sampling, void (*judge)(const struct bank *))
+void judge_after_idle(const struct pmu *pmu, bool sampling, void (*judge)(const struct full_group *))
 {
 	struct sleeper *sleepers = rule_alloc(BATCH * sizeof(*sleepers));
 	struct cpuset cpus = cpus_to_visit(pmu);

@@ -2,14 +2,14 @@
 /* Fills in a PMU's survey. Whatever would end a rule ends this, with what it has found so far. */
 #include <stdio.h>
 
-#include "bank.h"
+#include "full_group.h"
 #include "engine/survey.h"
 #include "workloads/workload.h"
 
 #define LOOK_US 100
 #define MAX_CANDIDATES 16
 
-/* Twice, since one stray count would make a control that moves only by luck. */
+/* Twice, since one stray count would make a control that may not move during a test. */
 static bool moves(const struct probe *probe)
 {
 	struct reading before = { 0 }, after;
@@ -82,18 +82,18 @@ static void find_counters(const struct pmu *pmu)
 {
 	struct survey *survey = survey_of(pmu);
 	struct probe probe = control_on(pmu, -1);
-	struct shortage shortage;
+	struct missing_counters missing;
 	struct holders holders;
 
 	if (!probe_counts(&probe).count)
 		return;
-	shortage = total_shortage(pmu);
-	shortage.missing -= counters_on_cpu(&probe).free;
+	missing = all_counters_missing(pmu);
+	missing.count -= counters_on_cpu(&probe).free;
 	/* A driver that takes any group does not say how many counters there are. */
-	if (shortage.missing <= 0 || shortage.total == most_at_once(pmu))
+	if (missing.count <= 0 || missing.total == most_at_once(pmu))
 		return;
-	survey->held = shortage.missing;
-	holders = find_holders(pmu, shortage);
+	survey->held = missing.count;
+	holders = find_holders(pmu, missing);
 	snprintf(survey->holder, sizeof(survey->holder), "%s", holders.who ?: "");
 }
 

@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum order { STIMULATE = NEW_THREAD + 1, EXEC };
+enum order { WORK = NEW_THREAD + 1, EXEC };
 
 /* In the task, with its own ends of the pipes. */
 static struct task self;
@@ -40,8 +40,8 @@ static void *serve(void *is_thread)
 	pid_t child;
 
 	while (write(self.answers, &order, 1) == 1 && read(self.orders, &order, 1) == 1) {
-		if (order == STIMULATE) {
-			stimulate(self.pmu);
+		if (order == WORK) {
+			do_work(self.pmu);
 		} else if (order == EXEC) {
 			run_new_program();
 		} else if (order == NEW_THREAD) {
@@ -145,7 +145,7 @@ bool task_counts_within(const struct task *task, const struct probe *probe, int 
 	uint64_t before = pinned_read(probe, fd).count;
 
 	while (stimuli--) {
-		give_order(task, STIMULATE);
+		give_order(task, WORK);
 		await_answer(task);
 		if (pinned_read(probe, fd).count > before)
 			return true;
@@ -169,9 +169,9 @@ void require_task_uncounted(const struct task *task, const struct probe *probe, 
 		"it is not counted", "it is");
 }
 
-bool hangs_up(int fd, int patience_ms)
+bool hangs_up(int fd, int timeout_ms)
 {
 	struct pollfd hang_up = { .fd = fd };
 
-	return poll(&hang_up, 1, patience_ms) > 0 && (hang_up.revents & POLLHUP);
+	return poll(&hang_up, 1, timeout_ms) > 0 && (hang_up.revents & POLLHUP);
 }

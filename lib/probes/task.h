@@ -3,7 +3,7 @@
 #ifndef PMUCHECK_TASK_H
 #define PMUCHECK_TASK_H
 
-#include "stimulus.h"
+#include "await.h"
 
 struct task {
 	const struct pmu *pmu;
@@ -30,6 +30,6 @@ void require_task_counts(const struct task *task, const struct probe *probe, int
 void require_task_uncounted(const struct task *task, const struct probe *probe, int fd,
 			    const char *offender);
 /* Whether poll() reports that the event's task is gone, within that time. It needs a ring. */
-bool hangs_up(int fd, int patience_ms);
+bool hangs_up(int fd, int timeout_ms);
 
 #endif

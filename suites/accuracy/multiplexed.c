@@ -26,7 +26,7 @@ static uint64_t distance(uint64_t one, uint64_t other)
 	return one > other ? one - other : other - one;
 }
 
-static uint64_t undisturbed_look_us(void)
+static uint64_t undisturbed_step_us(void)
 {
 	uint64_t least = UINT64_MAX;
 
@@ -46,7 +46,7 @@ static uint64_t undisturbed_look_us(void)
  */
 static uint64_t estimate(const struct probe *probe, int copies, struct comparison *worst)
 {
-	uint64_t look_us = undisturbed_look_us(), needed_us = 0, start, taken_us;
+	uint64_t step_us = undisturbed_step_us(), needed_us = 0, start, taken_us;
 	int fds[2 * MAX_EVENTS_AT_ONCE];
 
 	for_each(fd, fds, copies)
@@ -58,7 +58,7 @@ static uint64_t estimate(const struct probe *probe, int copies, struct compariso
 	do {
 		spin(ROUNDS_PER_LOOK);
 		worst->whole += (uint64_t)ROUNDS_PER_LOOK * spin_instructions;
-		needed_us += look_us;
+		needed_us += step_us;
 	} while (!all_have_run(fds, copies) && thread_time_us() < start + PATIENCE_US);
 	prctl(PR_TASK_PERF_EVENTS_DISABLE);
 	taken_us = thread_time_us() - start;

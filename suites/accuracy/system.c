@@ -137,7 +137,7 @@ struct meter {
 	struct probe probe;
 	int fd;
 	double bytes_per_count;
-	uint64_t count, bytes; /* the second, between the last two looks */
+	uint64_t count, bytes; /* the second, between the last two readings */
 };
 
 struct meters {
@@ -181,8 +181,8 @@ static struct meters start_meters(const struct pmu *first)
 	return meters;
 }
 
-/* Returns the bytes since the last look. */
-static uint64_t look(const struct meters *meters)
+/* Returns the bytes since the last reading. */
+static uint64_t read_meters(const struct meters *meters)
 {
 	uint64_t total = 0;
 
@@ -201,15 +201,15 @@ static uint64_t stream(const struct meters *meters, struct prepared *work, struc
 {
 	uint64_t start, idle;
 
-	look(meters);
+	read_meters(meters);
 	start = monotonic_ns();
 	run_work(work, bytes->whole / work->line);
 	start = monotonic_ns() - start;
-	bytes->count = look(meters);
+	bytes->count = read_meters(meters);
 	for_each(meter, meters->each, meters->count)
 		rule_measure(meter->name, meter->bytes);
 	sleep_us(start / 1000);
-	idle = look(meters);
+	idle = read_meters(meters);
 	bytes->count -= idle < bytes->count ? idle : bytes->count;
 	return idle;
 }

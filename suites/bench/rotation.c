@@ -21,7 +21,7 @@ static int copies_that_fit(const struct probe *probe)
 	return running;
 }
 
-/* Without a look at the first event, or we would read its counter for the driver. */
+/* Without reading the first event, or we would read its counter for the driver. */
 static void await_rotation(const struct bench *bench)
 {
 	const struct bench_event *last = &bench->events[bench->nr_events - 1];
@@ -68,10 +68,10 @@ static void check_rotation(const struct pmu *pmu)
 {
 	struct probe control = working_probe(pmu);
 	struct bench *bench = bench_set_up(&control, COPIES_ONLY);
-	int room = copies_that_fit(bench->lineup->probes), clean = 0;
+	int room = copies_that_fit(bench->tested->probes), clean = 0;
 	const char *trouble = NULL;
 
-	if (room > bench->lineup->size)
+	if (room > bench->tested->size)
 		rule_skip("more events run at once than there are counters, so none has to wait");
 	for (int i = 0; i <= room; i++)
 		bench_open(bench, 0, false);
@@ -83,7 +83,7 @@ static void check_rotation(const struct pmu *pmu)
 		spoilt += !!trouble;
 	}
 	if (breached(trouble))
-		rule_fail(str("copies of %s that take turns", event_text(bench->lineup->probes)),
+		rule_fail(str("copies of %s that take turns", event_text(bench->tested->probes)),
 			  str("the %d that ran report what their counters gained", room), trouble);
 }
 

@@ -134,14 +134,14 @@ static void check_contradictions(const struct pmu *pmu)
 static void check_open_flags(const struct pmu *pmu)
 {
 	struct probe plain = sampling_event(pmu), flagged = plain;
-	int owner = open_control(&plain), fd;
-	struct ring *ring = ring_map(owner);
+	int mapped = open_control(&plain), fd;
+	struct ring *ring = ring_map(mapped);
 	struct sample sample;
 
 	flagged.flags = PERF_FLAG_FD_CLOEXEC | PERF_FLAG_FD_OUTPUT | PERF_FLAG_FD_NO_GROUP;
-	flagged.group = owner;
+	flagged.group = mapped;
 	fd = open_control(&flagged);
-	require_number("FD_CLOEXEC, without its flag", 0, fcntl(owner, F_GETFD));
+	require_number("FD_CLOEXEC, without its flag", 0, fcntl(mapped, F_GETFD));
 	require_number("FD_CLOEXEC, with its flag", FD_CLOEXEC, fcntl(fd, F_GETFD));
 	counter_enable(fd);
 	require_counting(&flagged, fd,

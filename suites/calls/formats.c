@@ -2,7 +2,7 @@
 /* Each read_format gives what it asks for, in order. */
 #include <unistd.h>
 
-#include "probes/stimulus.h"
+#include "probes/await.h"
 
 #define MAX_WORDS 16
 

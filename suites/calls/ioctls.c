@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <sys/ioctl.h>
 
-#include "probes/stimulus.h"
+#include "probes/await.h"
 #include "workloads/workload.h"
 
 #define ENDLESS_PERIOD (1ULL << 40)

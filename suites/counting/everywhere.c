@@ -23,7 +23,7 @@ static const char *expect_runs(const struct pmu *pmu, int cpu)
 	count_visit();
 	if (!breached(!probe_runs(&probe)))
 		return NULL;
-	holders = find_holders(pmu, total_shortage(pmu));
+	holders = find_holders(pmu, all_counters_missing(pmu));
 	/* Its holder may have left before we looked. */
 	if (probe_runs(&probe))
 		return NULL;
@@ -88,26 +88,26 @@ static void check_counts(const struct pmu *pmu)
 }
 
 /* A host's own watchdog takes one of the counters that its guests are told of. */
-static bool host_may_hold_one(const struct probe *probe, const struct tally *tally, int size)
+static bool host_may_hold_one(const struct probe *probe, const struct counter_comparison *comparison, int size)
 {
 	return hypervisor_decides(probe->pmu) && !options.exclusive && size > 1 &&
-	       __builtin_popcountll(tally->wrong) == 1 &&
-	       !tally->counts[__builtin_ctzll(tally->wrong)] &&
-	       !tally_counters(probe, size - 1).wrong;
+	       __builtin_popcountll(comparison->wrong) == 1 &&
+	       !comparison->counts[__builtin_ctzll(comparison->wrong)] &&
+	       !compare_counters(probe, size - 1).wrong;
 }
 
 static bool expect_alike(const struct probe *probe, int size, const char *what)
 {
-	struct tally tally = tally_counters(probe, size);
-	bool is_excused = host_may_hold_one(probe, &tally, size);
+	struct counter_comparison comparison = compare_counters(probe, size);
+	bool is_excused = host_may_hold_one(probe, &comparison, size);
 
 	if (is_excused)
 		rule_note(
 			"on CPU %d, one counter fewer all count: the host may keep one for itself; "
 			"with --exclusive this fails",
 			probe->cpu);
-	report_tally(&tally, size, probe->cpu, what, is_excused ? rule_warn : rule_fail);
-	return !tally.wrong;
+	expect_counters_alike(&comparison, size, probe->cpu, what, is_excused ? rule_warn : rule_fail);
+	return !comparison.wrong;
 }
 
 /* Stops at the first mode that is wrong, so that a dead counter is named once. */
@@ -147,7 +147,7 @@ static void check_every_counter(const struct pmu *pmu)
 		rule_note("only user mode is checked: %s", access_denied(ACCESS_KERNEL));
 	for_each_cpu(cpu, &cpus) {
 		struct probe probe = counting_control(pmu, cpu);
-		int size = bank_size(&probe, MAX_EVENTS_AT_ONCE);
+		int size = count_free_counters(&probe, MAX_EVENTS_AT_ONCE);
 
 		count_visit();
 		fewest = size < fewest ? size : fewest;
@@ -160,38 +160,38 @@ static void check_every_counter(const struct pmu *pmu)
 		if (!probe_counts(&probe).count)
 			rule_note_once("only cycles are checked, as instructions never count");
 		else
-			expect_alike_in_each_mode(probe, bank_size(&probe, MAX_EVENTS_AT_ONCE),
+			expect_alike_in_each_mode(probe, count_free_counters(&probe, MAX_EVENTS_AT_ONCE),
 						  "instructions");
 	}
 }
 
 /* Whether cycles go on in idle is the CPU's choice, and may differ between its counters. */
-static void expect_kept_over_idle(const struct bank *bank, int index)
+static void expect_kept_over_idle(const struct full_group *full, int index)
 {
 	struct reading reading;
 	bool leapt, lost;
 
-	if (!counter_try_read(bank->group.fds[index], &reading))
+	if (!counter_try_read(full->group.fds[index], &reading))
 		return;
 	leapt = is_impossible(reading, MAX_CYCLES_PER_NS);
 	lost = reading.count < ROUNDS_BEFORE_IDLE / MAX_ROUNDS_PER_CYCLE &&
 	       reading.time_running == reading.time_enabled;
 	if (breached(leapt || lost))
 		rule_fail(
-			counter_text(index, bank->probe.cpu),
+			counter_text(index, full->probe.cpu),
 			leapt ? "idle adds no more cycles than fit in its time" :
 				"idle keeps the cycles from before it",
 			str("%" PRIu64 " in %" PRIu64 " ns", reading.count, reading.time_enabled));
 }
 
-static void expect_alike_after_idle(const struct bank *bank)
+static void expect_alike_after_idle(const struct full_group *full)
 {
-	struct tally tally;
+	struct counter_comparison comparison;
 
-	for (int index = 0; index < bank->group.size; index++)
-		expect_kept_over_idle(bank, index);
-	tally = bank_tally(bank);
-	report_tally(&tally, bank->group.size, bank->probe.cpu, "cycles after idle", rule_fail);
+	for (int index = 0; index < full->group.size; index++)
+		expect_kept_over_idle(full, index);
+	comparison = compare_members(full);
+	expect_counters_alike(&comparison, full->group.size, full->probe.cpu, "cycles after idle", rule_fail);
 }
 
 static void check_after_idle(const struct pmu *pmu)

@@ -2,7 +2,7 @@
 /* Events take turns when there are more of them than counters. */
 #include <string.h>
 
-#include "probes/bank.h"
+#include "probes/full_group.h"
 #include "workloads/workload.h"
 
 #define OFFENDER "one event more than there are counters"
@@ -14,7 +14,7 @@ struct turns {
 	bool shared, counted;
 };
 
-static struct turns look_at_turns(const struct pmu *pmu, const int *fds, int count)
+static struct turns read_turns(const struct pmu *pmu, const int *fds, int count)
 {
 	struct turns turns = { .starved = -1 };
 
@@ -36,7 +36,7 @@ static struct turns await_turns(const struct pmu *pmu, const int *fds, int count
 	for (int waited_ms = 0; waited_ms < 2000 && (turns.starved >= 0 || !turns.shared);
 	     waited_ms++) {
 		spin_for_us(1000);
-		turns = look_at_turns(pmu, fds, count);
+		turns = read_turns(pmu, fds, count);
 	}
 	return turns;
 }
@@ -87,7 +87,7 @@ static void check_multiplexing(const struct pmu *pmu)
 static void check_groups_take_turns(const struct pmu *pmu)
 {
 	struct probe probe = counting_control(pmu, -1);
-	int size = bank_size(&probe, MAX_EVENTS_AT_ONCE), fds[MAX_EVENTS_AT_ONCE + 1];
+	int size = count_free_counters(&probe, MAX_EVENTS_AT_ONCE), fds[MAX_EVENTS_AT_ONCE + 1];
 	struct group group;
 	struct turns turns;
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Each software event counts its own kind of thing. */
 #include "probes/affinity.h"
-#include "probes/stimulus.h"
+#include "probes/await.h"
 #include "workloads/workload.h"
 
 #define TIMES 3

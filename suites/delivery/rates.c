@@ -4,7 +4,7 @@
 
 #include "engine/changes.h"
 #include "engine/sample_rate.h"
-#include "probes/stimulus.h"
+#include "probes/await.h"
 #include "workloads/workload.h"
 
 #define MAX_PERCENT "/proc/sys/kernel/perf_cpu_time_max_percent"
@@ -96,7 +96,7 @@ static bool await_record(const struct pmu *pmu, struct ring *ring, uint32_t type
 		while ((record = ring_next(ring)))
 			if (record->type == type)
 				return true;
-		stimulate(pmu);
+		do_work(pmu);
 	}
 	return false;
 }

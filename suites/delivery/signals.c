@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "probes/stimulus.h"
+#include "probes/await.h"
 #include "workloads/workload.h"
 
 #define TRAP_OF_PERF 6
@@ -26,7 +26,7 @@ static bool await_signal(const struct pmu *pmu, int number, int stimuli, siginfo
 	while (sigtimedwait(&wanted, info, &nap) != number) {
 		if (!stimuli--)
 			return false;
-		stimulate(pmu);
+		do_work(pmu);
 	}
 	return true;
 }
@@ -101,9 +101,9 @@ static void keep_trap(int number, siginfo_t *info, void *context)
 }
 
 /* A limit on overflows takes effect only at a later interrupt. */
-static void stimulate_and_wait(const struct pmu *pmu)
+static void work_and_wait(const struct pmu *pmu)
 {
-	stimulate(pmu);
+	do_work(pmu);
 	spin_for_us(200);
 }
 
@@ -123,7 +123,7 @@ static void check_sigtrap(const struct pmu *pmu)
 				       .sa_flags = SA_SIGINFO | SA_RESTART },
 		  NULL);
 	/* The first time, its code and data fault too. */
-	stimulate_and_wait(pmu);
+	work_and_wait(pmu);
 	counter_disable(fd);
 	for (int stimuli = 0; stimuli < STIMULI_FOR_A_SAMPLE && !has_trapped; stimuli++) {
 		/*
@@ -132,7 +132,7 @@ static void check_sigtrap(const struct pmu *pmu)
 		 */
 		if (stimuli % STIMULI_FOR_A_COUNT == 0)
 			counter_steer(fd, PERF_EVENT_IOC_REFRESH, 1);
-		stimulate_and_wait(pmu);
+		work_and_wait(pmu);
 	}
 	pinned_read(&probe, fd);
 	require(has_trapped, "an overflow", "SIGTRAP", "none comes");

@@ -10,11 +10,11 @@
 /* A header and an identifier. */
 #define SAMPLE_BYTES 16
 
-static bool is_readable(int fd, int patience_ms)
+static bool is_readable(int fd, int timeout_ms)
 {
 	struct pollfd readable = { .fd = fd, .events = POLLIN };
 
-	return poll(&readable, 1, patience_ms) > 0 && (readable.revents & POLLIN);
+	return poll(&readable, 1, timeout_ms) > 0 && (readable.revents & POLLIN);
 }
 
 /* A throttled event writes other records too, which only the watermark counts. */
@@ -30,7 +30,7 @@ static void expect_wakeup(const struct probe *probe, const char *offender)
 	     stimuli++) {
 		require(!woke, offender, str("a wake-up after %d samples", SAMPLES_APART),
 			str("one after %d", (int)progress));
-		stimulate(probe->pmu);
+		do_work(probe->pmu);
 		woke = is_readable(fd, 0);
 		samples += ring_drain(ring);
 		progress = probe->attr.watermark ? ring->position / SAMPLE_BYTES : samples;

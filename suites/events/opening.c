@@ -5,7 +5,7 @@
 #include "probes/excuse.h"
 #include "probes/expect.h"
 
-struct census {
+struct outcomes {
 	size_t opened, failed, excused, unknown;
 	const char *excuse;
 };
@@ -59,28 +59,28 @@ static bool supply_parameters(const struct pmu *pmu, const struct event *event,
 }
 
 static void judge_refusal(const struct probe *probe, const struct event *event, int error,
-			  struct census *census)
+			  struct outcomes *outcomes)
 {
 	const char *excuse = refusal_excuse(probe, error);
 	const char *offender = str("events/%s", event->name);
 	const char *expected = str("%s opens", probe_text(probe));
 
 	if (excuse) {
-		census->excuse = excuse;
-		census->excused++;
+		outcomes->excuse = excuse;
+		outcomes->excused++;
 		return;
 	}
-	census->failed += !hypervisor_decides(probe->pmu);
+	outcomes->failed += !hypervisor_decides(probe->pmu);
 	if (is_borrowed(probe->pmu, event))
 		rule_warn(offender, expected, outcome_text(error));
 	else
 		report_missing_event(probe->pmu, offender, expected, outcome_text(error));
 }
 
-static struct census open_each(const struct pmu *pmu)
+static struct outcomes open_each(const struct pmu *pmu)
 {
 	struct probe probe = probe_for(pmu);
-	struct census census = { 0 };
+	struct outcomes outcomes = { 0 };
 	int leader = -1;
 
 	for_each_event(event, pmu) {
@@ -89,7 +89,7 @@ static struct census open_each(const struct pmu *pmu)
 		int error;
 
 		if (!encode_terms(pmu, event->terms, &encoding)) {
-			census.unknown++;
+			outcomes.unknown++;
 			continue;
 		}
 		rule_progress();
@@ -98,13 +98,13 @@ static struct census open_each(const struct pmu *pmu)
 		probe.group = group_for(pmu, event, &leader);
 		error = probe_errno(&probe);
 		if (error && !is_complete)
-			census.unknown++;
+			outcomes.unknown++;
 		else if (breached(error))
-			judge_refusal(&probe, event, error, &census);
+			judge_refusal(&probe, event, error, &outcomes);
 		else
-			census.opened++;
+			outcomes.opened++;
 	}
-	return census;
+	return outcomes;
 }
 
 static void expect_control(const struct pmu *pmu)
@@ -126,19 +126,19 @@ static void expect_control(const struct pmu *pmu)
 
 static void check_opens(const struct pmu *pmu)
 {
-	struct census census = open_each(pmu);
+	struct outcomes outcomes = open_each(pmu);
 
 	if (has_events(pmu))
-		rule_measure("events", census.opened);
-	if (census.excused && !census.opened)
-		rule_skip("%s", census.excuse);
-	if (census.excused)
-		rule_note("not checked: %zu events, since %s", census.excused, census.excuse);
-	if (census.unknown)
+		rule_measure("events", outcomes.opened);
+	if (outcomes.excused && !outcomes.opened)
+		rule_skip("%s", outcomes.excuse);
+	if (outcomes.excused)
+		rule_note("not checked: %zu events, since %s", outcomes.excused, outcomes.excuse);
+	if (outcomes.unknown)
 		rule_note(
 			"not checked: %zu events that are malformed, or need a value from the user",
-			census.unknown);
-	if (!census.failed)
+			outcomes.unknown);
+	if (!outcomes.failed)
 		expect_control(pmu);
 }
 

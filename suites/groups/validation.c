@@ -53,7 +53,7 @@ static void expect_largest_runs(const struct probe *probe, enum leader kind)
 	/* No holder explains a driver that accepts any number. */
 	if (size < most_at_once(probe->pmu)) {
 		holders = find_holders(probe->pmu,
-				       usable < size ? (struct shortage){ size - usable, size } :
+				       usable < size ? (struct missing_counters){ size - usable, size } :
 						       ANY_INTERFERENCE);
 		/* It may have left before we looked. */
 		if (group_runs(probe, kind, size))

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A core PMU is whole again on each CPU that has been offline. */
 #include "probes/affinity.h"
-#include "probes/bank.h"
+#include "probes/full_group.h"
 #include "probes/unplug.h"
 
 /* What worked before. The counting and sampling suites report what did not. */
@@ -39,7 +39,7 @@ static bool expect_control_counts(const struct probe *probe)
 	probe_close(fd);
 	reading = probe_counts(probe);
 	if (!reading.time_running)
-		skip_if_held(probe->pmu, total_shortage(probe->pmu));
+		skip_if_held(probe->pmu, all_counters_missing(probe->pmu));
 	if (breached(!reading.count))
 		rule_fail("cycles on a CPU that was offline", "a count above 0",
 			  str("0 on CPU %d", probe->cpu));
@@ -48,23 +48,23 @@ static bool expect_control_counts(const struct probe *probe)
 
 static void expect_health(const struct probe *probe, struct health before)
 {
-	struct tally tally;
+	struct counter_comparison comparison;
 	int size;
 
 	if (!expect_control_counts(probe) || !before.size)
 		return;
-	size = bank_size(probe, before.size);
+	size = count_free_counters(probe, before.size);
 	if (size < before.size)
 		fail_unless_held(find_holders(probe->pmu, ANY_INTERFERENCE),
 				 str("the counters of CPU %d", probe->cpu),
 				 str("%d are free, as before it was offline", before.size),
 				 str("%d are", size));
-	tally = tally_counters(probe, size);
-	report_tally(&tally, size, probe->cpu, "cycles after hotplug", rule_fail);
+	comparison = compare_counters(probe, size);
+	expect_counters_alike(&comparison, size, probe->cpu, "cycles after hotplug", rule_fail);
 	for (int sampler = 0; sampler < size; sampler++) {
 		const char *fault;
 
-		if (!((before.interrupts & ~tally.wrong) >> sampler & 1))
+		if (!((before.interrupts & ~comparison.wrong) >> sampler & 1))
 			continue;
 		fault = overflow_fault(overflow_counter(probe, size, sampler));
 		if (fault)

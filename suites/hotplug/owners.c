@@ -12,7 +12,7 @@
 #define OPEN_EVENTS 3
 #define PATIENCE_MS 2000
 
-/* Earlier rules move the owner, and it does not move back, so the model's cpumask is stale. */
+/* Earlier rules move the owner, and it does not move back, so the captured cpumask is stale. */
 static struct cpuset owners_now(const struct pmu *pmu)
 {
 	char *list = rule_alloc(MAX_VALUE_BYTES);

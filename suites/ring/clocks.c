@@ -5,7 +5,7 @@
 #include <time.h>
 
 #include "engine/changes.h"
-#include "probes/stimulus.h"
+#include "probes/await.h"
 
 /* The kernel reads a copy of the clock that is safe in an NMI, and may be a little behind. */
 #define SLACK_NS 1000000

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "probes/stimulus.h"
+#include "probes/await.h"
 
 #define MEMBERS 2
 /* A context switch brings a stale count up to date, so one rise would prove nothing. */
@@ -29,7 +29,7 @@ static struct group_sample next_sample(const struct probe *leader, int fd, struc
 				       record->size);
 			return *(struct group_sample *)memcpy(&sample, record, sizeof(sample));
 		}
-		stimulate(leader->pmu);
+		do_work(leader->pmu);
 	}
 	pinned_read(leader, fd);
 	rule_fail("a group's leader", "a sample", "none comes");

@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "probes/stimulus.h"
+#include "probes/await.h"
 
 #define PAGES 2
 #define LAPS 3
@@ -65,7 +65,7 @@ static void await_head(const struct flow *flow, uint64_t bytes, const char *offe
 {
 	for (int stimuli = 0; stimuli < STIMULI_FOR_A_SAMPLE && bytes_written(flow) < bytes;
 	     stimuli++)
-		stimulate(flow->probe.pmu);
+		do_work(flow->probe.pmu);
 	pinned_read(&flow->probe, flow->fd);
 	require(bytes_written(flow) >= bytes, offender, str("%" PRIu64 " bytes are written", bytes),
 		str("only %" PRIu32 " are", bytes_written(flow)));
@@ -118,7 +118,7 @@ static bool reports_loss(const struct pmu *pmu, int stimuli)
 
 	await_head(&flow, flow.ring->size - flow.record_size, "a ring that is not read");
 	while (stimuli--)
-		stimulate(pmu);
+		do_work(pmu);
 	counter_disable(flow.fd);
 	full = ring_head(flow.ring);
 	require(full < flow.ring->size, "a full ring", "nothing unread is overwritten",
@@ -204,24 +204,24 @@ static void check_redirects(const struct pmu *pmu)
 	struct probe probe = sampling_event(pmu), anywhere;
 	struct sample sample;
 	struct ring *ring;
-	int owner, guest;
+	int mapped, redirected;
 
 	probe.attr.sample_type = PERF_SAMPLE_IDENTIFIER;
 	anywhere = probe;
 	anywhere.cpu = -1;
-	owner = open_control(&probe);
-	guest = open_control(&probe);
-	ring = ring_map(owner);
+	mapped = open_control(&probe);
+	redirected = open_control(&probe);
+	ring = ring_map(mapped);
 	expect_errno("a ring of another CPU",
-		     ioctl(open_control(&anywhere), PERF_EVENT_IOC_SET_OUTPUT, owner), EINVAL);
-	counter_steer(guest, PERF_EVENT_IOC_SET_OUTPUT, owner);
-	counter_enable(guest);
-	require_sample(&probe, guest, ring, &sample, "another event's ring");
-	require_number("a redirected sample's identifier", counter_id(guest), sample.identifier);
-	counter_steer(guest, PERF_EVENT_IOC_SET_OUTPUT, -1);
+		     ioctl(open_control(&anywhere), PERF_EVENT_IOC_SET_OUTPUT, mapped), EINVAL);
+	counter_steer(redirected, PERF_EVENT_IOC_SET_OUTPUT, mapped);
+	counter_enable(redirected);
+	require_sample(&probe, redirected, ring, &sample, "another event's ring");
+	require_number("a redirected sample's identifier", counter_id(redirected), sample.identifier);
+	counter_steer(redirected, PERF_EVENT_IOC_SET_OUTPUT, -1);
 	ring_drain(ring);
 	for (int i = 0; i < STIMULI_IN_VAIN; i++)
-		require_counting(&probe, guest, "an event with no ring");
+		require_counting(&probe, redirected, "an event with no ring");
 	require_number("samples after the redirection has ended", 0, ring_drain(ring));
 }
 

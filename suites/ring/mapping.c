@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "probes/stimulus.h"
+#include "probes/await.h"
 
 static long try_mapping(int fd, size_t pages, int sharing, size_t first_page)
 {

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "probes/stimulus.h"
+#include "probes/await.h"
 
 /* Rounding, and timers that are read out of order. */
 #define SLACK_NS 10000

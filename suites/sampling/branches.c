@@ -2,7 +2,7 @@
 /* What a branch stack holds, for a sample that was taken in a loop of one branch. */
 #include <inttypes.h>
 
-#include "probes/stimulus.h"
+#include "probes/await.h"
 #include "workloads/workload.h"
 
 #define SAMPLES 20

@@ -49,13 +49,13 @@ static void check_every_counter(const struct pmu *pmu)
 	}
 }
 
-static void expect_samples_after_idle(const struct bank *bank)
+static void expect_samples_after_idle(const struct full_group *full)
 {
-	struct overflows seen = bank_overflows(bank);
+	struct overflows seen = await_member_overflows(full);
 
-	if (overflow_fault(seen) && !seen.periods && bank_tally(bank).wrong)
-		rule_blame("counting.after-idle", bank->probe.pmu, "a counter stops in idle");
-	expect_samples(counter_text(bank->sampler, bank->probe.cpu), seen);
+	if (overflow_fault(seen) && !seen.periods && compare_members(full).wrong)
+		rule_blame("counting.after-idle", full->probe.pmu, "a counter stops in idle");
+	expect_samples(counter_text(full->sampler, full->probe.cpu), seen);
 }
 
 static void check_after_idle(const struct pmu *pmu)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A PMU that has been away may have another type than the model's. */
+/* A PMU that has been away may have another type than was captured. */
 #ifndef PMUCHECK_STRAIN_PRESENT_H
 #define PMUCHECK_STRAIN_PRESENT_H
 

@@ -143,9 +143,9 @@ static void run_race(const struct probe *control)
 	rule_measure("opened", race.opened);
 }
 
-static void check_races(const struct pmu *modelled)
+static void check_races(const struct pmu *described)
 {
-	const struct pmu *pmu = as_it_is_now(modelled);
+	const struct pmu *pmu = as_it_is_now(described);
 	struct probe control = counting_control(pmu, -1), unpinned = working_probe(pmu);
 	int before = usable_counters(&control), after;
 

@@ -6,7 +6,7 @@
 
 #include "engine/changes.h"
 #include "probes/affinity.h"
-#include "probes/stimulus.h"
+#include "probes/await.h"
 
 #define POWER_STATE "/sys/power/state"
 /* The kernel refuses to suspend within two seconds of an alarm. */
@@ -51,7 +51,7 @@ static bool goes_on(struct sleeper *sleeper)
 		if (counts_our_work(pmu) ? now.count > first.count :
 					   now.time_running > first.time_running)
 			return true;
-		stimulate(pmu);
+		do_work(pmu);
 	}
 	return false;
 }

@@ -4,7 +4,7 @@
 
 #include "cgroups.h"
 #include "probes/affinity.h"
-#include "probes/stimulus.h"
+#include "probes/await.h"
 
 static void check_migration(const struct pmu *pmu)
 {
@@ -64,7 +64,7 @@ static bool samples_us(struct probe probe, int stimuli)
 	ring = ring_map(fd);
 	counter_enable(fd);
 	while (!found && stimuli--) {
-		stimulate(probe.pmu);
+		do_work(probe.pmu);
 		while (ring_next_sample(ring, &probe.attr, &sample))
 			found |= sample.pid == (uint32_t)getpid();
 	}

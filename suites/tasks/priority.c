@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Events that must have a counter, or the whole PMU. */
-#include "probes/stimulus.h"
+#include "probes/await.h"
 
 static bool is_in_error(int fd)
 {

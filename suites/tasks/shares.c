@@ -36,7 +36,7 @@ static NORETURN void take_turns(const struct pmu *pmu)
 	is_elder = must_fork();
 	for (int turn = 0; turn < TURNS; turn++) {
 		for (int i = 0; i < (is_elder ? ELDERS_FAULTS : 1); i++)
-			stimulate(pmu);
+			do_work(pmu);
 		if (write(pipes[is_elder][1], &baton, 1) != 1 ||
 		    read(pipes[!is_elder][0], &baton, 1) != 1)
 			break;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "lineup.h"
+#include "tested_events.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -34,9 +34,9 @@ int try_to_run(const struct probe *probe)
 	return -1;
 }
 
-static void add_candidate(struct lineup *lineup, const char *terms)
+static void add_candidate(struct tested_events *tested, const char *terms)
 {
-	struct probe probe = lineup->control;
+	struct probe probe = tested->control;
 	const char *parameters = probe.pmu->driver.parameters;
 	struct encoding encoding = { 0 };
 
@@ -45,34 +45,34 @@ static void add_candidate(struct lineup *lineup, const char *terms)
 	     !(parameters && encode_terms(probe.pmu, parameters, &encoding))))
 		return;
 	probe_set_encoding(&probe, &encoding);
-	for_each(earlier, lineup->candidates, lineup->nr_candidates)
+	for_each(earlier, tested->candidates, tested->nr_candidates)
 		if (!memcmp(&earlier->newer, &probe.newer, sizeof(probe.newer)))
 			return;
-	*APPEND(lineup->candidates, lineup->nr_candidates) = probe;
+	*APPEND(tested->candidates, tested->nr_candidates) = probe;
 }
 
 /* Returns how many of the first are worth copying, to fill the counters that are left. */
-static size_t list_candidates(struct lineup *lineup)
+static size_t list_candidates(struct tested_events *tested)
 {
-	const struct pmu *pmu = lineup->control.pmu;
+	const struct pmu *pmu = tested->control.pmu;
 	size_t worth_copying;
 
 	/* Code 0 may be how a counter is stopped. */
 	for (uint64_t code = pmu->driver.code_limit; code-- > 1;)
-		add_candidate(lineup, str("config=%" PRIu64, code));
-	if (!lineup->nr_candidates)
-		*APPEND(lineup->candidates, lineup->nr_candidates) = lineup->control;
+		add_candidate(tested, str("config=%" PRIu64, code));
+	if (!tested->nr_candidates)
+		*APPEND(tested->candidates, tested->nr_candidates) = tested->control;
 	for (const char *const *terms = pmu->driver.bench_events; terms && *terms; terms++)
-		add_candidate(lineup, *terms);
-	worth_copying = pmu->driver.code_limit ? 1 : lineup->nr_candidates;
+		add_candidate(tested, *terms);
+	worth_copying = pmu->driver.code_limit ? 1 : tested->nr_candidates;
 	for_each_event(event, pmu)
-		add_candidate(lineup, event->terms);
+		add_candidate(tested, event->terms);
 	return worth_copying;
 }
 
-static bool is_taken(const struct lineup *lineup, const struct hardware_counter *counter)
+static bool is_taken(const struct tested_events *tested, const struct hardware_counter *counter)
 {
-	for_each(taken, lineup->counters, lineup->size)
+	for_each(taken, tested->counters, tested->size)
 		if (is_same_counter(taken, counter))
 			return true;
 	return false;
@@ -82,7 +82,7 @@ struct flaw {
 	const char *expected, *seen;
 };
 
-static struct flaw flaw_of(const struct lineup *lineup, const struct probe *probe,
+static struct flaw flaw_of(const struct tested_events *tested, const struct probe *probe,
 			   const struct hardware_counter *counter, uint64_t scale)
 {
 	const struct pmu *pmu = probe->pmu;
@@ -100,7 +100,7 @@ static struct flaw flaw_of(const struct lineup *lineup, const struct probe *prob
 	if (scale != due)
 		return (struct flaw){ str("%" PRIu64 " for each step of its counter", due),
 				      str("%" PRIu64, scale) };
-	if (is_taken(lineup, counter) && counter->block->code.width &&
+	if (is_taken(tested, counter) && counter->block->code.width &&
 	    !has_quirk(pmu, UNLIMITED_COUNTERS))
 		return (struct flaw){ "a counter of its own",
 				      str("it shares the one at %#zx", counter->low) };
@@ -108,20 +108,20 @@ static struct flaw flaw_of(const struct lineup *lineup, const struct probe *prob
 }
 
 /* A driver may hand out counters that it lacks. A lone one, for cycles, comes on top. */
-static bool has_room(const struct lineup *lineup)
+static bool has_room(const struct tested_events *tested)
 {
-	int room = lineup->control.pmu->driver.counters ?: MAX_EVENTS_AT_ONCE;
+	int room = tested->control.pmu->driver.counters ?: MAX_EVENTS_AT_ONCE;
 
-	for_each(counter, lineup->counters, lineup->size)
+	for_each(counter, tested->counters, tested->size)
 		room -= counter->block->count != 1;
-	return room > 0 && lineup->size < MAX_EVENTS_AT_ONCE;
+	return room > 0 && tested->size < MAX_EVENTS_AT_ONCE;
 }
 
 /* Returns the running event if it has a counter that none before it has, or else -1. */
-static int try_to_choose(struct lineup *lineup, const struct probe *probe, enum lineup_kind kind)
+static int try_to_choose(struct tested_events *tested, const struct probe *probe, enum event_choice kind)
 {
-	struct hardware_counter counter = { .pmu = probe->pmu, .registers = lineup->registers };
-	int fd = has_room(lineup) ? try_to_run(probe) : -1;
+	struct hardware_counter counter = { .pmu = probe->pmu, .registers = tested->registers };
+	int fd = has_room(tested) ? try_to_run(probe) : -1;
 	struct flaw flaw;
 	uint64_t scale;
 
@@ -129,55 +129,55 @@ static int try_to_choose(struct lineup *lineup, const struct probe *probe, enum 
 		return -1;
 	rule_progress();
 	scale = discover_counter(fd, &counter);
-	flaw = flaw_of(lineup, probe, &counter, scale);
+	flaw = flaw_of(tested, probe, &counter, scale);
 	if (kind == REPORT_STRAYS && breached(flaw.seen))
 		rule_fail(event_text(probe), flaw.expected, flaw.seen);
-	if (flaw.seen || is_taken(lineup, &counter)) {
+	if (flaw.seen || is_taken(tested, &counter)) {
 		probe_close(fd);
 		return -1;
 	}
-	lineup->probes[lineup->size] = *probe;
-	lineup->scales[lineup->size] = scale;
-	lineup->counters[lineup->size++] = counter;
+	tested->probes[tested->size] = *probe;
+	tested->scales[tested->size] = scale;
+	tested->counters[tested->size++] = counter;
 	return fd;
 }
 
-static void choose(struct lineup *lineup, enum lineup_kind kind)
+static void choose(struct tested_events *tested, enum event_choice kind)
 {
-	size_t worth_copying = list_candidates(lineup);
+	size_t worth_copying = list_candidates(tested);
 	int fds[MAX_EVENTS_AT_ONCE + 1], opened = 0;
 
-	for_each(probe, lineup->candidates, kind == COPIES_ONLY ? 1 : lineup->nr_candidates)
-		if ((fds[opened] = try_to_choose(lineup, probe, kind)) >= 0)
+	for_each(probe, tested->candidates, kind == COPIES_ONLY ? 1 : tested->nr_candidates)
+		if ((fds[opened] = try_to_choose(tested, probe, kind)) >= 0)
 			opened++;
-	for_each(probe, lineup->candidates, kind == COPIES_ONLY ? 1 : worth_copying)
-		while (opened && (fds[opened] = try_to_choose(lineup, probe, kind)) >= 0)
+	for_each(probe, tested->candidates, kind == COPIES_ONLY ? 1 : worth_copying)
+		while (opened && (fds[opened] = try_to_choose(tested, probe, kind)) >= 0)
 			opened++;
 	while (opened)
 		probe_close(fds[--opened]);
 }
 
 /* Blocks with the same numbers are two registers of each counter, and an event follows either. */
-static bool is_reached(const struct lineup *lineup, const struct counter_block *block, int number)
+static bool is_reached(const struct tested_events *tested, const struct counter_block *block, int number)
 {
-	for_each(counter, lineup->counters, lineup->size)
+	for_each(counter, tested->counters, tested->size)
 		if (counter->block->count == block->count && counter->number == number)
 			return true;
 	return false;
 }
 
 /* A block that no event reached at all may be that of another version of the device. */
-static void expect_all_reached(const struct lineup *lineup, const struct counter_block *block)
+static void expect_all_reached(const struct tested_events *tested, const struct counter_block *block)
 {
 	const char *missed = "";
 	bool is_in_use = false;
 
-	for_each(counter, lineup->counters, lineup->size)
+	for_each(counter, tested->counters, tested->size)
 		is_in_use |= counter->block == block;
 	if (!is_in_use || block->may_be_fewer)
 		return;
 	for (int index = 0; index < block->count; index++)
-		if (!is_reached(lineup, block, block->first_number + index))
+		if (!is_reached(tested, block, block->first_number + index))
 			missed = str("%s %d", missed, block->first_number + index);
 	if (breached(*missed))
 		rule_fail(str("the counters from %#x", block->offset),
@@ -185,31 +185,31 @@ static void expect_all_reached(const struct lineup *lineup, const struct counter
 			  str("none follows number%s", missed));
 }
 
-struct lineup *choose_lineup(const struct probe *control, enum lineup_kind kind)
+struct tested_events *choose_tested_events(const struct probe *control, enum event_choice kind)
 {
-	struct lineup *lineup = rule_alloc(sizeof(*lineup));
+	struct tested_events *tested = rule_alloc(sizeof(*tested));
 	const struct pmu *pmu = control->pmu;
 
-	lineup->registers = map_registers(pmu);
-	if (has_quirk(pmu, ACTIVE_REGISTERS) && !lineup->registers.has_model)
+	tested->registers = map_registers(pmu);
+	if (has_quirk(pmu, ACTIVE_REGISTERS) && !tested->registers.has_model)
 		rule_skip("this device has registers that set, clear or select, which plain RAM "
 			  "cannot play; run it in the lab, which models them");
-	if (!lineup->registers.has_model && !next_block(pmu, pmu->driver.blocks))
+	if (!tested->registers.has_model && !next_block(pmu, pmu->driver.blocks))
 		rule_note("the registers are plain RAM; if the device has any that clear or "
 			  "select, a "
 			  "wrong count may only mean that they need a model");
-	lineup->control = running_control(pmu, control->cpu);
-	lineup->control.attr.pinned = 0;
+	tested->control = running_control(pmu, control->cpu);
+	tested->control.attr.pinned = 0;
 	/* There, no timer or interrupt of the driver's can run while we do. */
 	pin_to_cpu(control->cpu);
-	choose(lineup, kind);
+	choose(tested, kind);
 	trace_restart();
-	rule_measure("counters", lineup->size);
+	rule_measure("counters", tested->size);
 	if (kind == REPORT_STRAYS)
-		for_each_block(block, pmu) expect_all_reached(lineup, block);
-	if (!lineup->size && kind == REPORT_STRAYS)
+		for_each_block(block, pmu) expect_all_reached(tested, block);
+	if (!tested->size && kind == REPORT_STRAYS)
 		rule_end();
-	if (!lineup->size)
+	if (!tested->size)
 		rule_blame("bench.exact-counts", pmu, "no event has a counter that can be played");
-	return lineup;
+	return tested;
 }

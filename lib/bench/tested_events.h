@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Chooses events that, running together, occupy every counter of a PMU. */
-#ifndef PMUCHECK_BENCH_LINEUP_H
-#define PMUCHECK_BENCH_LINEUP_H
+#ifndef PMUCHECK_BENCH_TESTED_EVENTS_H
+#define PMUCHECK_BENCH_TESTED_EVENTS_H
 
 #include "hardware.h"
 #include "probes/capacity.h"
 
-struct lineup {
+struct tested_events {
 	struct probe control;
 	struct registers registers;
 	struct probe *candidates; /* every event that the bench knows how to ask for */
@@ -18,7 +18,7 @@ struct lineup {
 	int size;
 };
 
-enum lineup_kind {
+enum event_choice {
 	UNLIKE_EVENTS, /* as far as there are any; one whose counter is not as it should be is left
 			  out */
 	REPORT_STRAYS, /* the same, and such an event fails the rule */
@@ -27,7 +27,7 @@ enum lineup_kind {
 
 /* @control is an event that opens, on the CPU that owns the PMU. Ends the rule if none is chosen.
  */
-struct lineup *choose_lineup(const struct probe *control, enum lineup_kind kind);
+struct tested_events *choose_tested_events(const struct probe *control, enum event_choice kind);
 /* Opens and starts a pinned event. Returns -1 if it is refused, or finds no counter. */
 int try_to_run(const struct probe *probe);
 /* "{config=0xd}" */

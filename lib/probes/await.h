@@ -3,8 +3,8 @@
  * An event that a check can make happen at will: page faults on the software PMU, which are exact,
  * and the control on a core PMU. Both are pinned, and we move to their CPU.
  */
-#ifndef PMUCHECK_STIMULUS_H
-#define PMUCHECK_STIMULUS_H
+#ifndef PMUCHECK_AWAIT_H
+#define PMUCHECK_AWAIT_H
 
 #include "control.h"
 
@@ -20,7 +20,7 @@ struct probe sampling_event(const struct pmu *pmu);
 /* Skips the rule unless two copies of the counting_event() @probe can run at once. */
 void need_two_counters(const struct probe *probe);
 /* One fault, or most of a period's work. */
-void stimulate(const struct pmu *pmu);
+void do_work(const struct pmu *pmu);
 /* Whether the event's count rises within that many stimuli. */
 bool counts_within(const struct probe *probe, int fd, int stimuli);
 /* The same for its time running. The kernel's clock may stand still until the next tick. */

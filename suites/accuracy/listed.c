@@ -44,7 +44,7 @@ static void try_work(enum work kind, int fd, struct record *record)
 	record->has_moved = counter_try_read(fd, &reading) && reading.count;
 }
 
-static void look_for_movement(const struct probe *control, const struct event *event,
+static void try_to_move(const struct probe *control, const struct event *event,
 			      struct record *record)
 {
 	struct probe probe;
@@ -66,7 +66,7 @@ static bool is_one_of(const char *glob, const struct event *event)
 }
 
 /* A server has hundreds of system PMUs, and a hypervisor thousands of slow events. */
-static bool is_worth_a_look(const struct pmu *pmu, const struct event *event)
+static bool is_worth_trying(const struct pmu *pmu, const struct event *event)
 {
 	const struct survey *survey = survey_of(pmu);
 	struct encoding encoding;
@@ -143,8 +143,8 @@ static void check_events(const struct pmu *pmu)
 								  first_allowed_cpu(NULL));
 	}
 	for_each_event(event, pmu)
-		if (is_worth_a_look(pmu, event))
-			look_for_movement(&control, event, &records[event - pmu->events]);
+		if (is_worth_trying(pmu, event))
+			try_to_move(&control, event, &records[event - pmu->events]);
 	alive = list_events(pmu, records, VALIDATED);
 	alive += list_events(pmu, records, MOVED);
 	list_events(pmu, records, JUDGED_ELSEWHERE);
@@ -177,4 +177,4 @@ static const struct rule rules[] = {
 	},
 };
 
-TOPIC(census, rules);
+TOPIC(listed, rules);

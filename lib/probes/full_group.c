@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "bank.h"
+#include "full_group.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -11,9 +11,9 @@
 #define RESTARTS 3
 #define TOLERANCE 16 /* one part in this many */
 
-int bank_size(const struct probe *probe, int most)
+int count_free_counters(const struct probe *probe, int most)
 {
-	struct group group = bank_open(probe, 1, NO_SAMPLER).group;
+	struct group group = open_full_group(probe, 1, NO_SAMPLER).group;
 	int size = 0;
 
 	while (group.size > size && is_scheduled(group.leader) && ++size < most)
@@ -25,62 +25,62 @@ int bank_size(const struct probe *probe, int most)
 }
 
 /* It starts only once it is whole: some kernels do not survive a sampling group that grows. */
-struct bank bank_open(const struct probe *probe, int size, int sampler)
+struct full_group open_full_group(const struct probe *probe, int size, int sampler)
 {
-	struct bank bank = { .probe = *probe, .sampler = sampler };
+	struct full_group full = { .probe = *probe, .sampler = sampler };
 
-	bank.probe.attr.sample_period = sampler == 0 ? CONTROL_PERIOD : 0;
-	bank.group = stopped_group(&bank.probe);
+	full.probe.attr.sample_period = sampler == 0 ? CONTROL_PERIOD : 0;
+	full.group = stopped_group(&full.probe);
 	for (int index = 1; index < size; index++) {
-		bank.group.member.attr.sample_period = index == sampler ? CONTROL_PERIOD : 0;
-		extend_group(&bank.group, index + 1);
+		full.group.member.attr.sample_period = index == sampler ? CONTROL_PERIOD : 0;
+		extend_group(&full.group, index + 1);
 	}
-	if (bank.group.refusal) {
-		rule_fail(group_text(bank.group.size + 1, HARDWARE_LEADER),
+	if (full.group.refusal) {
+		rule_fail(group_text(full.group.size + 1, HARDWARE_LEADER),
 			  str("it opens, as one of %d did before", size),
-			  str("%s is %s", probe_text(&bank.group.member),
-			      outcome_text(bank.group.refusal)));
+			  str("%s is %s", probe_text(&full.group.member),
+			      outcome_text(full.group.refusal)));
 		rule_end();
 	}
 	if (sampler != NO_SAMPLER)
-		bank.ring = ring_map(bank.group.fds[sampler]);
-	counter_enable(bank.group.leader);
-	return bank;
+		full.ring = ring_map(full.group.fds[sampler]);
+	counter_enable(full.group.leader);
+	return full;
 }
 
-void bank_close(struct bank *bank)
+void close_full_group(struct full_group *full)
 {
-	if (bank->ring)
-		ring_unmap(bank->ring);
-	close_group(&bank->group);
+	if (full->ring)
+		ring_unmap(full->ring);
+	close_group(&full->group);
 }
 
-static NORETURN void end_without_counters(const struct bank *bank)
+static NORETURN void end_without_counters(const struct full_group *full)
 {
-	end_without_counter(&bank->probe, bank->group.leader, ANY_INTERFERENCE);
+	end_without_counter(&full->probe, full->group.leader, ANY_INTERFERENCE);
 }
 
-static void read_members(const struct bank *bank, struct reading *readings)
+static void read_members(const struct full_group *full, struct reading *readings)
 {
-	for (int index = 0; index < bank->group.size; index++)
-		if (!counter_try_read(bank->group.fds[index], &readings[index]))
-			end_without_counters(bank);
+	for (int index = 0; index < full->group.size; index++)
+		if (!counter_try_read(full->group.fds[index], &readings[index]))
+			end_without_counters(full);
 }
 
 /*
  * Half is in each mode, so that a counter with the wrong filter stands out. Returns false if the
  * group had to take turns, and missed most of the work.
  */
-static bool count_work(const struct bank *bank, unsigned int microseconds, uint64_t *gains)
+static bool count_work(const struct full_group *full, unsigned int microseconds, uint64_t *gains)
 {
 	struct reading before[MAX_EVENTS_AT_ONCE], after[MAX_EVENTS_AT_ONCE];
 	bool ran = true;
 
-	read_members(bank, before);
+	read_members(full, before);
 	spin_for_us(microseconds);
 	enter_kernel_for_us(microseconds);
-	read_members(bank, after);
-	for (int index = 0; index < bank->group.size; index++) {
+	read_members(full, after);
+	for (int index = 0; index < full->group.size; index++) {
 		gains[index] = after[index].count - before[index].count;
 		ran &= after[index].time_running - before[index].time_running >
 		       microseconds * 500ULL;
@@ -117,15 +117,15 @@ static bool is_near(uint64_t gain, uint64_t usual)
  * The members are read one by one, and a busy host may stall us in between, so one agreement is
  * enough and each attempt works twice as long. But no stall explains a member that stood still.
  */
-struct tally bank_tally(const struct bank *bank)
+struct counter_comparison compare_members(const struct full_group *full)
 {
-	int size = bank->group.size;
+	int size = full->group.size;
 	uint64_t open = UINT64_MAX >> (64 - size), dead = 0, gains[MAX_EVENTS_AT_ONCE], usual;
-	struct tally tally = { 0 };
+	struct counter_comparison comparison = { 0 };
 	bool ran = false;
 
 	for (int attempt = 0; attempt < ATTEMPTS && open; attempt++) {
-		if (!count_work(bank, FIRST_WORK_US << attempt, gains))
+		if (!count_work(full, FIRST_WORK_US << attempt, gains))
 			continue;
 		ran = true;
 		usual = usual_gain(gains, size);
@@ -134,8 +134,8 @@ struct tally bank_tally(const struct bank *bank)
 
 			if (!(open & bit))
 				continue;
-			tally.counts[index] = gains[index];
-			tally.usual[index] = usual;
+			comparison.counts[index] = gains[index];
+			comparison.usual[index] = usual;
 			if (!gains[index])
 				dead |= bit;
 			if (!gains[index] || is_near(gains[index], usual))
@@ -143,9 +143,9 @@ struct tally bank_tally(const struct bank *bank)
 		}
 	}
 	if (!ran)
-		end_without_counters(bank);
-	tally.wrong = open | dead;
-	return tally;
+		end_without_counters(full);
+	comparison.wrong = open | dead;
+	return comparison;
 }
 
 /*
@@ -157,38 +157,38 @@ static bool may_lose_interrupt(const struct pmu *pmu)
 	return pmu->machine->identity.emulated && release_excuses(pmu, CONTEXT_PER_PMU);
 }
 
-struct overflows bank_overflows(const struct bank *bank)
+struct overflows await_member_overflows(const struct full_group *full)
 {
-	struct overflows seen = await_overflows(bank->group.fds[bank->sampler], bank->ring);
+	struct overflows seen = await_overflows(full->group.fds[full->sampler], full->ring);
 
 	for (int restart = 0; restart < RESTARTS; restart++) {
 		if (seen.lost_counter || !overflow_fault(seen) ||
-		    !may_lose_interrupt(bank->probe.pmu))
+		    !may_lose_interrupt(full->probe.pmu))
 			break;
-		counter_restart(bank->group.leader);
-		sleep_us(bank->idle_us);
-		seen = await_overflows(bank->group.fds[bank->sampler], bank->ring);
+		counter_restart(full->group.leader);
+		sleep_us(full->idle_us);
+		seen = await_overflows(full->group.fds[full->sampler], full->ring);
 	}
-	if (seen.lost_counter || (overflow_fault(seen) && !is_scheduled(bank->group.leader)))
-		end_without_counters(bank);
+	if (seen.lost_counter || (overflow_fault(seen) && !is_scheduled(full->group.leader)))
+		end_without_counters(full);
 	return seen;
 }
 
-struct tally tally_counters(const struct probe *probe, int size)
+struct counter_comparison compare_counters(const struct probe *probe, int size)
 {
-	struct bank bank = bank_open(probe, size, NO_SAMPLER);
-	struct tally tally = bank_tally(&bank);
+	struct full_group full = open_full_group(probe, size, NO_SAMPLER);
+	struct counter_comparison comparison = compare_members(&full);
 
-	bank_close(&bank);
-	return tally;
+	close_full_group(&full);
+	return comparison;
 }
 
 struct overflows overflow_counter(const struct probe *probe, int size, int sampler)
 {
-	struct bank bank = bank_open(probe, size, sampler);
-	struct overflows seen = bank_overflows(&bank);
+	struct full_group full = open_full_group(probe, size, sampler);
+	struct overflows seen = await_member_overflows(&full);
 
-	bank_close(&bank);
+	close_full_group(&full);
 	return seen;
 }
 
@@ -198,8 +198,8 @@ struct cpu_counters counters_on_cpu(const struct probe *control)
 
 	if (surveyed->free)
 		return *surveyed;
-	found.sound = found.free = bank_size(control, MAX_EVENTS_AT_ONCE);
-	while (found.sound > 1 && tally_counters(control, found.sound).wrong)
+	found.sound = found.free = count_free_counters(control, MAX_EVENTS_AT_ONCE);
+	while (found.sound > 1 && compare_counters(control, found.sound).wrong)
 		found.sound--;
 	return *surveyed = found;
 }
@@ -241,14 +241,14 @@ const char *counter_text(int index, int cpu)
 	return str("counter %d on CPU %d", index + 1, cpu);
 }
 
-void report_tally(const struct tally *tally, int size, int cpu, const char *what,
+void expect_counters_alike(const struct counter_comparison *comparison, int size, int cpu, const char *what,
 		  void (*report)(const char *, const char *, const char *))
 {
 	static bool has_kept_a_wrong_one;
 
 	for (int index = 0; index < size; index++) {
-		uint64_t count = tally->counts[index], usual = tally->usual[index];
-		bool is_wrong = breached(tally->wrong >> index & 1);
+		uint64_t count = comparison->counts[index], usual = comparison->usual[index];
+		bool is_wrong = breached(comparison->wrong >> index & 1);
 
 		if (!has_kept_a_wrong_one && (is_wrong || index == size - 1))
 			out_of_bounds("count", count, usual - usual / TOLERANCE ?: 1,

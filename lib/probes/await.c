@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "stimulus.h"
+#include "await.h"
 
-#include "bank.h"
+#include "full_group.h"
 #include "workloads/workload.h"
 
 #define STIMULUS_US 100
@@ -33,7 +33,7 @@ void need_two_counters(const struct probe *probe)
 		rule_skip("it needs two free counters");
 }
 
-void stimulate(const struct pmu *pmu)
+void do_work(const struct pmu *pmu)
 {
 	if (is_software_pmu(pmu))
 		fault_once();
@@ -46,7 +46,7 @@ bool counts_within(const struct probe *probe, int fd, int stimuli)
 	uint64_t before = pinned_read(probe, fd).count;
 
 	while (stimuli--) {
-		stimulate(probe->pmu);
+		do_work(probe->pmu);
 		if (pinned_read(probe, fd).count > before)
 			return true;
 	}
@@ -79,7 +79,7 @@ bool await_sample(const struct probe *probe, int fd, struct ring *ring, struct s
 	for (int stimuli = 0; stimuli < STIMULI_FOR_A_SAMPLE; stimuli++) {
 		if (ring_next_sample(ring, &probe->attr, sample))
 			return true;
-		stimulate(probe->pmu);
+		do_work(probe->pmu);
 	}
 	/* It may only have lost its counter. */
 	pinned_read(probe, fd);
