@@ -4,6 +4,7 @@
 #include <sys/ioctl.h>
 
 #include "probes/counter.h"
+#include "probes/errata.h"
 #include "probes/excuse.h"
 
 #define TIMES 5
@@ -37,11 +38,10 @@ static struct probe watchpoint(const struct pmu *pmu, uint32_t type, volatile ui
 
 static int start(const struct probe *probe, const char *kind)
 {
-	const struct identity *identity = &probe->pmu->machine->identity;
 	int fd = probe_open(probe);
 
-	if (identity->emulated && identity->arch == ARCH_POWERPC && probe->attr.exclude_kernel)
-		rule_skip("QEMU's POWER watchpoints never fire for user mode alone; run as root");
+	if (probe->attr.exclude_kernel)
+		skip_for_erratum(probe->pmu, QEMU_MISSES_USER_WATCHPOINTS);
 	if (fd < 0) {
 		skip_if_excused(probe, -fd);
 		rule_skip("%s is %s; the CPU may have none, or none that is free", kind,

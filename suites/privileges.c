@@ -7,7 +7,7 @@
 
 #include "engine/access.h"
 #include "engine/changes.h"
-#include "probes/expect.h"
+#include "probes/control.h"
 
 #define SECURITY_DOC "Documentation/admin-guide/perf-security.rst"
 #define NO_CAPABILITY (-1)
@@ -77,7 +77,7 @@ static bool judge(const struct probe *probe, enum access access, cap_value_t cap
 /* Tries each kind of access that the PMU has. Returns how many were judged. */
 static int judge_accesses(const struct pmu *pmu, cap_value_t capability, int level)
 {
-	struct probe probe = working_probe(pmu);
+	struct probe probe = working_event(pmu, THAT_OPENS);
 	int judged = 0;
 
 	for (enum access access = ACCESS_OWN_TASK; access < NR_ACCESSES; access++) {

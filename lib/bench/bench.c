@@ -70,7 +70,7 @@ void bench_fill(struct bench *bench)
 
 struct bench *full_bench(const struct pmu *pmu)
 {
-	struct probe control = working_probe(pmu);
+	struct probe control = working_event(pmu, THAT_OPENS);
 	struct bench *bench = bench_set_up(&control, UNLIKE_EVENTS);
 
 	bench_fill(bench);
@@ -124,7 +124,8 @@ void happen(struct bench_event *event, uint64_t times)
 
 void all_happen(struct bench *bench, uint64_t times)
 {
-	for_each_running(event, bench) happen(event, times + GAINS_APART * (event - bench->events));
+	for_each_running(event, bench)
+		happen(event, times + GAINS_APART * (event - bench->events));
 }
 
 uint64_t gain_of(const struct bench *bench, const struct hardware_counter *counter)

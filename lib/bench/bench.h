@@ -3,6 +3,7 @@
 #ifndef PMUCHECK_BENCH_H
 #define PMUCHECK_BENCH_H
 
+#include "probes/control.h"
 #include "tested_events.h"
 
 #define PLAYS_REGISTERS (CPU_WIDE_ACCESS | DISRUPTIVE)

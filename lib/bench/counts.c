@@ -5,9 +5,6 @@
 #include "workloads/workload.h"
 
 #define WORD_BITS 32
-/* A 32-bit counter at 1 GHz wraps soon after this. */
-#define LONGEST_POLL_MS 4000
-#define POLL_SLACK_MS 100
 
 bool is_on_bench(const struct pmu *pmu)
 {
@@ -21,12 +18,11 @@ static uint64_t three_quarters(int width)
 
 struct bench *check_exact_counts(const struct pmu *pmu)
 {
-	struct probe control = working_probe(pmu);
+	struct probe control = working_event(pmu, THAT_OPENS);
 	struct bench *bench = bench_set_up(&control, REPORT_STRAYS);
 
 	bench_fill(bench);
-	for_each_running(event, bench)
-	{
+	for_each_running(event, bench) {
 		happen(event, 2000);
 		expect_counts(bench, "after one counter has moved");
 	}
@@ -66,8 +62,7 @@ void check_wraps(const struct pmu *pmu)
 			  "an interrupt at each wrap, so a loss only warns");
 		rule_only_warn();
 	}
-	for_each_running(event, bench)
-	{
+	for_each_running(event, bench) {
 		int width = event->counter->width;
 
 		if (width > WORD_BITS)
@@ -91,7 +86,9 @@ static unsigned int poll_ms(const struct counter_block *block)
 
 bool must_be_polled(const struct pmu *pmu)
 {
-	for_each_block(block, pmu) if (poll_ms(block)) return is_on_bench(pmu);
+	for_each_block(block, pmu)
+		if (poll_ms(block))
+			return is_on_bench(pmu);
 	return false;
 }
 
@@ -100,8 +97,7 @@ static unsigned int nearly_wrap(struct bench *bench)
 {
 	unsigned int due_ms = 0;
 
-	for_each_running(event, bench)
-	{
+	for_each_running(event, bench) {
 		if (!poll_ms(event->counter->block))
 			continue;
 		due_ms = poll_ms(event->counter->block) + POLL_SLACK_MS;
@@ -157,7 +153,7 @@ void check_stop_spares_others(const struct pmu *pmu)
 
 void check_start_spares_others(const struct pmu *pmu)
 {
-	struct probe control = working_probe(pmu);
+	struct probe control = working_event(pmu, THAT_OPENS);
 	struct bench *bench = bench_set_up(&control, UNLIKE_EVENTS);
 
 	need_two_counters(bench);

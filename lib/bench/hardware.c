@@ -31,13 +31,13 @@ static bool take_place_in(struct hardware_counter *counter, const struct counter
 void look_up_counter(struct hardware_counter *counter)
 {
 	static const struct counter_block undescribed;
+	/* A mesh counts the low 16 bits at a node, and the rest in its central counters. */
+	size_t offset = counter->low_bits < WORD_BITS ? counter->high : counter->low;
 
 	counter->block = &undescribed;
-	/* A mesh counts the low 16 bits at a node, and the rest in its central counters. */
-	for_each_block(block, counter->pmu) if (take_place_in(counter, block,
-							      counter->low_bits < WORD_BITS ?
-								      counter->high :
-								      counter->low)) return;
+	for_each_block(block, counter->pmu)
+		if (take_place_in(counter, block, offset))
+			return;
 }
 
 bool is_described(const struct hardware_counter *counter)
@@ -131,11 +131,10 @@ uint32_t code_for(const struct hardware_counter *counter, const struct probe *pr
 	const struct counter_block *block = counter->block;
 	const struct format *format =
 		block->code_format ? pmu_format(counter->pmu, block->code_format) : NULL;
-	const uint64_t configs[] = { probe->attr.config, probe->attr.config1, probe->attr.config2,
-				     probe->newer.config3, probe->newer.config4 };
 	uint64_t code = probe->attr.config;
 
 	if (format)
-		code = field_unpack(format->field, configs[format->field.word]);
+		code = field_unpack(format->field,
+				    probe_encoding(probe).config[format->field.word]);
 	return (code | block->code_flags) & top_value(block->code.width);
 }

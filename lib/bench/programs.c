@@ -99,12 +99,13 @@ static void program_each_event(const struct bench *bench)
 
 void check_programs(const struct pmu *pmu)
 {
-	struct probe control = working_probe(pmu);
+	struct probe control = working_event(pmu, THAT_OPENS);
 	struct bench *bench = bench_set_up(&control, UNLIKE_EVENTS);
 
 	program_each_event(bench);
 	bench_fill(bench);
-	for_each_running(event, bench) expect_started(event->counter, &event->probe);
+	for_each_running(event, bench)
+		expect_started(event->counter, &event->probe);
 	bench_stop_all(bench);
 	for_each(event, bench->events, bench->nr_events)
 		expect_stopped(event->counter, &event->probe);

@@ -118,7 +118,8 @@ static bool has_room(const struct tested_events *tested)
 }
 
 /* Returns the running event if it has a counter that none before it has, or else -1. */
-static int try_to_choose(struct tested_events *tested, const struct probe *probe, enum event_choice kind)
+static int try_to_choose(struct tested_events *tested, const struct probe *probe,
+			 enum event_choice kind)
 {
 	struct hardware_counter counter = { .pmu = probe->pmu, .registers = tested->registers };
 	int fd = has_room(tested) ? try_to_run(probe) : -1;
@@ -158,7 +159,8 @@ static void choose(struct tested_events *tested, enum event_choice kind)
 }
 
 /* Blocks with the same numbers are two registers of each counter, and an event follows either. */
-static bool is_reached(const struct tested_events *tested, const struct counter_block *block, int number)
+static bool is_reached(const struct tested_events *tested, const struct counter_block *block,
+		       int number)
 {
 	for_each(counter, tested->counters, tested->size)
 		if (counter->block->count == block->count && counter->number == number)
@@ -167,7 +169,8 @@ static bool is_reached(const struct tested_events *tested, const struct counter_
 }
 
 /* A block that no event reached at all may be that of another version of the device. */
-static void expect_all_reached(const struct tested_events *tested, const struct counter_block *block)
+static void expect_all_reached(const struct tested_events *tested,
+			       const struct counter_block *block)
 {
 	const char *missed = "";
 	bool is_in_use = false;
@@ -198,7 +201,7 @@ struct tested_events *choose_tested_events(const struct probe *control, enum eve
 		rule_note("the registers are plain RAM; if the device has any that clear or "
 			  "select, a "
 			  "wrong count may only mean that they need a model");
-	tested->control = running_control(pmu, control->cpu);
+	tested->control = working_event_on(pmu, control->cpu, THAT_RUNS);
 	tested->control.attr.pinned = 0;
 	/* There, no timer or interrupt of the driver's can run while we do. */
 	pin_to_cpu(control->cpu);
@@ -206,7 +209,8 @@ struct tested_events *choose_tested_events(const struct probe *control, enum eve
 	trace_restart();
 	rule_measure("counters", tested->size);
 	if (kind == REPORT_STRAYS)
-		for_each_block(block, pmu) expect_all_reached(tested, block);
+		for_each_block(block, pmu)
+			expect_all_reached(tested, block);
 	if (!tested->size && kind == REPORT_STRAYS)
 		rule_end();
 	if (!tested->size)

@@ -32,17 +32,24 @@ static struct survey *map_surveys(size_t count)
 	return start;
 }
 
+/* A rule may hold a copy, which has to be looked up. */
+static size_t place_of(const struct pmu *pmu)
+{
+	const struct machine *machine = pmu->machine;
+	size_t place = ((uintptr_t)pmu - (uintptr_t)machine->pmus) / sizeof(*pmu);
+
+	if (place < machine->nr_pmus)
+		return place;
+	return find_pmu_labelled(machine, pmu->label) - machine->pmus;
+}
+
 struct survey *survey_of(const struct pmu *pmu)
 {
 	static struct survey *surveys;
 	const struct machine *machine = pmu->machine;
-	/* A rule may hold a copy. */
-	const struct pmu *listed = find_pmu_labelled(machine, pmu->label);
 
 	if (!surveys)
 		surveys = map_surveys(machine->nr_pmus + 1);
 	/* The last is the whole machine's, and stays empty. */
-	if (!listed || listed == &machine->whole)
-		return &surveys[machine->nr_pmus];
-	return &surveys[listed - machine->pmus];
+	return &surveys[pmu == &machine->whole ? machine->nr_pmus : place_of(pmu)];
 }

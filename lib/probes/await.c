@@ -2,30 +2,6 @@
 #include "await.h"
 
 #include "full_group.h"
-#include "workloads/workload.h"
-
-#define STIMULUS_US 100
-
-struct probe counting_event(const struct pmu *pmu)
-{
-	struct probe probe = counting_control(pmu, -1);
-
-	if (is_software_pmu(pmu)) {
-		probe.attr.config = PERF_COUNT_SW_PAGE_FAULTS;
-		probe.attr.exclude_kernel = 1;
-	}
-	return probe;
-}
-
-/* The clocks would not do: a limit on their overflows hangs Linux 6.16 and 6.17. */
-struct probe sampling_event(const struct pmu *pmu)
-{
-	struct probe probe = is_software_pmu(pmu) ? counting_event(pmu) : sampling_control(pmu, -1);
-
-	if (is_software_pmu(pmu))
-		probe.attr.sample_period = 1;
-	return probe;
-}
 
 void need_two_counters(const struct probe *probe)
 {
@@ -33,61 +9,39 @@ void need_two_counters(const struct probe *probe)
 		rule_skip("it needs two free counters");
 }
 
-void do_work(const struct pmu *pmu)
+bool counts_within(const struct probe *probe, int fd, struct timeout timeout)
 {
-	if (is_software_pmu(pmu))
-		fault_once();
-	else
-		spin_for_us(STIMULUS_US);
+	struct reading reading = pinned_read(probe, fd);
+
+	return work_until(probe, fd, HAS_COUNTED, timeout, &reading);
 }
 
-bool counts_within(const struct probe *probe, int fd, int stimuli)
-{
-	uint64_t before = pinned_read(probe, fd).count;
-
-	while (stimuli--) {
-		do_work(probe->pmu);
-		if (pinned_read(probe, fd).count > before)
-			return true;
-	}
-	return false;
-}
-
-bool runs_within(int fd, int stimuli)
+bool runs_within(int fd, struct timeout timeout)
 {
 	struct reading reading = { 0 };
 
-	while (stimuli-- && counter_try_read(fd, &reading) && !reading.time_running)
-		spin_for_us(STIMULUS_US);
+	wait_until(!counter_try_read(fd, &reading) || reading.time_running, timeout);
 	return reading.time_running;
 }
 
 void require_counting(const struct probe *probe, int fd, const char *offender)
 {
-	require(counts_within(probe, fd, STIMULI_FOR_A_COUNT), offender, "it counts",
-		"it stands still");
+	require(counts_within(probe, fd, TIMEOUT_COUNT), offender, "it counts", "it stands still");
 }
 
 void require_still(const struct probe *probe, int fd, const char *offender)
 {
-	require(!counts_within(probe, fd, STIMULI_IN_VAIN), offender, "it stands still",
-		"it counts");
-}
-
-bool await_sample(const struct probe *probe, int fd, struct ring *ring, struct sample *sample)
-{
-	for (int stimuli = 0; stimuli < STIMULI_FOR_A_SAMPLE; stimuli++) {
-		if (ring_next_sample(ring, &probe->attr, sample))
-			return true;
-		do_work(probe->pmu);
-	}
-	/* It may only have lost its counter. */
-	pinned_read(probe, fd);
-	return false;
+	require(!counts_within(probe, fd, TIMEOUT_STILL), offender, "it stands still", "it counts");
 }
 
 void require_sample(const struct probe *probe, int fd, struct ring *ring, struct sample *sample,
 		    const char *offender)
 {
-	require(await_sample(probe, fd, ring, sample), offender, "a sample", "none comes");
+	bool came = wait_until(ring_next_sample(ring, &probe->attr, sample), TIMEOUT_SAMPLE,
+			       .probe = probe, .ring = ring);
+
+	/* It may only have lost its counter. */
+	if (!came)
+		pinned_read(probe, fd);
+	require(came, offender, "a sample", "none comes");
 }

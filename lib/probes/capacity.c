@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "capacity.h"
 
-#define FEW_EVENTS 4
-
 bool is_scheduled(int fd)
 {
 	struct reading reading;
@@ -15,7 +13,7 @@ int most_at_once(const struct pmu *pmu)
 {
 	bool is_costly = has_quirk(pmu, FIRMWARE_DECIDES) && !has_limited_counters(pmu);
 
-	return is_costly ? FEW_EVENTS : MAX_EVENTS_AT_ONCE;
+	return is_costly ? MAX_COSTLY_EVENTS_AT_ONCE : MAX_EVENTS_AT_ONCE;
 }
 
 int usable_counters(const struct probe *probe)
@@ -26,9 +24,17 @@ int usable_counters(const struct probe *probe)
 	single.attr.pinned = 1;
 	single.attr.disabled = 0;
 	single.group = -1;
-	while (running == opened && opened < most_at_once(probe->pmu) &&
-	       (fds[opened] = (opened ? probe_open : open_control)(&single)) >= 0)
-		running += is_scheduled(fds[opened++]);
+	while (opened < most_at_once(probe->pmu)) {
+		/* Only the first must open. */
+		int fd = opened ? probe_open(&single) : open_control(&single);
+
+		if (fd < 0)
+			break;
+		fds[opened++] = fd;
+		if (!is_scheduled(fd))
+			break;
+		running++;
+	}
 	while (opened)
 		probe_close(fds[--opened]);
 	return running;

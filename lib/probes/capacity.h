@@ -5,9 +5,6 @@
 
 #include "counter.h"
 
-/* Where the search for a limit stops: some PMUs have none. */
-#define MAX_EVENTS_AT_ONCE 64
-
 /* How many events a search for a limit may open. */
 int most_at_once(const struct pmu *pmu);
 /* How many ungrouped copies of @probe can count at once, up to most_at_once(). */

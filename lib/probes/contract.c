@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+#include "group.h"
+
 bool event_config(const struct pmu *pmu, const struct event *event, uint64_t *config)
 {
 	struct encoding encoding;
@@ -47,16 +49,16 @@ bool may_lack_part_of(const struct pmu *pmu, const struct event *event)
 void expect_event_code(const struct pmu *pmu, const char *name, uint64_t code)
 {
 	const struct event *event = pmu_event(pmu, name);
+	const char *seen = quoted(event ? event->terms : NULL);
 	uint64_t config;
+	bool is_code = event && event_config(pmu, event, &config);
 
 	if (may_lack_part_of(pmu, event))
 		return;
-	if (breached(!event || !event_config(pmu, event, &config) || config != code))
-		rule_fail(str("events/%s", name), str("event 0x%" PRIx64, code),
-			  event && !event_config(pmu, event, &config) ?
-				  str("%s, which the formats do not make into a code",
-				      quoted(event->terms)) :
-				  quoted(event ? event->terms : NULL));
+	if (event && !is_code)
+		seen = str("%s, which the formats do not make into a code", seen);
+	if (breached(!is_code || config != code))
+		rule_fail(str("events/%s", name), str("event 0x%" PRIx64, code), seen);
 }
 
 void expect_one_owner_each(const struct pmu *pmu, enum domain domain)
@@ -86,7 +88,7 @@ void expect_one_owner_each(const struct pmu *pmu, enum domain domain)
 
 void expect_system_errnos(const struct pmu *pmu, int sampling, int task, int task_on_cpu)
 {
-	const struct probe control = working_probe(pmu);
+	const struct probe control = working_event(pmu, THAT_OPENS);
 	struct probe probe = control;
 
 	probe.attr.sample_period = 1000;
@@ -101,21 +103,14 @@ void expect_system_errnos(const struct pmu *pmu, int sampling, int task, int tas
 	expect_refused(&probe, task);
 }
 
-/* A group has one CPU, so the leader that an event can join shows where it went. */
 struct cpuset placed_on(const struct probe *control, int cpu)
 {
 	struct cpuset owners = pmu_cpus(control->pmu), joined = { 0 };
+	struct probe probe = *control;
 
-	for_each_cpu(owner, &owners) {
-		struct probe leader = software_beside(control, PERF_COUNT_SW_CPU_CLOCK);
-		struct probe member = *control;
-
-		leader.cpu = owner;
-		member.cpu = cpu;
-		member.group = open_control(&leader);
-		if (!probe_errno(&member))
+	probe.cpu = cpu;
+	for_each_cpu(owner, &owners)
+		if (joins_leader_on(&probe, owner))
 			cpuset_add(&joined, owner);
-		probe_close(member.group);
-	}
 	return joined;
 }

@@ -3,7 +3,7 @@
 #ifndef PMUCHECK_CONTRACT_H
 #define PMUCHECK_CONTRACT_H
 
-#include "expect.h"
+#include "control.h"
 
 /* The config that @event stands for. False if it is malformed, or sets anything else. */
 bool event_config(const struct pmu *pmu, const struct event *event, uint64_t *config);

@@ -7,24 +7,62 @@
 #include "engine/options.h"
 #include "engine/survey.h"
 #include "engine/trace.h"
+#include "excuse.h"
 #include "group.h"
-#include "workloads/workload.h"
+#include "instructions.h"
 
-#define LOOK_US 200
-/* Long enough for a clock that moves only with the tick. */
-#define LOOKS_FOR_A_COUNT 500
-/* Patience is in looks, not in time, so that a host that stalls a guest uses up only one. */
-#define LOOKS_FOR_SAMPLES 1500
-#define LOOKS_FOR_A_TICK 100
-#define OVERDUE_PERIODS 16
 #define WANTED_SAMPLES 2
 
-struct probe control_on(const struct pmu *pmu, int cpu)
+void keep_pmu_set_up(const struct pmu *pmu)
 {
-	struct probe probe = working_probe(pmu);
+	struct probe probe = plain_event(pmu);
 
-	if (survey_of(pmu)->has_moving_event)
-		probe_set_encoding(&probe, &survey_of(pmu)->moving_event);
+	probe_spare(open_control(&probe));
+}
+
+/* All is 0 if it loses its counter. */
+static struct reading try_out(const struct probe *probe, enum progress progress)
+{
+	struct reading reading = { 0 };
+	int fd = open_control(probe);
+	bool is_done;
+
+	counter_enable(fd);
+	/* Most have run by their first read, and a machine may have hundreds of PMUs. */
+	is_done = progress == HAS_RUN && (!counter_try_read(fd, &reading) || reading.time_running);
+	if (!is_done &&
+	    await_progress(probe, fd, progress, TIMEOUT_COUNT, &reading) == LOST_COUNTER)
+		reading = (struct reading){ 0 };
+	if (progress & HAS_COUNTED)
+		trace_add(STEP_COUNTED, fd, reading.count != 0, 0);
+	probe_close(fd);
+	return reading;
+}
+
+bool probe_runs(const struct probe *probe)
+{
+	return try_out(probe, HAS_RUN).time_running;
+}
+
+struct reading probe_counts(const struct probe *probe)
+{
+	return try_out(probe, HAS_RUN | HAS_COUNTED);
+}
+
+struct missing_counters all_counters_missing(const struct pmu *pmu)
+{
+	int total = has_groups(pmu) ? largest_group(plain_event(pmu), HARDWARE_LEADER).size : 1;
+
+	return (struct missing_counters){ total, total };
+}
+
+static struct probe pinned_event(const struct pmu *pmu, int cpu)
+{
+	const struct survey *survey = survey_of(pmu);
+	struct probe probe = plain_event(pmu);
+
+	if (survey->has_moving_event)
+		probe_set_encoding(&probe, &survey->moving_event);
 	if (cpu >= 0)
 		probe.cpu = cpu;
 	if (probe.pid == 0)
@@ -33,96 +71,80 @@ struct probe control_on(const struct pmu *pmu, int cpu)
 	return probe;
 }
 
-void keep_pmu_set_up(const struct pmu *pmu)
+static void need_to_run(const struct probe *probe)
 {
-	struct probe probe = working_probe(pmu);
-
-	probe_spare(open_control(&probe));
-}
-
-static struct reading work_until(const struct probe *probe, bool it_counts)
-{
-	struct reading reading = { 0 };
-	int fd = open_control(probe);
-
-	counter_enable(fd);
-	for (int look = 0; look < LOOKS_FOR_A_COUNT; look++) {
-		if (look || it_counts)
-			spin_for_us(LOOK_US);
-		if (!counter_try_read(fd, &reading)) {
-			reading = (struct reading){ 0 };
-			break;
-		}
-		if (reading.time_running && (reading.count || !it_counts))
-			break;
-	}
-	if (it_counts)
-		trace_add(STEP_COUNTED, fd, reading.count != 0, 0);
-	probe_close(fd);
-	return reading;
-}
-
-bool probe_runs(const struct probe *probe)
-{
-	return work_until(probe, false).time_running;
-}
-
-struct reading probe_counts(const struct probe *probe)
-{
-	return work_until(probe, true);
-}
-
-struct missing_counters all_counters_missing(const struct pmu *pmu)
-{
-	int total = has_groups(pmu) ? largest_group(working_probe(pmu), HARDWARE_LEADER).size : 1;
-
-	return (struct missing_counters){ total, total };
-}
-
-struct probe running_control(const struct pmu *pmu, int cpu)
-{
-	struct probe probe = control_on(pmu, cpu);
-
-	if (probe_runs(&probe))
-		return probe;
-	skip_if_held(pmu, all_counters_missing(pmu));
+	if (probe_runs(probe))
+		return;
+	skip_if_held(probe->pmu, all_counters_missing(probe->pmu));
 	/* Its holder may have left before we looked. */
-	if (!probe_runs(&probe))
-		rule_blame("counting.runs", pmu, "the control is never scheduled");
-	return probe;
+	if (!probe_runs(probe))
+		rule_blame("counting.runs", probe->pmu, "the control is never scheduled");
 }
 
-struct probe counting_control(const struct pmu *pmu, int cpu)
+static void need_to_count(const struct probe *probe, const char *trouble)
 {
-	struct probe probe = running_control(pmu, cpu);
-	struct reading reading;
+	struct reading reading = probe_counts(probe);
 
-	if (!counts_our_work(pmu))
-		return probe;
-	reading = probe_counts(&probe);
 	if (!reading.time_running)
-		end_without_counter(&probe, -1, ANY_INTERFERENCE);
+		end_without_counter(probe, -1, ANY_INTERFERENCE);
 	if (!reading.count)
-		rule_blame("counting.counts", pmu, "the control never counts");
+		rule_blame("counting.counts", probe->pmu, trouble);
+}
+
+static void switch_to_instructions(struct probe *probe)
+{
+	const struct pmu *pmu = probe->pmu;
+	int cpu = probe->cpu;
+
+	if (!find_instructions(pmu, probe)) {
+		skip_if_excused(probe, probe_errno(probe));
+		if (listed_instructions(pmu))
+			rule_blame("events.opens", pmu, "instructions are refused");
+		rule_skip("the PMU has no event for instructions");
+	}
+	probe->cpu = cpu;
+	need_to_count(probe, "instructions never count");
+}
+
+struct probe working_event_on(const struct pmu *pmu, int cpu, unsigned int wants)
+{
+	unsigned int step = wants & ~(AT_WILL | FOR_INSTRUCTIONS);
+	struct probe probe = step == THAT_OPENS ? plain_event(pmu) : pinned_event(pmu, cpu);
+
+	if (cpu >= 0)
+		probe.cpu = cpu;
+	if (step >= THAT_RUNS)
+		need_to_run(&probe);
+	if (step >= THAT_COUNTS && counts_our_work(pmu))
+		need_to_count(&probe, "the control never counts");
+	if (wants & FOR_INSTRUCTIONS)
+		switch_to_instructions(&probe);
+	/* The clocks would not do: a limit on their overflows hangs Linux 6.16 and 6.17. */
+	if ((wants & AT_WILL) && is_software_pmu(pmu)) {
+		probe.attr.config = PERF_COUNT_SW_PAGE_FAULTS;
+		probe.attr.exclude_kernel = 1;
+		probe.attr.sample_period = step == THAT_SAMPLES ? 1 : 0;
+	} else if (step == THAT_SAMPLES) {
+		probe.attr.sample_period = CONTROL_PERIOD;
+		if (overflow_fault(probe_overflows(&probe)))
+			rule_blame("sampling.overflows", pmu, "the control gives no samples");
+	}
 	return probe;
 }
 
-struct probe sampling_control(const struct pmu *pmu, int cpu)
+struct probe working_event(const struct pmu *pmu, unsigned int wants)
 {
-	struct probe probe = counting_control(pmu, cpu);
-
-	probe.attr.sample_period = CONTROL_PERIOD;
-	if (overflow_fault(probe_overflows(&probe)))
-		rule_blame("sampling.overflows", pmu, "the control gives no samples");
-	return probe;
+	return working_event_on(pmu, -1, wants);
 }
 
 void end_without_counter(const struct probe *probe, int fd, struct missing_counters missing)
 {
+	struct probe control;
 	bool is_back;
 
 	skip_if_held(probe->pmu, missing);
-	running_control(probe->pmu, probe->cpu);
+	control = pinned_event(probe->pmu, probe->cpu);
+	need_to_run(&control);
 	if (fd >= 0)
 		counter_enable(fd);
 	is_back = fd < 0 ? probe_runs(probe) : is_scheduled(fd);
@@ -144,29 +166,43 @@ struct reading pinned_read(const struct probe *probe, int fd)
 	return reading;
 }
 
-struct overflows await_overflows(int fd, struct ring *ring)
+bool work_until(const struct probe *probe, int fd, enum progress progress, struct timeout timeout,
+		struct reading *reading)
 {
-	struct overflows seen = { 0 };
-	struct reading first, now;
+	enum wait_end end = await_progress(probe, fd, progress, timeout, reading);
 
-	seen.had_samples = ring_drain(ring);
-	seen.lost_counter = !counter_try_read(fd, &first);
-	for (int look = 1; seen.samples < WANTED_SAMPLES && !seen.lost_counter; look++) {
-		spin_for_us(LOOK_US);
-		seen.lost_counter = !counter_try_read(fd, &now);
-		seen.samples += ring_drain(ring);
-		/* Linux 6.12's tick releases only leaders; a throttled sibling needs a restart. */
-		if (ring->is_throttled && look % LOOKS_FOR_A_TICK == 0)
-			counter_restart(fd);
-		if (!seen.lost_counter)
-			seen.periods = (now.count - first.count) / CONTROL_PERIOD;
-		/* A prototype's clock may be a thousand times slower than a product's. */
-		if (look >= LOOKS_FOR_SAMPLES &&
-		    (seen.periods >= OVERDUE_PERIODS || now.count == first.count ||
-		     look >= 20 * LOOKS_FOR_SAMPLES))
-			break;
+	if (end == LOST_COUNTER)
+		end_without_counter(probe, fd, ANY_INTERFERENCE);
+	return end == PROGRESSED;
+}
+
+/* Adds what has come since the count was @first. Returns whether the wait is over. */
+static bool gather_overflows(struct ring *ring, uint64_t first, struct overflows *seen)
+{
+	struct reading now;
+
+	seen->lost_counter = !counter_try_read(ring->fd, &now);
+	seen->samples += ring_drain(ring);
+	if (!seen->lost_counter) {
+		seen->periods = (now.count - first) / CONTROL_PERIOD;
+		seen->has_moved = now.count != first;
 	}
-	trace_add(STEP_SAMPLES, fd, seen.samples >= WANTED_SAMPLES, 0);
+	return seen->lost_counter || seen->samples >= WANTED_SAMPLES;
+}
+
+struct overflows await_overflows(struct ring *ring)
+{
+	struct wait wait = { TIMEOUT_OVERFLOW, .ring = ring, .restarts_throttled = true };
+	struct overflows seen = { .had_samples = ring_drain(ring) };
+	struct reading first;
+	bool is_over = seen.lost_counter = !counter_try_read(ring->fd, &first);
+
+	while (!is_over && wait_step(&wait))
+		is_over = gather_overflows(ring, first.count, &seen);
+	wait.timeout = TIMEOUT_SLOW_OVERFLOW;
+	while (!is_over && seen.has_moved && seen.periods < OVERDUE_PERIODS && wait_step(&wait))
+		is_over = gather_overflows(ring, first.count, &seen);
+	trace_add(STEP_SAMPLES, ring->fd, seen.samples >= WANTED_SAMPLES, 0);
 	return seen;
 }
 
@@ -177,7 +213,7 @@ struct overflows probe_overflows(const struct probe *probe)
 	struct overflows seen;
 
 	counter_enable(fd);
-	seen = await_overflows(fd, ring);
+	seen = await_overflows(ring);
 	if (seen.lost_counter)
 		end_without_counter(probe, fd, ANY_INTERFERENCE);
 	ring_unmap(ring);

@@ -6,7 +6,6 @@
 
 #include "engine/trace.h"
 
-#define LONGEST_TICK_NS 10000000
 /* The kernel refuses a group that would need more. */
 #define LONGEST_READ (16 << 10)
 

@@ -6,9 +6,6 @@
 #include "decode.h"
 #include "expect.h"
 
-/* Far beyond any clock. */
-#define MAX_CORE_COUNT_PER_NS 100
-
 /* Returns false if the event is in the error state, as a pinned one is when it finds no counter. */
 bool counter_try_read_as(int fd, uint64_t read_format, struct reading *reading);
 /* These are for an event with USUAL_READ_FORMAT. */

@@ -5,7 +5,7 @@
 
 #define WORDS_PER_BRANCH 3
 /* All up to that one, but for PERF_SAMPLE_AUX. */
-#define KNOWN_FIELDS ((2 * SAMPLE_WEIGHT_STRUCT - 1) & ~(1U << 20))
+#define KNOWN_FIELDS ((2 * PERF_SAMPLE_WEIGHT_STRUCT - 1) & ~PERF_SAMPLE_AUX)
 
 struct cursor {
 	const uint64_t *words;
@@ -37,7 +37,7 @@ static void take_halves(struct cursor *cursor, bool is_there, uint32_t *first, u
 
 static struct reading take_reading(struct cursor *cursor, uint64_t format)
 {
-	size_t extras = __builtin_popcountll(format & (PERF_FORMAT_ID | FORMAT_LOST));
+	size_t extras = __builtin_popcountll(format & (PERF_FORMAT_ID | PERF_FORMAT_LOST));
 	struct reading reading = { .count = take(cursor, true) };
 	uint64_t members = format & PERF_FORMAT_GROUP ? reading.count : 0;
 
@@ -135,14 +135,14 @@ size_t decode_sample(const struct perf_event_header *record, const struct perf_e
 		take_registers(&cursor, attr->sample_regs_user, sample);
 	if (type & PERF_SAMPLE_STACK_USER)
 		take_stack(&cursor, sample);
-	take(&cursor, type & (PERF_SAMPLE_WEIGHT | SAMPLE_WEIGHT_STRUCT));
+	take(&cursor, type & (PERF_SAMPLE_WEIGHT | PERF_SAMPLE_WEIGHT_STRUCT));
 	take(&cursor, type & PERF_SAMPLE_DATA_SRC);
 	take(&cursor, type & PERF_SAMPLE_TRANSACTION);
 	if (type & PERF_SAMPLE_REGS_INTR)
 		take_registers(&cursor, attr->sample_regs_intr, sample);
 	take(&cursor, type & PERF_SAMPLE_PHYS_ADDR);
-	take(&cursor, type & SAMPLE_CGROUP);
-	sample->data_page_size = take(&cursor, type & SAMPLE_DATA_PAGE_SIZE);
-	sample->code_page_size = take(&cursor, type & SAMPLE_CODE_PAGE_SIZE);
+	take(&cursor, type & PERF_SAMPLE_CGROUP);
+	sample->data_page_size = take(&cursor, type & PERF_SAMPLE_DATA_PAGE_SIZE);
+	sample->code_page_size = take(&cursor, type & PERF_SAMPLE_CODE_PAGE_SIZE);
 	return cursor.taken * sizeof(uint64_t);
 }

@@ -7,13 +7,6 @@
 
 #include "base/util.h"
 
-/* Our headers may lack these. */
-#define FORMAT_LOST (1U << 4)
-#define SAMPLE_CGROUP (1U << 21)
-#define SAMPLE_DATA_PAGE_SIZE (1U << 22)
-#define SAMPLE_CODE_PAGE_SIZE (1U << 23)
-#define SAMPLE_WEIGHT_STRUCT (1U << 24)
-
 /* Of a group, the count is its leader's. */
 struct reading {
 	uint64_t count, time_enabled, time_running;

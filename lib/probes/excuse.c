@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "excuse.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "engine/access.h"
 #include "holders.h"
+#include "lines.h"
 
 static bool is_software(const struct probe *probe)
 {
@@ -50,17 +47,9 @@ static const char *privilege_excuse(const struct probe *probe, int error)
 /* Elsewhere, firmware describes the overflow interrupt, or fails to. */
 static bool lacks_interrupt(const struct pmu *pmu)
 {
-	bool found = is_core_of(pmu, ARCH_X86) || is_core_of(pmu, ARCH_POWERPC);
-	FILE *interrupts = fopen("/proc/interrupts", "re");
-	char *line = NULL;
-	size_t size;
-
-	while (interrupts && !found && getline(&line, &size, interrupts) > 0)
-		found = strstr(line, " arm-pmu") || strstr(line, " riscv-pmu");
-	if (interrupts)
-		fclose(interrupts);
-	free(line);
-	return is_core_pmu(pmu) && !found;
+	return is_core_pmu(pmu) && !is_core_of(pmu, ARCH_X86) && !is_core_of(pmu, ARCH_POWERPC) &&
+	       !find_line("/proc/interrupts", "* arm-pmu*") &&
+	       !find_line("/proc/interrupts", "* riscv-pmu*");
 }
 
 const char *refusal_excuse(const struct probe *probe, int error)

@@ -10,7 +10,7 @@ bool must_open(const struct pmu *pmu)
 	return has_events(pmu) || is_hardware_pmu(pmu) || is_software_pmu(pmu);
 }
 
-struct probe working_probe(const struct pmu *pmu)
+struct probe plain_event(const struct pmu *pmu)
 {
 	struct probe probe = probe_for(pmu);
 	int error = search_for_control(&probe);
@@ -27,7 +27,8 @@ struct probe working_probe(const struct pmu *pmu)
 		  errno_name(error));
 }
 
-/* Steps from the PMU's control towards @probe. The first step to be refused has a rule of its own. */
+/* Steps from the PMU's control towards @probe. The first step to be refused has a rule of its own.
+ */
 static void blame_refusal(const struct probe *probe)
 {
 	const struct pmu *pmu = probe->pmu;
@@ -35,7 +36,7 @@ static void blame_refusal(const struct probe *probe)
 
 	if (pmu == &pmu->machine->whole && !(pmu = find_pmu_named(pmu->machine, "software")))
 		return;
-	step = working_probe(pmu);
+	step = plain_event(pmu);
 	step.attr.disabled = probe->attr.disabled;
 	if (is_system_pmu(pmu) && probe_errno(&step))
 		rule_blame("uncore.opens-enabled", pmu, "events that start enabled are refused");

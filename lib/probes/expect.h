@@ -7,8 +7,8 @@
 
 /* For a rule's .applies: the PMUs that must have a control. */
 bool must_open(const struct pmu *pmu);
-/* The PMU's control, which was seen to open. Skips the rule if there is none. */
-struct probe working_probe(const struct pmu *pmu);
+/* The first step of working_event(), which is what rules call. */
+struct probe plain_event(const struct pmu *pmu);
 /*
  * For an event that the rule builds on. If it is refused, the rule skips where that has an excuse
  * or a prerequisite answers for it, and otherwise fails and ends.

@@ -4,20 +4,20 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "errata.h"
 #include "workloads/workload.h"
-
-#define FIRST_WORK_US 250
-#define ATTEMPTS 9
-#define RESTARTS 3
-#define TOLERANCE 16 /* one part in this many */
 
 int count_free_counters(const struct probe *probe, int most)
 {
 	struct group group = open_full_group(probe, 1, NO_SAMPLER).group;
 	int size = 0;
 
-	while (group.size > size && is_scheduled(group.leader) && ++size < most)
+	while (!group.refusal && is_scheduled(group.leader)) {
+		size = group.size;
+		if (size >= most)
+			break;
 		extend_group(&group, size + 1);
+	}
 	if (!size)
 		end_without_counter(probe, group.leader, ANY_INTERFERENCE);
 	close_group(&group);
@@ -30,7 +30,7 @@ struct full_group open_full_group(const struct probe *probe, int size, int sampl
 	struct full_group full = { .probe = *probe, .sampler = sampler };
 
 	full.probe.attr.sample_period = sampler == 0 ? CONTROL_PERIOD : 0;
-	full.group = stopped_group(&full.probe);
+	full.group = open_group(&full.probe, STOPPED_LEADER, 1);
 	for (int index = 1; index < size; index++) {
 		full.group.member.attr.sample_period = index == sampler ? CONTROL_PERIOD : 0;
 		extend_group(&full.group, index + 1);
@@ -110,7 +110,8 @@ static uint64_t usual_gain(const uint64_t *gains, int size)
 
 static bool is_near(uint64_t gain, uint64_t usual)
 {
-	return gain && gain >= usual - usual / TOLERANCE && gain <= usual + usual / TOLERANCE;
+	return gain && gain >= usual - usual / ALIKE_COUNTERS_PART &&
+	       gain <= usual + usual / ALIKE_COUNTERS_PART;
 }
 
 /*
@@ -124,8 +125,8 @@ struct counter_comparison compare_members(const struct full_group *full)
 	struct counter_comparison comparison = { 0 };
 	bool ran = false;
 
-	for (int attempt = 0; attempt < ATTEMPTS && open; attempt++) {
-		if (!count_work(full, FIRST_WORK_US << attempt, gains))
+	for (int attempt = 0; attempt < ATTEMPTS_AT_ALIKE_COUNTERS && open; attempt++) {
+		if (!count_work(full, FIRST_COMPARISON_US << attempt, gains))
 			continue;
 		ran = true;
 		usual = usual_gain(gains, size);
@@ -148,26 +149,24 @@ struct counter_comparison compare_members(const struct full_group *full)
 	return comparison;
 }
 
-/*
- * Older kernels stop and start a second core PMU for each member that they add. An overflow in
- * between is lost to QEMU, which does not raise a pending interrupt when PMCR_EL0.E is set.
- */
+/* Older kernels stop and start a second core PMU for each member that they add. */
 static bool may_lose_interrupt(const struct pmu *pmu)
 {
-	return pmu->machine->identity.emulated && release_excuses(pmu, CONTEXT_PER_PMU);
+	return has_erratum(pmu, QEMU_LOSES_PENDING_INTERRUPT) &&
+	       release_excuses(pmu, CONTEXT_PER_PMU);
 }
 
 struct overflows await_member_overflows(const struct full_group *full)
 {
-	struct overflows seen = await_overflows(full->group.fds[full->sampler], full->ring);
+	struct overflows seen = await_overflows(full->ring);
 
-	for (int restart = 0; restart < RESTARTS; restart++) {
+	for (int restart = 0; restart < RESTARTS_FOR_LOST_INTERRUPT; restart++) {
 		if (seen.lost_counter || !overflow_fault(seen) ||
 		    !may_lose_interrupt(full->probe.pmu))
 			break;
 		counter_restart(full->group.leader);
 		sleep_us(full->idle_us);
-		seen = await_overflows(full->group.fds[full->sampler], full->ring);
+		seen = await_overflows(full->ring);
 	}
 	if (seen.lost_counter || (overflow_fault(seen) && !is_scheduled(full->group.leader)))
 		end_without_counters(full);
@@ -241,8 +240,9 @@ const char *counter_text(int index, int cpu)
 	return str("counter %d on CPU %d", index + 1, cpu);
 }
 
-void expect_counters_alike(const struct counter_comparison *comparison, int size, int cpu, const char *what,
-		  void (*report)(const char *, const char *, const char *))
+void expect_counters_alike(const struct counter_comparison *comparison, int size, int cpu,
+			   const char *what,
+			   void (*report)(const char *, const char *, const char *))
 {
 	static bool has_kept_a_wrong_one;
 
@@ -251,8 +251,8 @@ void expect_counters_alike(const struct counter_comparison *comparison, int size
 		bool is_wrong = breached(comparison->wrong >> index & 1);
 
 		if (!has_kept_a_wrong_one && (is_wrong || index == size - 1))
-			out_of_bounds("count", count, usual - usual / TOLERANCE ?: 1,
-				      usual ? usual + usual / TOLERANCE : UINT64_MAX);
+			out_of_bounds("count", count, usual - usual / ALIKE_COUNTERS_PART ?: 1,
+				      usual ? usual + usual / ALIKE_COUNTERS_PART : UINT64_MAX);
 		has_kept_a_wrong_one |= is_wrong;
 		if (is_wrong)
 			report(counter_text(index, cpu),

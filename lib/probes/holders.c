@@ -9,13 +9,12 @@
 #include <unistd.h>
 
 #include "engine/options.h"
+#include "limits.h"
+#include "lines.h"
 #include "workloads/workload.h"
 
 /* The kernel gives the first PID namespace this inode number. */
 #define INITIAL_PID_NAMESPACE 0xeffffffcU
-/* A process that keeps reopening its events has none open at times. */
-#define SEARCH_NS 200000000
-#define SEARCH_PAUSE_US 2000
 
 struct open_events {
 	int events; /* that other processes have open */
@@ -71,13 +70,13 @@ static struct open_events count_open_events(void)
 
 static struct open_events search_for_events(int wanted)
 {
-	uint64_t end = monotonic_ns() + SEARCH_NS;
+	uint64_t end = monotonic_ns() + HOLDER_SEARCH_NS;
 	struct open_events best = count_open_events();
 
 	while (best.events < wanted && monotonic_ns() < end) {
 		struct open_events next;
 
-		sleep_us(SEARCH_PAUSE_US);
+		sleep_us(HOLDER_SEARCH_PAUSE_US);
 		next = count_open_events();
 		if (next.events > best.events)
 			best = next;
@@ -98,17 +97,13 @@ static bool may_share_with_sibling(const struct pmu *pmu)
 /* The setting is also that of POWER's own detector and of the buddy one, which need no counter. */
 static bool watchdog_uses_perf(void)
 {
-	FILE *symbols = fopen("/proc/kallsyms", "re");
-	bool found = !symbols;
-	char *line = NULL;
-	size_t size;
+	static bool is_known, uses_perf;
 
-	while (!found && getline(&line, &size, symbols) > 0)
-		found = strstr(line, " watchdog_overflow_callback");
-	if (symbols)
-		fclose(symbols);
-	free(line);
-	return found;
+	if (!is_known)
+		uses_perf = access("/proc/kallsyms", R_OK) ||
+			    find_line("/proc/kallsyms", "* watchdog_overflow_callback*");
+	is_known = true;
+	return uses_perf;
 }
 
 static bool has_watchdog(const struct pmu *pmu)
@@ -122,7 +117,9 @@ static struct holders weigh(const struct pmu *pmu, int missing)
 {
 	struct open_events found;
 
-	if (has_watchdog(pmu) && !--missing)
+	if (has_watchdog(pmu))
+		missing--;
+	if (!missing)
 		return (struct holders){ HOLDS, "the NMI watchdog (kernel.nmi_watchdog)" };
 	found = search_for_events(missing);
 	if (found.events)

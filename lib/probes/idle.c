@@ -4,11 +4,6 @@
 #include "affinity.h"
 #include "workloads/workload.h"
 
-/* Longer than the target residency of the deepest idle state on most machines. */
-#define IDLE_US 15000
-/* CPUs share a sleep, but not so many that their other users wait long for counters. */
-#define BATCH 16
-
 struct sleeper {
 	struct probe probe;
 	int size;
@@ -17,10 +12,10 @@ struct sleeper {
 
 static struct sleeper prepare(const struct pmu *pmu, int cpu, bool sampling)
 {
-	struct sleeper sleeper = { .probe = (sampling ? sampling_control : counting_control)(pmu,
-											     cpu) };
+	struct sleeper sleeper = { 0 };
 	int fitting;
 
+	sleeper.probe = working_event_on(pmu, cpu, sampling ? THAT_SAMPLES : THAT_COUNTS);
 	count_visit();
 	sleeper.size = sound_counters(&sleeper.probe);
 	if (sampling)
@@ -69,20 +64,22 @@ static bool sleep_once(struct sleeper *sleepers, size_t count, int sampler,
 	return any;
 }
 
-void judge_after_idle(const struct pmu *pmu, bool sampling, void (*judge)(const struct full_group *))
+void judge_after_idle(const struct pmu *pmu, bool sampling,
+		      void (*judge)(const struct full_group *))
 {
-	struct sleeper *sleepers = rule_alloc(BATCH * sizeof(*sleepers));
+	struct sleeper *sleepers = rule_alloc(MAX_IDLE_CPUS * sizeof(*sleepers));
 	struct cpuset cpus = cpus_to_visit(pmu);
 	size_t count = 0;
 
 	keep_pmu_set_up(pmu);
 	for_each_cpu(cpu, &cpus) {
-		int sampler = sampling ? 0 : NO_SAMPLER;
-
 		sleepers[count++] = prepare(pmu, cpu, sampling);
-		if (count < BATCH && cpuset_next(&cpus, cpu) >= 0)
+		if (count < MAX_IDLE_CPUS && cpuset_next(&cpus, cpu) >= 0)
 			continue;
-		while (sleep_once(sleepers, count, sampler++, judge) && sampling)
+		if (!sampling)
+			sleep_once(sleepers, count, NO_SAMPLER, judge);
+		for (int sampler = 0; sampling && sleep_once(sleepers, count, sampler, judge);
+		     sampler++)
 			continue;
 		count = 0;
 	}

@@ -5,10 +5,10 @@
 
 #include "expect.h"
 
+/* NULL if sysfs has none by a usual name. */
+const struct event *listed_instructions(const struct pmu *pmu);
 bool offers_instructions(const struct pmu *pmu);
 /* Sets @probe to a pinned event for them. Returns whether there is one, and it opens. */
 bool find_instructions(const struct pmu *pmu, struct probe *probe);
-/* That event on @cpu, once it has been seen to count there. */
-struct probe counting_instructions(const struct pmu *pmu, int cpu);
 
 #endif

@@ -7,8 +7,6 @@
 #include "engine/options.h"
 
 #define SAFE_PERIOD 0x100000
-/* How many advertised events to try when looking for a control. */
-#define MAX_CANDIDATES 64
 
 static bool place(struct probe *probe, const struct pmu *pmu)
 {
@@ -65,14 +63,6 @@ struct encoding probe_encoding(const struct probe *probe)
 	return (struct encoding){ .config = { probe->attr.config, probe->attr.config1,
 					      probe->attr.config2, probe->newer.config3,
 					      probe->newer.config4 } };
-}
-
-void probe_set_flag(struct probe *probe, enum newer_flag flag)
-{
-	size_t word = offsetof(struct perf_event_attr, read_format) / sizeof(uint64_t) + 1;
-
-	probe->newer.before_config3[word] |=
-		1ULL << (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? LAST_FLAG - flag : flag);
 }
 
 static bool set_terms(struct probe *probe, const char *terms)
@@ -166,7 +156,7 @@ static bool try_candidates(struct search *search, const struct pmu *pmu)
 	    try_probe(search, generic_probe(pmu, PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES)))
 		return true;
 	for_each(event, pmu->events,
-		 pmu->nr_events < MAX_CANDIDATES ? pmu->nr_events : MAX_CANDIDATES)
+		 pmu->nr_events < MAX_CANDIDATES_TO_OPEN ? pmu->nr_events : MAX_CANDIDATES_TO_OPEN)
 		if (try_terms(search, event->terms))
 			return true;
 	/* The software PMU's 1 is another clock, which must not stand in for a broken cpu-clock. */

@@ -8,6 +8,7 @@
 #include <sys/types.h>
 
 #include "engine/rule.h"
+#include "limits.h"
 #include "model/encode.h"
 
 /* No driver can hold this type: the kernel hands them out upwards from 6. */
@@ -52,9 +53,6 @@ bool has_control(const struct pmu *pmu);
 bool find_working_probe(const struct pmu *pmu, struct probe *probe);
 void probe_set_encoding(struct probe *probe, const struct encoding *encoding);
 struct encoding probe_encoding(const struct probe *probe);
-/* Flags that our headers may lack, by their place among the others. */
-enum newer_flag { INHERIT_THREAD = 35, REMOVE_ON_EXEC = 36, SIGTRAP_FLAG = 37, LAST_FLAG = 63 };
-void probe_set_flag(struct probe *probe, enum newer_flag flag);
 /* "{config=0xd, sample_period=1000} on CPU 0" */
 const char *probe_text(const struct probe *probe);
 

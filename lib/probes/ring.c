@@ -31,6 +31,7 @@ struct ring *ring_map_as(int fd, size_t pages, int protection)
 	struct ring *ring = rule_alloc(sizeof(*ring));
 	size_t page_size = sysconf(_SC_PAGESIZE);
 
+	ring->fd = fd;
 	ring->size = pages * page_size;
 	ring->page = mmap(NULL, page_size + ring->size, protection, MAP_SHARED, fd, 0);
 	if (ring->page == MAP_FAILED && errno == EPERM && !is_privileged(CAP_IPC_LOCK))
@@ -87,12 +88,21 @@ const struct perf_event_header *ring_next(struct ring *ring)
 	return record;
 }
 
-const void *ring_require(struct ring *ring, uint32_t type, size_t least, const char *offender)
+const struct perf_event_header *ring_next_of(struct ring *ring, uint32_t type)
 {
 	const struct perf_event_header *record;
 
 	while ((record = ring_next(ring)) && record->type != type)
 		continue;
+	return record;
+}
+
+const void *ring_require(struct ring *ring, uint32_t type, size_t least, const char *offender)
+{
+	const struct perf_event_header *record = ring_next_of(ring, type);
+
+	if (!record)
+		rule_measure("missing-records", 1);
 	if (!breached(!record || record->size < least))
 		return record;
 	rule_fail(offender, "one comes, and is whole", record ? "it is too short" : "none does");
@@ -112,11 +122,8 @@ void expect_sample(const struct perf_event_header *record, const struct perf_eve
 
 bool ring_next_sample(struct ring *ring, const struct perf_event_attr *attr, struct sample *sample)
 {
-	const struct perf_event_header *record;
+	const struct perf_event_header *record = ring_next_of(ring, PERF_RECORD_SAMPLE);
 
-	do
-		record = ring_next(ring);
-	while (record && record->type != PERF_RECORD_SAMPLE);
 	if (record)
 		expect_sample(record, attr, sample);
 	return record;

@@ -9,6 +9,7 @@ struct ring {
 	struct perf_event_mmap_page *page;
 	const char *data;
 	uint64_t size, position;
+	int fd;
 	bool is_throttled; /* as of the records that have been read */
 };
 
@@ -24,7 +25,9 @@ const struct perf_event_header *ring_next(struct ring *ring);
 /* The same for the one at @position, of which @left bytes have been written. It frees nothing. */
 const struct perf_event_header *ring_record_at(const struct ring *ring, uint64_t position,
 					       uint64_t left);
-/* Passes over others. Fails and ends the rule unless there is one of @type, with @least bytes. */
+/* ring_next(), passing over records of other types. */
+const struct perf_event_header *ring_next_of(struct ring *ring, uint32_t type);
+/* The same. Fails and ends the rule unless there is one of @type, with @least bytes. */
 const void *ring_require(struct ring *ring, uint32_t type, size_t least, const char *offender);
 /* Decodes a sample of an event with @attr. A wrong size fails and ends the rule. */
 void expect_sample(const struct perf_event_header *record, const struct perf_event_attr *attr,

@@ -2,27 +2,21 @@
 /* Fills in a PMU's survey. Whatever would end a rule ends this, with what it has found so far. */
 #include <stdio.h>
 
-#include "full_group.h"
 #include "engine/survey.h"
-#include "workloads/workload.h"
-
-#define LOOK_US 100
-#define MAX_CANDIDATES 16
+#include "full_group.h"
 
 /* Twice, since one stray count would make a control that may not move during a test. */
 static bool moves(const struct probe *probe)
 {
-	struct reading before = { 0 }, after;
+	struct reading reading = { 0 };
 	int fd = probe_open(probe), rises = 0;
 
 	if (fd < 0)
 		return false;
 	counter_enable(fd);
-	for (; rises < 2; rises++, before = after) {
-		spin_for_us(LOOK_US);
-		if (!counter_try_read(fd, &after) || after.count <= before.count)
-			break;
-	}
+	while (rises < 2 && await_progress(probe, fd, HAS_COUNTED, TIMEOUT_STEADY_TRAFFIC,
+					   &reading) == PROGRESSED)
+		rises++;
 	probe_close(fd);
 	return rises == 2;
 }
@@ -48,7 +42,7 @@ static bool is_clock(const struct event *event)
 
 static bool choose_among_listed(const struct probe *plain, bool clocks)
 {
-	int left = most_at_once(plain->pmu) < MAX_CANDIDATES ? 1 : MAX_CANDIDATES;
+	int left = most_at_once(plain->pmu) < MAX_CANDIDATES_TO_RUN ? 1 : MAX_CANDIDATES_TO_RUN;
 	struct encoding encoding;
 
 	for_each_event(event, plain->pmu) {
@@ -65,7 +59,7 @@ static bool choose_among_listed(const struct probe *plain, bool clocks)
 static void find_moving_event(const struct pmu *pmu)
 {
 	struct survey *survey = survey_of(pmu);
-	struct probe plain = control_on(pmu, -1);
+	struct probe plain = working_event(pmu, THAT_IS_PINNED);
 
 	if (moves(&plain)) {
 		survey->moving_event = probe_encoding(&plain);
@@ -81,7 +75,7 @@ static void find_moving_event(const struct pmu *pmu)
 static void find_counters(const struct pmu *pmu)
 {
 	struct survey *survey = survey_of(pmu);
-	struct probe probe = control_on(pmu, -1);
+	struct probe probe = working_event(pmu, THAT_IS_PINNED);
 	struct missing_counters missing;
 	struct holders holders;
 

@@ -85,6 +85,14 @@ static void fill_pipe(int fd)
 	fcntl(fd, F_SETFL, 0);
 }
 
+enum pipe_end { READING_END, WRITING_END };
+
+static int keep_end(const int *ends, enum pipe_end kept)
+{
+	close(ends[kept == READING_END ? WRITING_END : READING_END]);
+	return ends[kept];
+}
+
 struct task start_task(const struct pmu *pmu)
 {
 	int orders[2], answers[2], output[2];
@@ -97,12 +105,9 @@ struct task start_task(const struct pmu *pmu)
 	prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0);
 	if ((task.pid = fork()) < 0)
 		give_up("fork");
-	close(orders[!task.pid]);
-	close(answers[!!task.pid]);
-	close(output[!!task.pid]);
-	task.orders = orders[!!task.pid];
-	task.answers = answers[!task.pid];
-	task.output = output[!task.pid];
+	task.orders = keep_end(orders, task.pid ? WRITING_END : READING_END);
+	task.answers = keep_end(answers, task.pid ? READING_END : WRITING_END);
+	task.output = keep_end(output, task.pid ? READING_END : WRITING_END);
 	if (!task.pid) {
 		self = task;
 		serve(NULL);
@@ -140,11 +145,13 @@ void end_task(const struct task *task)
 		continue;
 }
 
-bool task_counts_within(const struct task *task, const struct probe *probe, int fd, int stimuli)
+bool task_counts_within(const struct task *task, const struct probe *probe, int fd,
+			struct timeout timeout)
 {
 	uint64_t before = pinned_read(probe, fd).count;
+	struct wait wait = { .timeout.steps = timeout.steps };
 
-	while (stimuli--) {
+	while (wait_step(&wait)) {
 		give_order(task, WORK);
 		await_answer(task);
 		if (pinned_read(probe, fd).count > before)
@@ -158,15 +165,15 @@ void require_task_counts(const struct task *task, const struct probe *probe, int
 {
 	/* The first rise may be the last steps of a predecessor. */
 	for (int rise = 0; rise < 3; rise++)
-		require(task_counts_within(task, probe, fd, STIMULI_FOR_A_COUNT), offender,
+		require(task_counts_within(task, probe, fd, TIMEOUT_COUNT), offender,
 			"it is counted", "it is not");
 }
 
 void require_task_uncounted(const struct task *task, const struct probe *probe, int fd,
 			    const char *offender)
 {
-	require(!task_counts_within(task, probe, fd, STIMULI_IN_VAIN), offender,
-		"it is not counted", "it is");
+	require(!task_counts_within(task, probe, fd, TIMEOUT_STILL), offender, "it is not counted",
+		"it is");
 }
 
 bool hangs_up(int fd, int timeout_ms)

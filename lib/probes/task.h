@@ -23,8 +23,9 @@ void exec_task(const struct task *task);
 /* Returns once all of it has exited. */
 void end_task(const struct task *task);
 
-/* As counts_within(), with the stimuli in @task. */
-bool task_counts_within(const struct task *task, const struct probe *probe, int fd, int stimuli);
+/* As counts_within(), with the work in @task. */
+bool task_counts_within(const struct task *task, const struct probe *probe, int fd,
+			struct timeout timeout);
 void require_task_counts(const struct task *task, const struct probe *probe, int fd,
 			 const char *offender);
 void require_task_uncounted(const struct task *task, const struct probe *probe, int fd,

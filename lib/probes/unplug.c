@@ -2,12 +2,12 @@
 /* Takes a CPU offline, and brings it back. */
 #include "unplug.h"
 
-#include <stdio.h>
 #include <unistd.h>
 
 #include "engine/changes.h"
 #include "engine/trace.h"
 #include "expect.h"
+#include "lines.h"
 
 const char *online_file(int cpu)
 {
@@ -17,15 +17,7 @@ const char *online_file(int cpu)
 /* Such a cpuset never takes a returning CPU back, so a tour of all would leave it empty. */
 static bool has_legacy_cpusets(void)
 {
-	FILE *controllers = fopen("/proc/cgroups", "re");
-	bool found = false;
-	char line[128];
-
-	while (controllers && fgets(line, sizeof(line), controllers))
-		found |= after_prefix(line, "cpuset\t") && !after_prefix(line, "cpuset\t0\t");
-	if (controllers)
-		fclose(controllers);
-	return found;
+	return find_line("/proc/cgroups", "cpuset\t[1-9]*");
 }
 
 struct cpuset unpluggable(const struct cpuset *cpus)

@@ -45,7 +45,7 @@ static void try_work(enum work kind, int fd, struct record *record)
 }
 
 static void try_to_move(const struct probe *control, const struct event *event,
-			      struct record *record)
+			struct record *record)
 {
 	struct probe probe;
 	int fd = open_terms(control, event->terms, &probe);
@@ -132,7 +132,8 @@ static int list_events(const struct pmu *pmu, const struct record *records, enum
 static void check_events(const struct pmu *pmu)
 {
 	struct record *records = rule_alloc(pmu->nr_events * sizeof(*records));
-	struct probe control = is_core_pmu(pmu) ? begin_trials(pmu, -1) : running_control(pmu, -1);
+	struct probe control =
+		is_core_pmu(pmu) ? begin_trials(pmu, -1) : working_event(pmu, THAT_RUNS);
 	int alive;
 
 	if (is_core_pmu(pmu)) {

@@ -7,16 +7,12 @@
 #include "probes/instructions.h"
 #include "workloads/workload.h"
 
-#define ROUNDS_PER_LOOK 1000000
-#define ENOUGH_NS 20000000
-#define PATIENCE_US 5000000
-#define ATTEMPTS 3
-#define LEAST_PERCENT_IN_LOOP 80
+#define ROUNDS_PER_STEP 1000000
 
 static bool all_have_run(const int *fds, int count)
 {
 	for_each(fd, fds, count)
-		if (counter_read(*fd).time_running < ENOUGH_NS)
+		if (counter_read(*fd).time_running < LEAST_RUNNING_FOR_ESTIMATE_NS)
 			return false;
 	return true;
 }
@@ -30,10 +26,10 @@ static uint64_t undisturbed_step_us(void)
 {
 	uint64_t least = UINT64_MAX;
 
-	for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+	for (int attempt = 0; attempt < RUNS_FOR_LEAST; attempt++) {
 		uint64_t taken = -thread_time_us();
 
-		spin(ROUNDS_PER_LOOK);
+		spin(ROUNDS_PER_STEP);
 		taken += thread_time_us();
 		least = taken < least ? taken : least;
 	}
@@ -47,6 +43,7 @@ static uint64_t undisturbed_step_us(void)
 static uint64_t estimate(const struct probe *probe, int copies, struct comparison *worst)
 {
 	uint64_t step_us = undisturbed_step_us(), needed_us = 0, start, taken_us;
+	struct wait wait = { .timeout = TIMEOUT_ESTIMATE };
 	int fds[2 * MAX_EVENTS_AT_ONCE];
 
 	for_each(fd, fds, copies)
@@ -55,18 +52,20 @@ static uint64_t estimate(const struct probe *probe, int copies, struct compariso
 	/* One call for all, so that each is enabled for the same work. */
 	prctl(PR_TASK_PERF_EVENTS_ENABLE);
 	worst->whole = 0;
-	do {
-		spin(ROUNDS_PER_LOOK);
-		worst->whole += (uint64_t)ROUNDS_PER_LOOK * spin_instructions;
+	while (wait_step(&wait)) {
+		spin(ROUNDS_PER_STEP);
+		worst->whole += (uint64_t)ROUNDS_PER_STEP * spin_instructions;
 		needed_us += step_us;
-	} while (!all_have_run(fds, copies) && thread_time_us() < start + PATIENCE_US);
+		if (all_have_run(fds, copies))
+			break;
+	}
 	prctl(PR_TASK_PERF_EVENTS_DISABLE);
 	taken_us = thread_time_us() - start;
 	if (!all_have_run(fds, copies)) {
 		skip_if_held(probe->pmu, ANY_INTERFERENCE);
-		rule_skip("the events do not all get a turn within %d s; see the rule on "
+		rule_skip("the events do not all get a turn within %u s; see the rule on "
 			  "multiplexing, and " MUX_INTERVAL,
-			  PATIENCE_US / 1000000);
+			  TIMEOUT_ESTIMATE.least_us / 1000000);
 	}
 	worst->count = worst->whole;
 	for_each(fd, fds, copies) {
@@ -84,7 +83,7 @@ static uint64_t estimate(const struct probe *probe, int copies, struct compariso
 static void check_multiplexed(const struct pmu *pmu)
 {
 	struct comparison best = { .bound = bound_of(OF_ESTIMATES), .pmu = pmu };
-	struct probe probe = counting_instructions(pmu, -1);
+	struct probe probe = working_event(pmu, THAT_COUNTS | FOR_INSTRUCTIONS);
 	int copies = 2 * usable_counters(&probe);
 	uint64_t in_loop = 0;
 
@@ -95,7 +94,7 @@ static void check_multiplexed(const struct pmu *pmu)
 	probe.attr.pinned = 0;
 	probe.attr.exclude_kernel = probe.attr.exclude_hv = 1;
 	/* Time that a hypervisor takes, or a change of clock speed, may spoil one attempt. */
-	for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+	for (int attempt = 0; attempt < ATTEMPTS_WHEN_DISTURBED; attempt++) {
 		struct comparison latest = best;
 		uint64_t percent = estimate(&probe, copies, &latest);
 
@@ -110,7 +109,6 @@ static void check_multiplexed(const struct pmu *pmu)
 	rule_measure("events", copies);
 	rule_measure("instructions", best.whole);
 	rule_measure("percent-in-loop", in_loop);
-	/* Scaling takes time for work. A hypervisor may need milliseconds to switch counters. */
 	if (judge(&best) != WITHIN_BOUNDS && in_loop < LEAST_PERCENT_IN_LOOP)
 		rule_skip("switching the counters takes too much of the time for an estimate to "
 			  "hold, as it can in a guest");

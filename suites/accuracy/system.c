@@ -14,7 +14,6 @@
 #define WAKING_BYTES (16 << 20)
 #define HUNDRED_MHZ_KHZ 100000
 #define PASSES 2
-#define ATTEMPTS 3
 
 static const struct event *first_event(const struct pmu *pmu, const char *glob)
 {
@@ -85,7 +84,7 @@ static void judge_clock(const struct pmu *pmu, const struct event *event, struct
 
 static void check_clock(const struct pmu *pmu)
 {
-	struct probe control = running_control(pmu, -1);
+	struct probe control = working_event(pmu, THAT_RUNS);
 	bool has_run = false;
 
 	/* An idle cluster may stop its clock. */
@@ -169,7 +168,7 @@ static struct meters start_meters(const struct pmu *first)
 		if (!are_alike(pmu, first) || !is_memory_controller(pmu))
 			continue;
 		for_each_cpu(cpu, &owners) {
-			struct probe control = running_control(pmu, cpu);
+			struct probe control = working_event_on(pmu, cpu, THAT_RUNS);
 
 			for_each_event(event, pmu)
 				if (glob_matches(pmu->driver.memory_reads, event->name))
@@ -228,12 +227,13 @@ static void check_memory(const struct pmu *pmu)
 	bytes.whole = PASSES * (uint64_t)work->buffer.size;
 	/* This drives out the lines that filling it has left dirty. */
 	run_work(work, work->buffer.size / work->line);
-	for (int attempt = 0; attempt < ATTEMPTS && (!attempt || judge(&bytes)); attempt++) {
+	for (int attempt = 0; attempt < ATTEMPTS_WHEN_DISTURBED && (!attempt || judge(&bytes));
+	     attempt++) {
 		idle = stream(&meters, work, &bytes);
 		rule_progress();
 	}
 	rule_measure("idle-bytes", idle);
-	if (judge(&bytes) && idle > bytes.whole / 4)
+	if (judge(&bytes) && idle > bytes.whole / OTHER_TRAFFIC_PART)
 		rule_skip("other memory traffic hides ours; try on an idle machine");
 	/* A dead counter is no fault of a cache. */
 	if (bytes.count < bytes.whole && bytes.count + idle && !options.thorough && judge(&bytes))

@@ -8,7 +8,7 @@
 
 struct probe begin_trials(const struct pmu *pmu, int cpu)
 {
-	struct probe control = counting_control(pmu, cpu);
+	struct probe control = working_event_on(pmu, cpu, THAT_COUNTS);
 
 	control.attr.exclude_kernel = control.attr.exclude_hv = 1;
 	/* It stays open, since some drivers work on every CPU at the first open. */
@@ -88,8 +88,7 @@ static const char *find_whole(const struct probe *control, struct prepared *work
 	if (fd < 0)
 		return str("the PMU has no %s to hold it against", name);
 	comparison->whole = count_work(&probe, fd, work);
-	/* Two runs differ, and both counts may be small. */
-	comparison->slack = WORK_ROUNDS / 10;
+	comparison->slack = WORK_ROUNDS / TWO_RUNS_PART;
 	probe_close(fd);
 	return NULL;
 }

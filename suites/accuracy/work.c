@@ -16,7 +16,6 @@
 /* Four times the largest TLB. Every one is the zero page, so they take no memory. */
 #define PAGES 16384
 #define PAGES_APART 1237
-#define RUNS 3
 
 static const struct shape {
 	const char *name;
@@ -128,7 +127,7 @@ static uint64_t least_count(const struct probe *probe, int fd, struct prepared *
 {
 	uint64_t least = UINT64_MAX;
 
-	for (int run = 0; run < RUNS; run++) {
+	for (int run = 0; run < RUNS_FOR_LEAST; run++) {
 		uint64_t count = -pinned_read(probe, fd).count;
 
 		counter_enable(fd);

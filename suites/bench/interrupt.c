@@ -9,11 +9,10 @@
 #include "engine/changes.h"
 #include "engine/trace.h"
 #include "probes/affinity.h"
-#include "workloads/workload.h"
+#include "probes/wait.h"
 
 #define DESCRIPTIONS "/sys/kernel/irq/"
 #define TRIGGERS "/sys/kernel/debug/irq/irqs/"
-#define PATIENCE_MS 2000
 #define LONGEST_LINE 4096
 
 struct interrupts find_interrupts(const char *pattern)
@@ -57,11 +56,9 @@ static bool raise_one(int number)
 	if (!trigger(number))
 		rule_skip("the controller of interrupt %d cannot raise it", number);
 	trace_add(STEP_INTERRUPT, number, 0, 0);
-	for (int waited_ms = 0; !read_setting(counts, now, sizeof(now)) && !strcmp(before, now);) {
-		if (waited_ms++ == PATIENCE_MS)
-			return false;
-		sleep_us(1000);
-	}
+	if (!wait_until(read_setting(counts, now, sizeof(now)) || strcmp(before, now) != 0,
+			TIMEOUT_KERNEL))
+		return false;
 	/* We can run on the handler's CPU only when it is done. */
 	read_setting(str("/proc/irq/%d/effective_affinity_list", number), now, sizeof(now));
 	cpuset_parse(&handlers, now);

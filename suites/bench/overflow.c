@@ -35,6 +35,8 @@ static void overflow(struct bench_event *event, const struct interrupts *interru
 	       str("the driver has a handler called %s, which runs", block->interrupt),
 	       interrupts->count ? "its interrupt is disabled" : "there is none");
 	pin_to_cpu(event->probe.cpu);
+	if (field_value(counter, block->overflow))
+		rule_measure("uncleared-status", 1);
 	expect(!field_value(counter, block->overflow), event, "the handler clears the status",
 	       "it is still set");
 	expect(is_counting(counter), event, "its counter goes on", "it is stopped");
@@ -45,8 +47,7 @@ static void check_overflow(const struct pmu *pmu)
 	struct bench *bench = full_bench(pmu);
 	int played = 0, narrowest = 64;
 
-	for_each_running(event, bench)
-	{
+	for_each_running(event, bench) {
 		const struct counter_block *block = event->counter->block;
 		struct interrupts interrupts;
 

@@ -3,12 +3,10 @@
 #include <inttypes.h>
 
 #include "bench/checks.h"
+#include "probes/control.h"
 #include "workloads/workload.h"
 
-#define ATTEMPTS 12
 #define ROUNDS 2
-#define TURN_US 10000
-#define PATIENCE_TURNS 300
 
 static int copies_that_fit(const struct probe *probe)
 {
@@ -25,16 +23,15 @@ static int copies_that_fit(const struct probe *probe)
 static void await_rotation(const struct bench *bench)
 {
 	const struct bench_event *last = &bench->events[bench->nr_events - 1];
-	struct reading before, now;
+	struct wait wait = { .timeout = TIMEOUT_ROTATION };
+	struct reading before;
 
-	sleep_us(TURN_US);
+	sleep_us(TIMEOUT_ROTATION.step_us);
 	before = counter_read(last->fd);
-	for (int turn = 0; turn < PATIENCE_TURNS; turn++) {
-		uint64_t ran;
+	while (wait_step(&wait)) {
+		struct reading now = counter_read(last->fd);
+		uint64_t ran = now.time_running - before.time_running;
 
-		sleep_us(TURN_US);
-		now = counter_read(last->fd);
-		ran = now.time_running - before.time_running;
 		if (ran && ran < now.time_enabled - before.time_enabled)
 			return;
 	}
@@ -47,11 +44,11 @@ static const char *play_round(struct bench *bench)
 	const char *trouble = NULL;
 	int credited = 0;
 
-	for_each_running(event, bench) event->expected = counter_read(event->fd).count;
+	for_each_running(event, bench)
+		event->expected = counter_read(event->fd).count;
 	move_counters(bench);
 	await_rotation(bench);
-	for_each_running(event, bench)
-	{
+	for_each_running(event, bench) {
 		uint64_t rise = counter_read(event->fd).count - event->expected;
 
 		credited += rise != 0;
@@ -66,7 +63,7 @@ static const char *play_round(struct bench *bench)
 
 static void check_rotation(const struct pmu *pmu)
 {
-	struct probe control = working_probe(pmu);
+	struct probe control = working_event(pmu, THAT_OPENS);
 	struct bench *bench = bench_set_up(&control, COPIES_ONLY);
 	int room = copies_that_fit(bench->tested->probes), clean = 0;
 	const char *trouble = NULL;
@@ -76,8 +73,7 @@ static void check_rotation(const struct pmu *pmu)
 	for (int i = 0; i <= room; i++)
 		bench_open(bench, 0, false);
 	bench_start_all(bench);
-	/* A rotation may come while the counters are being moved. A defect spoils every attempt. */
-	for (int spoilt = 0; spoilt < ATTEMPTS && clean < ROUNDS;) {
+	for (int spoilt = 0; spoilt < ATTEMPTS_AT_ROTATION && clean < ROUNDS;) {
 		trouble = play_round(bench);
 		clean = trouble ? 0 : clean + 1;
 		spoilt += !!trouble;

@@ -21,7 +21,7 @@ static int open_sized(const struct probe *probe, struct perf_event_attr *attr, u
 
 static void check_attribute_sizes(const struct pmu *pmu)
 {
-	struct probe probe = working_probe(pmu);
+	struct probe probe = working_event(pmu, THAT_OPENS);
 	size_t page = sysconf(_SC_PAGESIZE);
 	struct perf_event_attr *attr = rule_alloc(2 * page);
 	uint32_t own;
@@ -52,6 +52,8 @@ static void expect_refusal(const struct probe *probe, const char *offender, int 
 }
 
 #define TOP_BIT (1ULL << 63)
+/* Of perf_event_attr */
+#define FLAGS_WORD 5
 #define EXPECT_REFUSED_WITH(control, field, value, error)             \
 	do {                                                          \
 		struct probe changed = control;                       \
@@ -61,9 +63,11 @@ static void expect_refusal(const struct probe *probe, const char *offender, int 
 
 static void check_reserved_bits(const struct pmu *pmu)
 {
-	struct probe control = working_probe(pmu), flagged = control;
+	struct probe control = working_event(pmu, THAT_OPENS), flagged = control;
 
-	probe_set_flag(&flagged, LAST_FLAG);
+	/* It has no name yet, and bit fields are laid out from the top on a big-endian CPU. */
+	flagged.newer.before_config3[FLAGS_WORD] |=
+		__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 1 : TOP_BIT;
 	expect_refusal(&flagged, "the last flag", EINVAL);
 	EXPECT_REFUSED_WITH(control, attr.sample_type, TOP_BIT, EINVAL);
 	EXPECT_REFUSED_WITH(control, attr.read_format, TOP_BIT, EINVAL);
@@ -73,7 +77,7 @@ static void check_reserved_bits(const struct pmu *pmu)
 
 static void check_targets(const struct pmu *pmu)
 {
-	struct probe control = working_probe(pmu), member = control;
+	struct probe control = working_event(pmu, THAT_OPENS), member = control;
 	int not_an_event = open("/", O_RDONLY | O_CLOEXEC);
 
 	EXPECT_REFUSED_WITH(control, pid, INT32_MAX, ESRCH);
@@ -88,15 +92,9 @@ static void check_targets(const struct pmu *pmu)
 	EXPECT_REFUSED_WITH(control, group, open_control(&member), EINVAL);
 }
 
-static void expect_flag_refused(struct probe probe, enum newer_flag flag, const char *offender)
-{
-	probe_set_flag(&probe, flag);
-	expect_refusal(&probe, offender, EINVAL);
-}
-
 static void check_contradictions(const struct pmu *pmu)
 {
-	struct probe control = working_probe(pmu), base = control;
+	struct probe control = working_event(pmu, THAT_OPENS), base = control;
 	struct task other = start_task(pmu);
 
 	base.attr.freq = 1;
@@ -110,13 +108,19 @@ static void check_contradictions(const struct pmu *pmu)
 		EXPECT_REFUSED_WITH(base, attr.sample_stack_user, 12, EINVAL);
 		EXPECT_REFUSED_WITH(base, attr.sample_stack_user, 0x10000, EINVAL);
 	}
-	EXPECT_REFUSED_WITH(control, attr.sample_type, PERF_SAMPLE_WEIGHT | SAMPLE_WEIGHT_STRUCT,
-			    EINVAL);
-	expect_flag_refused(control, INHERIT_THREAD, "inherit_thread without inherit");
-	expect_flag_refused(control, SIGTRAP_FLAG, "sigtrap without remove_on_exec");
 	base = control;
-	base.attr.enable_on_exec = 1;
-	expect_flag_refused(base, REMOVE_ON_EXEC, "remove_on_exec with enable_on_exec");
+	base.attr.sample_type = PERF_SAMPLE_WEIGHT_TYPE;
+	expect_refusal(&base, "attr.sample_type = PERF_SAMPLE_WEIGHT | SAMPLE_WEIGHT_STRUCT",
+		       EINVAL);
+	base = control;
+	base.attr.inherit_thread = 1;
+	expect_refusal(&base, "inherit_thread without inherit", EINVAL);
+	base = control;
+	base.attr.sigtrap = 1;
+	expect_refusal(&base, "sigtrap without remove_on_exec", EINVAL);
+	base = control;
+	base.attr.enable_on_exec = base.attr.remove_on_exec = 1;
+	expect_refusal(&base, "remove_on_exec with enable_on_exec", EINVAL);
 	base = control;
 	base.cpu = -1;
 	EXPECT_REFUSED_WITH(base, flags, PERF_FLAG_PID_CGROUP, EINVAL);
@@ -133,7 +137,7 @@ static void check_contradictions(const struct pmu *pmu)
 
 static void check_open_flags(const struct pmu *pmu)
 {
-	struct probe plain = sampling_event(pmu), flagged = plain;
+	struct probe plain = working_event(pmu, THAT_SAMPLES | AT_WILL), flagged = plain;
 	int mapped = open_control(&plain), fd;
 	struct ring *ring = ring_map(mapped);
 	struct sample sample;

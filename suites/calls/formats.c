@@ -38,7 +38,7 @@ static void expect_extras(struct words *words, int fd)
 {
 	if (words->format & PERF_FORMAT_ID)
 		require_number(place(words, "an id"), counter_id(fd), next_word(words));
-	if (words->format & FORMAT_LOST)
+	if (words->format & PERF_FORMAT_LOST)
 		require_number(place(words, "the lost samples"), 0, next_word(words));
 }
 
@@ -68,28 +68,27 @@ static void expect_layout(uint64_t format, int leader, int sibling)
 
 static void check_read_formats(const struct pmu *pmu)
 {
-	struct probe leader = counting_event(pmu), member = leader;
+	struct probe leader = working_event(pmu, THAT_COUNTS | AT_WILL), member = leader;
 
 	need_two_counters(&leader);
 	keep_pmu_set_up(pmu);
-	member.attr.pinned = member.attr.disabled = 0;
-	for (uint64_t format = 0; format < 2 * FORMAT_LOST; format++) {
+	for (uint64_t format = 0; format < 2 * PERF_FORMAT_LOST; format++) {
+		struct group group;
 		int sibling;
 
 		leader.attr.read_format = format;
-		if (format == FORMAT_LOST && probe_errno(&leader) &&
+		if (format == PERF_FORMAT_LOST && probe_errno(&leader) &&
 		    release_excuses(pmu, LOST_COUNTS))
 			return;
-		member.group = open_control(&leader);
-		sibling = open_control(&member);
-		counter_enable(member.group);
-		require_counting(&leader, member.group, "a group's leader");
-		require(runs_within(sibling, STIMULI_FOR_A_SAMPLE), "a group's member", "it runs",
+		group = open_group(&leader, STOPPED_LEADER, 1);
+		sibling = require_member(&group, &member);
+		counter_enable(group.leader);
+		require_counting(&leader, group.leader, "a group's leader");
+		require(runs_within(sibling, TIMEOUT_SAMPLE), "a group's member", "it runs",
 			"it does not");
-		counter_disable(member.group);
-		expect_layout(format, member.group, sibling);
-		probe_close(sibling);
-		probe_close(member.group);
+		counter_disable(group.leader);
+		expect_layout(format, group.leader, sibling);
+		close_group(&group);
 	}
 }
 

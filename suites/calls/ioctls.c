@@ -12,11 +12,10 @@
 #define LIMIT 3
 /* More than our own first steps take at once. */
 #define FAULTS_APART 32
-#define NAP_US 1000
 
 static void check_group_flag(const struct pmu *pmu)
 {
-	struct probe probe = counting_event(pmu), member = probe;
+	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL), member = probe;
 	int leader, sibling;
 
 	need_two_counters(&probe);
@@ -25,7 +24,7 @@ static void check_group_flag(const struct pmu *pmu)
 	sibling = open_control(&member);
 	counter_steer(leader, PERF_EVENT_IOC_ENABLE, PERF_IOC_FLAG_GROUP);
 	require_counting(&probe, leader, "the leader of a group that is enabled");
-	require(runs_within(sibling, STIMULI_FOR_A_SAMPLE), "a member of a group that is enabled",
+	require(runs_within(sibling, TIMEOUT_SAMPLE), "a member of a group that is enabled",
 		"it runs", "it does not");
 	/* Any member stands for its group. */
 	counter_steer(sibling, PERF_EVENT_IOC_DISABLE, PERF_IOC_FLAG_GROUP);
@@ -53,7 +52,7 @@ static int change_period(struct probe probe, uint64_t from, uint64_t to, struct 
 
 static void check_period(const struct pmu *pmu)
 {
-	struct probe probe = sampling_event(pmu);
+	struct probe probe = working_event(pmu, THAT_SAMPLES | AT_WILL);
 	uint64_t usual = probe.attr.sample_period, period = LONGER * usual, least, span;
 	struct sample first, last;
 	struct ring *ring;
@@ -69,7 +68,7 @@ static void check_period(const struct pmu *pmu)
 	for (int i = 0; i < SAMPLES_APART; i++)
 		require_sample(&probe, fd, ring, &last, "a period that is made longer");
 	/* The first may be late by almost a period. */
-	least = (SAMPLES_APART - 1) * period * 3 / 4;
+	least = (SAMPLES_APART - 1) * (period - period / PERIOD_PART);
 	span = last.reading.count - first.reading.count;
 	if (out_of_bounds("count-between-samples", span, least, UINT64_MAX))
 		rule_fail("a period that is made longer",
@@ -80,17 +79,18 @@ static void check_period(const struct pmu *pmu)
 /* Returns how many samples came before the event stood still. */
 static size_t run_out(const struct probe *probe, int fd, struct ring *ring)
 {
+	struct wait wait = { .timeout.steps = TIMEOUT_SAMPLE.steps, .ring = ring };
 	size_t samples = 0;
 
-	for (int stimuli = 0; stimuli < STIMULI_FOR_A_SAMPLE && samples <= LIMIT; stimuli++) {
+	while (samples <= LIMIT && wait_step(&wait)) {
 		bool awaits_tick = ring->is_throttled && samples < LIMIT;
-		bool counts = counts_within(probe, fd, STIMULI_IN_VAIN);
+		bool counts = counts_within(probe, fd, TIMEOUT_STILL);
 		size_t new_ones = ring_drain(ring);
 
 		samples += new_ones;
 		/* A software event stops only at a later interrupt, or when its task sleeps. */
 		if (new_ones)
-			sleep_us(NAP_US);
+			sleep_us(LIMIT_NAP_US);
 		else if (!counts && !awaits_tick)
 			break;
 	}
@@ -99,7 +99,7 @@ static size_t run_out(const struct probe *probe, int fd, struct ring *ring)
 
 static void check_refresh(const struct pmu *pmu)
 {
-	struct probe probe = sampling_event(pmu);
+	struct probe probe = working_event(pmu, THAT_SAMPLES | AT_WILL);
 	/* An overflow that skids into an excluded kernel leaves no sample. */
 	size_t least = is_core_pmu(pmu) && probe.attr.exclude_kernel ? 0 : LIMIT;
 	struct ring *ring;
@@ -124,7 +124,8 @@ static void check_refresh(const struct pmu *pmu)
 
 static void check_refused_ioctls(const struct pmu *pmu)
 {
-	struct probe counting = counting_event(pmu), sampling = sampling_event(pmu);
+	struct probe counting = working_event(pmu, THAT_COUNTS | AT_WILL),
+		     sampling = working_event(pmu, THAT_SAMPLES | AT_WILL);
 	int counter = open_control(&counting), sampler = open_control(&sampling);
 	uint64_t period = CONTROL_PERIOD, none = 0, negative = 1ULL << 63;
 

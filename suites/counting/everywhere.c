@@ -5,19 +5,17 @@
 #include "engine/access.h"
 #include "engine/options.h"
 #include "probes/affinity.h"
+#include "probes/errata.h"
 #include "probes/excuse.h"
 #include "probes/idle.h"
 #include "probes/instructions.h"
 
 #define MAN_PAGE "perf_event_open(2)"
-/* Beyond any CPU */
-#define MAX_CYCLES_PER_NS 10
-#define MAX_ROUNDS_PER_CYCLE 8
 
 /* Returns who holds the counters of that CPU, if that is why it could not be checked. */
 static const char *expect_runs(const struct pmu *pmu, int cpu)
 {
-	struct probe probe = control_on(pmu, cpu);
+	struct probe probe = working_event_on(pmu, cpu, THAT_IS_PINNED);
 	struct holders holders;
 
 	count_visit();
@@ -34,7 +32,7 @@ static const char *expect_runs(const struct pmu *pmu, int cpu)
 
 static void check_runs(const struct pmu *pmu)
 {
-	struct probe control = working_probe(pmu);
+	struct probe control = working_event(pmu, THAT_OPENS);
 	struct cpuset cpus = control.pid == 0 ? cpus_to_visit(pmu) : pmu_cpus(pmu);
 	const char *holder = NULL;
 
@@ -80,7 +78,7 @@ static void check_counts(const struct pmu *pmu)
 	keep_pmu_set_up(pmu);
 	for_each_cpu(cpu, &cpus) {
 		visit_cpu(cpu);
-		expect_counts(running_control(pmu, cpu), true,
+		expect_counts(working_event_on(pmu, cpu, THAT_RUNS), true,
 			      is_core_pmu(pmu) ? "cycles" : "cpu-clock", cpu);
 		if (find_instructions(pmu, &instructions))
 			expect_counts(instructions, false, "instructions", cpu);
@@ -88,7 +86,8 @@ static void check_counts(const struct pmu *pmu)
 }
 
 /* A host's own watchdog takes one of the counters that its guests are told of. */
-static bool host_may_hold_one(const struct probe *probe, const struct counter_comparison *comparison, int size)
+static bool host_may_hold_one(const struct probe *probe,
+			      const struct counter_comparison *comparison, int size)
 {
 	return hypervisor_decides(probe->pmu) && !options.exclusive && size > 1 &&
 	       __builtin_popcountll(comparison->wrong) == 1 &&
@@ -106,7 +105,8 @@ static bool expect_alike(const struct probe *probe, int size, const char *what)
 			"on CPU %d, one counter fewer all count: the host may keep one for itself; "
 			"with --exclusive this fails",
 			probe->cpu);
-	expect_counters_alike(&comparison, size, probe->cpu, what, is_excused ? rule_warn : rule_fail);
+	expect_counters_alike(&comparison, size, probe->cpu, what,
+			      is_excused ? rule_warn : rule_fail);
 	return !comparison.wrong;
 }
 
@@ -134,19 +134,16 @@ static bool expect_alike_in_each_mode(struct probe probe, int size, const char *
 
 static void check_every_counter(const struct pmu *pmu)
 {
-	const struct identity *identity = &pmu->machine->identity;
 	struct cpuset cpus = cpus_to_visit(pmu);
 	int fewest = MAX_EVENTS_AT_ONCE;
 
-	if (identity->emulated && identity->arch == ARCH_RISCV)
-		rule_skip("QEMU's RISC-V PMU counts an event on only one of its programmable "
-			  "counters; it needs real hardware");
+	skip_for_erratum(pmu, QEMU_COUNTS_ON_ONE_COUNTER);
 	keep_pmu_set_up(pmu);
 	note_held_counters(pmu);
 	if (access_denied(ACCESS_KERNEL))
 		rule_note("only user mode is checked: %s", access_denied(ACCESS_KERNEL));
 	for_each_cpu(cpu, &cpus) {
-		struct probe probe = counting_control(pmu, cpu);
+		struct probe probe = working_event_on(pmu, cpu, THAT_COUNTS);
 		int size = count_free_counters(&probe, MAX_EVENTS_AT_ONCE);
 
 		count_visit();
@@ -160,7 +157,8 @@ static void check_every_counter(const struct pmu *pmu)
 		if (!probe_counts(&probe).count)
 			rule_note_once("only cycles are checked, as instructions never count");
 		else
-			expect_alike_in_each_mode(probe, count_free_counters(&probe, MAX_EVENTS_AT_ONCE),
+			expect_alike_in_each_mode(probe,
+						  count_free_counters(&probe, MAX_EVENTS_AT_ONCE),
 						  "instructions");
 	}
 }
@@ -191,7 +189,8 @@ static void expect_alike_after_idle(const struct full_group *full)
 	for (int index = 0; index < full->group.size; index++)
 		expect_kept_over_idle(full, index);
 	comparison = compare_members(full);
-	expect_counters_alike(&comparison, full->group.size, full->probe.cpu, "cycles after idle", rule_fail);
+	expect_counters_alike(&comparison, full->group.size, full->probe.cpu, "cycles after idle",
+			      rule_fail);
 }
 
 static void check_after_idle(const struct pmu *pmu)

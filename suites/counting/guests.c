@@ -9,11 +9,9 @@
 #include "probes/control.h"
 #include "workloads/workload.h"
 
-#define RUNS 3
 /* With its caches off, a guest on an older core is hundreds of times slower than its host. */
 #define FEWEST_ROUNDS (1 << 12)
 #define MOST_ROUNDS (1 << 22)
-#define ATTEMPTS 10
 
 #ifdef __aarch64__
 #include <linux/kvm.h>
@@ -103,13 +101,12 @@ static uint64_t count_on_side(struct probe probe, int guest, uint64_t rounds, bo
 	return reading.count;
 }
 
-/* Interrupts only ever add, so the least count is the truest. */
 static uint64_t least_on_side(const struct probe *probe, int guest, uint64_t rounds,
 			      bool counts_guest)
 {
 	uint64_t least = UINT64_MAX;
 
-	for (int run = 0; run < RUNS; run++) {
+	for (int run = 0; run < RUNS_FOR_LEAST; run++) {
 		uint64_t count = count_on_side(*probe, guest, rounds, counts_guest);
 
 		least = count < least ? count : least;
@@ -123,15 +120,15 @@ static void expect_left_out(const struct probe *probe, int guest)
 	const char *side = guest >= 0 ? "guest" : "host";
 	uint64_t inside = 0, outside = 0, rounds = FEWEST_ROUNDS;
 
-	/* The work grows until it outweighs the way into the guest and out. */
-	for (int attempt = 0; attempt < ATTEMPTS && outside >= inside / 4; attempt++) {
+	for (int attempt = 0;
+	     attempt < ATTEMPTS_AT_GUEST_WORK && outside >= inside / CLEAR_GAP_PART; attempt++) {
 		inside = least_on_side(probe, guest, rounds, guest >= 0);
 		outside = least_on_side(probe, guest, rounds, guest < 0);
 		if (rounds < MOST_ROUNDS)
 			rounds *= 4;
 	}
 	rule_measure(str("%s-work", side), inside);
-	if (out_of_bounds(str("%s-work-excluded", side), outside, 0, inside / 2) ||
+	if (out_of_bounds(str("%s-work-excluded", side), outside, 0, inside / EXCLUDED_WORK_PART) ||
 	    breached(!inside))
 		rule_fail(str("exclude_%s", side), str("the %s's work is mostly left out", side),
 			  str("%" PRIu64 " with the %s excluded, %" PRIu64 " with the other side",
@@ -141,7 +138,7 @@ static void expect_left_out(const struct probe *probe, int guest)
 static void check_exclude_guest(const struct pmu *pmu)
 {
 	int guest = make_guest();
-	struct probe probe = counting_control(pmu, -1);
+	struct probe probe = working_event(pmu, THAT_COUNTS);
 
 	/* The first run faults the guest's memory in. */
 	run_guest(guest, 1);

@@ -7,18 +7,16 @@
 #include "workloads/workload.h"
 
 #define ROUNDS 20000
-#define RUNS 9
-#define ATTEMPTS 20
 
 /* The latest runs of one loop. */
 struct runs {
-	uint64_t counts[RUNS];
+	uint64_t counts[RUNS_FOR_MAJORITY];
 	uint64_t least; /* of all attempts: interrupts and a busy host only ever add */
 };
 
 static void run_loop(const struct probe *probe, int fd, unsigned long rounds, struct runs *runs)
 {
-	for_each(count, runs->counts, RUNS) {
+	for_each(count, runs->counts, RUNS_FOR_MAJORITY) {
 		counter_reset(fd);
 		counter_enable(fd);
 		spin(rounds);
@@ -31,13 +29,13 @@ static void run_loop(const struct probe *probe, int fd, unsigned long rounds, st
 /* Most, not all: even on an exact machine, an interrupt changes the run that it lands in. */
 static bool most_agree(const struct runs *runs, uint64_t *agreed)
 {
-	for_each(count, runs->counts, RUNS) {
+	for_each(count, runs->counts, RUNS_FOR_MAJORITY) {
 		int votes = 0;
 
-		for_each(other, runs->counts, RUNS)
+		for_each(other, runs->counts, RUNS_FOR_MAJORITY)
 			votes += *other == *count;
 		*agreed = *count;
-		if (votes > RUNS / 2)
+		if (votes > RUNS_FOR_MAJORITY / 2)
 			return true;
 	}
 	return false;
@@ -47,7 +45,7 @@ static void check_instructions(const struct pmu *pmu)
 {
 	const uint64_t expected = (uint64_t)ROUNDS * spin_instructions;
 	struct runs empty = { .least = UINT64_MAX }, full = empty;
-	struct probe probe = counting_instructions(pmu, -1);
+	struct probe probe = working_event(pmu, THAT_COUNTS | FOR_INSTRUCTIONS);
 	bool is_exact = false;
 	uint64_t seen = 0;
 	int fd;
@@ -57,20 +55,19 @@ static void check_instructions(const struct pmu *pmu)
 	probe.attr.exclude_kernel = probe.attr.exclude_hv = 1;
 	fd = open_control(&probe);
 	/* The difference of two loops leaves out the cost of starting and stopping. */
-	for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+	for (int attempt = 0; attempt < ATTEMPTS_AT_EXACT_COUNT; attempt++) {
 		uint64_t cost, total, slack;
 
 		run_loop(&probe, fd, 1, &empty);
 		run_loop(&probe, fd, 1 + ROUNDS, &full);
 		is_exact = most_agree(&empty, &cost) && most_agree(&full, &total);
 		seen = is_exact ? total - cost : full.least - empty.least;
-		slack = is_exact ? 0 : expected / 100;
+		slack = is_exact ? 0 : expected / INEXACT_COUNT_PART;
 		if (!out_of_bounds("instructions", seen, expected - slack, expected + slack))
 			return;
 	}
-	/* An architecture may allow some inaccuracy, but not a third. */
-	if (!has_quirk(pmu, COUNTS_EXACTLY) && seen >= expected * 2 / 3 &&
-	    seen <= expected * 3 / 2) {
+	if (!has_quirk(pmu, COUNTS_EXACTLY) && seen >= expected - expected / GROSS_SHORTFALL_PART &&
+	    seen <= expected + expected / GROSS_EXCESS_PART) {
 		rule_note("no hardware has confirmed this bound, so only a gross error fails");
 		rule_only_warn();
 	}

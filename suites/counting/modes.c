@@ -6,11 +6,10 @@
 #include <unistd.h>
 
 #include "probes/control.h"
-#include "probes/instructions.h"
+#include "probes/errata.h"
 #include "workloads/workload.h"
 
 #define MAN_PAGE "perf_event_open(2)"
-#define ATTEMPTS 8
 #define FAULTED_PAGES 64
 
 /* Faults pages in: from user mode by a store, from the kernel by a raw system call. */
@@ -50,44 +49,39 @@ static uint64_t count_in_mode(struct probe probe, bool kernel_work, bool count_k
 	return reading.count;
 }
 
+static void expect_left_out(const struct probe *probe, bool kernel_work)
+{
+	const char *mode = kernel_work ? "kernel" : "user";
+	int least_attempts = is_core_pmu(probe->pmu) ? LEAST_ATTEMPTS_AT_MODES : 1;
+	uint64_t inside = UINT64_MAX, outside = UINT64_MAX;
+
+	/* Interrupts and a busy host only ever add, so the least count is the truest. */
+	for (int attempt = 1; attempt <= MOST_ATTEMPTS_AT_MODES; attempt++) {
+		uint64_t in = count_in_mode(*probe, kernel_work, kernel_work);
+		uint64_t out = count_in_mode(*probe, kernel_work, !kernel_work);
+
+		inside = in < inside ? in : inside;
+		outside = out < outside ? out : outside;
+		if (attempt >= least_attempts && outside < inside / CLEAR_GAP_PART)
+			break;
+	}
+	rule_measure(str("%s-work", mode), inside);
+	if (out_of_bounds(str("%s-work-excluded", mode), outside, 0,
+			  (inside / EXCLUDED_WORK_PART ?: 1) - 1) ||
+	    breached(inside < EXCLUDED_WORK_PART))
+		rule_fail(str("exclude_%s", mode), str("work in %s mode is mostly left out", mode),
+			  str("%" PRIu64 " with that mode excluded, %" PRIu64 " with the other",
+			      outside, inside));
+}
+
 static void check_exclude_bits(const struct pmu *pmu)
 {
-	const struct identity *identity = &pmu->machine->identity;
-	struct probe probe = counting_control(pmu, -1);
+	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL);
 
-	if (is_software_pmu(pmu))
-		probe.attr.config = PERF_COUNT_SW_PAGE_FAULTS;
-	else if (identity->emulated && identity->arch == ARCH_POWERPC)
-		rule_skip(
-			"QEMU's POWER counters ignore the privilege level; it needs real hardware");
-	for (int kernel_work = 0; kernel_work <= 1; kernel_work++) {
-		uint64_t inside = 0, outside = UINT64_MAX;
-
-		/*
-		 * Interrupts and a busy host only ever add, so the least count is the truest. A
-		 * CPU's speed may halve for a while, so only a clear gap ends the search early.
-		 */
-		for (int attempt = 0;
-		     attempt < 4 * ATTEMPTS &&
-		     (attempt < (is_core_pmu(pmu) ? ATTEMPTS : 1) || outside >= inside / 4);
-		     attempt++) {
-			uint64_t in = count_in_mode(probe, kernel_work, kernel_work);
-			uint64_t out = count_in_mode(probe, kernel_work, !kernel_work);
-
-			inside = !attempt || in < inside ? in : inside;
-			outside = out < outside ? out : outside;
-		}
-		rule_measure(kernel_work ? "kernel-work" : "user-work", inside);
-		if (out_of_bounds(kernel_work ? "kernel-work-excluded" : "user-work-excluded",
-				  outside, 0, inside / 2 - (inside >= 2)) ||
-		    breached(inside < 2))
-			rule_fail(kernel_work ? "exclude_kernel" : "exclude_user",
-				  str("work in %s mode is mostly left out",
-				      kernel_work ? "kernel" : "user"),
-				  str("%" PRIu64 " with that mode excluded, %" PRIu64
-				      " with the other",
-				      outside, inside));
-	}
+	if (is_core_pmu(pmu))
+		skip_for_erratum(pmu, QEMU_IGNORES_PRIVILEGE);
+	expect_left_out(&probe, false);
+	expect_left_out(&probe, true);
 }
 
 static const struct rule rules[] = {

@@ -3,11 +3,9 @@
 #include <string.h>
 
 #include "probes/full_group.h"
-#include "workloads/workload.h"
 
 #define OFFENDER "one event more than there are counters"
 #define EXPECTED "they take turns, and the times say so"
-#define LONGEST_INTERVAL_MS 20
 
 struct turns {
 	int starved; /* the index of an event that has not had its turn, or -1 */
@@ -31,25 +29,23 @@ static struct turns read_turns(const struct pmu *pmu, const int *fds, int count)
 
 static struct turns await_turns(const struct pmu *pmu, const int *fds, int count)
 {
+	struct wait wait = { .timeout = TIMEOUT_TURN };
 	struct turns turns = { 0 };
 
-	for (int waited_ms = 0; waited_ms < 2000 && (turns.starved >= 0 || !turns.shared);
-	     waited_ms++) {
-		spin_for_us(1000);
+	while ((turns.starved >= 0 || !turns.shared) && wait_step(&wait))
 		turns = read_turns(pmu, fds, count);
-	}
 	return turns;
 }
 
 static void need_quick_turns(const struct pmu *pmu)
 {
-	if (parse_decimal(pmu_file(pmu, MUX_INTERVAL)) > LONGEST_INTERVAL_MS)
+	if (parse_decimal(pmu_file(pmu, MUX_INTERVAL)) > LONGEST_MUX_INTERVAL_MS)
 		rule_skip(MUX_INTERVAL " is too long to wait for; set it to 20 or less");
 }
 
 static void check_multiplexing(const struct pmu *pmu)
 {
-	struct probe probe = counting_control(pmu, -1);
+	struct probe probe = working_event(pmu, THAT_COUNTS);
 	int usable = usable_counters(&probe), fds[MAX_EVENTS_AT_ONCE];
 	struct turns turns;
 
@@ -86,7 +82,7 @@ static void check_multiplexing(const struct pmu *pmu)
 /* With the lone event on a counter, all of the group but its last member fits. */
 static void check_groups_take_turns(const struct pmu *pmu)
 {
-	struct probe probe = counting_control(pmu, -1);
+	struct probe probe = working_event(pmu, THAT_COUNTS);
 	int size = count_free_counters(&probe, MAX_EVENTS_AT_ONCE), fds[MAX_EVENTS_AT_ONCE + 1];
 	struct group group;
 	struct turns turns;
@@ -96,8 +92,7 @@ static void check_groups_take_turns(const struct pmu *pmu)
 	need_quick_turns(pmu);
 	probe.attr.pinned = probe.attr.disabled = 0;
 	fds[0] = open_control(&probe);
-	probe.attr.disabled = 1;
-	group = grow_group(&probe, HARDWARE_LEADER, size);
+	group = open_group(&probe, HARDWARE_LEADER, size);
 	memcpy(fds + 1, group.fds, group.size * sizeof(*fds));
 	counter_steer(group.leader, PERF_EVENT_IOC_ENABLE, PERF_IOC_FLAG_GROUP);
 	turns = await_turns(pmu, fds, group.size + 1);

@@ -8,7 +8,7 @@
 
 static void work(void)
 {
-	spin_for_us(100);
+	spin_for_us(WORK_US);
 }
 
 static void fault(void)
@@ -54,12 +54,13 @@ static int start(struct probe probe, uint64_t config)
 	return fd;
 }
 
-static int count_rises(int fd, void (*cause)(void), int tries)
+static int count_rises(int fd, void (*cause)(void), int steps)
 {
 	uint64_t before = counter_read(fd).count;
+	struct wait wait = { .timeout.steps = steps };
 	int rises = 0;
 
-	while (rises < TIMES && tries--) {
+	while (rises < TIMES && wait_step(&wait)) {
 		uint64_t now;
 
 		cause();
@@ -72,7 +73,7 @@ static int count_rises(int fd, void (*cause)(void), int tries)
 
 static void check_software_events(const struct pmu *pmu)
 {
-	struct probe probe = counting_control(pmu, -1);
+	struct probe probe = working_event(pmu, THAT_COUNTS);
 	int dummy = start(probe, PERF_COUNT_SW_DUMMY);
 
 	for_each(kind, kinds, COUNT_OF(kinds)) {
@@ -86,7 +87,7 @@ static void check_software_events(const struct pmu *pmu)
 		}
 		fd = start(probe, kind->config);
 		require_number(str("the rises of %s", kind->name), TIMES,
-			       count_rises(fd, kind->cause, STIMULI_FOR_A_COUNT));
+			       count_rises(fd, kind->cause, TIMEOUT_COUNT.steps));
 		counter_disable(fd);
 		require_number(str("the rises of a disabled %s", kind->name), 0,
 			       count_rises(fd, kind->cause, TIMES));

@@ -9,44 +9,23 @@
 #include "workloads/workload.h"
 
 #define MAN_PAGE "perf_event_open(2)"
-#define SHORT_US 200
-/* Long enough for a clock that moves only with the tick. */
-#define PATIENCE_MS 100
-/* A system PMU may have no traffic at all, and a machine hundreds of such PMUs. */
-#define PATIENCE_FOR_TRAFFIC_MS 2
-#define NEIGHBOURS 3
-#define NEIGHBOURS_OF_OUR_WORK 24
-#define MAX_CANDIDATES 16
-/* Far beyond any link. */
-#define MAX_BYTES_PER_NS 1000000
 
 static bool only_rises(const struct pmu *pmu)
 {
 	return is_countable(pmu) && !has_quirk(pmu, MAY_DECREASE);
 }
 
-/* Works until the event has run and counted since @before, or until patience ends. */
-static struct reading work_for(const struct probe *probe, int fd, struct reading before,
-			       int patience_for_count_ms)
-{
-	struct reading now;
-	int waited_ms = 0;
-
-	do {
-		spin_for_us(waited_ms ? 1000 : SHORT_US);
-		now = pinned_read(probe, fd);
-	} while (waited_ms++ < (now.time_running == before.time_running ? PATIENCE_MS :
-				now.count == before.count		? patience_for_count_ms :
-									  0));
-	return now;
-}
-
+/* Works until the event has run and counted since @before, and returns its latest reading. */
 static struct reading work_on(const struct probe *probe, int fd, struct reading before)
 {
 	bool must_move = counts_our_work(probe->pmu) || has_quirk(probe->pmu, COARSE) ||
 			 survey_of(probe->pmu)->has_moving_event;
+	struct reading now = before;
 
-	return work_for(probe, fd, before, must_move ? PATIENCE_MS : PATIENCE_FOR_TRAFFIC_MS);
+	if (work_until(probe, fd, HAS_RUN, TIMEOUT_COUNT, &now) && now.count == before.count)
+		work_until(probe, fd, HAS_COUNTED, must_move ? TIMEOUT_COUNT : TIMEOUT_TRAFFIC,
+			   &now);
+	return now;
 }
 
 static int start(const struct probe *probe, struct reading *after_work)
@@ -68,7 +47,7 @@ static void expect_frozen(const struct probe *probe, int fd, struct reading befo
 {
 	struct reading after;
 
-	spin_for_us(SHORT_US);
+	spin_for_us(TIMEOUT_COUNT.step_us);
 	after = pinned_read(probe, fd);
 	if (breached(after.count != before.count))
 		rule_fail(what, "its count stands still", change_text(before.count, after.count));
@@ -94,7 +73,7 @@ static bool expect_progress(const struct probe *probe, struct reading before, st
 
 static void enable_disable(const struct pmu *pmu)
 {
-	struct probe probe = counting_control(pmu, -1);
+	struct probe probe = working_event(pmu, THAT_COUNTS);
 	struct reading stopped = { 0 }, running;
 	int fd = open_control(&probe);
 
@@ -117,14 +96,15 @@ static void enable_disable(const struct pmu *pmu)
 
 static void stop_keeps_count(const struct pmu *pmu)
 {
-	struct probe probe = counting_control(pmu, -1);
+	struct probe probe = working_event(pmu, THAT_COUNTS);
 	int fd = open_control(&probe);
+	struct wait wait = { .timeout.steps = TIMEOUT_COUNT.steps };
 	struct reading reading = { 0 };
 
 	/* No read while it runs: the count can only come from the driver's stop(). */
-	for (int waited_ms = 0; waited_ms < PATIENCE_MS && !reading.count; waited_ms++) {
+	while (!reading.count && wait_step(&wait)) {
 		counter_enable(fd);
-		spin_for_us(waited_ms ? 1000 : SHORT_US);
+		spin_for_us(TIMEOUT_COUNT.step_us);
 		counter_disable(fd);
 		reading = pinned_read(&probe, fd);
 	}
@@ -134,7 +114,7 @@ static void stop_keeps_count(const struct pmu *pmu)
 
 static void reset(const struct pmu *pmu)
 {
-	struct probe probe = counting_control(pmu, -1);
+	struct probe probe = working_event(pmu, THAT_COUNTS);
 	struct reading counted, cleared;
 	int fd = start(&probe, &counted);
 
@@ -156,7 +136,7 @@ static void reset(const struct pmu *pmu)
 
 static void never_backwards(const struct pmu *pmu)
 {
-	struct probe probe = counting_control(pmu, -1);
+	struct probe probe = working_event(pmu, THAT_COUNTS);
 	struct reading last, now;
 	int fd = start(&probe, &last);
 
@@ -178,7 +158,7 @@ static void never_backwards(const struct pmu *pmu)
 
 static void times(const struct pmu *pmu)
 {
-	struct probe probe = running_control(pmu, -1);
+	struct probe probe = working_event(pmu, THAT_RUNS);
 	uint64_t began = monotonic_ns(), elapsed, enabled, running;
 	struct reading first, second;
 	int fd = start(&probe, &first);
@@ -191,12 +171,13 @@ static void times(const struct pmu *pmu)
 		rule_fail("time_running", "at most time_enabled",
 			  str("%" PRIu64 " of %" PRIu64 " ns", second.time_running,
 			      second.time_enabled));
-	else if (out_of_bounds("time-running", running, enabled - enabled / 100 ?: 1, UINT64_MAX))
+	else if (out_of_bounds("time-running", running, enabled - enabled / NOT_RUNNING_PART ?: 1,
+			       UINT64_MAX))
 		rule_fail("time_running",
 			  "it advances with time_enabled, since the event is pinned",
 			  str("%" PRIu64 " of %" PRIu64 " ns", running, enabled));
-	/* The two clocks may differ in rate, and perf's may move only with the tick. */
-	if (out_of_bounds("time-enabled", second.time_enabled, 0, elapsed + elapsed / 4 + 20000000))
+	if (out_of_bounds("time-enabled", second.time_enabled, 0,
+			  elapsed + elapsed / CLOCK_RATE_PART + 2 * LONGEST_TICK_NS))
 		rule_fail("time_enabled",
 			  str("at most the %" PRIu64 " ns that have passed", elapsed),
 			  str("%" PRIu64 " ns", second.time_enabled));
@@ -205,7 +186,10 @@ static void times(const struct pmu *pmu)
 /* Traffic may pause by itself, but hardly until the very moment that the event is restarted. */
 static bool was_stalled(const struct probe *probe, int fd, struct reading stalled)
 {
-	if (work_for(probe, fd, stalled, PATIENCE_MS).count != stalled.count)
+	struct reading now = stalled;
+
+	work_until(probe, fd, HAS_COUNTED, TIMEOUT_COUNT, &now);
+	if (now.count != stalled.count)
 		return false;
 	counter_restart(fd);
 	need_movement(probe->pmu, work_on(probe, fd, stalled).count != stalled.count);
@@ -221,7 +205,7 @@ static struct probe find_neighbour(const struct probe *probe)
 	size_t tried = 0;
 
 	while (probe_errno(&neighbour) || !probe_runs(&neighbour)) {
-		if (tried == pmu->nr_events || tried == MAX_CANDIDATES)
+		if (tried == pmu->nr_events || tried == MAX_CANDIDATES_TO_RUN)
 			rule_skip("no second event runs beside the first; it needs two free "
 				  "counters");
 		neighbour.attr.type = pmu->type;
@@ -233,17 +217,16 @@ static struct probe find_neighbour(const struct probe *probe)
 
 static void independent(const struct pmu *pmu)
 {
-	struct probe probe = counting_control(pmu, -1), neighbour;
+	struct probe probe = working_event(pmu, THAT_COUNTS), neighbour;
 	struct reading first, before, after;
 	int fd = start(&probe, &first), stalls = 0;
-	int rounds = counts_our_work(pmu) ? NEIGHBOURS_OF_OUR_WORK : NEIGHBOURS;
+	int rounds = counts_our_work(pmu) ? NEIGHBOURS_ON_TASK : NEIGHBOURS_ON_CPU;
 
 	before = work_on(&probe, fd, first);
 	need_movement(pmu, before.count != first.count);
 	neighbour = find_neighbour(&probe);
 	/* The core stops and restarts every pinned event to make room for another. */
 	neighbour.attr.pinned = 0;
-	/* Often, because a context switch restarts every counter and hides the harm. */
 	for (int round = 0; round < rounds; round++) {
 		int other = open_control(&neighbour);
 

@@ -5,26 +5,12 @@
 #include "engine/changes.h"
 #include "engine/sample_rate.h"
 #include "probes/await.h"
-#include "workloads/workload.h"
 
 #define MAX_PERCENT "/proc/sys/kernel/perf_cpu_time_max_percent"
 #define FREQUENCY 1000
 #define NS_PER_S 1000000000ULL
 #define SAMPLES_TO_SETTLE 32
 #define SAMPLES_TO_TIME 8
-#define ATTEMPTS 4
-#define LOOK_US 200
-
-/* On the software PMU too, only a clock can keep to a frequency. */
-static bool await_clock_sample(const struct probe *probe, struct ring *ring, struct sample *sample)
-{
-	for (int stimuli = 0; stimuli < STIMULI_FOR_A_SAMPLE; stimuli++) {
-		if (ring_next_sample(ring, &probe->attr, sample))
-			return true;
-		spin_for_us(LOOK_US);
-	}
-	return false;
-}
 
 /* A busy host only ever makes samples rarer. A software clock's period is its interval. */
 static uint64_t settled_interval_ns(const struct probe *probe)
@@ -35,11 +21,14 @@ static uint64_t settled_interval_ns(const struct probe *probe)
 	struct sample first = { 0 }, last = { 0 };
 
 	counter_enable(fd);
-	for (int taken = 1; taken <= wanted; taken++)
-		require(await_clock_sample(probe, ring,
-					   taken == SAMPLES_TO_SETTLE ? &first : &last),
+	for (int taken = 1; taken <= wanted; taken++) {
+		struct sample *sample = taken == SAMPLES_TO_SETTLE ? &first : &last;
+
+		require(wait_until(ring_next_sample(ring, &probe->attr, sample),
+				   TIMEOUT_SAMPLE_BY_FREQUENCY, .ring = ring),
 			"an event with a frequency", "samples keep coming",
 			str("only %d did", taken - 1));
+	}
 	ring_unmap(ring);
 	probe_close(fd);
 	return is_core_pmu(probe->pmu) ? (last.time - first.time) / SAMPLES_TO_TIME : last.period;
@@ -57,19 +46,21 @@ static int usable_limit(void)
 
 static void check_frequency(const struct pmu *pmu)
 {
-	struct probe probe = sampling_control(pmu, -1);
-	int limit = usable_limit();
+	/* On the software PMU too, only a clock can keep to a frequency. */
+	struct probe probe = working_event(pmu, THAT_SAMPLES);
+	int limit = usable_limit(), error;
 	uint64_t least = 1, interval = 0;
 
 	probe.attr.freq = 1;
 	probe.attr.sample_type = PERF_SAMPLE_TIME | PERF_SAMPLE_PERIOD;
 	probe.attr.sample_freq = (uint64_t)limit + 1;
-	if (probe_errno(&probe) != EINVAL && usable_limit() <= limit)
-		expect_refused(&probe, EINVAL);
-	for (int attempt = 0; attempt < ATTEMPTS && interval < least; attempt++) {
+	error = probe_errno(&probe);
+	if (usable_limit() <= limit && breached(error != EINVAL))
+		rule_fail(probe_text(&probe), outcome_text(EINVAL), outcome_text(error));
+	for (int attempt = 0; attempt < ATTEMPTS_AT_FREQUENCY && interval < least; attempt++) {
 		limit = usable_limit();
 		probe.attr.sample_freq = limit / 2 < FREQUENCY ? limit / 2 : FREQUENCY;
-		least = NS_PER_S / probe.attr.sample_freq / 4;
+		least = NS_PER_S / probe.attr.sample_freq / FREQUENCY_FACTOR;
 		interval = settled_interval_ns(&probe);
 	}
 	if (out_of_bounds("ns-between-samples", interval, least, UINT64_MAX))
@@ -88,19 +79,6 @@ static void lower_highest_rate(void)
 			  errno_name(error));
 }
 
-static bool await_record(const struct pmu *pmu, struct ring *ring, uint32_t type)
-{
-	const struct perf_event_header *record;
-
-	for (int stimuli = 0; stimuli < STIMULI_FOR_A_SAMPLE; stimuli++) {
-		while ((record = ring_next(ring)))
-			if (record->type == type)
-				return true;
-		do_work(pmu);
-	}
-	return false;
-}
-
 static void check_throttling(const struct pmu *pmu)
 {
 	static const struct step {
@@ -111,7 +89,7 @@ static void check_throttling(const struct pmu *pmu)
 		{ "a throttled event", "PERF_RECORD_UNTHROTTLE", PERF_RECORD_UNTHROTTLE },
 		{ "an event that is no longer throttled", "a sample", PERF_RECORD_SAMPLE },
 	};
-	struct probe probe = sampling_event(pmu);
+	struct probe probe = working_event(pmu, THAT_SAMPLES | AT_WILL);
 	int fd = open_control(&probe);
 	struct ring *ring = ring_map(fd);
 
@@ -120,7 +98,7 @@ static void check_throttling(const struct pmu *pmu)
 	for (size_t i = 0; i < 2 * COUNT_OF(steps); i++) {
 		const struct step *step = &steps[i % COUNT_OF(steps)];
 
-		if (breached(!await_record(pmu, ring, step->type))) {
+		if (breached(!wait_until(ring_next_of(ring, step->type), TIMEOUT_SAMPLE))) {
 			rule_fail(step->offender, step->expected, "none comes");
 			break;
 		}

@@ -10,25 +10,16 @@
 
 #define TRAP_OF_PERF 6
 #define COOKIE 0x5eed
-/* Of perf_event_attr, counted in words. Our headers may lack it. */
-#define SIG_DATA_WORD 15
 
-/* It must be blocked. Returns false if none comes within that many stimuli. */
-static bool await_signal(const struct pmu *pmu, int number, int stimuli, siginfo_t *info)
+/* It must be blocked. Another overflow before its interrupt would change it, hence the nap. */
+static bool take_signal(siginfo_t *info)
 {
-	/* The signal comes at a later interrupt, and another overflow before that would change it.
-	 */
-	const struct timespec nap = { .tv_nsec = 500000 };
+	const struct timespec nap = { .tv_nsec = SIGNAL_NAP_NS };
 	sigset_t wanted;
 
 	sigemptyset(&wanted);
-	sigaddset(&wanted, number);
-	while (sigtimedwait(&wanted, info, &nap) != number) {
-		if (!stimuli--)
-			return false;
-		do_work(pmu);
-	}
-	return true;
+	sigaddset(&wanted, SIGRTMIN);
+	return sigtimedwait(&wanted, info, &nap) == SIGRTMIN;
 }
 
 static void block(int number)
@@ -41,20 +32,20 @@ static void block(int number)
 }
 
 /* With no room in the queue, a signal loses its details, or SIGIO comes in its place. */
-static void need_signal_queue(const struct pmu *pmu)
+static void need_signal_queue(void)
 {
 	siginfo_t info;
 
 	block(SIGRTMIN);
 	if (sigqueue(getpid(), SIGRTMIN, (union sigval){ 0 }))
 		rule_skip("no signal can be queued; raise the limit with ulimit -i");
-	await_signal(pmu, SIGRTMIN, 0, &info);
+	take_signal(&info);
 }
 
 static void expect_signal(const struct probe *probe, int fd, int code, const char *offender)
 {
 	siginfo_t info = { 0 };
-	bool came = await_signal(probe->pmu, SIGRTMIN, STIMULI_FOR_A_SAMPLE, &info);
+	bool came = wait_until(take_signal(&info), TIMEOUT_SAMPLE, .probe = probe);
 
 	pinned_read(probe, fd);
 	require(came, offender, "a signal", "none comes");
@@ -64,11 +55,11 @@ static void expect_signal(const struct probe *probe, int fd, int code, const cha
 
 static void check_signals(const struct pmu *pmu)
 {
-	struct probe probe = sampling_event(pmu);
+	struct probe probe = working_event(pmu, THAT_SAMPLES | AT_WILL);
 	int fd = open_control(&probe);
 	siginfo_t info;
 
-	need_signal_queue(pmu);
+	need_signal_queue();
 	/* It comes instead, if no more signals can be queued. */
 	block(SIGIO);
 	ring_map(fd);
@@ -80,10 +71,10 @@ static void check_signals(const struct pmu *pmu)
 	expect_signal(&probe, fd, POLL_IN, "the next overflow");
 	counter_disable(fd);
 	/* A slow kernel has queued many by now. */
-	while (await_signal(pmu, SIGRTMIN, 0, &info))
+	while (take_signal(&info))
 		;
-	for (int late = 0; await_signal(pmu, SIGRTMIN, STIMULI_IN_VAIN, &info); late++)
-		require(late < STIMULI_FOR_A_COUNT, "a disabled event", "its signals end",
+	for (int late = 0; wait_until(take_signal(&info), TIMEOUT_STILL, .probe = &probe); late++)
+		require(late < MAX_STRAY_SAMPLES, "a disabled event", "its signals end",
 			"they go on");
 	counter_steer(fd, PERF_EVENT_IOC_REFRESH, 1);
 	expect_signal(&probe, fd, POLL_HUP, "the last overflow of a refresh");
@@ -109,14 +100,15 @@ static void work_and_wait(const struct pmu *pmu)
 
 static void check_sigtrap(const struct pmu *pmu)
 {
-	struct probe probe = sampling_event(pmu);
+	struct probe probe = working_event(pmu, THAT_SAMPLES | AT_WILL);
+	struct wait wait = { .timeout.steps = TIMEOUT_SAMPLE.steps };
 	unsigned long data;
 	int fd;
 
-	need_signal_queue(pmu);
-	probe_set_flag(&probe, REMOVE_ON_EXEC);
-	probe_set_flag(&probe, SIGTRAP_FLAG);
-	probe.newer.before_config3[SIG_DATA_WORD] = COOKIE;
+	need_signal_queue();
+	probe.attr.remove_on_exec = 1;
+	probe.attr.sigtrap = 1;
+	probe.attr.sig_data = COOKIE;
 	fd = open_with_feature(&probe, SYNCHRONOUS_SIGNALS);
 	sigaction(SIGTRAP,
 		  &(struct sigaction){ .sa_sigaction = keep_trap,
@@ -125,12 +117,12 @@ static void check_sigtrap(const struct pmu *pmu)
 	/* The first time, its code and data fault too. */
 	work_and_wait(pmu);
 	counter_disable(fd);
-	for (int stimuli = 0; stimuli < STIMULI_FOR_A_SAMPLE && !has_trapped; stimuli++) {
+	while (!has_trapped && wait_step(&wait)) {
 		/*
 		 * One at a time: Linux may warn of an overflow that comes before the last one's
 		 * signal. And again: 6.1 drops the signal if the task is switched out just then.
 		 */
-		if (stimuli % STIMULI_FOR_A_COUNT == 0)
+		if (wait.steps % STEPS_BETWEEN_REFRESHES == 1)
 			counter_steer(fd, PERF_EVENT_IOC_REFRESH, 1);
 		work_and_wait(pmu);
 	}

@@ -6,7 +6,6 @@
 
 /* Well over the faults that our own first steps take. */
 #define SAMPLES_APART 32
-#define PATIENCE_MS 10000
 /* A header and an identifier. */
 #define SAMPLE_BYTES 16
 
@@ -23,21 +22,20 @@ static void expect_wakeup(const struct probe *probe, const char *offender)
 	int fd = open_control(probe);
 	struct ring *ring = ring_map(fd);
 	uint64_t samples = 0, progress = 0;
+	struct wait wait = { TIMEOUT_SAMPLE, .probe = probe, .ring = ring };
 	bool woke = false;
 
 	counter_enable(fd);
-	for (int stimuli = 0; stimuli < STIMULI_FOR_A_SAMPLE && progress < SAMPLES_APART;
-	     stimuli++) {
+	while (progress < SAMPLES_APART && wait_step(&wait)) {
 		require(!woke, offender, str("a wake-up after %d samples", SAMPLES_APART),
 			str("one after %d", (int)progress));
-		do_work(probe->pmu);
 		woke = is_readable(fd, 0);
 		samples += ring_drain(ring);
 		progress = probe->attr.watermark ? ring->position / SAMPLE_BYTES : samples;
 	}
 	pinned_read(probe, fd);
 	counter_disable(fd);
-	require(woke || is_readable(fd, PATIENCE_MS), offender,
+	require(woke || is_readable(fd, WAKEUP_TIMEOUT_MS), offender,
 		str("a wake-up after %d samples", SAMPLES_APART),
 		str("none after %d", (int)progress));
 	ring_unmap(ring);
@@ -46,7 +44,7 @@ static void expect_wakeup(const struct probe *probe, const char *offender)
 
 static void check_wakeups(const struct pmu *pmu)
 {
-	struct probe probe = sampling_event(pmu);
+	struct probe probe = working_event(pmu, THAT_SAMPLES | AT_WILL);
 
 	probe.attr.sample_type = PERF_SAMPLE_IDENTIFIER;
 	probe.attr.wakeup_events = SAMPLES_APART;
@@ -58,7 +56,7 @@ static void check_wakeups(const struct pmu *pmu)
 
 static void check_hang_up(const struct pmu *pmu)
 {
-	struct probe probe = counting_event(pmu);
+	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL);
 	struct task task = start_task(pmu);
 	int fd;
 
@@ -71,7 +69,7 @@ static void check_hang_up(const struct pmu *pmu)
 	hand_on(&task, NEW_PROCESS);
 	require(!hangs_up(fd, 0), "an event whose task's child lives", "no POLLHUP", "POLLHUP");
 	end_task(&task);
-	require(hangs_up(fd, PATIENCE_MS), "an event whose tasks have all exited", "POLLHUP",
+	require(hangs_up(fd, WAKEUP_TIMEOUT_MS), "an event whose tasks have all exited", "POLLHUP",
 		"none");
 }
 

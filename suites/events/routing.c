@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Which driver gets an event, by its type and code. */
 #include "model/generic_events.h"
+#include "probes/control.h"
 #include "probes/excuse.h"
-#include "probes/expect.h"
 
 #define PERF_CORE "kernel/events/core.c: perf_init_event"
 
@@ -31,7 +31,7 @@ static bool type_is_taken(const struct machine *machine, int type)
 /* The core offers an event of an unregistered type to every driver in turn. */
 static void declines_foreign(const struct pmu *pmu)
 {
-	struct probe probe = working_probe(pmu);
+	struct probe probe = working_event(pmu, THAT_OPENS);
 
 	probe.attr.type = UNUSED_TYPE;
 	expect_refused(&probe, ENOENT);
@@ -47,7 +47,7 @@ static void declines_foreign(const struct pmu *pmu)
 /* System PMUs refuse tasks, so a generic event that only opens CPU-wide went to one of them. */
 static void generic_unclaimed(const struct pmu *pmu)
 {
-	working_probe(pmu);
+	working_event(pmu, THAT_OPENS);
 	for (uint64_t id = 0; id < PERF_COUNT_HW_MAX; id++) {
 		struct probe probe = generic_probe(pmu, PERF_TYPE_HARDWARE, id);
 		int for_task = probe_errno(&probe);
@@ -64,7 +64,7 @@ static void generic_unclaimed(const struct pmu *pmu)
 static void generic_keeps_cpu(const struct pmu *pmu)
 {
 	struct probe cycles = generic_probe(pmu, PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES);
-	struct probe control = working_probe(pmu);
+	struct probe control = working_event(pmu, THAT_OPENS);
 	struct cpuset cpus = pmu_cpus(pmu);
 
 	cycles.pid = control.pid = -1;
@@ -96,7 +96,7 @@ static bool has_code_limit(const struct pmu *pmu)
 
 static void code_limit(const struct pmu *pmu)
 {
-	struct probe probe = working_probe(pmu);
+	struct probe probe = working_event(pmu, THAT_OPENS);
 
 	probe.attr.config = pmu->driver.code_limit - 1;
 	expect_opens(&probe);
@@ -132,7 +132,7 @@ static void generic_opens(const struct pmu *pmu)
 	/* On x86 a plain generic event always goes to the big cores. */
 	bool must_aim = has_sibling_core_pmu(pmu) && pmu->machine->identity.arch == ARCH_X86;
 
-	working_probe(pmu);
+	working_event(pmu, THAT_OPENS);
 	for_each_event(event, pmu) {
 		struct generic_event generic;
 		struct probe probe;
@@ -159,7 +159,7 @@ static void extended_type(const struct pmu *pmu)
 		      foreign = cpuset_without(&pmu->machine->topology.online, &own);
 	int error;
 
-	working_probe(pmu);
+	working_event(pmu, THAT_OPENS);
 	error = probe_errno(&probe);
 	/* EINVAL: the core knows no extended type either, so the driver sees one huge config. */
 	if (pmu->machine->identity.arch != ARCH_X86 && (error == ENOENT || error == EINVAL))

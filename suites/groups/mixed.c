@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Groups that reach across two PMUs. */
+#include "probes/control.h"
 #include "probes/group.h"
-
-#define MAX_PARTNERS 4
 
 static bool has_partner(const struct pmu *pmu)
 {
@@ -10,18 +9,6 @@ static bool has_partner(const struct pmu *pmu)
 		if (other != pmu && has_groups(other))
 			return has_groups(pmu);
 	return false;
-}
-
-/* A driver may move an event to its own CPU, and then a refusal would prove nothing. */
-static bool stays_in_place(const struct probe *probe)
-{
-	struct probe leader = software_beside(probe, PERF_COUNT_SW_CPU_CLOCK), member = *probe;
-	bool stays;
-
-	member.group = open_control(&leader);
-	stays = !probe_errno(&member);
-	probe_close(member.group);
-	return stays;
 }
 
 static bool place_together(struct probe *own, struct probe *other)
@@ -33,12 +20,14 @@ static bool place_together(struct probe *own, struct probe *other)
 	own->pid = other->pid = both_core ? 0 : -1;
 	own->cpu = other->cpu = both_core ? -1 : cpuset_first(&shared);
 	own->attr.disabled = other->attr.disabled = 0;
-	return (both_core || own->cpu >= 0) && stays_in_place(own) && stays_in_place(other);
+	/* A driver may move an event to its own CPU, and then a refusal would prove nothing. */
+	return (both_core || own->cpu >= 0) && joins_leader_on(own, own->cpu) &&
+	       joins_leader_on(other, other->cpu);
 }
 
 static int join(const struct probe *member, struct probe stranger, enum leader kind)
 {
-	struct group group = grow_group(member, kind, 1);
+	struct group group = open_group(member, kind, 1);
 	int error;
 
 	stranger.group = group.leader;
@@ -64,7 +53,7 @@ static void expect_mix_refused(const struct probe *own, const struct probe *othe
 static void check_refuses_mixed(const struct pmu *pmu)
 {
 	const struct machine *machine = pmu->machine;
-	struct probe own = working_probe(pmu), other;
+	struct probe own = working_event(pmu, THAT_OPENS), other;
 	int partners = 0;
 
 	/* The next PMUs by name are usually of the same driver, which is the likeliest to be let

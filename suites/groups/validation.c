@@ -2,15 +2,12 @@
 /* What a group of one PMU may hold, and whether it then runs. */
 #include "probes/control.h"
 #include "probes/group.h"
-#include "workloads/workload.h"
 
 #define MAN_PAGE "perf_event_open(2): group_fd"
-/* Another user may come and go while we count the counters. */
-#define ATTEMPTS 3
 
 static void capacity(const struct pmu *pmu)
 {
-	struct probe probe = running_control(pmu, -1);
+	struct probe probe = working_event(pmu, THAT_RUNS);
 	int known = pmu->driver.counters, usable = known ? known : usable_counters(&probe);
 	struct limit group = largest_group(probe, HARDWARE_LEADER);
 	bool is_short = breached(group.size < usable);
@@ -35,7 +32,7 @@ static void capacity(const struct pmu *pmu)
 
 static bool largest_runs(const struct probe *probe, enum leader kind, int size)
 {
-	for (int attempt = 0; attempt < ATTEMPTS; attempt++)
+	for (int attempt = 0; attempt < ATTEMPTS_WHEN_DISTURBED; attempt++)
 		if (group_runs(probe, kind, size))
 			return true;
 	return false;
@@ -53,8 +50,9 @@ static void expect_largest_runs(const struct probe *probe, enum leader kind)
 	/* No holder explains a driver that accepts any number. */
 	if (size < most_at_once(probe->pmu)) {
 		holders = find_holders(probe->pmu,
-				       usable < size ? (struct missing_counters){ size - usable, size } :
-						       ANY_INTERFERENCE);
+				       usable < size ?
+					       (struct missing_counters){ size - usable, size } :
+					       ANY_INTERFERENCE);
 		/* It may have left before we looked. */
 		if (group_runs(probe, kind, size))
 			return;
@@ -75,7 +73,7 @@ static void expect_largest_runs(const struct probe *probe, enum leader kind)
 
 static void can_run(const struct pmu *pmu)
 {
-	struct probe probe = running_control(pmu, -1);
+	struct probe probe = working_event(pmu, THAT_RUNS);
 
 	expect_largest_runs(&probe, HARDWARE_LEADER);
 }
@@ -96,7 +94,7 @@ static int runs_alone(const struct probe *probe)
 
 static void events_run(const struct pmu *pmu)
 {
-	struct probe probe = running_control(pmu, -1);
+	struct probe probe = working_event(pmu, THAT_RUNS);
 	struct holders holders = { NOBODY_HOLDS, NULL };
 	size_t ran = 0, stuck = 0;
 
@@ -110,7 +108,7 @@ static void events_run(const struct pmu *pmu)
 			continue;
 		rule_progress();
 		probe_set_encoding(&probe, &encoding);
-		for (int attempt = 0; attempt < ATTEMPTS && !runs; attempt++)
+		for (int attempt = 0; attempt < ATTEMPTS_WHEN_DISTURBED && !runs; attempt++)
 			runs = runs_alone(&probe);
 		ran += runs > 0;
 		if (runs < 0 || !breached(!runs))
@@ -125,7 +123,7 @@ static void events_run(const struct pmu *pmu)
 	rule_measure("events", ran);
 	if (ran || stuck)
 		return;
-	probe = working_probe(pmu);
+	probe = working_event(pmu, THAT_OPENS);
 	probe.attr.disabled = 0;
 	open_control(&probe);
 	rule_skip("no advertised event opens by itself, without a value from the user");
@@ -134,7 +132,7 @@ static void events_run(const struct pmu *pmu)
 /* A driver may take a larger group at times, but is right to refuse one that could never run. */
 static int members_due(const struct pmu *pmu, int largest)
 {
-	struct probe control = control_on(pmu, -1);
+	struct probe control = working_event(pmu, THAT_IS_PINNED);
 	int usable = usable_counters(&control);
 
 	return usable < largest ? usable : largest;
@@ -142,7 +140,7 @@ static int members_due(const struct pmu *pmu, int largest)
 
 static void software_leader(const struct pmu *pmu)
 {
-	struct probe probe = running_control(pmu, -1);
+	struct probe probe = working_event(pmu, THAT_RUNS);
 	int plain = largest_group(probe, HARDWARE_LEADER).size;
 	struct limit led = largest_group(probe, SOFTWARE_LEADER);
 	int size = led.size;
@@ -159,9 +157,9 @@ static void software_leader(const struct pmu *pmu)
 
 static void software_siblings(const struct pmu *pmu)
 {
-	struct probe probe = working_probe(pmu), software;
+	struct probe probe = working_event(pmu, THAT_OPENS), software;
 	int size = largest_group(probe, HARDWARE_LEADER).size, members;
-	struct group group = grow_group(&probe, HARDWARE_LEADER, 1);
+	struct group group = open_group(&probe, HARDWARE_LEADER, 1);
 
 	/* One before the hardware members, which the driver then sees, and one after. */
 	software = software_beside(&group.member, PERF_COUNT_SW_CPU_CLOCK);
@@ -183,32 +181,27 @@ static void software_siblings(const struct pmu *pmu)
 
 static void survives_refusal(const struct pmu *pmu)
 {
-	struct probe probe = counting_control(pmu, -1), intruder;
+	struct probe probe = working_event(pmu, THAT_COUNTS), intruder;
 	int usable = usable_counters(&probe);
-	struct group group = grow_group(&probe, HARDWARE_LEADER, usable);
-	struct reading before, after;
+	struct group group = open_group(&probe, HARDWARE_LEADER, usable);
+	struct reading reading;
 
 	pinned_read(&probe, group.leader);
 	intruder = group.member;
 	if (!probe_errno(&intruder)) {
 		/* The driver had room, so the core must refuse: only a leader is pinned. */
 		close_group(&group);
-		group = grow_group(&probe, HARDWARE_LEADER, 1);
+		group = open_group(&probe, HARDWARE_LEADER, 1);
 		intruder = group.member;
 		intruder.attr.pinned = 1;
 		expect_refused(&intruder, EINVAL);
 	}
 	/* Starting again makes the driver find its counters anew. */
 	counter_restart(group.leader);
-	before = pinned_read(&probe, group.leader);
-	for (int waited_ms = 0; waited_ms < 100; waited_ms++) {
-		spin_for_us(waited_ms ? 1000 : 100);
-		after = pinned_read(&probe, group.leader);
-		if (!breached(after.time_running <= before.time_running ||
-			      (is_core_pmu(pmu) && after.count <= before.count)))
-			return;
-	}
-	rule_fail("a group that refused a member", "it goes on running", "it stopped");
+	reading = pinned_read(&probe, group.leader);
+	require(work_until(&probe, group.leader, is_core_pmu(pmu) ? HAS_RUN | HAS_COUNTED : HAS_RUN,
+			   TIMEOUT_COUNT, &reading),
+		"a group that refused a member", "it goes on running", "it stopped");
 }
 
 static const struct rule rules[] = {

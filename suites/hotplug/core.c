@@ -87,7 +87,7 @@ static void check_counts_again(const struct pmu *pmu)
 		cpuset_remove(&others, cpu);
 		if (cpuset_first(&others) < 0)
 			break;
-		probe = counting_control(pmu, cpu);
+		probe = working_event_on(pmu, cpu, THAT_COUNTS);
 		before = examine(&probe);
 		pin_to_cpu(cpuset_first(&others));
 		if (!try_offline(cpu))

@@ -7,10 +7,8 @@
 #include "engine/trace.h"
 #include "probes/control.h"
 #include "probes/unplug.h"
-#include "workloads/workload.h"
 
 #define OPEN_EVENTS 3
-#define PATIENCE_MS 2000
 
 /* Earlier rules move the owner, and it does not move back, so the captured cpumask is stale. */
 static struct cpuset owners_now(const struct pmu *pmu)
@@ -46,7 +44,8 @@ struct handover {
 
 static struct handover plan_handover(const struct pmu *pmu)
 {
-	struct handover handover = { .probe = working_probe(pmu), .before = owners_now(pmu) };
+	struct handover handover = { .probe = working_event(pmu, THAT_OPENS),
+				     .before = owners_now(pmu) };
 
 	for_each_cpu(cpu, &handover.before) {
 		handover.successors = successors_of(pmu, cpu, &handover.certain);
@@ -110,12 +109,7 @@ static bool runs_on(int fd)
 {
 	uint64_t before = counter_read(fd).time_running;
 
-	for (int waited_ms = 0; waited_ms < PATIENCE_MS; waited_ms++) {
-		sleep_us(1000);
-		if (counter_read(fd).time_running > before)
-			return true;
-	}
-	return false;
+	return wait_until(counter_read(fd).time_running > before, TIMEOUT_KERNEL);
 }
 
 static int first_stopped(const int *fds)
@@ -137,7 +131,7 @@ static void events_survive(const struct pmu *pmu)
 		*fd = open_control(&handover.probe);
 	if (first_stopped(fds)) {
 		skip_if_held(pmu, ANY_INTERFERENCE);
-		running_control(pmu, handover.probe.cpu);
+		working_event_on(pmu, handover.probe.cpu, THAT_RUNS);
 		rule_blame("counting.multiplexing", pmu, "of several events, one never runs");
 	}
 	hand_over(&handover);

@@ -5,13 +5,12 @@
 #include "counts.h"
 #include "probes/control.h"
 #include "probes/excuse.h"
+#include "probes/group.h"
 #include "workloads/workload.h"
 
 #define DRIVER "drivers/perf/arm_pmuv3.c"
 #define ARCHITECTURE "Arm Architecture Reference Manual: "
-#define MAX_MEMBERS 2
-#define ATTEMPTS 4
-#define SLACK 10000
+
 #define MORE_THAN_AN_L2 (16 << 20)
 
 struct probe raw_probe(const struct pmu *pmu, uint64_t code)
@@ -27,32 +26,23 @@ static bool count_together(const struct probe *probes, size_t nr_probes, void (*
 			   struct reading *readings)
 {
 	struct probe leader = *probes;
-	int fds[MAX_MEMBERS];
-	size_t opened = 1;
+	struct group group;
 
 	leader.attr.pinned = 1;
-	fds[0] = open_control(&leader);
-	for (; opened < nr_probes; opened++) {
-		struct probe member = probes[opened];
-
-		member.group = fds[0];
-		member.attr.disabled = 0;
-		fds[opened] = probe_open(&member);
-		if (fds[opened] < 0)
-			break;
-	}
-	if (opened == nr_probes) {
-		counter_enable(fds[0]);
+	group = open_group(&leader, STOPPED_LEADER, 1);
+	for (size_t i = 1; i < nr_probes && !group.refusal; i++)
+		join_group(&group, &probes[i]);
+	if (!group.refusal) {
+		counter_enable(group.leader);
 		work();
-		if (!is_scheduled(fds[0]))
-			end_without_counter(&leader, fds[0], ONE_COUNTER);
-		counter_disable(fds[0]);
-		for (size_t i = 0; i < opened; i++)
-			readings[i] = counter_read(fds[i]);
+		if (!is_scheduled(group.leader))
+			end_without_counter(&leader, group.leader, ONE_COUNTER);
+		counter_disable(group.leader);
+		for (int i = 0; i < group.size; i++)
+			readings[i] = counter_read(group.fds[i]);
 	}
-	for (size_t i = opened; i--;)
-		probe_close(fds[i]);
-	return opened == nr_probes;
+	close_group(&group);
+	return !group.refusal;
 }
 
 static void spin_briefly(void)
@@ -64,7 +54,7 @@ static bool agree(uint64_t one, uint64_t other)
 {
 	uint64_t high = one > other ? one : other, low = one > other ? other : one;
 
-	return high - low <= high / 4 + SLACK;
+	return high - low <= high / SAME_COUNT_PART + SAME_COUNT_SLACK;
 }
 
 /*
@@ -80,7 +70,7 @@ bool expect_same_counts(const struct probe *first, const char *first_name,
 	bool agreed = false, impossible = false;
 	struct reading seen[2];
 
-	for (int attempt = 0; attempt < ATTEMPTS && !impossible; attempt++) {
+	for (int attempt = 0; attempt < ATTEMPTS_AT_SAME_COUNT && !impossible; attempt++) {
 		if (!count_together(pair, COUNT_OF(pair), spin_briefly, seen))
 			return false;
 		agreed |= agree(seen[0].count, seen[1].count);
@@ -101,7 +91,7 @@ static void check_long_counts(const struct pmu *pmu)
 	struct probe narrow = raw_probe(pmu, CPU_CYCLES),
 		     wide = terms_probe(pmu, "event=0x11,long");
 
-	counting_control(pmu, narrow.cpu);
+	working_event_on(pmu, narrow.cpu, THAT_COUNTS);
 	probe_close(expect_opens(&wide));
 	if (!expect_same_counts(&wide, "64-bit cycles", &narrow, "32-bit cycles") ||
 	    !expect_same_counts(&narrow, "32-bit cycles", &wide, "64-bit cycles"))
@@ -110,7 +100,8 @@ static void check_long_counts(const struct pmu *pmu)
 
 static void check_long_frees_counters(const struct pmu *pmu)
 {
-	struct probe narrow = running_control(pmu, -1), wide = terms_probe(pmu, "event=0x11,long");
+	struct probe narrow = working_event(pmu, THAT_RUNS),
+		     wide = terms_probe(pmu, "event=0x11,long");
 	int before = usable_counters(&narrow), after;
 
 	/* The first takes the cycle counter, and only the next can be chained. */
@@ -141,7 +132,7 @@ static void check_l2_counts(const struct pmu *pmu)
 
 		if (!implements(&pmceid, *code))
 			continue;
-		counting_control(pmu, probe.cpu);
+		working_event_on(pmu, probe.cpu, THAT_COUNTS);
 		count_together(&probe, 1, miss_the_l2, &reading);
 		if (breached(!reading.count))
 			report_missing_event(pmu, common_event_text(*code),

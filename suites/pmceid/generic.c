@@ -77,7 +77,7 @@ static struct probe named_probe(const struct pmu *pmu, const char *name)
 static struct pmceid begin(const struct pmu *pmu)
 {
 	need_feature(pmu, PMUV3_GENERIC_BY_PMCEID);
-	working_probe(pmu);
+	working_event(pmu, THAT_OPENS);
 	return best_pmceid(pmu);
 }
 
@@ -193,7 +193,7 @@ static void check_generic_counts(const struct pmu *pmu)
 	struct pmceid pmceid = begin(pmu);
 	int compared = 0;
 
-	counting_control(pmu, -1);
+	working_event(pmu, THAT_COUNTS);
 	for_each(event, hardware_events, COUNT_OF(hardware_events))
 		if (has(&pmceid, event->code) && !has(&pmceid, event->substitute))
 			compared += counts_as(pmu, event->name, event->code);

@@ -59,7 +59,7 @@ static void check_chain_refused(const struct pmu *pmu)
 
 static void check_exclude_modes(const struct pmu *pmu)
 {
-	struct probe probe = working_probe(pmu);
+	struct probe probe = working_event(pmu, THAT_OPENS);
 
 	for (int modes = 0; modes < 8; modes++) {
 		probe.attr.exclude_user = modes & 1;
@@ -88,7 +88,7 @@ static void threshold_limit(const struct pmu *pmu)
 
 static void check_modifiers(const struct pmu *pmu)
 {
-	struct probe probe = working_probe(pmu);
+	struct probe probe = working_event(pmu, THAT_OPENS);
 
 	probe.attr.exclude_idle = 1;
 	expect_refused_somehow(&probe, EOPNOTSUPP);

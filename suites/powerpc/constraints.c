@@ -4,7 +4,7 @@
 
 #include "drivers/power.h"
 #include "engine/access.h"
-#include "probes/expect.h"
+#include "probes/control.h"
 
 #define MARK (1ULL << 8)
 #define RADIX_SCOPE (1ULL << 9)
@@ -64,7 +64,7 @@ static const struct {
 
 static void check_reserved_values(const struct pmu *pmu)
 {
-	working_probe(pmu);
+	working_event(pmu, THAT_OPENS);
 	for_each(value, values, COUNT_OF(values)) {
 		struct probe probe = generic_probe(pmu, PERF_TYPE_RAW, value->legal);
 
@@ -136,7 +136,7 @@ static void check_group_conflicts(const struct pmu *pmu)
 {
 	struct probe lone_l2 = generic_probe(pmu, PERF_TYPE_RAW, 0x26080);
 
-	working_probe(pmu);
+	working_event(pmu, THAT_OPENS);
 	if (power_family(pmu) == POWER_9)
 		need_feature(pmu, POWER9_CACHE_CONSTRAINTS);
 	for_each(row, conflicts, COUNT_OF(conflicts)) {
@@ -155,7 +155,7 @@ static void check_fixed_counters(const struct pmu *pmu)
 	struct code demanding = { MARKED | CACHE_SEL(1) | SAMPLE_MODE(4) | THRESH_SEL(1), 0 };
 	struct probe leader = raw_probe(pmu, demanding);
 
-	working_probe(pmu);
+	working_event(pmu, THAT_OPENS);
 	expect_pair("PMC5", leader, (struct code){ FIXED_INSTRUCTIONS, 0 }, 0);
 	expect_pair("PMC6", leader, (struct code){ FIXED_CYCLES, 0 }, 0);
 }
@@ -179,7 +179,7 @@ static const struct {
 
 static void check_alternatives(const struct pmu *pmu)
 {
-	working_probe(pmu);
+	working_event(pmu, THAT_OPENS);
 	if (power_family(pmu) == POWER_9)
 		need_feature(pmu, POWER9_ALTERNATIVES);
 	for_each(event, movable, COUNT_OF(movable)) {
@@ -214,7 +214,7 @@ static const struct {
 
 static void check_branch_filters(const struct pmu *pmu)
 {
-	struct probe probe = working_probe(pmu);
+	struct probe probe = working_event(pmu, THAT_OPENS);
 
 	probe.attr.sample_period = 1000000;
 	probe_close(open_control(&probe));

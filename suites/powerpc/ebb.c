@@ -60,7 +60,6 @@ enum { PMC1 = 771, MMCR0 = 779, EBBHR = 804, EBBRR = 805, BESCR = 806 };
 #define MMCR0_PMAE 0x4000000
 #define PMC_OVERFLOW 0x80000000
 #define ROUNDS 3
-#define LOOKS 1500
 
 #define READ_SPR(number)                                                      \
 	({                                                                    \
@@ -97,8 +96,7 @@ static void take_branches(void)
 		WRITE_SPR(MMCR0, MMCR0_PMAE);
 		WRITE_SPR(BESCR, BESCR_ENABLE);
 		sleep_us(100);
-		for (int look = 0; look < LOOKS && !READ_SPR(EBBRR); look++)
-			spin_for_us(200);
+		wait_until(READ_SPR(EBBRR), TIMEOUT_OVERFLOW);
 		count = READ_SPR(PMC1);
 		require(READ_SPR(EBBRR), "an overflow of PMC1", "a branch to the handler",
 			str("none in round %d, with PMC1 at %#" PRIx64, round + 1, count));
@@ -115,7 +113,7 @@ static void check_ebb_delivery(const struct pmu *pmu)
 	struct probe probe = ebb_event(pmu);
 	int fd;
 
-	sampling_control(pmu, probe.cpu);
+	working_event_on(pmu, probe.cpu, THAT_SAMPLES);
 	fd = open_control(&probe);
 	counter_enable(fd);
 	sigaction(SIGILL, &action, NULL);

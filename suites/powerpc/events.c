@@ -170,7 +170,7 @@ static void check_unlisted_generic(const struct pmu *pmu)
 	uint64_t icache_fills = CACHE_CONFIG(PERF_COUNT_HW_CACHE_L1I, PERF_COUNT_HW_CACHE_OP_WRITE,
 					     PERF_COUNT_HW_CACHE_RESULT_ACCESS);
 
-	working_probe(pmu);
+	working_event(pmu, THAT_OPENS);
 	if (!has_events(pmu))
 		rule_skip(NO_EVENTS);
 	for (uint64_t id = 0; id < PERF_COUNT_HW_MAX; id++)

@@ -32,7 +32,7 @@ static void refuse(const struct probe *control, uint64_t config, int group)
 static void check_cluster_placement(const struct pmu *pmu)
 {
 	const struct topology *topology = &pmu->machine->topology;
-	struct probe control = working_probe(pmu);
+	struct probe control = working_event(pmu, THAT_OPENS);
 	bool known = topology_leaders(topology, DOMAIN_L2);
 
 	for_each_cpu(cpu, &topology->online) {
@@ -52,7 +52,7 @@ static void check_cluster_placement(const struct pmu *pmu)
 static void check_code_limits(const struct pmu *pmu)
 {
 	static const uint64_t codes[] = { 0x00, CYCLES >> 4, 0x1f, 0xff };
-	struct probe control = working_probe(pmu);
+	struct probe control = working_event(pmu, THAT_OPENS);
 
 	for_each(code, codes, COUNT_OF(codes)) {
 		for (int column = 0; column < 16; column++) {
@@ -70,7 +70,7 @@ static void check_code_limits(const struct pmu *pmu)
 
 static void check_column_leader(const struct pmu *pmu)
 {
-	struct probe control = working_probe(pmu);
+	struct probe control = working_event(pmu, THAT_OPENS);
 
 	for (int column = 0; column <= NR_COLUMNS; column++) {
 		int leader = join_or_end(&control, in_column(column, 0x40), -1);
@@ -87,7 +87,7 @@ static void check_column_leader(const struct pmu *pmu)
 
 static void check_column_siblings(const struct pmu *pmu)
 {
-	struct probe control = working_probe(pmu);
+	struct probe control = working_event(pmu, THAT_OPENS);
 
 	/* Three members leave room for a fourth, should the driver learn to check a group's size.
 	 */
@@ -105,7 +105,7 @@ static void check_column_siblings(const struct pmu *pmu)
 /* A software event's number looks like a column: cpu-clock is 0, page-faults 2. */
 static void check_software_members(const struct pmu *pmu)
 {
-	struct probe control = working_probe(pmu);
+	struct probe control = working_event(pmu, THAT_OPENS);
 	struct probe clock = software_beside(&control, PERF_COUNT_SW_CPU_CLOCK);
 	struct probe faults = software_beside(&control, PERF_COUNT_SW_PAGE_FAULTS);
 	int leader = open_control(&clock);
@@ -120,7 +120,7 @@ static void check_software_members(const struct pmu *pmu)
 
 static void check_hardware_leader(const struct pmu *pmu)
 {
-	struct probe control = working_probe(pmu), core, clock;
+	struct probe control = working_event(pmu, THAT_OPENS), core, clock;
 	const struct pmu *core_pmu = find_core_pmu(pmu->machine, control.cpu);
 	uint64_t config;
 

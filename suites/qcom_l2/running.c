@@ -10,9 +10,6 @@
 #define DOC "Documentation/admin-guide/perf/qcom_l2_pmu.rst"
 #define DRIVER "drivers/perf/qcom_l2_pmu.c"
 
-/* Far more than a cache does of anything in a nanosecond. */
-#define MAX_PER_NS 16
-
 /* A pinned event that finds no counter goes into the error state at once. */
 static int start_pinned(const struct probe *control, uint64_t config)
 {
@@ -35,7 +32,7 @@ static int start_running(const struct probe *control, uint64_t config)
 
 static void check_column_scheduling(const struct pmu *pmu)
 {
-	struct probe control = working_probe(pmu);
+	struct probe control = working_event(pmu, THAT_OPENS);
 
 	for (int column = 0; column <= NR_COLUMNS; column++) {
 		uint64_t config = in_column(column, 0x40);
@@ -76,14 +73,14 @@ static struct reading count_briefly(const struct probe *control, uint64_t config
 
 static void check_counts_from_zero(const struct pmu *pmu)
 {
-	struct probe control = working_probe(pmu);
+	struct probe control = working_event(pmu, THAT_OPENS);
 	bool has_moved = false;
 
 	for (int column = 0; column <= NR_COLUMNS; column++) {
 		struct reading reading = count_briefly(&control, in_column(column, 0x40));
 
 		has_moved |= reading.count != 0;
-		if (breached(reading.count / MAX_PER_NS > reading.time_running))
+		if (breached(reading.count / MAX_CACHE_COUNT_PER_NS > reading.time_running))
 			rule_fail(str("{config=0x%" PRIx64 "}", in_column(column, 0x40)),
 				  "no more than a cache can do in the time",
 				  str("%" PRIu64 " in %" PRIu64 " ns", reading.count,
@@ -94,7 +91,7 @@ static void check_counts_from_zero(const struct pmu *pmu)
 
 static void check_cycles_count(const struct pmu *pmu)
 {
-	struct probe control = working_probe(pmu);
+	struct probe control = working_event(pmu, THAT_OPENS);
 	struct cpuset owners = pmu_cpus(pmu);
 
 	for_each_cpu(cpu, &owners) {

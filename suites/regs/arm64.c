@@ -14,8 +14,6 @@
 #define SP_VALUE 0x5d0
 #define LR_VALUE 0x5e0
 #define LOOP_INDEX 3
-/* One run takes milliseconds, for which a busy host may hold back a guest's timer. */
-#define MAX_PROGRAM_RUNS 32
 
 struct program {
 	Elf32_Ehdr header;
@@ -99,9 +97,8 @@ static void check_compat_task(const struct pmu *pmu)
 	probe.attr.exclude_kernel = 1;
 	probe.attr.sample_type = PERF_SAMPLE_IP;
 	ask_for_registers(&probe, USER_REGS, REGS(ARM_SP, ARM_PC) | REGS(ARM64_LR, ARM64_PC));
-	for (int runs = 1; !sample_program(&probe, &sample); runs++)
-		if (runs == MAX_PROGRAM_RUNS)
-			end_for_lack_of_samples(&probe);
+	if (!wait_until(sample_program(&probe, &sample), TIMEOUT_PROGRAM_SAMPLE))
+		end_for_lack_of_samples(&probe);
 	expect_value("ABI", PERF_SAMPLE_REGS_ABI_32, sample.abi);
 	expect_value("bit 13 (32-bit SP)", SP_VALUE, sample.regs[ARM_SP]);
 	expect_value("bit 14 (32-bit LR)", LR_VALUE, sample.regs[ARM_LR]);

@@ -17,7 +17,6 @@
 #define MMCR0_PMCJCE 0x4000
 #define MMCR0_PMC1CE 0x8000
 #define PMC_OVERFLOWED 0x80000000
-#define ADDRESS_SAMPLES 32
 #define BUFFER_BYTES (8 << 20)
 
 static void check_interrupt_state(const struct pmu *pmu)
@@ -120,7 +119,6 @@ static void check_overflow_state(const struct pmu *pmu)
 	}
 }
 
-/* The hardware samples now and then, so any one sample may hold an older address. */
 static void expect_address(const struct pmu *pmu, int number, const char *name,
 			   void (*workload)(void), bool (*is_workloads)(uint64_t address))
 {
@@ -131,13 +129,14 @@ static void expect_address(const struct pmu *pmu, int number, const char *name,
 	probe.attr.exclude_kernel = 1;
 	ask_for_registers(&probe, INTR_REGS, REG(number));
 	sampler = sampler_open(&probe, workload);
-	for (int taken = 0; taken < ADDRESS_SAMPLES; taken++) {
+	for (int taken = 0; taken < SAMPLES_FOR_ADDRESS; taken++) {
 		if (!sampler_next(&sampler, &sample))
 			end_for_lack_of_samples(&probe);
 		if (!breached(!is_workloads(sample.regs[number])))
 			return;
 	}
-	rule_fail(name, str("an address of the workload's in one of %d samples", ADDRESS_SAMPLES),
+	rule_fail(name,
+		  str("an address of the workload's in one of %d samples", SAMPLES_FOR_ADDRESS),
 		  str("none; the last was 0x%" PRIx64, sample.regs[number]));
 }
 

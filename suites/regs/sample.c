@@ -6,18 +6,14 @@
 #include "probes/affinity.h"
 #include "probes/control.h"
 #include "probes/excuse.h"
-#include "workloads/workload.h"
 
 #define CLOCK_PERIOD_NS 200000
 /* Long enough for an emulated CPU to leave the interrupt handler before the next overflow. */
 #define CYCLES_PERIOD 0x100000
-#define PATIENCE_US 100000
-#define PATIENCE_CALLS 2000
-#define CALLS_PER_LOOK 100
 
 struct probe sampling_probe(const struct pmu *pmu)
 {
-	struct probe probe = is_core_pmu(pmu) ? working_probe(pmu) : probe_for(pmu);
+	struct probe probe = is_core_pmu(pmu) ? working_event(pmu, THAT_OPENS) : probe_for(pmu);
 
 	if (is_core_pmu(pmu) && !samples_our_work(pmu))
 		rule_skip("this PMU only counts; a sampling event would go to another");
@@ -67,7 +63,7 @@ struct sampler sampler_open(const struct probe *probe, void (*workload)(void))
 	if (sampler.fd < 0)
 		end_refused(&sampler.probe, -sampler.fd);
 	sampler.ring = ring_map(sampler.fd);
-	sampler.deadline_us = thread_time_us() + PATIENCE_US;
+	sampler.wait = (struct wait){ TIMEOUT_REGISTER_SAMPLE, .ring = sampler.ring };
 	return sampler;
 }
 
@@ -79,12 +75,6 @@ bool sampler_read(struct sampler *sampler, struct sample *sample)
 	return false;
 }
 
-/* Time alone would run out in a guest whose host is busy; work alone, on a coarse timer. */
-static bool has_patience(const struct sampler *sampler)
-{
-	return sampler->calls < PATIENCE_CALLS || thread_time_us() < sampler->deadline_us;
-}
-
 bool sampler_next(struct sampler *sampler, struct sample *sample)
 {
 	bool found = sampler_read(sampler, sample);
@@ -92,11 +82,10 @@ bool sampler_next(struct sampler *sampler, struct sample *sample)
 	if (found)
 		return true;
 	counter_enable(sampler->fd);
-	while (!found && has_patience(sampler)) {
-		if (sampler->calls % CALLS_PER_LOOK == 0 && !is_scheduled(sampler->fd))
+	while (!found && wait_step(&sampler->wait)) {
+		if (sampler->wait.steps % STEPS_BETWEEN_READS == 1 && !is_scheduled(sampler->fd))
 			end_without_counter(&sampler->probe, sampler->fd, ONE_COUNTER);
 		sampler->workload();
-		sampler->calls++;
 		found = sampler_read(sampler, sample);
 	}
 	counter_disable(sampler->fd);
@@ -111,7 +100,7 @@ void sampler_close(struct sampler *sampler)
 
 void end_for_lack_of_samples(const struct probe *probe)
 {
-	sampling_control(probe->pmu, probe->cpu);
+	working_event_on(probe->pmu, probe->cpu, THAT_SAMPLES);
 	rule_fail(probe_text(probe), "a sample from the workload, since the control gives samples",
 		  "none came");
 	rule_end();

@@ -4,8 +4,7 @@
 #define PMUCHECK_REGS_SAMPLE_H
 
 #include "numbers.h"
-#include "probes/expect.h"
-#include "probes/ring.h"
+#include "probes/control.h"
 
 enum register_set { INTR_REGS, USER_REGS };
 
@@ -14,8 +13,7 @@ struct sampler {
 	struct ring *ring;
 	int fd;
 	void (*workload)(void);
-	unsigned int calls;
-	uint64_t deadline_us; /* of this thread's CPU time */
+	struct wait wait; /* for all its samples together */
 };
 
 /* An event of @pmu that was seen to open with a period: cycles, or cpu-clock. */

@@ -7,8 +7,6 @@
 #include "sample.h"
 #include "workloads/workload.h"
 
-/* With skid, the IP may be in the loop and the registers from just after it. */
-#define MAX_ATTEMPTS 4
 #define STACK_DEPTH (64 << 10)
 #define NATIVE_ABI (sizeof(long) == 8 ? PERF_SAMPLE_REGS_ABI_64 : PERF_SAMPLE_REGS_ABI_32)
 
@@ -46,15 +44,15 @@ static void check_set(struct probe probe, enum register_set set)
 	ask_for_registers(&probe, set,
 			  hold_layout.known | REG(hold_layout.pc) | REG(hold_layout.counter));
 	sampler = sampler_open(&probe, hold_registers);
-	while (attempts < MAX_ATTEMPTS && sampler_next(&sampler, &sample)) {
+	while (attempts < ATTEMPTS_AT_NO_SKID && sampler_next(&sampler, &sample)) {
 		if (!is_inside_hold(sample.ip))
 			continue;
 		chosen = sample;
-		attempts =
-			is_inside_hold(sample.regs[hold_layout.pc]) ? MAX_ATTEMPTS : attempts + 1;
+		attempts = is_inside_hold(sample.regs[hold_layout.pc]) ? ATTEMPTS_AT_NO_SKID :
+									 attempts + 1;
 	}
 	sampler_close(&sampler);
-	if (attempts < MAX_ATTEMPTS)
+	if (attempts < ATTEMPTS_AT_NO_SKID)
 		end_for_lack_of_samples(&probe);
 	compare(set, &chosen);
 }

@@ -7,10 +7,6 @@
 #include "engine/changes.h"
 #include "probes/await.h"
 
-/* The kernel reads a copy of the clock that is safe in an NMI, and may be a little behind. */
-#define SLACK_NS 1000000
-/* The time of day may be set while we look. */
-#define TRIES 3
 #define CLOCK(name, ...) { "CLOCK_" #name, CLOCK_##name, __VA_ARGS__ }
 
 static const struct clock {
@@ -54,7 +50,7 @@ static int64_t error_ns(struct probe probe, const struct clock *clock)
 
 static void check_clocks(const struct pmu *pmu)
 {
-	struct probe probe = sampling_event(pmu);
+	struct probe probe = working_event(pmu, THAT_SAMPLES | AT_WILL);
 	char offsets[64];
 
 	if (!read_setting("/proc/self/timens_offsets", offsets, sizeof(offsets)) &&
@@ -67,9 +63,10 @@ static void check_clocks(const struct pmu *pmu)
 
 		if (is_core_pmu(pmu) && !clock->is_nmi_safe)
 			continue;
-		for (int try = 0; try < TRIES && error > SLACK_NS; try++)
+		for (int try = 0; try < ATTEMPTS_WHEN_DISTURBED && error > SAMPLE_CLOCK_SLACK_NS;
+		     try++)
 			error = error_ns(probe, clock);
-		if (breached(error > SLACK_NS))
+		if (breached(error > SAMPLE_CLOCK_SLACK_NS))
 			rule_fail(clock->name, "a sample's time is on that clock",
 				  str("it is off by %" PRId64 " ns", error));
 	}

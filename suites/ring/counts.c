@@ -19,41 +19,37 @@ struct group_sample {
 
 static struct group_sample next_sample(const struct probe *leader, int fd, struct ring *ring)
 {
-	const struct perf_event_header *record = NULL;
+	const struct perf_event_header *record;
 	struct group_sample sample;
 
-	for (int stimuli = 0; stimuli < STIMULI_FOR_A_SAMPLE; stimuli++) {
-		record = ring_next(ring);
-		if (record && record->type == PERF_RECORD_SAMPLE) {
-			require_number("the size of a group's sample", sizeof(sample),
-				       record->size);
-			return *(struct group_sample *)memcpy(&sample, record, sizeof(sample));
-		}
-		do_work(leader->pmu);
-	}
-	pinned_read(leader, fd);
-	rule_fail("a group's leader", "a sample", "none comes");
-	rule_end();
+	wait_until((record = ring_next_of(ring, PERF_RECORD_SAMPLE)), TIMEOUT_SAMPLE,
+		   .probe = leader, .ring = ring);
+	if (!record)
+		pinned_read(leader, fd);
+	require(record, "a group's leader", "a sample", "none comes");
+	require_number("the size of a group's sample", sizeof(sample), record->size);
+	return *(struct group_sample *)memcpy(&sample, record, sizeof(sample));
 }
 
 static void check_group_counts(const struct pmu *pmu)
 {
-	struct probe member = counting_event(pmu), leader = sampling_event(pmu);
+	struct probe member = working_event(pmu, THAT_COUNTS | AT_WILL),
+		     leader = working_event(pmu, THAT_SAMPLES | AT_WILL);
 	struct group_sample first, last;
 	struct ring *ring;
-	int fds[MEMBERS], rises[MEMBERS] = { 0 };
+	struct group group;
+	int rises[MEMBERS] = { 0 };
 
 	need_two_counters(&member);
 	leader.attr.sample_type = PERF_SAMPLE_READ;
 	leader.attr.read_format |= PERF_FORMAT_GROUP | PERF_FORMAT_ID;
-	member.attr.pinned = member.attr.disabled = 0;
-	member.group = fds[0] = open_control(&leader);
-	fds[1] = open_control(&member);
-	ring = ring_map(fds[0]);
-	counter_enable(fds[0]);
-	first = last = next_sample(&leader, fds[0], ring);
+	group = open_group(&leader, STOPPED_LEADER, 1);
+	require_member(&group, &member);
+	ring = ring_map(group.leader);
+	counter_enable(group.leader);
+	first = last = next_sample(&leader, group.leader, ring);
 	for (int step = 0; step < STEPS; step++) {
-		struct group_sample next = next_sample(&leader, fds[0], ring);
+		struct group_sample next = next_sample(&leader, group.leader, ring);
 
 		for (int i = 0; i < MEMBERS; i++)
 			rises[i] += next.members[i].count > last.members[i].count;
@@ -65,9 +61,9 @@ static void check_group_counts(const struct pmu *pmu)
 		str("%" PRIu64 " of %" PRIu64 " ns", last.time_running, last.time_enabled));
 	for (int i = 0; i < MEMBERS; i++) {
 		const char *who = i ? "the sibling" : "the leader";
-		uint64_t final = pinned_read(i ? &member : &leader, fds[i]).count;
+		uint64_t final = pinned_read(i ? &member : &leader, group.fds[i]).count;
 
-		require_number(str("%s's id in a sample", who), counter_id(fds[i]),
+		require_number(str("%s's id in a sample", who), counter_id(group.fds[i]),
 			       last.members[i].id);
 		require(rises[i] > STEPS / 2 && first.members[i].count < last.members[i].count &&
 				last.members[i].count <= final,

@@ -37,7 +37,7 @@ struct origin {
 
 static struct probe listener(const struct pmu *pmu)
 {
-	struct probe probe = counting_event(pmu);
+	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL);
 
 	probe.attr.config = PERF_COUNT_SW_DUMMY;
 	probe.attr.sample_id_all = 1;

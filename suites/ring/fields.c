@@ -9,7 +9,6 @@
 
 #define STACK_BYTES 64
 #define FIELD(name, ...) { #name, PERF_SAMPLE_##name, __VA_ARGS__ }
-#define NEWER_FIELD(name, ...) { #name, SAMPLE_##name, __VA_ARGS__ }
 
 /* The regs suite has the registers. */
 static const struct sample_field {
@@ -35,10 +34,10 @@ static const struct sample_field {
 	FIELD(DATA_SRC, ALWAYS, false),
 	FIELD(TRANSACTION, ALWAYS, false),
 	FIELD(PHYS_ADDR, ALWAYS, true),
-	NEWER_FIELD(CGROUP, ALWAYS, true),
-	NEWER_FIELD(DATA_PAGE_SIZE, PAGE_SIZE_SAMPLES, false),
-	NEWER_FIELD(CODE_PAGE_SIZE, PAGE_SIZE_SAMPLES, false),
-	NEWER_FIELD(WEIGHT_STRUCT, ALWAYS, true),
+	FIELD(CGROUP, ALWAYS, true),
+	FIELD(DATA_PAGE_SIZE, PAGE_SIZE_SAMPLES, false),
+	FIELD(CODE_PAGE_SIZE, PAGE_SIZE_SAMPLES, false),
+	FIELD(WEIGHT_STRUCT, ALWAYS, true),
 };
 
 static void expect_value(uint64_t type, uint64_t bit, const char *name, uint64_t expected,
@@ -78,7 +77,7 @@ static void await_our_fault(const struct probe *probe, int fd, struct ring *ring
 {
 	uint64_t address = (uintptr_t)fault_once();
 
-	for (int strays = 0; sample->address != address && strays < STIMULI_FOR_A_COUNT; strays++)
+	for (int strays = 0; sample->address != address && strays < MAX_STRAY_SAMPLES; strays++)
 		require_sample(probe, fd, ring, sample, "an event with PERF_SAMPLE_ADDR");
 	require_number("a sample's address", address, sample->address);
 }
@@ -103,7 +102,7 @@ static void try_fields(struct probe probe, uint64_t type, const char *offender)
 
 static void check_sample_fields(const struct pmu *pmu)
 {
-	struct probe probe = sampling_event(pmu);
+	struct probe probe = working_event(pmu, THAT_SAMPLES | AT_WILL);
 	uint64_t all = 0;
 
 	keep_pmu_set_up(pmu);
@@ -128,7 +127,7 @@ static void check_sample_fields(const struct pmu *pmu)
 		all |= field->bit;
 	}
 	/* The two kinds of weight share one place. */
-	try_fields(probe, all & ~(uint64_t)SAMPLE_WEIGHT_STRUCT, "an event with every field");
+	try_fields(probe, all & ~(uint64_t)PERF_SAMPLE_WEIGHT_STRUCT, "an event with every field");
 	rule_measure("fields", __builtin_popcountll(all));
 }
 

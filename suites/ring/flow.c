@@ -10,7 +10,6 @@
 
 #define PAGES 2
 #define LAPS 3
-#define ATTEMPTS 6
 
 struct flow {
 	struct probe probe;
@@ -22,7 +21,7 @@ struct flow {
 /* Samples so large that seven fill the ring, and each with its count. */
 static struct flow start_flow(const struct pmu *pmu, int protection, bool backward)
 {
-	struct flow flow = { .probe = sampling_event(pmu) };
+	struct flow flow = { .probe = working_event(pmu, THAT_SAMPLES | AT_WILL) };
 	struct perf_event_attr *attr = &flow.probe.attr;
 
 	attr->sample_type = PERF_SAMPLE_READ | PERF_SAMPLE_STACK_USER;
@@ -63,9 +62,7 @@ static uint32_t bytes_written(const struct flow *flow)
 
 static void await_head(const struct flow *flow, uint64_t bytes, const char *offender)
 {
-	for (int stimuli = 0; stimuli < STIMULI_FOR_A_SAMPLE && bytes_written(flow) < bytes;
-	     stimuli++)
-		do_work(flow->probe.pmu);
+	wait_until(bytes_written(flow) >= bytes, TIMEOUT_SAMPLE, .probe = &flow->probe);
 	pinned_read(&flow->probe, flow->fd);
 	require(bytes_written(flow) >= bytes, offender, str("%" PRIu64 " bytes are written", bytes),
 		str("only %" PRIu32 " are", bytes_written(flow)));
@@ -109,7 +106,7 @@ static void check_wraps(const struct pmu *pmu)
 }
 
 /* Overfills a ring. Returns whether the loss was reported. */
-static bool reports_loss(const struct pmu *pmu, int stimuli)
+static bool reports_loss(const struct pmu *pmu, int steps)
 {
 	struct flow flow = start_flow(pmu, PROT_READ | PROT_WRITE, false);
 	const struct perf_event_header *record;
@@ -117,7 +114,7 @@ static bool reports_loss(const struct pmu *pmu, int stimuli)
 	uint64_t last = 0, lost = 0, full;
 
 	await_head(&flow, flow.ring->size - flow.record_size, "a ring that is not read");
-	while (stimuli--)
+	while (steps--)
 		do_work(pmu);
 	counter_disable(flow.fd);
 	full = ring_head(flow.ring);
@@ -150,9 +147,8 @@ static void check_lost_records(const struct pmu *pmu)
 {
 	bool reported = false;
 
-	/* A busy host may hold an interrupt back. */
-	for (int attempt = 0; attempt < ATTEMPTS && !reported; attempt++)
-		reported = reports_loss(pmu, 2 * STIMULI_IN_VAIN << attempt);
+	for (int attempt = 0; attempt < ATTEMPTS_AT_LOSS && !reported; attempt++)
+		reported = reports_loss(pmu, 2 * TIMEOUT_STILL.steps << attempt);
 	require(reported, "a ring that was full", "PERF_RECORD_LOST comes before the next sample",
 		"it does not");
 }
@@ -192,7 +188,7 @@ static void check_pauses(const struct pmu *pmu)
 	if (ioctl(flow.fd, PERF_EVENT_IOC_PAUSE_OUTPUT, 1))
 		need_feature(pmu, BACKWARD_RINGS);
 	head = ring_head(flow.ring);
-	for (int i = 0; i < STIMULI_IN_VAIN; i++)
+	for (int i = 0; i < TIMEOUT_STILL.steps; i++)
 		require_counting(&flow.probe, flow.fd, "an event whose ring is paused");
 	require_number("the head of a paused ring", head, ring_head(flow.ring));
 	counter_steer(flow.fd, PERF_EVENT_IOC_PAUSE_OUTPUT, 0);
@@ -201,7 +197,7 @@ static void check_pauses(const struct pmu *pmu)
 
 static void check_redirects(const struct pmu *pmu)
 {
-	struct probe probe = sampling_event(pmu), anywhere;
+	struct probe probe = working_event(pmu, THAT_SAMPLES | AT_WILL), anywhere;
 	struct sample sample;
 	struct ring *ring;
 	int mapped, redirected;
@@ -217,10 +213,11 @@ static void check_redirects(const struct pmu *pmu)
 	counter_steer(redirected, PERF_EVENT_IOC_SET_OUTPUT, mapped);
 	counter_enable(redirected);
 	require_sample(&probe, redirected, ring, &sample, "another event's ring");
-	require_number("a redirected sample's identifier", counter_id(redirected), sample.identifier);
+	require_number("a redirected sample's identifier", counter_id(redirected),
+		       sample.identifier);
 	counter_steer(redirected, PERF_EVENT_IOC_SET_OUTPUT, -1);
 	ring_drain(ring);
-	for (int i = 0; i < STIMULI_IN_VAIN; i++)
+	for (int i = 0; i < TIMEOUT_STILL.steps; i++)
 		require_counting(&probe, redirected, "an event with no ring");
 	require_number("samples after the redirection has ended", 0, ring_drain(ring));
 }

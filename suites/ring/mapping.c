@@ -16,7 +16,7 @@ static long try_mapping(int fd, size_t pages, int sharing, size_t first_page)
 
 static void check_mmap_rules(const struct pmu *pmu)
 {
-	struct probe probe = sampling_event(pmu);
+	struct probe probe = working_event(pmu, THAT_SAMPLES | AT_WILL);
 	int fd = open_control(&probe);
 	struct ring *ring;
 
@@ -36,7 +36,7 @@ static void check_mmap_rules(const struct pmu *pmu)
 
 static void check_user_page(const struct pmu *pmu)
 {
-	struct probe probe = counting_event(pmu);
+	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL);
 	const volatile struct perf_event_mmap_page *page;
 	int fd = open_control(&probe);
 	struct reading before, after;

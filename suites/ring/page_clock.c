@@ -1,15 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* With the user page, a task turns the CPU's own timer into perf's time. */
 #include <inttypes.h>
-#include <string.h>
 
 #include "probes/await.h"
-
-/* Rounding, and timers that are read out of order. */
-#define SLACK_NS 10000
-/* Our headers may lack these: a timer of fewer than 64 bits, and two words that describe it. */
-#define CAP_SHORT_TIMER (1 << 5)
-#define SHORT_TIMER_AT 80
 
 static uint64_t read_timer(void)
 {
@@ -32,7 +25,7 @@ struct times {
 static struct times ask_page(const struct perf_event_mmap_page *page)
 {
 	const volatile uint32_t *lock = &page->lock;
-	uint64_t ticks, ns, timer[2];
+	uint64_t ticks, ns;
 	struct times times;
 	uint32_t sequence;
 
@@ -43,9 +36,8 @@ static struct times ask_page(const struct perf_event_mmap_page *page)
 			rule_skip("an event's mapped page offers no clock; the kernel's may not be "
 				  "the CPU's timer");
 		ticks = read_timer();
-		memcpy(timer, (const char *)page + SHORT_TIMER_AT, sizeof(timer));
-		if (page->capabilities & CAP_SHORT_TIMER)
-			ticks = timer[0] + ((ticks - timer[0]) & timer[1]);
+		if (page->cap_user_time_short)
+			ticks = page->time_cycles + ((ticks - page->time_cycles) & page->time_mask);
 		ns = (ticks >> page->time_shift) * page->time_mult +
 		     ((ticks & ((1ULL << page->time_shift) - 1)) * page->time_mult >>
 		      page->time_shift);
@@ -58,7 +50,8 @@ static struct times ask_page(const struct perf_event_mmap_page *page)
 
 static void require_between(const char *offender, uint64_t before, uint64_t seen, uint64_t after)
 {
-	require((int64_t)(seen - before) >= -SLACK_NS && (int64_t)(after - seen) >= -SLACK_NS,
+	require((int64_t)(seen - before) >= -PAGE_CLOCK_SLACK_NS &&
+			(int64_t)(after - seen) >= -PAGE_CLOCK_SLACK_NS,
 		offender, "between the page's answers before and after it",
 		str("%" PRIu64 " ns, and the page gave %" PRIu64 " and %" PRIu64, seen, before,
 		    after));
@@ -66,7 +59,7 @@ static void require_between(const char *offender, uint64_t before, uint64_t seen
 
 static void check_page_clock(const struct pmu *pmu)
 {
-	struct probe probe = sampling_event(pmu);
+	struct probe probe = working_event(pmu, THAT_SAMPLES | AT_WILL);
 	struct times before, after;
 	struct sample sample;
 	struct ring *ring;

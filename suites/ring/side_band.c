@@ -132,12 +132,12 @@ static void listen_to_deeds(struct probe probe)
 
 static void check_side_band(const struct pmu *pmu)
 {
-	listen_to_deeds(counting_event(pmu));
+	listen_to_deeds(working_event(pmu, THAT_COUNTS | AT_WILL));
 }
 
 static void check_cpu_side_band(const struct pmu *pmu)
 {
-	struct probe probe = counting_event(pmu);
+	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL);
 
 	probe.pid = -1;
 	listen_to_deeds(probe);

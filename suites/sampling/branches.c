@@ -18,8 +18,12 @@ static void add_up(const struct sample *sample, struct branches *seen)
 		if (!is_inside_spin(branch->from))
 			continue;
 		/* The other branch there is the return. */
-		if (is_inside_spin(branch->to))
-			*(branch->to <= branch->from ? &seen->of_loop : &seen->astray) += 1;
+		if (!is_inside_spin(branch->to))
+			continue;
+		if (branch->to <= branch->from)
+			seen->of_loop++;
+		else
+			seen->astray++;
 	}
 }
 
@@ -55,7 +59,7 @@ static int watch_loop(struct probe probe, uint64_t filter, struct branches *seen
 static void check_branch_stacks(const struct pmu *pmu)
 {
 	const struct identity *identity = &pmu->machine->identity;
-	struct probe probe = sampling_event(pmu);
+	struct probe probe = working_event(pmu, THAT_SAMPLES | AT_WILL);
 	struct branches any = { 0 }, calls = { 0 };
 	int error = watch_loop(probe, PERF_SAMPLE_BRANCH_ANY, &any);
 
@@ -67,7 +71,7 @@ static void check_branch_stacks(const struct pmu *pmu)
 		"the loop's own branch, from its end to its start",
 		str("%" PRIu64 " of %" PRIu64 " entries are that", any.of_loop, any.all));
 	if (!watch_loop(probe, PERF_SAMPLE_BRANCH_ANY_CALL, &calls))
-		require(calls.of_loop <= any.of_loop / 4, "a stack of calls",
+		require(calls.of_loop <= any.of_loop / FILTERED_BRANCHES_PART, "a stack of calls",
 			"the loop's branch, which is no call, is left out",
 			str("%" PRIu64 " of %" PRIu64 " entries are that", calls.of_loop,
 			    calls.all));

@@ -17,7 +17,7 @@ static void check_overflows(const struct pmu *pmu)
 
 	keep_pmu_set_up(pmu);
 	for_each_cpu(cpu, &cpus) {
-		struct probe probe = counting_control(pmu, cpu);
+		struct probe probe = working_event_on(pmu, cpu, THAT_COUNTS);
 		int fd;
 
 		count_visit();
@@ -37,7 +37,7 @@ static void check_every_counter(const struct pmu *pmu)
 
 	keep_pmu_set_up(pmu);
 	for_each_cpu(cpu, &cpus) {
-		struct probe probe = sampling_control(pmu, cpu);
+		struct probe probe = working_event_on(pmu, cpu, THAT_SAMPLES);
 		int size = sound_counters(&probe);
 
 		count_visit();

@@ -9,13 +9,8 @@
 #define MAN_PAGE "perf_event_open(2)"
 #define WANTED_SAMPLES 12
 #define MAX_SAMPLES 256
-/* A late interrupt matters less at each attempt, which doubles the period. */
-#define ATTEMPTS 10
-#define ATTEMPTS_FOR_ANY_SAMPLE 7
-#define ATTEMPTS_FOR_ADDRESS 48
-/* Rounds between two looks at the count, whose system call would otherwise draw the samples. */
+/* Rounds between two reads of the count, whose system call would otherwise draw the samples. */
 #define LONGEST_SPIN (1 << 22)
-#define GIVE_UP_NS 3000000000ULL
 
 #define SAMPLE_TYPE                                                                               \
 	(PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID | PERF_SAMPLE_CPU | \
@@ -39,11 +34,11 @@ static void collect(struct profile *profile, struct ring *ring)
 static struct profile *take_profile(const struct probe *control, int attempt)
 {
 	struct profile *profile = rule_alloc(sizeof(*profile));
-	uint64_t period = (uint64_t)CONTROL_PERIOD << attempt, end = monotonic_ns() + GIVE_UP_NS;
+	uint64_t period = (uint64_t)CONTROL_PERIOD << attempt;
+	struct wait wait = { .timeout = TIMEOUT_PROFILE };
 	struct ring *ring;
 	int fd;
 
-	rule_progress();
 	profile->probe = *control;
 	profile->probe.attr.sample_period = period;
 	profile->probe.attr.sample_type = SAMPLE_TYPE;
@@ -51,12 +46,13 @@ static struct profile *take_profile(const struct probe *control, int attempt)
 	ring = ring_map(fd);
 	profile->id = counter_id(fd);
 	counter_enable(fd);
-	do {
+	while (profile->nr_samples < WANTED_SAMPLES &&
+	       profile->count < 8 * WANTED_SAMPLES * period && wait_step(&wait)) {
+		rule_progress();
 		spin(period < LONGEST_SPIN ? period : LONGEST_SPIN);
 		collect(profile, ring);
 		profile->count = pinned_read(&profile->probe, fd).count;
-	} while (profile->nr_samples < WANTED_SAMPLES &&
-		 profile->count < 8 * WANTED_SAMPLES * period && monotonic_ns() < end);
+	}
 	counter_disable(fd);
 	collect(profile, ring);
 	profile->count = pinned_read(&profile->probe, fd).count;
@@ -74,7 +70,7 @@ static uint64_t period_of(const struct profile *profile)
 static const char *judge_profiles(const struct pmu *pmu, int attempts,
 				  const char *(*judge)(const struct profile *))
 {
-	struct probe control = sampling_control(pmu, -1);
+	struct probe control = working_event(pmu, THAT_SAMPLES);
 	const char *fault = "";
 
 	for (int attempt = 0; attempt < attempts && fault; attempt++)
@@ -91,7 +87,7 @@ static void expect_apart(const struct profile *profile)
 			uint64_t least = (last - first - 1) * period_of(profile);
 			uint64_t span = last->reading.count - first->reading.count;
 
-			if (span > least - least / 4)
+			if (span > least - least / PERIOD_PART)
 				continue;
 			rule_fail("the number of samples", "at most one for each period",
 				  str("%td within a count of %" PRIu64 ", at a period of %" PRIu64,
@@ -128,11 +124,11 @@ static const char *misses_period(const struct profile *profile)
 
 		fault = str("sample %zu came at a count of %" PRIu64 ", and was due at %" PRIu64,
 			    number, count, due);
-		if (out_of_bounds("count-at-sample", count, due - due / 4, UINT64_MAX)) {
+		if (out_of_bounds("count-at-sample", count, due - due / PERIOD_PART, UINT64_MAX)) {
 			rule_fail("the number of samples", "at most one for each period", fault);
 			rule_end();
 		}
-		punctual |= number > WANTED_SAMPLES / 2 && count <= due + due / 4;
+		punctual |= number > WANTED_SAMPLES / 2 && count <= due + due / PERIOD_PART;
 	}
 	/* The software clock may be too coarse for this. */
 	if (is_core_pmu(profile->probe.pmu))
@@ -142,7 +138,7 @@ static const char *misses_period(const struct profile *profile)
 
 static void period(const struct pmu *pmu)
 {
-	const char *fault = judge_profiles(pmu, ATTEMPTS, misses_period);
+	const char *fault = judge_profiles(pmu, ATTEMPTS_AT_PERIOD, misses_period);
 
 	/* Each open by another user restarts our event, which can lose an overflow that is pending.
 	 */
@@ -176,7 +172,7 @@ static const char *check_records(const struct profile *profile)
 
 static void records(const struct pmu *pmu)
 {
-	const char *fault = judge_profiles(pmu, ATTEMPTS_FOR_ANY_SAMPLE, check_records);
+	const char *fault = judge_profiles(pmu, ATTEMPTS_AT_ANY_SAMPLE, check_records);
 
 	if (fault)
 		rule_fail("samples with these fields", "they arrive, as empty ones do", fault);
@@ -203,10 +199,10 @@ static const char *misplaces_samples(const struct profile *profile)
 
 static void instruction_pointer(const struct pmu *pmu)
 {
-	struct probe control = sampling_control(pmu, -1);
+	struct probe control = working_event(pmu, THAT_SAMPLES);
 	const char *fault = "";
 
-	for (int attempt = 0; attempt < ATTEMPTS_FOR_ADDRESS && fault; attempt++)
+	for (int attempt = 0; attempt < ATTEMPTS_AT_ADDRESS && fault; attempt++)
 		fault = misplaces_samples(take_profile(&control, attempt % 6));
 	if (breached(fault))
 		rule_fail("the samples' addresses",

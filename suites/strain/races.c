@@ -146,11 +146,12 @@ static void run_race(const struct probe *control)
 static void check_races(const struct pmu *described)
 {
 	const struct pmu *pmu = as_it_is_now(described);
-	struct probe control = counting_control(pmu, -1), unpinned = working_probe(pmu);
+	struct probe control = working_event(pmu, THAT_COUNTS),
+		     unpinned = working_event(pmu, THAT_OPENS);
 	int before = usable_counters(&control), after;
 
 	run_race(&unpinned);
-	control = control_on(pmu, control.cpu);
+	control = working_event_on(pmu, control.cpu, THAT_IS_PINNED);
 	after = usable_counters(&control);
 	if (breached(after < before))
 		fail_unless_held(find_holders(pmu, ANY_INTERFERENCE), "the counters after the race",

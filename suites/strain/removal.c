@@ -13,10 +13,6 @@
 #include "present.h"
 #include "probes/binding.h"
 #include "probes/control.h"
-#include "workloads/workload.h"
-
-/* A driver may probe in the background. */
-#define PATIENCE_MS 3000
 
 static bool exists(const struct pmu *pmu)
 {
@@ -43,9 +39,9 @@ static void require_back(struct probe control, size_t pmus, const char *after)
 	const char *offender = str("the PMU after %s", after);
 	int error;
 
-	for (int waited_ms = 0; count_pmus() < pmus && waited_ms < PATIENCE_MS; waited_ms++)
-		sleep_us(1000);
-	require(count_pmus() >= pmus, offender, "it is back", "it is missing; reboot the machine");
+	/* A driver may probe in the background. */
+	require(wait_until(count_pmus() >= pmus, TIMEOUT_KERNEL), offender, "it is back",
+		"it is missing; reboot the machine");
 	if (!exists(control.pmu)) {
 		rule_note("the PMU came back under another name, and was not opened");
 		rule_end();
@@ -100,7 +96,7 @@ static void check_rebinds(const struct pmu *pmu)
 
 	if (access(str("%s/unbind", binding.driver), F_OK))
 		rule_skip("the driver does not allow unbinding");
-	control = running_control(as_it_is_now(pmu), -1);
+	control = working_event(as_it_is_now(pmu), THAT_RUNS);
 	/* Before, any event of the PMU would be left pointing at freed memory. */
 	if (!has_feature(pmu->machine, PMU_REMOVAL))
 		skip_if_held(pmu, ANY_INTERFERENCE);
@@ -131,7 +127,7 @@ static bool modprobe(const char *option, const char *module)
 static void check_reloads(const struct pmu *pmu)
 {
 	const char *module = find_module(pmu);
-	struct probe control = running_control(as_it_is_now(pmu), -1);
+	struct probe control = working_event(as_it_is_now(pmu), THAT_RUNS);
 	size_t pmus = count_pmus();
 
 	if (!modprobe("-D", module))

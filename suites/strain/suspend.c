@@ -40,20 +40,15 @@ static void set_alarms(void)
 static bool goes_on(struct sleeper *sleeper)
 {
 	const struct pmu *pmu = sleeper->probe.pmu;
-	struct reading first = counter_read(sleeper->fd);
+	struct reading reading = counter_read(sleeper->fd);
+	enum wait_end end;
 
 	if (counts_our_work(pmu))
 		pin_to_cpu(sleeper->probe.cpu);
-	for (int stimuli = 0; stimuli < STIMULI_FOR_A_COUNT; stimuli++) {
-		struct reading now = counter_read(sleeper->fd);
-
-		sleeper->count = now.count;
-		if (counts_our_work(pmu) ? now.count > first.count :
-					   now.time_running > first.time_running)
-			return true;
-		do_work(pmu);
-	}
-	return false;
+	end = await_progress(&sleeper->probe, sleeper->fd,
+			     counts_our_work(pmu) ? HAS_COUNTED : HAS_RUN, TIMEOUT_COUNT, &reading);
+	sleeper->count = reading.count;
+	return end == PROGRESSED;
 }
 
 /* CPU-wide, since a task's events leave the PMU when it is frozen. Others report one that is dead.

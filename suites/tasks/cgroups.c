@@ -3,30 +3,14 @@
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <mntent.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "engine/rule.h"
+#include "probes/lines.h"
 
 #define CONTROLLER "perf_event"
-
-/* The first line of @path that matches @glob, or NULL. */
-static const char *find_line(const char *path, const char *glob)
-{
-	FILE *file = fopen(path, "re");
-	const char *found = NULL;
-	char line[PATH_MAX];
-
-	while (file && !found && fgets(line, sizeof(line), file)) {
-		line[strcspn(line, "\n")] = '\0';
-		found = glob_matches(glob, line) ? str("%s", line) : NULL;
-	}
-	if (file)
-		fclose(file);
-	return found;
-}
 
 static const char *find_mount(bool is_version_1)
 {

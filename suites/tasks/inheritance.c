@@ -33,8 +33,10 @@ static void expect_successor(struct probe probe, enum successor successor, enum 
 	struct family family = start_family(probe, successor, feature);
 	uint64_t before;
 
-	(is_counted ? require_task_counts : require_task_uncounted)(&family.task, &family.probe,
-								    family.fd, offender);
+	if (is_counted)
+		require_task_counts(&family.task, &family.probe, family.fd, offender);
+	else
+		require_task_uncounted(&family.task, &family.probe, family.fd, offender);
 	before = pinned_read(&family.probe, family.fd).count;
 	end_task(&family.task);
 	require(pinned_read(&family.probe, family.fd).count >= before,
@@ -44,7 +46,7 @@ static void expect_successor(struct probe probe, enum successor successor, enum 
 
 static void check_inherit(const struct pmu *pmu)
 {
-	struct probe probe = counting_event(pmu);
+	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL);
 
 	expect_successor(probe, NEW_PROCESS, ALWAYS, false, "a child, without inherit");
 	probe.attr.inherit = 1;
@@ -54,23 +56,23 @@ static void check_inherit(const struct pmu *pmu)
 
 static void check_inherit_thread(const struct pmu *pmu)
 {
-	struct probe probe = counting_event(pmu);
+	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL);
 
 	probe.attr.inherit = 1;
-	probe_set_flag(&probe, INHERIT_THREAD);
+	probe.attr.inherit_thread = 1;
 	expect_successor(probe, NEW_THREAD, SYNCHRONOUS_SIGNALS, true, "a thread");
 	expect_successor(probe, NEW_PROCESS, SYNCHRONOUS_SIGNALS, false, "a child process");
 }
 
 static void check_steers_children(const struct pmu *pmu)
 {
-	struct probe probe = counting_event(pmu);
+	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL);
 	struct family family;
 	uint64_t before;
 
 	probe.attr.inherit = 1;
 	family = start_family(probe, NEW_PROCESS, ALWAYS);
-	if (!task_counts_within(&family.task, &family.probe, family.fd, STIMULI_FOR_A_COUNT))
+	if (!task_counts_within(&family.task, &family.probe, family.fd, TIMEOUT_COUNT))
 		rule_blame("tasks.inherit", pmu, "a child is not counted");
 	counter_disable(family.fd);
 	require_task_uncounted(&family.task, &family.probe, family.fd, "a child, after a disable");

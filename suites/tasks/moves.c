@@ -10,8 +10,6 @@
 
 /* Below our own. One that a killed run left behind is used again. */
 #define NAME "pmucheck"
-/* A task that has just answered still has to fall asleep. */
-#define TRIES 5
 
 static bool move(int cgroup, pid_t pid)
 {
@@ -24,8 +22,8 @@ static bool move(int cgroup, pid_t pid)
 
 static bool stands_still(const struct probe *probe, int fd)
 {
-	for (int try = 0; try < TRIES; try++)
-		if (!counts_within(probe, fd, STIMULI_IN_VAIN))
+	for (int try = 0; try < ATTEMPTS_AT_STILL_TASK; try++)
+		if (!counts_within(probe, fd, TIMEOUT_STILL))
 			return true;
 	return false;
 }
@@ -41,11 +39,11 @@ static const char *watch_move(struct probe probe, int cgroup, const struct task 
 	if (fd < 0)
 		return str("a new cgroup's event is %s; see tasks.cgroups", outcome_text(-fd));
 	counter_enable(fd);
-	if (breached(task_counts_within(task, &probe, fd, STIMULI_IN_VAIN)))
+	if (breached(task_counts_within(task, &probe, fd, TIMEOUT_STILL)))
 		rule_fail("an empty cgroup", "its event stands still", "it counts");
 	if (!move(cgroup, task->pid))
 		return "a task cannot be moved into a new cgroup from here";
-	if (!task_counts_within(task, &probe, fd, STIMULI_FOR_A_COUNT))
+	if (!task_counts_within(task, &probe, fd, TIMEOUT_COUNT))
 		rule_fail("a task that has moved into the cgroup", "it is counted", "it is not");
 	if (!stands_still(&probe, fd))
 		rule_fail("a task outside the cgroup, on the same CPU", "it is not counted",
@@ -56,7 +54,7 @@ static const char *watch_move(struct probe probe, int cgroup, const struct task 
 
 static void check_cgroup_moves(const struct pmu *pmu)
 {
-	struct probe probe = counting_event(pmu);
+	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL);
 	struct task task = start_task(pmu);
 	int own = find_cgroups().own;
 	const char *obstacle;

@@ -8,7 +8,8 @@
 
 static void check_migration(const struct pmu *pmu)
 {
-	struct probe tied = counting_event(pmu), roaming = sampling_event(pmu);
+	struct probe tied = working_event(pmu, THAT_COUNTS | AT_WILL),
+		     roaming = working_event(pmu, THAT_SAMPLES | AT_WILL);
 	struct cpuset cpus = cpus_to_visit(pmu);
 	int tied_fd, roaming_fd;
 	struct sample sample;
@@ -19,7 +20,7 @@ static void check_migration(const struct pmu *pmu)
 	keep_pmu_set_up(pmu);
 	/* A CPU whose control is dead has another rule to answer for it. */
 	for_each_cpu(cpu, &cpus) {
-		sampling_control(pmu, cpu);
+		working_event_on(pmu, cpu, THAT_SAMPLES);
 		rule_progress();
 	}
 	roaming.cpu = -1;
@@ -53,18 +54,18 @@ static struct probe for_cgroup(struct probe probe, int cgroup)
 }
 
 /* Others may be in the cgroup too, so only our own samples tell. */
-static bool samples_us(struct probe probe, int stimuli)
+static bool samples_us(struct probe probe, struct timeout timeout)
 {
 	struct sample sample;
 	struct ring *ring;
+	struct wait wait = { timeout, .probe = &probe };
 	bool found = false;
 	int fd;
 
 	fd = open_control(&probe);
-	ring = ring_map(fd);
+	wait.ring = ring = ring_map(fd);
 	counter_enable(fd);
-	while (!found && stimuli--) {
-		do_work(probe.pmu);
+	while (!found && wait_step(&wait)) {
 		while (ring_next_sample(ring, &probe.attr, &sample))
 			found |= sample.pid == (uint32_t)getpid();
 	}
@@ -77,7 +78,7 @@ static bool samples_us(struct probe probe, int stimuli)
 static void check_cgroups(const struct pmu *pmu)
 {
 	struct cgroups cgroups = find_cgroups();
-	struct probe own = for_cgroup(sampling_event(pmu), cgroups.own);
+	struct probe own = for_cgroup(working_event(pmu, THAT_SAMPLES | AT_WILL), cgroups.own);
 	struct probe other = for_cgroup(own, cgroups.other);
 	int error = probe_errno(&own);
 
@@ -85,12 +86,12 @@ static void check_cgroups(const struct pmu *pmu)
 		rule_skip("our cgroup does not have the perf_event controller");
 	if (error == EINVAL)
 		skip_without_controller();
-	require(samples_us(own, STIMULI_FOR_A_SAMPLE), "an event for our cgroup", "it samples us",
+	require(samples_us(own, TIMEOUT_SAMPLE), "an event for our cgroup", "it samples us",
 		"it does not");
 	if (cgroups.other < 0 || probe_errno(&other) == ENOENT)
 		rule_note("not checked: another cgroup's event, since no other has the controller");
 	else
-		require(!samples_us(other, 5 * STIMULI_IN_VAIN), "an event for another cgroup",
+		require(!samples_us(other, TIMEOUT_NO_SAMPLE), "an event for another cgroup",
 			"it does not sample us", "it does");
 }
 

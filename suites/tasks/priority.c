@@ -11,16 +11,18 @@ static bool is_in_error(int fd)
 
 static void check_pinned(const struct pmu *pmu)
 {
-	struct probe probe = counting_event(pmu), flexible = probe;
+	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL), flexible = probe;
 	int fds[MAX_EVENTS_AT_ONCE], last = 0;
 
 	flexible.attr.pinned = flexible.attr.disabled = probe.attr.disabled = 0;
 	/* It comes first, and must give way all the same. */
 	open_control(&flexible);
-	while (runs_within(fds[last] = open_control(&probe), STIMULI_FOR_A_COUNT) &&
-	       last < MAX_EVENTS_AT_ONCE - 1)
-		last++;
-	if (!last || runs_within(fds[last], STIMULI_FOR_A_COUNT))
+	for (;; last++) {
+		fds[last] = open_control(&probe);
+		if (!runs_within(fds[last], TIMEOUT_COUNT) || last == MAX_EVENTS_AT_ONCE - 1)
+			break;
+	}
+	if (!last || runs_within(fds[last], TIMEOUT_COUNT))
 		rule_skip("the PMU's counters cannot be filled; see the rule on multiplexing");
 	require(is_in_error(fds[last]), "a pinned event with no counter",
 		"read() gives end of file", "it gives a count");
@@ -35,7 +37,7 @@ static void check_pinned(const struct pmu *pmu)
 
 static void check_exclusive(const struct pmu *pmu)
 {
-	struct probe plain = counting_event(pmu), exclusive = plain;
+	struct probe plain = working_event(pmu, THAT_COUNTS | AT_WILL), exclusive = plain;
 	int first, second;
 
 	plain.attr.disabled = exclusive.attr.disabled = 0;

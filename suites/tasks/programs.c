@@ -5,11 +5,9 @@
 
 #include "probes/task.h"
 
-#define PATIENCE_MS 10000
-
 static void check_enable_on_exec(const struct pmu *pmu)
 {
-	struct probe probe = counting_event(pmu);
+	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL);
 	struct task task = start_task(pmu);
 	int plain, waiting;
 
@@ -28,21 +26,21 @@ static void check_enable_on_exec(const struct pmu *pmu)
 
 static void check_remove_on_exec(const struct pmu *pmu)
 {
-	struct probe probe = counting_event(pmu);
+	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL);
 	struct task task = start_task(pmu);
 	int plain, removed;
 
 	probe.pid = task.pid;
 	plain = open_control(&probe);
-	probe_set_flag(&probe, REMOVE_ON_EXEC);
+	probe.attr.remove_on_exec = 1;
 	removed = open_with_feature(&probe, SYNCHRONOUS_SIGNALS);
 	ring_map_as(plain, 0, PROT_READ);
 	ring_map_as(removed, 0, PROT_READ);
 	counter_enable(removed);
 	require_task_counts(&task, &probe, removed, "the task, before its exec");
 	exec_task(&task);
-	require(hangs_up(removed, PATIENCE_MS), "the event, after the exec", "it has left its task",
-		"it has not");
+	require(hangs_up(removed, WAKEUP_TIMEOUT_MS), "the event, after the exec",
+		"it has left its task", "it has not");
 	/* The kernel takes all events from a program that gains privileges. */
 	if (prctl(PR_GET_DUMPABLE, 0, 0, 0, 0) == 1)
 		require(!hangs_up(plain, 0), "an event without the flag", "it stays with its task",
@@ -52,7 +50,7 @@ static void check_remove_on_exec(const struct pmu *pmu)
 
 static void check_prctl(const struct pmu *pmu)
 {
-	struct probe probe = counting_event(pmu);
+	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL);
 	int fd = open_control(&probe);
 
 	prctl(PR_TASK_PERF_EVENTS_ENABLE, 0, 0, 0, 0);

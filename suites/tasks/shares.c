@@ -47,7 +47,7 @@ static NORETURN void take_turns(const struct pmu *pmu)
 
 static void check_inherit_stat(const struct pmu *pmu)
 {
-	struct probe probe = counting_event(pmu);
+	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL);
 	/* It keeps our own events out of the swap. Only inherited ones report at an exit. */
 	struct probe bystander = software_beside(&probe, PERF_COUNT_SW_DUMMY);
 	struct ring *ring;
@@ -79,8 +79,9 @@ static void check_inherit_stat(const struct pmu *pmu)
 
 static void check_inherit_group(const struct pmu *pmu)
 {
-	struct probe leader = counting_event(pmu), member;
+	struct probe leader = working_event(pmu, THAT_COUNTS | AT_WILL), member;
 	struct task task;
+	struct group group;
 	int sibling;
 
 	need_two_counters(&leader);
@@ -92,15 +93,14 @@ static void check_inherit_group(const struct pmu *pmu)
 	leader.attr.inherit = 1;
 	member = leader;
 	leader.attr.read_format |= PERF_FORMAT_GROUP;
-	member.attr.pinned = member.attr.disabled = 0;
-	member.group = open_control(&leader);
-	sibling = open_control(&member);
-	counter_enable(member.group);
+	group = open_group(&leader, STOPPED_LEADER, 1);
+	sibling = require_member(&group, &member);
+	counter_enable(group.leader);
 	for (int generation = 0; generation < 2; generation++) {
 		const char *who = generation ? "a grandchild" : "a child";
 
 		hand_on(&task, NEW_THREAD);
-		require_task_counts(&task, &leader, member.group, str("%s, in a group read", who));
+		require_task_counts(&task, &leader, group.leader, str("%s, in a group read", who));
 		require_task_counts(&task, &member, sibling, str("%s, by a sibling", who));
 	}
 	end_task(&task);

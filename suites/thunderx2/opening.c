@@ -8,7 +8,7 @@
 
 static void check_placement(const struct pmu *pmu)
 {
-	struct probe control = working_probe(pmu);
+	struct probe control = working_event(pmu, THAT_OPENS);
 
 	for_each_cpu(cpu, &pmu->machine->topology.online) {
 		struct cpuset placed = placed_on(&control, cpu);
@@ -22,7 +22,7 @@ static void check_placement(const struct pmu *pmu)
 
 static void check_code_range(const struct pmu *pmu)
 {
-	struct probe probe = working_probe(pmu);
+	struct probe probe = working_event(pmu, THAT_OPENS);
 	uint64_t limit = unit_of(pmu)->code_limit;
 
 	for (probe.attr.config = 0; probe.attr.config < limit; probe.attr.config++)
@@ -37,7 +37,7 @@ static void check_code_range(const struct pmu *pmu)
 
 static void check_format_usable(const struct pmu *pmu)
 {
-	struct probe probe = working_probe(pmu);
+	struct probe probe = working_event(pmu, THAT_OPENS);
 	const struct format *event = pmu_format(pmu, "event");
 
 	if (!event)
@@ -83,7 +83,7 @@ static void fill_group(const struct probe *control, bool with_software)
 
 static void check_counters(const struct pmu *pmu)
 {
-	struct probe control = working_probe(pmu);
+	struct probe control = working_event(pmu, THAT_OPENS);
 
 	fill_group(&control, false);
 	fill_group(&control, true);

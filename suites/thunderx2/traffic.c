@@ -21,7 +21,7 @@ static bool counts_traffic(int fd)
 static void check_keeps_counting(const struct pmu *pmu)
 {
 	const struct unit *unit = unit_of(pmu);
-	struct probe probe = working_probe(pmu);
+	struct probe probe = working_event(pmu, THAT_OPENS);
 	int first, second;
 
 	if (unit == &units[CCPI2] && !options.disruptive)

@@ -38,7 +38,7 @@ static bool expect_harmless(struct registers registers, const struct probe *prob
 static void check_refusal_is_harmless(const struct pmu *pmu)
 {
 	struct registers registers = map_registers(pmu);
-	struct probe control = running_control(pmu, -1), probe;
+	struct probe control = working_event(pmu, THAT_RUNS), probe;
 	uint32_t *before = rule_alloc(registers.size);
 	bool refused = false;
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What a shared PMU must refuse at open. */
-#include "probes/expect.h"
+#include "probes/control.h"
 #include "probes/registers.h"
 
 #define TX2_DOC "Documentation/admin-guide/perf/thunderx2-pmu.rst"
@@ -18,7 +18,7 @@ static struct probe control(const struct pmu *pmu)
 {
 	if (has_quirk(pmu, LAX) || may_be_per_cpu(pmu))
 		rule_only_warn();
-	return working_probe(pmu);
+	return working_event(pmu, THAT_OPENS);
 }
 
 static void refuses_sampling(const struct pmu *pmu)
@@ -90,7 +90,7 @@ static bool is_unclassified(const struct pmu *pmu)
 
 static void declares_itself(const struct pmu *pmu)
 {
-	struct probe probe = working_probe(pmu);
+	struct probe probe = working_event(pmu, THAT_OPENS);
 	int error;
 
 	probe.pid = 0;

@@ -54,7 +54,7 @@ static struct probe with_flag(struct probe probe, const struct format *flag)
 
 static void check_flagged_pair_runs(const struct pmu *pmu)
 {
-	struct probe plain = running_control(pmu, -1);
+	struct probe plain = working_event(pmu, THAT_RUNS);
 	int tried = 0;
 
 	if (try_to_run(plain, &plain) != RUNS)
@@ -119,7 +119,7 @@ static void expect_not_stuck(struct probe probe, bool has_run_before, const char
 
 static void check_filters_run(const struct pmu *pmu)
 {
-	struct probe plain = running_control(pmu, -1), all = plain;
+	struct probe plain = working_event(pmu, THAT_RUNS), all = plain;
 
 	if (try_to_run(plain, NULL) != RUNS)
 		rule_blame("uncore.opens-enabled", pmu, "events that start enabled are refused");
@@ -155,7 +155,7 @@ static bool is_advertised(const struct pmu *pmu, struct field field, uint64_t co
 static void check_unlisted_code_runs(const struct pmu *pmu)
 {
 	struct field field = pmu_format(pmu, "event")->field;
-	struct probe control = running_control(pmu, -1), probe;
+	struct probe control = working_event(pmu, THAT_RUNS), probe;
 	int before = usable_counters(&control), after;
 	uint64_t code = 0;
 
@@ -168,6 +168,8 @@ static void check_unlisted_code_runs(const struct pmu *pmu)
 	if (!breached(try_to_run(probe, NULL) == STUCK))
 		return;
 	after = usable_counters(&control);
+	if (after < before)
+		rule_measure("lost-counters", before - after);
 	report_stuck(
 		pmu, after < before, "the lowest code that sysfs does not list",
 		str("%s opened, but cannot be scheduled; %d counters were usable, and now %d are",
