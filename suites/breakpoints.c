@@ -71,12 +71,12 @@ static void check_watchpoints(const struct pmu *pmu)
 	struct probe both = watchpoint(pmu, HW_BREAKPOINT_RW, &watched.word);
 	int fd = start(&writes, "a watchpoint");
 
-	require_number("a watchpoint for writes", TIMES, count_accesses(fd));
+	require_equal("a watchpoint for writes", TIMES, count_accesses(fd));
 	counter_disable(fd);
-	require_number("a disabled watchpoint", 0, count_accesses(fd));
+	require_equal("a disabled watchpoint", 0, count_accesses(fd));
 	probe_close(fd);
-	require_number("a watchpoint for reads and writes", 3 * TIMES,
-		       count_accesses(start(&both, "a watchpoint for reads")));
+	require_equal("a watchpoint for reads and writes", 3 * TIMES,
+		      count_accesses(start(&both, "a watchpoint for reads")));
 }
 
 static void check_instructions(const struct pmu *pmu)
@@ -89,7 +89,7 @@ static void check_instructions(const struct pmu *pmu)
 
 	for (int i = 0; i < TIMES; i++)
 		call();
-	require_number("a breakpoint on a function", TIMES, counter_read(fd).count);
+	require_equal("a breakpoint on a function", TIMES, counter_read(fd).count);
 }
 
 static void check_moves(const struct pmu *pmu)
@@ -103,10 +103,9 @@ static void check_moves(const struct pmu *pmu)
 		int error = errno;
 
 		need_feature(pmu, MODIFIED_BREAKPOINTS);
-		require(false, "PERF_EVENT_IOC_MODIFY_ATTRIBUTES", "it succeeds",
-			outcome_text(error));
+		require_call("PERF_EVENT_IOC_MODIFY_ATTRIBUTES", 0, error);
 	}
-	require_number("a watchpoint that has been moved", 4 * TIMES, count_accesses(fd));
+	require_equal("a watchpoint that has been moved", 4 * TIMES, count_accesses(fd));
 }
 
 static bool is_breakpoint_pmu(const struct pmu *pmu)

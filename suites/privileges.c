@@ -34,7 +34,7 @@ static int errno_holding(const struct probe *probe, cap_value_t capability)
 	if (child < 0 || waitpid(child, &status, 0) < 0)
 		rule_skip("no child process can be started; see ulimit -u");
 	if (!WIFEXITED(status)) {
-		rule_fail(probe_text(probe), "an answer", "the caller was killed");
+		rule_breach(probe_text(probe), "an answer", "the caller was killed");
 		rule_end();
 	}
 	if (WEXITSTATUS(status) == CANNOT_DROP)
@@ -42,7 +42,7 @@ static int errno_holding(const struct probe *probe, cap_value_t capability)
 	return WEXITSTATUS(status);
 }
 
-static const char *holder_text(cap_value_t capability, int level)
+static const char *credentials_text(cap_value_t capability, int level)
 {
 	return str("%s at paranoid %d",
 		   capability == NO_CAPABILITY ? "no capability" :
@@ -58,7 +58,7 @@ static bool judge(const struct probe *probe, enum access access, cap_value_t cap
 	bool allowed = open_to_all || capability != NO_CAPABILITY;
 	bool forbidden = capability == NO_CAPABILITY && !open_to_all &&
 			 (access != ACCESS_OWN_TASK || level <= HIGHEST_MAINLINE_LEVEL);
-	int error;
+	int error, wanted = 0;
 
 	if (level > HIGHEST_MAINLINE_LEVEL && capability != CAP_SYS_ADMIN)
 		allowed = false;
@@ -68,9 +68,10 @@ static bool judge(const struct probe *probe, enum access access, cap_value_t cap
 	if (!allowed && !forbidden)
 		return false;
 	error = errno_holding(probe, capability);
-	if (breached(allowed ? error : error != EACCES && error != EPERM))
-		rule_fail(str("%s with %s", probe_text(probe), holder_text(capability, level)),
-			  allowed ? "it opens" : "refused with EACCES", outcome_text(error));
+	if (!allowed)
+		wanted = error == EPERM ? EPERM : EACCES;
+	expect_open(str("%s with %s", probe_text(probe), credentials_text(capability, level)),
+		    wanted, error);
 	return true;
 }
 

@@ -150,29 +150,25 @@ const struct hardware_counter *counter_behind(const struct bench *bench,
 
 static void judge_count(const struct bench_event *event, uint64_t count, const char *when)
 {
-	if (!breached(count != event->expected))
-		return;
-	rule_fail(str("%s %s", event_text(&event->probe), when),
-		  str("a count of %" PRIu64, event->expected),
-		  str("%" PRIu64 "%s", count,
-		      event->is_running && !is_counting(event->counter) ?
-			      "; its counter is stopped" :
-			      ""));
-	rule_end();
+	require_equal(str("%s %s", event_text(&event->probe), when), event->expected, count,
+		      .expected = str("a count of %" PRIu64, event->expected),
+		      .leniency.why = event->is_running && !is_counting(event->counter) ?
+					      "its counter is stopped" :
+					      NULL);
 }
 
-void expect_count(const struct bench_event *event, const char *when)
+void(expect_count)(const struct bench_event *event, const char *when)
 {
 	judge_count(event, pinned_read(&event->probe, event->fd).count, when);
 }
 
-void expect_counts(const struct bench *bench, const char *when)
+void(expect_counts)(const struct bench *bench, const char *when)
 {
 	for_each(event, bench->events, bench->nr_events)
 		expect_count(event, when);
 }
 
-void follow_counters(struct bench *bench, const char *when)
+void(follow_counters)(struct bench *bench, const char *when)
 {
 	expect_counts(bench, when);
 	move_counters(bench);
@@ -187,11 +183,11 @@ void follow_counters(struct bench *bench, const char *when)
 		}
 		judge_count(event, count, when);
 		for_each(other, bench->events, event - bench->events)
-			if (event->is_running && other->is_running && other->counter == counter) {
-				rule_fail(str("%s %s", event_text(&event->probe), when),
-					  "a counter of its own",
-					  str("it shares that of %s", event_text(&other->probe)));
-				rule_end();
-			}
+			if (event->is_running && other->is_running)
+				require_that(
+					other->counter != counter,
+					str("%s %s", event_text(&event->probe), when),
+					"a counter of its own",
+					str("it shares that of %s", event_text(&other->probe)));
 	}
 }

@@ -59,4 +59,9 @@ void expect_counts(const struct bench *bench, const char *when);
  */
 void follow_counters(struct bench *bench, const char *when);
 
+/* Their findings also name the line that called them. */
+#define expect_count(...) FROM_HERE(expect_count(__VA_ARGS__))
+#define expect_counts(...) FROM_HERE(expect_counts(__VA_ARGS__))
+#define follow_counters(...) FROM_HERE(follow_counters(__VA_ARGS__))
+
 #endif

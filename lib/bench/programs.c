@@ -12,19 +12,20 @@ static void expect_started(const struct hardware_counter *counter, const struct 
 
 	if (!is_described(counter))
 		return;
-	require(code == due, event_text(probe), str("its counter has the code %#x", due),
-		str("it has %#x", code));
+	end_unless(expect_hex(event_text(probe), due, code,
+			      .expected = str("its counter has the code %#x", due),
+			      .seen = str("it has %#x", code)));
 	/* Where the code is the switch, code 0 counts nothing. */
 	if (code || counter->block->enable.width <= 1)
-		require(is_counting(counter), event_text(probe), "its counter is enabled",
-			"it is stopped");
+		require_that(is_counting(counter), event_text(probe), "its counter is enabled",
+			     "it is stopped");
 }
 
 static void expect_stopped(const struct hardware_counter *counter, const struct probe *probe)
 {
 	if (counter->block->enable.width)
-		require(!is_on(counter, counter->block->enable), event_text(probe),
-			"its counter stops with it", "it runs on");
+		require_that(!is_on(counter, counter->block->enable), event_text(probe),
+			     "its counter stops with it", "it runs on");
 }
 
 static const struct hardware_counter *counter_of(const struct tested_events *tested, int fd)
@@ -56,11 +57,10 @@ struct setting {
 /* This much needs no manual: on one counter, two events cannot be set up alike. */
 static void expect_different(const struct setting *one, const struct setting *other, size_t size)
 {
-	if (one->counter == other->counter && breached(!memcmp(one->words, other->words, size)))
-		(is_described(one->counter) ? rule_fail : rule_warn)(
-			event_text(one->probe),
-			str("registers that tell it from %s", event_text(other->probe)),
-			"the same ones");
+	if (one->counter == other->counter)
+		expect_that(memcmp(one->words, other->words, size), event_text(one->probe),
+			    str("registers that tell it from %s", event_text(other->probe)),
+			    "the same ones", .warns = !is_described(one->counter));
 }
 
 static void program_each_event(const struct bench *bench)

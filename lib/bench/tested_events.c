@@ -131,8 +131,8 @@ static int try_to_choose(struct tested_events *tested, const struct probe *probe
 	rule_progress();
 	scale = discover_counter(fd, &counter);
 	flaw = flaw_of(tested, probe, &counter, scale);
-	if (kind == REPORT_STRAYS && breached(flaw.seen))
-		rule_fail(event_text(probe), flaw.expected, flaw.seen);
+	if (kind == REPORT_STRAYS)
+		expect_that(!flaw.seen, event_text(probe), flaw.expected, flaw.seen);
 	if (flaw.seen || is_taken(tested, &counter)) {
 		probe_close(fd);
 		return -1;
@@ -182,10 +182,8 @@ static void expect_all_reached(const struct tested_events *tested,
 	for (int index = 0; index < block->count; index++)
 		if (!is_reached(tested, block, block->first_number + index))
 			missed = str("%s %d", missed, block->first_number + index);
-	if (breached(*missed))
-		rule_fail(str("the counters from %#x", block->offset),
-			  str("events reach all %d", block->count),
-			  str("none follows number%s", missed));
+	expect_that(!*missed, str("the counters from %#x", block->offset),
+		    str("events reach all %d", block->count), str("none follows number%s", missed));
 }
 
 struct tested_events *choose_tested_events(const struct probe *control, enum event_choice kind)

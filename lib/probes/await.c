@@ -24,18 +24,20 @@ bool runs_within(int fd, struct timeout timeout)
 	return reading.time_running;
 }
 
-void require_counting(const struct probe *probe, int fd, const char *offender)
+void(require_counting)(const struct probe *probe, int fd, const char *offender)
 {
-	require(counts_within(probe, fd, TIMEOUT_COUNT), offender, "it counts", "it stands still");
+	require_that(counts_within(probe, fd, TIMEOUT_COUNT), offender, "it counts",
+		     "it stands still");
 }
 
-void require_still(const struct probe *probe, int fd, const char *offender)
+void(require_still)(const struct probe *probe, int fd, const char *offender)
 {
-	require(!counts_within(probe, fd, TIMEOUT_STILL), offender, "it stands still", "it counts");
+	require_that(!counts_within(probe, fd, TIMEOUT_STILL), offender, "it stands still",
+		     "it counts");
 }
 
-void require_sample(const struct probe *probe, int fd, struct ring *ring, struct sample *sample,
-		    const char *offender)
+void(require_sample)(const struct probe *probe, int fd, struct ring *ring, struct sample *sample,
+		     const char *offender)
 {
 	bool came = wait_until(ring_next_sample(ring, &probe->attr, sample), TIMEOUT_SAMPLE,
 			       .probe = probe, .ring = ring);
@@ -43,5 +45,5 @@ void require_sample(const struct probe *probe, int fd, struct ring *ring, struct
 	/* It may only have lost its counter. */
 	if (!came)
 		pinned_read(probe, fd);
-	require(came, offender, "a sample", "none comes");
+	require_that(came, offender, "a sample", "none comes");
 }

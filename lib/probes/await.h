@@ -19,4 +19,9 @@ void require_still(const struct probe *probe, int fd, const char *offender);
 void require_sample(const struct probe *probe, int fd, struct ring *ring, struct sample *sample,
 		    const char *offender);
 
+/* Their findings also name the line that called them. */
+#define require_counting(...) FROM_HERE(require_counting(__VA_ARGS__))
+#define require_still(...) FROM_HERE(require_still(__VA_ARGS__))
+#define require_sample(...) FROM_HERE(require_sample(__VA_ARGS__))
+
 #endif

@@ -27,12 +27,13 @@ bool format_is(const struct pmu *pmu, const char *name, const char *bits)
 	       format->field.mask == field.mask;
 }
 
-void expect_format_is(const struct pmu *pmu, const char *name, const char *bits)
+void(expect_format_is)(const struct pmu *pmu, const char *name, const char *bits)
 {
 	const char *file = str("format/%s", name);
 
-	if (breached(!format_is(pmu, name, bits)) && (pmu_file(pmu, file) || !may_be_left_out(pmu)))
-		rule_fail(file, bits, quoted(pmu_file(pmu, file)));
+	if (!evidence(format_is(pmu, name, bits)))
+		expect_text(file, bits, pmu_file(pmu, file), .expected = bits,
+			    .excused = !pmu_file(pmu, file) && may_be_left_out(pmu));
 }
 
 bool may_lack_part_of(const struct pmu *pmu, const struct event *event)
@@ -46,9 +47,10 @@ bool may_lack_part_of(const struct pmu *pmu, const struct event *event)
 	return !event && may_be_left_out(pmu);
 }
 
-void expect_event_code(const struct pmu *pmu, const char *name, uint64_t code)
+void(expect_event_code)(const struct pmu *pmu, const char *name, uint64_t code)
 {
 	const struct event *event = pmu_event(pmu, name);
+	const char *expected = str("event 0x%" PRIx64, code);
 	const char *seen = quoted(event ? event->terms : NULL);
 	uint64_t config;
 	bool is_code = event && event_config(pmu, event, &config);
@@ -57,8 +59,11 @@ void expect_event_code(const struct pmu *pmu, const char *name, uint64_t code)
 		return;
 	if (event && !is_code)
 		seen = str("%s, which the formats do not make into a code", seen);
-	if (breached(!is_code || config != code))
-		rule_fail(str("events/%s", name), str("event 0x%" PRIx64, code), seen);
+	if (is_code)
+		expect_hex(str("events/%s", name), code, config, .expected = expected,
+			   .seen = seen);
+	else
+		expect_that(false, str("events/%s", name), expected, seen);
 }
 
 void expect_one_owner_each(const struct pmu *pmu, enum domain domain)
@@ -74,15 +79,15 @@ void expect_one_owner_each(const struct pmu *pmu, enum domain domain)
 	for_each_cpu(cpu, &topology->online) {
 		struct cpuset members, named;
 
-		if (leaders[cpu] != cpu || !breached(owner_count[cpu] != 1) ||
-		    (!owner_count[cpu] && has_quirk(pmu, SPARSE)))
+		if (leaders[cpu] != cpu)
 			continue;
 		members = topology_peers(topology, domain, cpu);
 		named = cpuset_and(&members, &owners);
-		rule_fail("cpumask",
-			  str("one CPU of the %s with CPUs %s", domain_name(domain),
-			      cpus_text(&members)),
-			  cpus_text(&named));
+		expect_equal("cpumask", 1, owner_count[cpu],
+			     .expected = str("one CPU of the %s with CPUs %s", domain_name(domain),
+					     cpus_text(&members)),
+			     .seen = cpus_text(&named),
+			     .excused = !owner_count[cpu] && has_quirk(pmu, SPARSE));
 	}
 }
 

@@ -22,4 +22,8 @@ struct cpuset placed_on(const struct probe *control, int cpu);
 /* may_be_left_out(), if @event is NULL or lacks a format. */
 bool may_lack_part_of(const struct pmu *pmu, const struct event *event);
 
+/* Their findings also name the line that called them. */
+#define expect_format_is(...) FROM_HERE(expect_format_is(__VA_ARGS__))
+#define expect_event_code(...) FROM_HERE(expect_event_code(__VA_ARGS__))
+
 #endif

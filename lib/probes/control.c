@@ -149,11 +149,12 @@ void end_without_counter(const struct probe *probe, int fd, struct missing_count
 		counter_enable(fd);
 	is_back = fd < 0 ? probe_runs(probe) : is_scheduled(fd);
 	if (is_back && !options.exclusive)
-		rule_warn(probe_text(probe), "it keeps its counter",
-			  "it lost it for a moment; another user may have come and gone");
+		rule_breach(probe_text(probe), "it keeps its counter",
+			    "it lost it for a moment; another user may have come and gone",
+			    .warns = true);
 	else
-		rule_fail(probe_text(probe), "it gets a counter, since nobody else holds one",
-			  "it opened, but cannot be scheduled");
+		rule_breach(probe_text(probe), "it gets a counter, since nobody else holds one",
+			    "it opened, but cannot be scheduled");
 	rule_end();
 }
 

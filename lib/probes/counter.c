@@ -20,8 +20,8 @@ bool counter_try_read_as(int fd, uint64_t read_format, struct reading *reading)
 			  size ? (int64_t)reading->count : 0);
 		return size;
 	}
-	rule_fail("read()", "what read_format asks for",
-		  size < 0 ? outcome_text(errno) : str("%zd bytes", size));
+	if (expect_call("read()", 0, size < 0 ? errno : 0))
+		rule_breach("read()", "what read_format asks for", str("%zd bytes", size));
 	rule_end();
 }
 
@@ -35,8 +35,8 @@ struct reading counter_read(int fd)
 	struct reading reading;
 
 	if (!counter_try_read(fd, &reading)) {
-		rule_fail("read()", "a count and two times",
-			  "end of file: the event is in the error state");
+		rule_breach("read()", "a count and two times",
+			    "end of file: the event is in the error state");
 		rule_end();
 	}
 	return reading;
@@ -62,10 +62,9 @@ void counter_steer_named(int fd, unsigned long request, unsigned long argument, 
 	if (request == PERF_EVENT_IOC_ENABLE || request == PERF_EVENT_IOC_RESET)
 		trace_add(request == PERF_EVENT_IOC_ENABLE ? STEP_ENABLE : STEP_RESET, fd,
 			  (int64_t)argument, 0);
-	if (ioctl(fd, request, argument)) {
-		rule_fail(name, "it succeeds", outcome_text(errno));
-		rule_end();
-	}
+	/* Its success is no evidence. */
+	if (ioctl(fd, request, argument))
+		require_call(name, 0, errno);
 	if (request == PERF_EVENT_IOC_DISABLE)
 		trace_add(STEP_DISABLE, fd, (int64_t)argument, 0);
 }

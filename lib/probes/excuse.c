@@ -96,13 +96,9 @@ bool hypervisor_decides(const struct pmu *pmu)
 	return is_core_pmu(pmu);
 }
 
-void report_missing_event(const struct pmu *pmu, const char *offender, const char *expected,
-			  const char *seen)
+struct leniency if_guest(const struct pmu *pmu)
 {
-	if (!hypervisor_decides(pmu)) {
-		rule_fail(offender, expected, seen);
-		return;
-	}
-	rule_note_once("in a guest, the hypervisor decides which events exist");
-	rule_warn(offender, expected, seen);
+	if (hypervisor_decides(pmu))
+		rule_note_once("in a guest, the hypervisor decides which events exist");
+	return (struct leniency){ .warns = hypervisor_decides(pmu) };
 }

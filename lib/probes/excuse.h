@@ -13,9 +13,7 @@ void skip_if_excused(const struct probe *probe, int error);
 bool lacks_mode_filter(const struct probe *probe, int error);
 /* Whether this is a guest's core PMU, of which the hypervisor may keep counters or events. */
 bool hypervisor_decides(const struct pmu *pmu);
-/* For an event, other than the control, that is refused or silent: it fails, or in a guest warns.
- */
-void report_missing_event(const struct pmu *pmu, const char *offender, const char *expected,
-			  const char *seen);
+/* For an event, other than the control, that is refused or silent: in a guest it only warns. */
+struct leniency if_guest(const struct pmu *pmu);
 
 #endif

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "expect.h"
 
-#include <inttypes.h>
-
 #include "excuse.h"
 
 bool must_open(const struct pmu *pmu)
@@ -45,7 +43,7 @@ static void blame_refusal(const struct probe *probe)
 		rule_blame("sampling.overflows", pmu, "sampling events are refused");
 }
 
-int open_control(const struct probe *probe)
+int(open_control)(const struct probe *probe)
 {
 	int fd = probe_open(probe);
 
@@ -58,55 +56,43 @@ int open_control(const struct probe *probe)
 			  probe->pmu->machine->identity.lacks_sscofpmf ?
 				  "; the CPU lacks the Sscofpmf extension" :
 				  "");
-	rule_fail(probe_text(probe), "it opens, since a plain event of the PMU does",
-		  outcome_text(-fd));
+	expect_open(probe_text(probe), 0, -fd,
+		    .expected = "it opens, since a plain event of the PMU does");
 	rule_end();
 }
 
-int open_with_feature(const struct probe *probe, enum feature feature)
+int(open_with_feature)(const struct probe *probe, enum feature feature)
 {
 	if (probe_errno(probe))
 		need_feature(probe->pmu, feature);
 	return open_control(probe);
 }
 
-void require(bool holds, const char *offender, const char *expected, const char *seen)
-{
-	if (!breached(!holds))
-		return;
-	rule_fail(offender, expected, seen);
-	rule_end();
-}
-
-void require_number(const char *offender, uint64_t expected, uint64_t seen)
-{
-	if (breached(seen != expected))
-		require(false, offender, str("%" PRIu64, expected), str("%" PRIu64, seen));
-}
-
-int expect_opens(const struct probe *probe)
+int(expect_opens)(const struct probe *probe)
 {
 	int fd = probe_open(probe);
+	int error = fd < 0 ? -fd : 0;
 
-	if (!breached(fd < 0))
-		return fd;
-	skip_if_excused(probe, -fd);
-	rule_fail(probe_text(probe), "it opens", outcome_text(-fd));
-	return -1;
+	skip_if_excused(probe, error);
+	return expect_open(probe_text(probe), 0, error) ? fd : -1;
 }
 
-bool expect_refused_with(const struct probe *probe, const int *errors, bool errno_matters)
+static const char *refusals_text(const int *errors)
 {
-	const char *expected = "refused with";
-	int error = probe_errno(probe);
+	const char *text = outcome_text(*errors);
+
+	while (*++errors)
+		text = str("%s or %s", text, errno_name(*errors));
+	return text;
+}
+
+bool(expect_refused_with)(const struct probe *probe, const int *errors, bool errno_matters)
+{
+	int error = probe_errno(probe), wanted = *errors;
 
 	for (const int *allowed = errors; *allowed; allowed++)
-		if (!breached(error != *allowed))
-			return true;
-	for (const int *allowed = errors; *allowed; allowed++)
-		expected = str("%s%s %s", expected, allowed == errors ? "" : " or",
-			       errno_name(*allowed));
-	(error && !errno_matters ? rule_warn : rule_fail)(probe_text(probe), expected,
-							  outcome_text(error));
-	return false;
+		if (error == *allowed)
+			wanted = error;
+	return expect_open(probe_text(probe), wanted, error, .expected = refusals_text(errors),
+			   .warns = error && !errno_matters);
 }

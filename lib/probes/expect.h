@@ -17,9 +17,6 @@ int open_control(const struct probe *probe);
 
 /* The same for one that needs @feature, which an old kernel may lack. */
 int open_with_feature(const struct probe *probe, enum feature feature);
-/* Evidence. Unless it @holds, this fails and ends the rule. */
-void require(bool holds, const char *offender, const char *expected, const char *seen);
-void require_number(const char *offender, uint64_t expected, uint64_t seen);
 
 /* Fails the rule, and returns -1, unless this opens. */
 int expect_opens(const struct probe *probe);
@@ -29,5 +26,11 @@ int expect_opens(const struct probe *probe);
 #define expect_refused_somehow(probe, ...) \
 	expect_refused_with(probe, (const int[]){ __VA_ARGS__, 0 }, false)
 bool expect_refused_with(const struct probe *probe, const int *errors, bool errno_matters);
+
+/* Their findings also name the line that called them. */
+#define open_control(...) FROM_HERE(open_control(__VA_ARGS__))
+#define open_with_feature(...) FROM_HERE(open_with_feature(__VA_ARGS__))
+#define expect_opens(...) FROM_HERE(expect_opens(__VA_ARGS__))
+#define expect_refused_with(...) FROM_HERE(expect_refused_with(__VA_ARGS__))
 
 #endif

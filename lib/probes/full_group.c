@@ -35,13 +35,12 @@ struct full_group open_full_group(const struct probe *probe, int size, int sampl
 		full.group.member.attr.sample_period = index == sampler ? CONTROL_PERIOD : 0;
 		extend_group(&full.group, index + 1);
 	}
-	if (full.group.refusal) {
-		rule_fail(group_text(full.group.size + 1, HARDWARE_LEADER),
-			  str("it opens, as one of %d did before", size),
-			  str("%s is %s", probe_text(&full.group.member),
-			      outcome_text(full.group.refusal)));
-		rule_end();
-	}
+	if (full.group.refusal)
+		require_open(group_text(full.group.size + 1, HARDWARE_LEADER), 0,
+			     full.group.refusal,
+			     .expected = str("it opens, as one of %d did before", size),
+			     .seen = str("%s is %s", probe_text(&full.group.member),
+					 outcome_text(full.group.refusal)));
 	if (sampler != NO_SAMPLER)
 		full.ring = ring_map(full.group.fds[sampler]);
 	counter_enable(full.group.leader);
@@ -241,24 +240,22 @@ const char *counter_text(int index, int cpu)
 }
 
 void expect_counters_alike(const struct counter_comparison *comparison, int size, int cpu,
-			   const char *what,
-			   void (*report)(const char *, const char *, const char *))
+			   const char *what, bool only_warns)
 {
+	/* The measurement is of the first wrong counter, or else of the last. */
 	static bool has_kept_a_wrong_one;
 
 	for (int index = 0; index < size; index++) {
 		uint64_t count = comparison->counts[index], usual = comparison->usual[index];
-		bool is_wrong = breached(comparison->wrong >> index & 1);
+		uint64_t slack = usual / ALIKE_COUNTERS_PART;
 
-		if (!has_kept_a_wrong_one && (is_wrong || index == size - 1))
-			out_of_bounds("count", count, usual - usual / ALIKE_COUNTERS_PART ?: 1,
-				      usual ? usual + usual / ALIKE_COUNTERS_PART : UINT64_MAX);
-		has_kept_a_wrong_one |= is_wrong;
-		if (is_wrong)
-			report(counter_text(index, cpu),
-			       str("all %d members of a group count alike: %s", size, what),
-			       usual ? str("%" PRIu64 ", where others counted %" PRIu64, count,
-					   usual) :
-				       "0, like all the others");
+		has_kept_a_wrong_one |= !expect_measured(
+			has_kept_a_wrong_one ? NULL : "count", counter_text(index, cpu), count,
+			usual - slack ?: 1, usual ? usual + slack : UINT64_MAX,
+			.expected = str("all %d members of a group count alike: %s", size, what),
+			.seen = usual ? str("%" PRIu64 ", where others counted %" PRIu64, count,
+					    usual) :
+					"0, like all the others",
+			.warns = only_warns);
 	}
 }

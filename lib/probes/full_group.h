@@ -47,9 +47,8 @@ void need_sound_interrupts(const struct probe *probe, int size);
 
 /* "counter 4 on CPU 1" */
 const char *counter_text(int index, int cpu);
-/* Gives each wrong member to rule_fail() or rule_warn(). @what is "cycles in user mode" or so. */
+/* A finding for each wrong member. @what is "cycles in user mode" or so. */
 void expect_counters_alike(const struct counter_comparison *comparison, int size, int cpu,
-			   const char *what,
-			   void (*report)(const char *, const char *, const char *));
+			   const char *what, bool only_warns);
 
 #endif

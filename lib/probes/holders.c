@@ -154,13 +154,11 @@ void skip_if_held(const struct pmu *pmu, struct missing_counters missing)
 		rule_skip("too few counters are free; %s may hold them", holders.who);
 }
 
-void fail_unless_held(struct holders holders, const char *offender, const char *expected,
-		      const char *seen)
+struct leniency if_held(struct holders holders)
 {
-	if (holders.certainty == NOBODY_HOLDS)
-		rule_fail(offender, expected, seen);
-	else if (holders.certainty == MAY_HOLD)
-		rule_warn(offender, expected,
-			  str("%s; %s may be the cause, and with --exclusive this fails", seen,
-			      holders.who));
+	if (holders.certainty != MAY_HOLD)
+		return (struct leniency){ .excused = holders.certainty == HOLDS };
+	return (struct leniency){ .warns = true,
+				  .why = str("%s may be the cause, and with --exclusive this fails",
+					     holders.who) };
 }

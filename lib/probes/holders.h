@@ -25,7 +25,6 @@ struct holders find_holders(const struct pmu *pmu, struct missing_counters missi
 /* For a rule that merely needs counters: skips it unless nobody else can hold them. */
 void skip_if_held(const struct pmu *pmu, struct missing_counters missing);
 /* For a rule about them: a failure, or in doubt a warning. Records nothing if they are held. */
-void fail_unless_held(struct holders holders, const char *offender, const char *expected,
-		      const char *seen);
+struct leniency if_held(struct holders holders);
 
 #endif

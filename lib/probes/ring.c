@@ -37,10 +37,8 @@ struct ring *ring_map_as(int fd, size_t pages, int protection)
 	if (ring->page == MAP_FAILED && errno == EPERM && !is_privileged(CAP_IPC_LOCK))
 		rule_skip("no locked memory for a sample buffer; raise kernel.perf_event_mlock_kb "
 			  "or ulimit -l");
-	if (ring->page == MAP_FAILED) {
-		rule_fail("mmap()", "a sample buffer", outcome_text(errno));
-		rule_end();
-	}
+	if (ring->page == MAP_FAILED)
+		require_call("mmap()", 0, errno, .expected = "a sample buffer");
 	ring->data = (const char *)ring->page + page_size;
 	return ring;
 }
@@ -62,8 +60,8 @@ const struct perf_event_header *ring_record_at(const struct ring *ring, uint64_t
 
 	if (left > ring->size || record->size < sizeof(*record) || record->size % 8 ||
 	    record->size > left) {
-		rule_fail("sample buffer", "whole records, each a multiple of 8 bytes",
-			  str("a record of %u bytes, with %" PRIu64 " left", record->size, left));
+		rule_breach("sample buffer", "whole records, each a multiple of 8 bytes",
+			    str("a record of %u bytes, with %" PRIu64 " left", record->size, left));
 		rule_end();
 	}
 	if (record->size <= before_wrap)
@@ -97,16 +95,15 @@ const struct perf_event_header *ring_next_of(struct ring *ring, uint32_t type)
 	return record;
 }
 
-const void *ring_require(struct ring *ring, uint32_t type, size_t least, const char *offender)
+const void *(ring_require)(struct ring *ring, uint32_t type, size_t least, const char *offender)
 {
 	const struct perf_event_header *record = ring_next_of(ring, type);
 
 	if (!record)
 		rule_measure("missing-records", 1);
-	if (!breached(!record || record->size < least))
-		return record;
-	rule_fail(offender, "one comes, and is whole", record ? "it is too short" : "none does");
-	rule_end();
+	require_that(record && record->size >= least, offender, "one comes, and is whole",
+		     record ? "it is too short" : "none does");
+	return record;
 }
 
 void expect_sample(const struct perf_event_header *record, const struct perf_event_attr *attr,
@@ -114,10 +111,9 @@ void expect_sample(const struct perf_event_header *record, const struct perf_eve
 {
 	size_t due = decode_sample(record, attr, sample);
 
-	if (record->size == due)
-		return;
-	rule_fail("a sample's size", str("%zu bytes", due), str("%u", record->size));
-	rule_end();
+	if (record->size != due)
+		require_equal("a sample's size", due, record->size,
+			      .expected = str("%zu bytes", due));
 }
 
 bool ring_next_sample(struct ring *ring, const struct perf_event_attr *attr, struct sample *sample)

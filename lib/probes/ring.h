@@ -4,6 +4,7 @@
 #define PMUCHECK_RING_H
 
 #include "decode.h"
+#include "engine/compare.h"
 
 struct ring {
 	struct perf_event_mmap_page *page;
@@ -36,5 +37,8 @@ void expect_sample(const struct perf_event_header *record, const struct perf_eve
 bool ring_next_sample(struct ring *ring, const struct perf_event_attr *attr, struct sample *sample);
 /* Consumes all records, and returns how many were samples. */
 size_t ring_drain(struct ring *ring);
+
+/* Their findings also name the line that called them. */
+#define ring_require(...) FROM_HERE(ring_require(__VA_ARGS__))
 
 #endif

@@ -160,20 +160,20 @@ bool task_counts_within(const struct task *task, const struct probe *probe, int 
 	return false;
 }
 
-void require_task_counts(const struct task *task, const struct probe *probe, int fd,
-			 const char *offender)
+void(require_task_counts)(const struct task *task, const struct probe *probe, int fd,
+			  const char *offender)
 {
 	/* The first rise may be the last steps of a predecessor. */
 	for (int rise = 0; rise < 3; rise++)
-		require(task_counts_within(task, probe, fd, TIMEOUT_COUNT), offender,
-			"it is counted", "it is not");
+		require_that(task_counts_within(task, probe, fd, TIMEOUT_COUNT), offender,
+			     "it is counted", "it is not");
 }
 
-void require_task_uncounted(const struct task *task, const struct probe *probe, int fd,
-			    const char *offender)
+void(require_task_uncounted)(const struct task *task, const struct probe *probe, int fd,
+			     const char *offender)
 {
-	require(!task_counts_within(task, probe, fd, TIMEOUT_STILL), offender, "it is not counted",
-		"it is");
+	require_that(!task_counts_within(task, probe, fd, TIMEOUT_STILL), offender,
+		     "it is not counted", "it is");
 }
 
 bool hangs_up(int fd, int timeout_ms)

@@ -33,4 +33,8 @@ void require_task_uncounted(const struct task *task, const struct probe *probe, 
 /* Whether poll() reports that the event's task is gone, within that time. It needs a ring. */
 bool hangs_up(int fd, int timeout_ms);
 
+/* Their findings also name the line that called them. */
+#define require_task_counts(...) FROM_HERE(require_task_counts(__VA_ARGS__))
+#define require_task_uncounted(...) FROM_HERE(require_task_uncounted(__VA_ARGS__))
+
 #endif

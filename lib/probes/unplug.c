@@ -53,9 +53,9 @@ bool try_offline(int cpu)
 			  "writable",
 			  errno_name(error));
 	if (error && !is_policy(error)) {
-		rule_warn(online_file(cpu), "the CPU goes offline",
-			  str("%s; a driver's offline callback may have failed",
-			      outcome_text(error)));
+		expect_call(online_file(cpu), 0, error, .expected = "the CPU goes offline",
+			    .warns = true,
+			    .leniency.why = "a driver's offline callback may have failed");
 	} else if (error) {
 		rule_note("not checked: CPU %d, which the kernel keeps online (%s)", cpu,
 			  errno_name(error));
@@ -76,6 +76,7 @@ void bring_back(int cpu)
 	trace_add(STEP_ONLINE, cpu, 0, 0);
 	if (changes_undo())
 		return;
-	rule_fail(online_file(cpu), "the CPU comes back online", "it does not; reboot the machine");
+	rule_breach(online_file(cpu), "the CPU comes back online",
+		    "it does not; reboot the machine");
 	rule_end();
 }

@@ -37,25 +37,26 @@ enum fit judge(const struct comparison *comparison)
 	return UNLIKELY;
 }
 
+static struct leniency leniency_of(const struct comparison *comparison)
+{
+	if (!comparison->count && hypervisor_decides(comparison->pmu))
+		return if_guest(comparison->pmu);
+	if (judge(comparison) == WRONG)
+		return (struct leniency){ 0 };
+	return (struct leniency){ .warns = true, .why = "no hardware has confirmed this bound" };
+}
+
 void report(const struct comparison *comparison, const char *name, const char *offender,
 	    const char *unit)
 {
 	uint64_t least = least_of(comparison, comparison->bound->likely);
 	uint64_t most = most_of(comparison, comparison->bound->likely);
-	const char *expected = comparison->has_no_top ?
-				       str("at least %" PRIu64 "%s", least, unit) :
-				       str("%" PRIu64 " to %" PRIu64 "%s", least, most, unit);
 
-	if (!out_of_bounds(name, comparison->count, least, most))
-		return;
-	if (!comparison->count && hypervisor_decides(comparison->pmu))
-		report_missing_event(comparison->pmu, offender, expected, "0");
-	else if (judge(comparison) == WRONG)
-		rule_fail(offender, expected, str("%" PRIu64, comparison->count));
-	else
-		rule_warn(offender, expected,
-			  str("%" PRIu64 "; no hardware has confirmed this bound",
-			      comparison->count));
+	expect_measured(name, offender, comparison->count, least, most,
+			.expected = comparison->has_no_top ?
+					    str("at least %" PRIu64 "%s", least, unit) :
+					    str("%" PRIu64 " to %" PRIu64 "%s", least, most, unit),
+			.leniency = leniency_of(comparison));
 }
 
 const struct bound *bound_of(enum subject subject)

@@ -154,8 +154,8 @@ static void check_events(const struct pmu *pmu)
 		rule_skip("no event that was tried has moved; %s",
 			  options.thorough ? "it needs traffic for this PMU" :
 					     "--thorough tries them all");
-	if (breached(!alive))
-		rule_fail("events/", "some move under these workloads", "none does");
+	expect_at_least("events/", alive, 1, .expected = "some move under these workloads",
+			.seen = "none does");
 }
 
 static bool lists_hardware_events(const struct pmu *pmu)

@@ -72,14 +72,18 @@ static void judge_clock(const struct pmu *pmu, const struct event *event, struct
 {
 	const char *offender = str("events/%s", event->name);
 	struct comparison rate = { bound_of(OF_CLOCK), pmu, .whole = HUNDRED_MHZ_KHZ };
+	bool may_be_idle;
 
 	rate.count = (uint64_t)((double)reading.count * 1e6 / (double)reading.time_running);
-	if (!breached(!reading.count))
+	if (reading.count) {
 		report(&rate, str("%s.khz", offender), offender, " kHz");
-	else if (has_quirk(pmu, CLOCK_MAY_STOP) || another_ticks(pmu))
-		rule_warn(offender, "it ticks", "it stays at 0; the unit may be idle, or unused");
-	else
-		rule_fail(offender, "it ticks", "it stays at 0, and so does every such unit's");
+		return;
+	}
+	may_be_idle = has_quirk(pmu, CLOCK_MAY_STOP) || another_ticks(pmu);
+	expect_at_least(offender, reading.count, 1, .expected = "it ticks",
+			.seen = may_be_idle ? "it stays at 0; the unit may be idle, or unused" :
+					      "it stays at 0, and so does every such unit's",
+			.warns = may_be_idle);
 }
 
 static void check_clock(const struct pmu *pmu)

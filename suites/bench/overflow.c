@@ -8,12 +8,6 @@
 #define LATENCY 0x100
 #define OVERFLOWS 2
 
-static void expect(bool holds, const struct bench_event *event, const char *expected,
-		   const char *seen)
-{
-	require(holds, str("%s at an overflow", event_text(&event->probe)), expected, seen);
-}
-
 static uint64_t steps_to_interrupt(const struct hardware_counter *counter, int round)
 {
 	uint64_t top = top_value(counter->width - counter->block->overflows_halfway);
@@ -26,20 +20,21 @@ static void overflow(struct bench_event *event, const struct interrupts *interru
 {
 	const struct hardware_counter *counter = event->counter;
 	const struct counter_block *block = counter->block;
+	const char *offender = str("%s at an overflow", event_text(&event->probe));
 
-	expect(is_on(counter, block->interrupt_enable), event, "its interrupt is enabled",
-	       "it is masked");
+	require_that(is_on(counter, block->interrupt_enable), offender, "its interrupt is enabled",
+		     "it is masked");
 	happen(event, steps_to_interrupt(counter, round));
 	fill_field(counter, block->overflow);
-	expect(raise_interrupts(interrupts), event,
-	       str("the driver has a handler called %s, which runs", block->interrupt),
-	       interrupts->count ? "its interrupt is disabled" : "there is none");
+	require_that(raise_interrupts(interrupts), offender,
+		     str("the driver has a handler called %s, which runs", block->interrupt),
+		     interrupts->count ? "its interrupt is disabled" : "there is none");
 	pin_to_cpu(event->probe.cpu);
 	if (field_value(counter, block->overflow))
 		rule_measure("uncleared-status", 1);
-	expect(!field_value(counter, block->overflow), event, "the handler clears the status",
-	       "it is still set");
-	expect(is_counting(counter), event, "its counter goes on", "it is stopped");
+	require_that(!field_value(counter, block->overflow), offender,
+		     "the handler clears the status", "it is still set");
+	require_that(is_counting(counter), offender, "its counter goes on", "it is stopped");
 }
 
 static void check_overflow(const struct pmu *pmu)

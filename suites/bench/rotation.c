@@ -78,9 +78,9 @@ static void check_rotation(const struct pmu *pmu)
 		clean = trouble ? 0 : clean + 1;
 		spoilt += !!trouble;
 	}
-	if (breached(trouble))
-		rule_fail(str("copies of %s that take turns", event_text(bench->tested->probes)),
-			  str("the %d that ran report what their counters gained", room), trouble);
+	expect_that(!trouble,
+		    str("copies of %s that take turns", event_text(bench->tested->probes)),
+		    str("the %d that ran report what their counters gained", room), trouble);
 }
 
 static const struct rule rules[] = {

@@ -30,10 +30,9 @@ static void check_attribute_sizes(const struct pmu *pmu)
 	expect_errno("a size below the first version's",
 		     open_sized(&probe, attr, PERF_ATTR_SIZE_VER0 - 1), E2BIG);
 	own = attr->size;
-	if (out_of_bounds("size", own, PERF_ATTR_SIZE_VER0, page - 1)) {
-		rule_fail("a refused size", "the kernel writes back its own", str("%u", own));
+	if (!expect_measured("size", "a refused size", own, PERF_ATTR_SIZE_VER0, page - 1,
+			     .expected = "the kernel writes back its own", .seen = str("%u", own)))
 		return;
-	}
 	expect_errno("a size of 0", open_sized(&probe, attr, 0), 0);
 	for (uint32_t size = PERF_ATTR_SIZE_VER0; size <= own; size += sizeof(uint64_t))
 		expect_errno(str("a size of %u", size), open_sized(&probe, attr, size), 0);
@@ -45,20 +44,14 @@ static void check_attribute_sizes(const struct pmu *pmu)
 		     E2BIG);
 }
 
-static void expect_refusal(const struct probe *probe, const char *offender, int error)
-{
-	errno = probe_errno(probe);
-	expect_errno(offender, errno ? -1 : 0, error);
-}
-
 #define TOP_BIT (1ULL << 63)
 /* Of perf_event_attr */
 #define FLAGS_WORD 5
-#define EXPECT_REFUSED_WITH(control, field, value, error)             \
-	do {                                                          \
-		struct probe changed = control;                       \
-		changed.field = value;                                \
-		expect_refusal(&changed, #field " = " #value, error); \
+#define EXPECT_REFUSED_WITH(control, field, value, error)                       \
+	do {                                                                    \
+		struct probe changed = control;                                 \
+		changed.field = value;                                          \
+		expect_open(#field " = " #value, error, probe_errno(&changed)); \
 	} while (0)
 
 static void check_reserved_bits(const struct pmu *pmu)
@@ -68,7 +61,7 @@ static void check_reserved_bits(const struct pmu *pmu)
 	/* It has no name yet, and bit fields are laid out from the top on a big-endian CPU. */
 	flagged.newer.before_config3[FLAGS_WORD] |=
 		__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 1 : TOP_BIT;
-	expect_refusal(&flagged, "the last flag", EINVAL);
+	expect_open("the last flag", EINVAL, probe_errno(&flagged));
 	EXPECT_REFUSED_WITH(control, attr.sample_type, TOP_BIT, EINVAL);
 	EXPECT_REFUSED_WITH(control, attr.read_format, TOP_BIT, EINVAL);
 	EXPECT_REFUSED_WITH(control, attr.sample_period, TOP_BIT, EINVAL);
@@ -110,17 +103,17 @@ static void check_contradictions(const struct pmu *pmu)
 	}
 	base = control;
 	base.attr.sample_type = PERF_SAMPLE_WEIGHT_TYPE;
-	expect_refusal(&base, "attr.sample_type = PERF_SAMPLE_WEIGHT | SAMPLE_WEIGHT_STRUCT",
-		       EINVAL);
+	expect_open("attr.sample_type = PERF_SAMPLE_WEIGHT | SAMPLE_WEIGHT_STRUCT", EINVAL,
+		    probe_errno(&base));
 	base = control;
 	base.attr.inherit_thread = 1;
-	expect_refusal(&base, "inherit_thread without inherit", EINVAL);
+	expect_open("inherit_thread without inherit", EINVAL, probe_errno(&base));
 	base = control;
 	base.attr.sigtrap = 1;
-	expect_refusal(&base, "sigtrap without remove_on_exec", EINVAL);
+	expect_open("sigtrap without remove_on_exec", EINVAL, probe_errno(&base));
 	base = control;
 	base.attr.enable_on_exec = base.attr.remove_on_exec = 1;
-	expect_refusal(&base, "remove_on_exec with enable_on_exec", EINVAL);
+	expect_open("remove_on_exec with enable_on_exec", EINVAL, probe_errno(&base));
 	base = control;
 	base.cpu = -1;
 	EXPECT_REFUSED_WITH(base, flags, PERF_FLAG_PID_CGROUP, EINVAL);
@@ -129,9 +122,9 @@ static void check_contradictions(const struct pmu *pmu)
 	EXPECT_REFUSED_WITH(base, attr.clockid, CLOCK_THREAD_CPUTIME_ID, EINVAL);
 	base.attr.clockid = CLOCK_MONOTONIC;
 	base.group = control.group = open_control(&control);
-	expect_refusal(&base, "a sibling on another clock than its leader", EINVAL);
+	expect_open("a sibling on another clock than its leader", EINVAL, probe_errno(&base));
 	control.pid = other.pid;
-	expect_refusal(&control, "a sibling for another task than its leader", EINVAL);
+	expect_open("a sibling for another task than its leader", EINVAL, probe_errno(&control));
 	end_task(&other);
 }
 
@@ -145,8 +138,8 @@ static void check_open_flags(const struct pmu *pmu)
 	flagged.flags = PERF_FLAG_FD_CLOEXEC | PERF_FLAG_FD_OUTPUT | PERF_FLAG_FD_NO_GROUP;
 	flagged.group = mapped;
 	fd = open_control(&flagged);
-	require_number("FD_CLOEXEC, without its flag", 0, fcntl(mapped, F_GETFD));
-	require_number("FD_CLOEXEC, with its flag", FD_CLOEXEC, fcntl(fd, F_GETFD));
+	require_equal("FD_CLOEXEC, without its flag", 0, fcntl(mapped, F_GETFD));
+	require_equal("FD_CLOEXEC, with its flag", FD_CLOEXEC, fcntl(fd, F_GETFD));
 	counter_enable(fd);
 	require_counting(&flagged, fd,
 			 "an event with PERF_FLAG_FD_NO_GROUP, whose group_fd is disabled");

@@ -30,16 +30,16 @@ static void expect_times(struct words *words)
 		enabled = next_word(words);
 	if (words->format & PERF_FORMAT_TOTAL_TIME_RUNNING)
 		running = next_word(words);
-	require(running && running <= enabled, place(words, "the times"),
-		"it has run, for at most its time enabled", "it has not");
+	require_within(place(words, "the times"), running, 1, enabled,
+		       .expected = "it has run, for at most its time enabled");
 }
 
 static void expect_extras(struct words *words, int fd)
 {
 	if (words->format & PERF_FORMAT_ID)
-		require_number(place(words, "an id"), counter_id(fd), next_word(words));
+		require_equal(place(words, "an id"), counter_id(fd), next_word(words));
 	if (words->format & PERF_FORMAT_LOST)
-		require_number(place(words, "the lost samples"), 0, next_word(words));
+		require_equal(place(words, "the lost samples"), 0, next_word(words));
 }
 
 static void expect_layout(uint64_t format, int leader, int sibling)
@@ -49,19 +49,20 @@ static void expect_layout(uint64_t format, int leader, int sibling)
 	bool is_group = format & PERF_FORMAT_GROUP;
 
 	if (is_group) {
-		require_number(place(&words, "the number of members"), 2, next_word(&words));
+		require_equal(place(&words, "the number of members"), 2, next_word(&words));
 		expect_times(&words);
 	}
-	require(next_word(&words), place(&words, "the leader's count"), "above 0", "0");
+	require_at_least(place(&words, "the leader's count"), next_word(&words), 1,
+			 .expected = "above 0");
 	if (!is_group)
 		expect_times(&words);
 	expect_extras(&words, leader);
 	if (is_group) {
-		require_number(place(&words, "the sibling's count"), counter_read(sibling).count,
-			       next_word(&words));
+		require_equal(place(&words, "the sibling's count"), counter_read(sibling).count,
+			      next_word(&words));
 		expect_extras(&words, sibling);
 	}
-	require_number(place(&words, "the bytes read"), words.taken * sizeof(uint64_t), size);
+	require_equal(place(&words, "the bytes read"), words.taken * sizeof(uint64_t), size);
 	expect_errno(place(&words, "a buffer one byte short"), read(leader, words.all, size - 1),
 		     ENOSPC);
 }
@@ -84,8 +85,8 @@ static void check_read_formats(const struct pmu *pmu)
 		sibling = require_member(&group, &member);
 		counter_enable(group.leader);
 		require_counting(&leader, group.leader, "a group's leader");
-		require(runs_within(sibling, TIMEOUT_SAMPLE), "a group's member", "it runs",
-			"it does not");
+		require_that(runs_within(sibling, TIMEOUT_SAMPLE), "a group's member", "it runs",
+			     "it does not");
 		counter_disable(group.leader);
 		expect_layout(format, group.leader, sibling);
 		close_group(&group);

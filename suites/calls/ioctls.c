@@ -24,14 +24,13 @@ static void check_group_flag(const struct pmu *pmu)
 	sibling = open_control(&member);
 	counter_steer(leader, PERF_EVENT_IOC_ENABLE, PERF_IOC_FLAG_GROUP);
 	require_counting(&probe, leader, "the leader of a group that is enabled");
-	require(runs_within(sibling, TIMEOUT_SAMPLE), "a member of a group that is enabled",
-		"it runs", "it does not");
+	require_that(runs_within(sibling, TIMEOUT_SAMPLE), "a member of a group that is enabled",
+		     "it runs", "it does not");
 	/* Any member stands for its group. */
 	counter_steer(sibling, PERF_EVENT_IOC_DISABLE, PERF_IOC_FLAG_GROUP);
 	require_still(&probe, leader, "the leader of a group that is disabled");
 	counter_steer(leader, PERF_EVENT_IOC_RESET, PERF_IOC_FLAG_GROUP);
-	require_number("a member's count, after its group is reset", 0,
-		       counter_read(sibling).count);
+	require_equal("a member's count, after its group is reset", 0, counter_read(sibling).count);
 	counter_enable(leader);
 	require_still(&member, sibling, "a disabled member, when only its leader is enabled");
 }
@@ -70,10 +69,10 @@ static void check_period(const struct pmu *pmu)
 	/* The first may be late by almost a period. */
 	least = (SAMPLES_APART - 1) * (period - period / PERIOD_PART);
 	span = last.reading.count - first.reading.count;
-	if (out_of_bounds("count-between-samples", span, least, UINT64_MAX))
-		rule_fail("a period that is made longer",
-			  str("%d periods of %" PRIu64, SAMPLES_APART, period),
-			  str("a count of %" PRIu64, span));
+	expect_measured("count-between-samples", "a period that is made longer", span, least,
+			UINT64_MAX,
+			.expected = str("%d periods of %" PRIu64, SAMPLES_APART, period),
+			.seen = str("a count of %" PRIu64, span));
 }
 
 /* Returns how many samples came before the event stood still. */
@@ -116,8 +115,9 @@ static void check_refresh(const struct pmu *pmu)
 
 		counter_steer(fd, PERF_EVENT_IOC_REFRESH, LIMIT);
 		samples = run_out(&probe, fd, ring);
-		require(!out_of_bounds("samples", samples, least, LIMIT), offender,
-			str("it stops after %d samples", LIMIT), str("it gave %zu", samples));
+		require_measured("samples", offender, samples, least, LIMIT,
+				 .expected = str("it stops after %d samples", LIMIT),
+				 .seen = str("it gave %zu", samples));
 		require_still(&probe, fd, offender);
 	}
 }

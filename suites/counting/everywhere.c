@@ -19,14 +19,14 @@ static const char *expect_runs(const struct pmu *pmu, int cpu)
 	struct holders holders;
 
 	count_visit();
-	if (!breached(!probe_runs(&probe)))
+	if (evidence(probe_runs(&probe)))
 		return NULL;
 	holders = find_holders(pmu, all_counters_missing(pmu));
 	/* Its holder may have left before we looked. */
 	if (probe_runs(&probe))
 		return NULL;
-	fail_unless_held(holders, str("a pinned event on CPU %d", cpu),
-			 "it gets a counter, and runs", "it opened, but is never scheduled");
+	rule_breach(str("a pinned event on CPU %d", cpu), "it gets a counter, and runs",
+		    "it opened, but is never scheduled", .leniency = if_held(holders));
 	return holders.certainty == HOLDS ? holders.who : NULL;
 }
 
@@ -50,7 +50,6 @@ static void expect_counts(struct probe probe, bool is_control, const char *what,
 	for (int tied = 0; tied <= 1; tied++) {
 		const char *offender =
 			str("%s of a task on CPU %d%s", what, cpu, tied ? ", tied to it" : "");
-		const char *expected = "a count above 0 for a busy loop", *seen;
 		struct reading reading;
 
 		probe.cpu = tied ? cpu : -1;
@@ -59,14 +58,11 @@ static void expect_counts(struct probe probe, bool is_control, const char *what,
 		reading = probe_counts(&probe);
 		if (!reading.time_running)
 			end_without_counter(&probe, -1, ANY_INTERFERENCE);
-		if (!breached(!reading.count))
-			continue;
-		seen = str("0, after running for %" PRIu64 " of %" PRIu64 " ns",
-			   reading.time_running, reading.time_enabled);
-		if (is_control)
-			rule_fail(offender, expected, seen);
-		else
-			report_missing_event(probe.pmu, offender, expected, seen);
+		expect_at_least(
+			offender, reading.count, 1, .expected = "a count above 0 for a busy loop",
+			.seen = str("0, after running for %" PRIu64 " of %" PRIu64 " ns",
+				    reading.time_running, reading.time_enabled),
+			.leniency = is_control ? (struct leniency){ 0 } : if_guest(probe.pmu));
 	}
 }
 
@@ -105,8 +101,7 @@ static bool expect_alike(const struct probe *probe, int size, const char *what)
 			"on CPU %d, one counter fewer all count: the host may keep one for itself; "
 			"with --exclusive this fails",
 			probe->cpu);
-	expect_counters_alike(&comparison, size, probe->cpu, what,
-			      is_excused ? rule_warn : rule_fail);
+	expect_counters_alike(&comparison, size, probe->cpu, what, is_excused);
 	return !comparison.wrong;
 }
 
@@ -174,12 +169,10 @@ static void expect_kept_over_idle(const struct full_group *full, int index)
 	leapt = is_impossible(reading, MAX_CYCLES_PER_NS);
 	lost = reading.count < ROUNDS_BEFORE_IDLE / MAX_ROUNDS_PER_CYCLE &&
 	       reading.time_running == reading.time_enabled;
-	if (breached(leapt || lost))
-		rule_fail(
-			counter_text(index, full->probe.cpu),
-			leapt ? "idle adds no more cycles than fit in its time" :
-				"idle keeps the cycles from before it",
-			str("%" PRIu64 " in %" PRIu64 " ns", reading.count, reading.time_enabled));
+	expect_that(!leapt && !lost, counter_text(index, full->probe.cpu),
+		    leapt ? "idle adds no more cycles than fit in its time" :
+			    "idle keeps the cycles from before it",
+		    str("%" PRIu64 " in %" PRIu64 " ns", reading.count, reading.time_enabled));
 }
 
 static void expect_alike_after_idle(const struct full_group *full)
@@ -190,7 +183,7 @@ static void expect_alike_after_idle(const struct full_group *full)
 		expect_kept_over_idle(full, index);
 	comparison = compare_members(full);
 	expect_counters_alike(&comparison, full->group.size, full->probe.cpu, "cycles after idle",
-			      rule_fail);
+			      false);
 }
 
 static void check_after_idle(const struct pmu *pmu)

@@ -128,11 +128,15 @@ static void expect_left_out(const struct probe *probe, int guest)
 			rounds *= 4;
 	}
 	rule_measure(str("%s-work", side), inside);
-	if (out_of_bounds(str("%s-work-excluded", side), outside, 0, inside / EXCLUDED_WORK_PART) ||
-	    breached(!inside))
-		rule_fail(str("exclude_%s", side), str("the %s's work is mostly left out", side),
-			  str("%" PRIu64 " with the %s excluded, %" PRIu64 " with the other side",
-			      outside, side, inside));
+	if (expect_at_least(
+		    str("exclude_%s", side), inside, 1,
+		    .expected = str("the %s's work is counted with the other side excluded", side)))
+		expect_measured(str("%s-work-excluded", side), str("exclude_%s", side), outside, 0,
+				inside / EXCLUDED_WORK_PART,
+				.expected = str("the %s's work is mostly left out", side),
+				.seen = str("%" PRIu64 " with the %s excluded, %" PRIu64
+					    " with the other side",
+					    outside, side, inside));
 }
 
 static void check_exclude_guest(const struct pmu *pmu)

@@ -41,13 +41,22 @@ static bool most_agree(const struct runs *runs, uint64_t *agreed)
 	return false;
 }
 
+static bool may_be_inaccuracy(const struct pmu *pmu, uint64_t expected, uint64_t seen)
+{
+	if (has_quirk(pmu, COUNTS_EXACTLY) || seen < expected - expected / GROSS_SHORTFALL_PART ||
+	    seen > expected + expected / GROSS_EXCESS_PART)
+		return false;
+	rule_note("no hardware has confirmed this bound, so only a gross error fails");
+	return true;
+}
+
 static void check_instructions(const struct pmu *pmu)
 {
 	const uint64_t expected = (uint64_t)ROUNDS * spin_instructions;
 	struct runs empty = { .least = UINT64_MAX }, full = empty;
 	struct probe probe = working_event(pmu, THAT_COUNTS | FOR_INSTRUCTIONS);
 	bool is_exact = false;
-	uint64_t seen = 0;
+	uint64_t seen = 0, slack = 0;
 	int fd;
 
 	if (!spin_instructions)
@@ -56,25 +65,23 @@ static void check_instructions(const struct pmu *pmu)
 	fd = open_control(&probe);
 	/* The difference of two loops leaves out the cost of starting and stopping. */
 	for (int attempt = 0; attempt < ATTEMPTS_AT_EXACT_COUNT; attempt++) {
-		uint64_t cost, total, slack;
+		uint64_t cost, total;
 
 		run_loop(&probe, fd, 1, &empty);
 		run_loop(&probe, fd, 1 + ROUNDS, &full);
 		is_exact = most_agree(&empty, &cost) && most_agree(&full, &total);
 		seen = is_exact ? total - cost : full.least - empty.least;
 		slack = is_exact ? 0 : expected / INEXACT_COUNT_PART;
-		if (!out_of_bounds("instructions", seen, expected - slack, expected + slack))
-			return;
+		if (seen >= expected - slack && seen <= expected + slack)
+			break;
 	}
-	if (!has_quirk(pmu, COUNTS_EXACTLY) && seen >= expected - expected / GROSS_SHORTFALL_PART &&
-	    seen <= expected + expected / GROSS_EXCESS_PART) {
-		rule_note("no hardware has confirmed this bound, so only a gross error fails");
-		rule_only_warn();
-	}
-	rule_fail("instructions in a loop",
-		  str("%" PRIu64 ", %s", expected,
-		      is_exact ? "exactly, since most runs agree" : "within 1%"),
-		  str("%" PRId64, (int64_t)seen));
+	expect_measured("instructions", "instructions in a loop", seen, expected - slack,
+			expected + slack,
+			.expected = str("%" PRIu64 ", %s", expected,
+					is_exact ? "exactly, since most runs agree" :
+						   str("within %d%%", 100 / INEXACT_COUNT_PART)),
+			.seen = str("%" PRId64, (int64_t)seen),
+			.warns = may_be_inaccuracy(pmu, expected, seen));
 }
 
 static const struct rule rules[] = {

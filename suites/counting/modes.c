@@ -66,12 +66,15 @@ static void expect_left_out(const struct probe *probe, bool kernel_work)
 			break;
 	}
 	rule_measure(str("%s-work", mode), inside);
-	if (out_of_bounds(str("%s-work-excluded", mode), outside, 0,
-			  (inside / EXCLUDED_WORK_PART ?: 1) - 1) ||
-	    breached(inside < EXCLUDED_WORK_PART))
-		rule_fail(str("exclude_%s", mode), str("work in %s mode is mostly left out", mode),
-			  str("%" PRIu64 " with that mode excluded, %" PRIu64 " with the other",
-			      outside, inside));
+	if (expect_at_least(
+		    str("exclude_%s", mode), inside, EXCLUDED_WORK_PART,
+		    .expected = str("work in %s mode is counted with the other excluded", mode)))
+		expect_measured(str("%s-work-excluded", mode), str("exclude_%s", mode), outside, 0,
+				inside / EXCLUDED_WORK_PART - 1,
+				.expected = str("work in %s mode is mostly left out", mode),
+				.seen = str("%" PRIu64 " with that mode excluded, %" PRIu64
+					    " with the other",
+					    outside, inside));
 }
 
 static void check_exclude_bits(const struct pmu *pmu)

@@ -49,16 +49,15 @@ static void check_multiplexing(const struct pmu *pmu)
 	int usable = usable_counters(&probe), fds[MAX_EVENTS_AT_ONCE];
 	struct turns turns;
 
-	if (out_of_bounds("counters-free", usable, 0, pmu->driver.counters ?: MAX_EVENTS_AT_ONCE)) {
-		rule_fail(OFFENDER, EXPECTED,
-			  str("%d claim to run at once on %d counters", usable,
-			      pmu->driver.counters));
+	if (!expect_measured("counters-free", OFFENDER, usable, 0,
+			     pmu->driver.counters ?: MAX_EVENTS_AT_ONCE, .expected = EXPECTED,
+			     .seen = str("%d claim to run at once on %d counters", usable,
+					 pmu->driver.counters)))
 		return;
-	}
 	if (!usable)
 		end_without_counter(&probe, -1, ANY_INTERFERENCE);
 	if (usable == MAX_EVENTS_AT_ONCE && is_core_pmu(pmu)) {
-		rule_fail(OFFENDER, EXPECTED, str("%d claim to run at once on one core", usable));
+		rule_breach(OFFENDER, EXPECTED, str("%d claim to run at once on one core", usable));
 		return;
 	}
 	if (usable == MAX_EVENTS_AT_ONCE)
@@ -68,15 +67,16 @@ static void check_multiplexing(const struct pmu *pmu)
 	for (int i = 0; i <= usable; i++)
 		fds[i] = open_control(&probe);
 	turns = await_turns(pmu, fds, usable + 1);
-	if (!breached(turns.starved >= 0 || !turns.shared)) {
+	if (evidence(turns.starved < 0 && turns.shared)) {
 		need_movement(pmu, turns.counted);
 		return;
 	}
 	/* Others can free a counter, or take all, while we look. */
-	fail_unless_held(find_holders(pmu, ANY_INTERFERENCE), OFFENDER, EXPECTED,
-			 turns.starved < 0 ? "each claims to have run all the time" :
-					     str("event %d of %d had no turn in 2 s",
-						 turns.starved + 1, usable + 1));
+	rule_breach(OFFENDER, EXPECTED,
+		    turns.starved < 0 ?
+			    "each claims to have run all the time" :
+			    str("event %d of %d had no turn in 2 s", turns.starved + 1, usable + 1),
+		    .leniency = if_held(find_holders(pmu, ANY_INTERFERENCE)));
 }
 
 /* With the lone event on a counter, all of the group but its last member fits. */
@@ -96,12 +96,12 @@ static void check_groups_take_turns(const struct pmu *pmu)
 	memcpy(fds + 1, group.fds, group.size * sizeof(*fds));
 	counter_steer(group.leader, PERF_EVENT_IOC_ENABLE, PERF_IOC_FLAG_GROUP);
 	turns = await_turns(pmu, fds, group.size + 1);
-	if (breached(turns.starved >= 0 || !turns.shared))
-		fail_unless_held(find_holders(pmu, ANY_INTERFERENCE),
-				 "an event, and a group that needs every counter", EXPECTED,
-				 turns.starved < 0 ? "each claims to have run all the time" :
-				 turns.starved	   ? "a member of the group had no turn in 2 s" :
-						     "the lone event had no turn in 2 s");
+	expect_that(turns.starved < 0 && turns.shared,
+		    "an event, and a group that needs every counter", EXPECTED,
+		    turns.starved < 0 ? "each claims to have run all the time" :
+		    turns.starved     ? "a member of the group had no turn in 2 s" :
+					"the lone event had no turn in 2 s",
+		    .leniency = if_held(find_holders(pmu, ANY_INTERFERENCE)));
 }
 
 static const struct rule rules[] = {

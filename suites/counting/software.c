@@ -86,13 +86,13 @@ static void check_software_events(const struct pmu *pmu)
 			continue;
 		}
 		fd = start(probe, kind->config);
-		require_number(str("the rises of %s", kind->name), TIMES,
-			       count_rises(fd, kind->cause, TIMEOUT_COUNT.steps));
+		require_equal(str("the rises of %s", kind->name), TIMES,
+			      count_rises(fd, kind->cause, TIMEOUT_COUNT.steps));
 		counter_disable(fd);
-		require_number(str("the rises of a disabled %s", kind->name), 0,
-			       count_rises(fd, kind->cause, TIMES));
+		require_equal(str("the rises of a disabled %s", kind->name), 0,
+			      count_rises(fd, kind->cause, TIMES));
 	}
-	require_number("PERF_COUNT_SW_DUMMY", 0, counter_read(dummy).count);
+	require_equal("PERF_COUNT_SW_DUMMY", 0, counter_read(dummy).count);
 }
 
 static const struct rule rules[] = {

@@ -49,26 +49,26 @@ static void expect_frozen(const struct probe *probe, int fd, struct reading befo
 
 	spin_for_us(TIMEOUT_COUNT.step_us);
 	after = pinned_read(probe, fd);
-	if (breached(after.count != before.count))
-		rule_fail(what, "its count stands still", change_text(before.count, after.count));
-	else if (after.time_enabled != before.time_enabled ||
-		 after.time_running != before.time_running)
-		rule_fail(
-			what, "its times stand still",
-			str("enabled %s ns", change_text(before.time_enabled, after.time_enabled)));
+	if (!expect_equal(what, before.count, after.count, .expected = "its count stands still",
+			  .seen = change_text(before.count, after.count)))
+		return;
+	if (expect_equal(what, before.time_enabled, after.time_enabled,
+			 .expected = "its time enabled stands still"))
+		expect_equal(what, before.time_running, after.time_running,
+			     .expected = "its time running stands still");
 }
 
 static bool expect_progress(const struct probe *probe, struct reading before, struct reading after,
 			    const char *what)
 {
-	if (breached(after.time_running <= before.time_running))
-		rule_fail(what, "it runs", "its time running stands still");
-	else if (counts_our_work(probe->pmu) ? after.count <= before.count :
-					       only_rises(probe->pmu) && after.count < before.count)
-		rule_fail(what, "its count goes on rising", change_text(before.count, after.count));
-	else
-		return true;
-	return false;
+	uint64_t least = only_rises(probe->pmu) ? before.count : 0;
+
+	if (counts_our_work(probe->pmu))
+		least = before.count + 1;
+	return expect_at_least(what, after.time_running, before.time_running + 1,
+			       .expected = "it runs", .seen = "its time running stands still") &&
+	       expect_at_least(what, after.count, least, .expected = "its count goes on rising",
+			       .seen = change_text(before.count, after.count));
 }
 
 static void enable_disable(const struct pmu *pmu)
@@ -82,9 +82,10 @@ static void enable_disable(const struct pmu *pmu)
 		counter_enable(fd);
 		/* The second start is read at once, so that a lost count cannot be made up. */
 		running = pinned_read(&probe, fd);
-		if (only_rises(pmu) && running.count < stopped.count)
-			rule_fail("an event enabled again", "it keeps its count",
-				  change_text(stopped.count, running.count));
+		if (only_rises(pmu))
+			expect_at_least("an event enabled again", running.count, stopped.count,
+					.expected = "it keeps its count",
+					.seen = change_text(stopped.count, running.count));
 		expect_progress(&probe, running, work_on(&probe, fd, running),
 				round ? "an event enabled again" : "an enabled event");
 		counter_disable(fd);
@@ -108,8 +109,8 @@ static void stop_keeps_count(const struct pmu *pmu)
 		counter_disable(fd);
 		reading = pinned_read(&probe, fd);
 	}
-	if (breached(!reading.count))
-		rule_fail("an event read only after it was disabled", "a count above 0", "0");
+	expect_at_least("an event read only after it was disabled", reading.count, 1,
+			.expected = "a count above 0");
 }
 
 static void reset(const struct pmu *pmu)
@@ -123,12 +124,11 @@ static void reset(const struct pmu *pmu)
 	need_movement(pmu, counted.count);
 	counter_reset(fd);
 	cleared = pinned_read(&probe, fd);
-	if (breached(cleared.count))
-		rule_fail("a disabled event after a reset", "a count of 0",
-			  str("%" PRIu64, cleared.count));
-	if (cleared.time_enabled != counted.time_enabled)
-		rule_fail("a disabled event after a reset", "its times are kept",
-			  change_text(counted.time_enabled, cleared.time_enabled));
+	expect_equal("a disabled event after a reset", 0, cleared.count,
+		     .expected = "a count of 0");
+	expect_equal("a disabled event after a reset", counted.time_enabled, cleared.time_enabled,
+		     .expected = "its times are kept",
+		     .seen = change_text(counted.time_enabled, cleared.time_enabled));
 	counter_enable(fd);
 	expect_progress(&probe, cleared, work_on(&probe, fd, cleared),
 			"an event enabled after a reset");
@@ -144,15 +144,14 @@ static void never_backwards(const struct pmu *pmu)
 	for (unsigned long rounds = 1 << 16; rounds; rounds /= 2, last = now) {
 		spin(rounds);
 		now = pinned_read(&probe, fd);
-		if (breached(now.count < last.count)) {
-			rule_fail("two reads in a row", "the count never falls",
-				  change_text(last.count, now.count));
+		if (!expect_at_least("two reads in a row", now.count, last.count,
+				     .expected = "the count never falls",
+				     .seen = change_text(last.count, now.count)))
 			return;
-		}
 	}
 	if (is_impossible(last, counts_our_work(pmu) ? MAX_CORE_COUNT_PER_NS : MAX_BYTES_PER_NS))
-		rule_fail("the count", "no more than the hardware could have counted",
-			  str("%" PRIu64 " in %" PRIu64 " ns", last.count, last.time_enabled));
+		rule_breach("the count", "no more than the hardware could have counted",
+			    str("%" PRIu64 " in %" PRIu64 " ns", last.count, last.time_enabled));
 	need_movement(pmu, last.count);
 }
 
@@ -167,20 +166,19 @@ static void times(const struct pmu *pmu)
 	elapsed = monotonic_ns() - began;
 	enabled = second.time_enabled - first.time_enabled;
 	running = second.time_running - first.time_running;
-	if (breached(second.time_running > second.time_enabled))
-		rule_fail("time_running", "at most time_enabled",
-			  str("%" PRIu64 " of %" PRIu64 " ns", second.time_running,
-			      second.time_enabled));
-	else if (out_of_bounds("time-running", running, enabled - enabled / NOT_RUNNING_PART ?: 1,
-			       UINT64_MAX))
-		rule_fail("time_running",
-			  "it advances with time_enabled, since the event is pinned",
-			  str("%" PRIu64 " of %" PRIu64 " ns", running, enabled));
-	if (out_of_bounds("time-enabled", second.time_enabled, 0,
-			  elapsed + elapsed / CLOCK_RATE_PART + 2 * LONGEST_TICK_NS))
-		rule_fail("time_enabled",
-			  str("at most the %" PRIu64 " ns that have passed", elapsed),
-			  str("%" PRIu64 " ns", second.time_enabled));
+	if (expect_at_most("time_running", second.time_running, second.time_enabled,
+			   .expected = "at most time_enabled",
+			   .seen = str("%" PRIu64 " of %" PRIu64 " ns", second.time_running,
+				       second.time_enabled)))
+		expect_measured("time-running", "time_running", running,
+				enabled - enabled / NOT_RUNNING_PART ?: 1, UINT64_MAX,
+				.expected =
+					"it advances with time_enabled, since the event is pinned",
+				.seen = str("%" PRIu64 " of %" PRIu64 " ns", running, enabled));
+	expect_measured("time-enabled", "time_enabled", second.time_enabled, 0,
+			elapsed + elapsed / CLOCK_RATE_PART + 2 * LONGEST_TICK_NS,
+			.expected = str("at most the %" PRIu64 " ns that have passed", elapsed),
+			.seen = str("%" PRIu64 " ns", second.time_enabled));
 }
 
 /* Traffic may pause by itself, but hardly until the very moment that the event is restarted. */
@@ -234,20 +232,18 @@ static void independent(const struct pmu *pmu)
 		counter_reset(other);
 		counter_disable(other);
 		after = pinned_read(&probe, fd);
-		if (after.count < before.count) {
-			rule_fail("an event while another starts and stops",
-				  "its count never falls", change_text(before.count, after.count));
+		if (!expect_at_least("an event while another starts and stops", after.count,
+				     before.count, .expected = "its count never falls",
+				     .seen = change_text(before.count, after.count)))
 			return;
-		}
 		before = work_on(&probe, fd, after);
 		if (!expect_progress(&probe, after, before, "an event after another is stopped"))
 			return;
 		stalls += before.count == after.count && was_stalled(&probe, fd, before);
 		probe_close(other);
 	}
-	if (stalls == rounds)
-		rule_fail("an event after another is stopped", "its count goes on rising",
-			  "each time, it stands still until it is restarted");
+	expect_that(stalls < rounds, "an event after another is stopped",
+		    "its count goes on rising", "each time, it stands still until it is restarted");
 }
 
 static const struct rule rules[] = {

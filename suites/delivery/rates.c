@@ -24,10 +24,10 @@ static uint64_t settled_interval_ns(const struct probe *probe)
 	for (int taken = 1; taken <= wanted; taken++) {
 		struct sample *sample = taken == SAMPLES_TO_SETTLE ? &first : &last;
 
-		require(wait_until(ring_next_sample(ring, &probe->attr, sample),
-				   TIMEOUT_SAMPLE_BY_FREQUENCY, .ring = ring),
-			"an event with a frequency", "samples keep coming",
-			str("only %d did", taken - 1));
+		require_that(wait_until(ring_next_sample(ring, &probe->attr, sample),
+					TIMEOUT_SAMPLE_BY_FREQUENCY, .ring = ring),
+			     "an event with a frequency", "samples keep coming",
+			     str("only %d did", taken - 1));
 	}
 	ring_unmap(ring);
 	probe_close(fd);
@@ -55,18 +55,18 @@ static void check_frequency(const struct pmu *pmu)
 	probe.attr.sample_type = PERF_SAMPLE_TIME | PERF_SAMPLE_PERIOD;
 	probe.attr.sample_freq = (uint64_t)limit + 1;
 	error = probe_errno(&probe);
-	if (usable_limit() <= limit && breached(error != EINVAL))
-		rule_fail(probe_text(&probe), outcome_text(EINVAL), outcome_text(error));
+	if (usable_limit() <= limit)
+		expect_open(probe_text(&probe), EINVAL, error);
 	for (int attempt = 0; attempt < ATTEMPTS_AT_FREQUENCY && interval < least; attempt++) {
 		limit = usable_limit();
 		probe.attr.sample_freq = limit / 2 < FREQUENCY ? limit / 2 : FREQUENCY;
 		least = NS_PER_S / probe.attr.sample_freq / FREQUENCY_FACTOR;
 		interval = settled_interval_ns(&probe);
 	}
-	if (out_of_bounds("ns-between-samples", interval, least, UINT64_MAX))
-		rule_fail("an event with a frequency",
-			  str("about %d samples a second", (int)probe.attr.sample_freq),
-			  str("one each %" PRIu64 " ns", interval));
+	expect_measured("ns-between-samples", "an event with a frequency", interval, least,
+			UINT64_MAX,
+			.expected = str("about %d samples a second", (int)probe.attr.sample_freq),
+			.seen = str("one each %" PRIu64 " ns", interval));
 }
 
 /* The kernel takes a new rate only while it may lower that by itself. */
@@ -98,10 +98,9 @@ static void check_throttling(const struct pmu *pmu)
 	for (size_t i = 0; i < 2 * COUNT_OF(steps); i++) {
 		const struct step *step = &steps[i % COUNT_OF(steps)];
 
-		if (breached(!wait_until(ring_next_of(ring, step->type), TIMEOUT_SAMPLE))) {
-			rule_fail(step->offender, step->expected, "none comes");
+		if (!expect_that(wait_until(ring_next_of(ring, step->type), TIMEOUT_SAMPLE),
+				 step->offender, step->expected, "none comes"))
 			break;
-		}
 	}
 	/* One slow interrupt while the settings are being restored would lower the rate for good.
 	 */

@@ -48,9 +48,9 @@ static void expect_signal(const struct probe *probe, int fd, int code, const cha
 	bool came = wait_until(take_signal(&info), TIMEOUT_SAMPLE, .probe = probe);
 
 	pinned_read(probe, fd);
-	require(came, offender, "a signal", "none comes");
-	require_number(str("si_fd of %s", offender), fd, info.si_fd);
-	require_number(str("si_code of %s", offender), code, info.si_code);
+	require_that(came, offender, "a signal", "none comes");
+	require_equal(str("si_fd of %s", offender), fd, info.si_fd);
+	require_equal(str("si_code of %s", offender), code, info.si_code);
 }
 
 static void check_signals(const struct pmu *pmu)
@@ -74,8 +74,8 @@ static void check_signals(const struct pmu *pmu)
 	while (take_signal(&info))
 		;
 	for (int late = 0; wait_until(take_signal(&info), TIMEOUT_STILL, .probe = &probe); late++)
-		require(late < MAX_STRAY_SAMPLES, "a disabled event", "its signals end",
-			"they go on");
+		require_that(late < MAX_STRAY_SAMPLES, "a disabled event", "its signals end",
+			     "they go on");
 	counter_steer(fd, PERF_EVENT_IOC_REFRESH, 1);
 	expect_signal(&probe, fd, POLL_HUP, "the last overflow of a refresh");
 }
@@ -127,11 +127,11 @@ static void check_sigtrap(const struct pmu *pmu)
 		work_and_wait(pmu);
 	}
 	pinned_read(&probe, fd);
-	require(has_trapped, "an overflow", "SIGTRAP", "none comes");
-	require_number("si_code", TRAP_OF_PERF, trap.si_code);
+	require_that(has_trapped, "an overflow", "SIGTRAP", "none comes");
+	require_equal("si_code", TRAP_OF_PERF, trap.si_code);
 	/* It follows the address. */
 	memcpy(&data, (char *)&trap + offsetof(siginfo_t, si_addr) + sizeof(void *), sizeof(data));
-	require_number("si_perf_data", COOKIE, data);
+	require_equal("si_perf_data", COOKIE, data);
 }
 
 static const struct rule rules[] = {

@@ -27,17 +27,17 @@ static void expect_wakeup(const struct probe *probe, const char *offender)
 
 	counter_enable(fd);
 	while (progress < SAMPLES_APART && wait_step(&wait)) {
-		require(!woke, offender, str("a wake-up after %d samples", SAMPLES_APART),
-			str("one after %d", (int)progress));
+		require_that(!woke, offender, str("a wake-up after %d samples", SAMPLES_APART),
+			     str("one after %d", (int)progress));
 		woke = is_readable(fd, 0);
 		samples += ring_drain(ring);
 		progress = probe->attr.watermark ? ring->position / SAMPLE_BYTES : samples;
 	}
 	pinned_read(probe, fd);
 	counter_disable(fd);
-	require(woke || is_readable(fd, WAKEUP_TIMEOUT_MS), offender,
-		str("a wake-up after %d samples", SAMPLES_APART),
-		str("none after %d", (int)progress));
+	require_that(woke || is_readable(fd, WAKEUP_TIMEOUT_MS), offender,
+		     str("a wake-up after %d samples", SAMPLES_APART),
+		     str("none after %d", (int)progress));
 	ring_unmap(ring);
 	probe_close(fd);
 }
@@ -65,12 +65,13 @@ static void check_hang_up(const struct pmu *pmu)
 	fd = open_control(&probe);
 	ring_map(fd);
 	counter_enable(fd);
-	require(!hangs_up(fd, 0), "an event whose task lives", "no POLLHUP", "POLLHUP");
+	require_that(!hangs_up(fd, 0), "an event whose task lives", "no POLLHUP", "POLLHUP");
 	hand_on(&task, NEW_PROCESS);
-	require(!hangs_up(fd, 0), "an event whose task's child lives", "no POLLHUP", "POLLHUP");
+	require_that(!hangs_up(fd, 0), "an event whose task's child lives", "no POLLHUP",
+		     "POLLHUP");
 	end_task(&task);
-	require(hangs_up(fd, WAKEUP_TIMEOUT_MS), "an event whose tasks have all exited", "POLLHUP",
-		"none");
+	require_that(hangs_up(fd, WAKEUP_TIMEOUT_MS), "an event whose tasks have all exited",
+		     "POLLHUP", "none");
 }
 
 static const struct rule rules[] = {

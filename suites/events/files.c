@@ -26,11 +26,11 @@ static void check_text_only(const struct pmu *pmu)
 
 	if (!marks.count)
 		need_live_kernel(pmu);
-	if (breached(marks.count))
-		for_each_file(mark, marks)
-			rule_fail(str("events/%s", file_name(mark)),
-				  "text, which grep and other tools can read",
-				  str("%s NUL bytes", mark->value));
+	evidence(!marks.count);
+	for_each_file(mark, marks)
+		rule_breach(str("events/%s", file_name(mark)),
+			    "text, which grep and other tools can read",
+			    str("%s NUL bytes", mark->value));
 }
 
 static const struct rule rules[] = {

@@ -71,10 +71,8 @@ static void judge_refusal(const struct probe *probe, const struct event *event, 
 		return;
 	}
 	outcomes->failed += !hypervisor_decides(probe->pmu);
-	if (is_borrowed(probe->pmu, event))
-		rule_warn(offender, expected, outcome_text(error));
-	else
-		report_missing_event(probe->pmu, offender, expected, outcome_text(error));
+	expect_open(offender, 0, error, .expected = expected,
+		    .warns = is_borrowed(probe->pmu, event), .leniency = if_guest(probe->pmu));
 }
 
 static struct outcomes open_each(const struct pmu *pmu)
@@ -99,7 +97,7 @@ static struct outcomes open_each(const struct pmu *pmu)
 		error = probe_errno(&probe);
 		if (error && !is_complete)
 			outcomes.unknown++;
-		else if (breached(error))
+		else if (!evidence(!error))
 			judge_refusal(&probe, event, error, &outcomes);
 		else
 			outcomes.opened++;
@@ -113,15 +111,15 @@ static void expect_control(const struct pmu *pmu)
 	int error = search_for_control(&probe);
 
 	skip_if_excused(&probe, error);
-	if (!breached(error))
-		return;
 	if (counts_our_work(pmu) || pmu->driver.probe)
-		rule_fail("a plain event", str("%s opens", probe_text(&probe)),
-			  outcome_text(error));
+		expect_open("a plain event", 0, error,
+			    .expected = str("%s opens", probe_text(&probe)));
 	else
-		rule_warn("a plain event",
-			  "sysfs lists one that opens, so that the PMU can be checked",
-			  str("none; %s is %s", probe_text(&probe), outcome_text(error)));
+		expect_open("a plain event", 0, error,
+			    .expected =
+				    "sysfs lists one that opens, so that the PMU can be checked",
+			    .seen = str("none; %s is %s", probe_text(&probe), outcome_text(error)),
+			    .warns = true);
 }
 
 static void check_opens(const struct pmu *pmu)

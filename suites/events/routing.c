@@ -53,10 +53,10 @@ static void generic_unclaimed(const struct pmu *pmu)
 		int for_task = probe_errno(&probe);
 
 		probe.pid = -1;
-		if (breached(for_task && !probe_errno(&probe)))
-			rule_fail(probe_text(&probe),
-				  str("%s, as it is for a task", outcome_text(for_task)),
-				  outcome_text(0));
+		if (!evidence(!for_task))
+			expect_open(probe_text(&probe), ANY_ERRNO, probe_errno(&probe),
+				    .expected =
+					    str("%s, as it is for a task", outcome_text(for_task)));
 	}
 }
 
@@ -81,10 +81,10 @@ static void generic_keeps_cpu(const struct pmu *pmu)
 		cycles.group = control.group = open_control(&leader);
 		probe_close(open_control(&control));
 		error = probe_errno(&cycles);
-		if (breached(error))
-			rule_fail(probe_text(&cycles), "it joins a software leader on the same CPU",
-				  str("%s: a driver moved it before declining it",
-				      outcome_text(error)));
+		expect_open(probe_text(&cycles), 0, error,
+			    .expected = "it joins a software leader on the same CPU",
+			    .seen = str("%s: a driver moved it before declining it",
+					outcome_text(error)));
 		probe_close(cycles.group);
 	}
 }
@@ -144,10 +144,9 @@ static void generic_opens(const struct pmu *pmu)
 				      must_aim ? aimed_at(pmu, generic.config) : generic.config);
 		error = probe_errno(&probe);
 		skip_if_excused(&probe, error);
-		if (breached(error))
-			report_missing_event(pmu, str("events/%s", event->name),
-					     str("its generic form, %s, opens", probe_text(&probe)),
-					     outcome_text(error));
+		expect_open(str("events/%s", event->name), 0, error,
+			    .expected = str("its generic form, %s, opens", probe_text(&probe)),
+			    .leniency = if_guest(pmu));
 	}
 }
 

@@ -41,13 +41,12 @@ static void expect_mix_refused(const struct probe *own, const struct probe *othe
 {
 	int error;
 
-	if (breached(!join(own, *other, kind)))
-		rule_fail(str("an event of %s in %s", other->pmu->name, group_text(1, kind)),
-			  "refused with EINVAL", outcome_text(0));
+	expect_open(str("an event of %s in %s", other->pmu->name, group_text(1, kind)), ANY_ERRNO,
+		    join(own, *other, kind), .expected = "refused with EINVAL");
 	error = join(other, *own, kind);
-	if (error && error != EINVAL && error != EOPNOTSUPP && error != ENOSPC)
-		rule_warn(str("an event in %s of %s", group_text(1, kind), other->pmu->name),
-			  "refused with EINVAL", outcome_text(error));
+	if (error && error != EOPNOTSUPP && error != ENOSPC)
+		expect_open(str("an event in %s of %s", group_text(1, kind), other->pmu->name),
+			    EINVAL, error, .warns = true);
 }
 
 static void check_refuses_mixed(const struct pmu *pmu)

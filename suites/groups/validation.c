@@ -10,24 +10,26 @@ static void capacity(const struct pmu *pmu)
 	struct probe probe = working_event(pmu, THAT_RUNS);
 	int known = pmu->driver.counters, usable = known ? known : usable_counters(&probe);
 	struct limit group = largest_group(probe, HARDWARE_LEADER);
-	bool is_short = breached(group.size < usable);
-
 	/* Validation ignores what others hold, so only a driver without it needs the free count. */
-	out_of_bounds(MEASURED_COUNTERS, group.refusal ? group.size : usable_counters(&probe),
-		      known, known ? (uint64_t)known : UINT64_MAX);
-	if (!known && group.size == 1 && usable > 1 && is_system_pmu(pmu))
+	int counters = group.refusal ? group.size : usable_counters(&probe);
+
+	/* This only stores the number and its bounds. The finding names the group. */
+	expect_measured(MEASURED_COUNTERS, NULL, counters, known,
+			known ? (uint64_t)known : UINT64_MAX, .excused = true);
+	if (!evidence(group.size >= usable) && !known && group.size == 1 && is_system_pmu(pmu))
 		rule_note("the driver allows one hardware event in a group, which is its right");
-	else if (is_short)
-		rule_fail(group_text(group.size + 1, HARDWARE_LEADER),
-			  str("it opens, since %d such events can count at once", usable),
-			  outcome_text(group.refusal));
+	else if (group.size < usable)
+		expect_open(group_text(group.size + 1, HARDWARE_LEADER), 0, group.refusal,
+			    .expected = str("it opens, since %d such events can count at once",
+					    usable));
 	else if (known && group.size > known)
-		rule_fail(group_text(known + 1, HARDWARE_LEADER),
-			  str("refused, since the PMU has %d counters", known), "it opened");
+		expect_open(group_text(known + 1, HARDWARE_LEADER), ANY_ERRNO, 0,
+			    .expected = str("refused, since the PMU has %d counters", known));
 	if (group.refusal == ENOENT || group.refusal == EPERM)
-		rule_warn("the first member too many",
-			  "refused with EINVAL or ENOSPC, so that perf splits the group",
-			  outcome_text(group.refusal));
+		expect_open("the first member too many", EINVAL, group.refusal,
+			    .expected =
+				    "refused with EINVAL or ENOSPC, so that perf splits the group",
+			    .warns = true);
 }
 
 static bool largest_runs(const struct probe *probe, enum leader kind, int size)
@@ -43,7 +45,7 @@ static void expect_largest_runs(const struct probe *probe, enum leader kind)
 	int size = largest_group(*probe, kind).size, usable;
 	struct holders holders = { NOBODY_HOLDS, NULL };
 
-	if (!size || !breached(!largest_runs(probe, kind, size)))
+	if (!size || evidence(largest_runs(probe, kind, size)))
 		return;
 	usable = usable_counters(probe);
 	rule_measure("counters-free", usable);
@@ -57,12 +59,12 @@ static void expect_largest_runs(const struct probe *probe, enum leader kind)
 		if (group_runs(probe, kind, size))
 			return;
 	}
-	fail_unless_held(holders,
-			 kind == SOFTWARE_LEADER ? "the largest group under a software leader" :
-						   "the largest group",
-			 "refused at open, or scheduled",
-			 str("%s opened but is never scheduled; %d such events can count at once",
-			     group_text(size, kind), usable));
+	rule_breach(kind == SOFTWARE_LEADER ? "the largest group under a software leader" :
+					      "the largest group",
+		    "refused at open, or scheduled",
+		    str("%s opened but is never scheduled; %d such events can count at once",
+			group_text(size, kind), usable),
+		    .leniency = if_held(holders));
 	if (holders.certainty != HOLDS)
 		return;
 	if (!usable || !largest_runs(probe, kind, usable))
@@ -111,14 +113,14 @@ static void events_run(const struct pmu *pmu)
 		for (int attempt = 0; attempt < ATTEMPTS_WHEN_DISTURBED && !runs; attempt++)
 			runs = runs_alone(&probe);
 		ran += runs > 0;
-		if (runs < 0 || !breached(!runs))
+		if (runs < 0 || evidence(runs))
 			continue;
 		if (!stuck++)
 			holders = find_holders(pmu, ANY_INTERFERENCE);
 		if (!runs_alone(&probe))
-			fail_unless_held(holders, str("events/%s", event->name),
-					 "alone, it gets a counter",
-					 "it opened, but cannot be scheduled");
+			rule_breach(str("events/%s", event->name), "alone, it gets a counter",
+				    "it opened, but cannot be scheduled",
+				    .leniency = if_held(holders));
 	}
 	rule_measure("events", ran);
 	if (ran || stuck)
@@ -145,11 +147,12 @@ static void software_leader(const struct pmu *pmu)
 	struct limit led = largest_group(probe, SOFTWARE_LEADER);
 	int size = led.size;
 
-	if (breached(size < plain && size < members_due(pmu, plain)))
-		rule_fail(group_text(size + 1, SOFTWARE_LEADER),
-			  str("it opens: the leader needs no counter, and a group of %d opens",
-			      plain),
-			  outcome_text(led.refusal));
+	if (!evidence(size >= plain) && size < members_due(pmu, plain))
+		expect_open(
+			group_text(size + 1, SOFTWARE_LEADER), 0, led.refusal,
+			.expected = str(
+				"it opens: the leader needs no counter, and a group of %d opens",
+				plain));
 	/* Whether the plain group can run is another rule's business. */
 	if (size > plain || group_runs(&probe, HARDWARE_LEADER, plain))
 		expect_largest_runs(&probe, SOFTWARE_LEADER);
@@ -173,10 +176,12 @@ static void software_siblings(const struct pmu *pmu)
 	members = group.size + 1;
 	close_group(&group);
 	if (members <= members_due(pmu, size))
-		rule_fail(str("%s and a software sibling", group_text(members, HARDWARE_LEADER)),
-			  str("it opens: the sibling needs no counter, and a group of %d opens",
-			      size),
-			  outcome_text(group.refusal));
+		expect_open(
+			str("%s and a software sibling", group_text(members, HARDWARE_LEADER)), 0,
+			group.refusal,
+			.expected = str(
+				"it opens: the sibling needs no counter, and a group of %d opens",
+				size));
 }
 
 static void survives_refusal(const struct pmu *pmu)
@@ -199,9 +204,10 @@ static void survives_refusal(const struct pmu *pmu)
 	/* Starting again makes the driver find its counters anew. */
 	counter_restart(group.leader);
 	reading = pinned_read(&probe, group.leader);
-	require(work_until(&probe, group.leader, is_core_pmu(pmu) ? HAS_RUN | HAS_COUNTED : HAS_RUN,
-			   TIMEOUT_COUNT, &reading),
-		"a group that refused a member", "it goes on running", "it stopped");
+	require_that(work_until(&probe, group.leader,
+				is_core_pmu(pmu) ? HAS_RUN | HAS_COUNTED : HAS_RUN, TIMEOUT_COUNT,
+				&reading),
+		     "a group that refused a member", "it goes on running", "it stopped");
 }
 
 static const struct rule rules[] = {

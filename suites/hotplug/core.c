@@ -40,9 +40,8 @@ static bool expect_control_counts(const struct probe *probe)
 	reading = probe_counts(probe);
 	if (!reading.time_running)
 		skip_if_held(probe->pmu, all_counters_missing(probe->pmu));
-	if (breached(!reading.count))
-		rule_fail("cycles on a CPU that was offline", "a count above 0",
-			  str("0 on CPU %d", probe->cpu));
+	expect_at_least("cycles on a CPU that was offline", reading.count, 1,
+			.expected = "a count above 0", .seen = str("0 on CPU %d", probe->cpu));
 	return reading.count;
 }
 
@@ -54,22 +53,20 @@ static void expect_health(const struct probe *probe, struct health before)
 	if (!expect_control_counts(probe) || !before.size)
 		return;
 	size = count_free_counters(probe, before.size);
-	if (size < before.size)
-		fail_unless_held(find_holders(probe->pmu, ANY_INTERFERENCE),
-				 str("the counters of CPU %d", probe->cpu),
-				 str("%d are free, as before it was offline", before.size),
-				 str("%d are", size));
+	expect_at_least(str("the counters of CPU %d", probe->cpu), size, before.size,
+			.expected = str("%d are free, as before it was offline", before.size),
+			.seen = str("%d are", size),
+			.leniency = if_held(find_holders(probe->pmu, ANY_INTERFERENCE)));
 	comparison = compare_counters(probe, size);
-	expect_counters_alike(&comparison, size, probe->cpu, "cycles after hotplug", rule_fail);
+	expect_counters_alike(&comparison, size, probe->cpu, "cycles after hotplug", false);
 	for (int sampler = 0; sampler < size; sampler++) {
 		const char *fault;
 
 		if (!((before.interrupts & ~comparison.wrong) >> sampler & 1))
 			continue;
 		fault = overflow_fault(overflow_counter(probe, size, sampler));
-		if (fault)
-			rule_fail(counter_text(sampler, probe->cpu),
-				  "a sample at each period, as before the CPU was offline", fault);
+		expect_that(!fault, counter_text(sampler, probe->cpu),
+			    "a sample at each period, as before the CPU was offline", fault);
 	}
 }
 

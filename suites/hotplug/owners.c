@@ -85,24 +85,21 @@ static void owner_moves(const struct pmu *pmu)
 	struct cpuset heirs = hand_over(&handover), after = owners_now(pmu);
 	int owner = handover.probe.cpu, count = cpuset_count(&handover.before), error;
 
-	if (breached(cpuset_has(&after, owner) || cpuset_count(&after) != count ||
-		     !cpuset_has(&handover.successors, cpuset_first(&heirs)))) {
-		rule_fail("cpumask after its owner goes offline",
-			  str("one of CPUs %s in place of CPU %d", cpus_text(&handover.successors),
-			      owner),
-			  cpus_text(&after));
+	if (!expect_that(!cpuset_has(&after, owner) && cpuset_count(&after) == count &&
+				 cpuset_has(&handover.successors, cpuset_first(&heirs)),
+			 "cpumask after its owner goes offline",
+			 str("one of CPUs %s in place of CPU %d", cpus_text(&handover.successors),
+			     owner),
+			 cpus_text(&after)))
 		return;
-	}
 	handover.probe.cpu = cpuset_first(&heirs);
 	error = probe_errno(&handover.probe);
-	if (error)
-		rule_fail("a new event after the owner goes offline",
-			  str("%s opens", probe_text(&handover.probe)), outcome_text(error));
+	expect_open("a new event after the owner goes offline", 0, error,
+		    .expected = str("%s opens", probe_text(&handover.probe)));
 	bring_back(owner);
 	after = owners_now(pmu);
-	if (cpuset_count(&after) != count)
-		rule_fail("cpumask after the old owner returns", str("%d CPUs, as before", count),
-			  cpus_text(&after));
+	expect_equal("cpumask after the old owner returns", count, cpuset_count(&after),
+		     .expected = str("%d CPUs, as before", count), .seen = cpus_text(&after));
 }
 
 static bool runs_on(int fd)
@@ -141,9 +138,8 @@ static void events_survive(const struct pmu *pmu)
 		when = "after their old CPU returns";
 		stopped = first_stopped(fds);
 	}
-	if (breached(stopped))
-		rule_fail(str("open events %s", when), "each keeps running",
-			  str("event %d of %d has stopped", stopped, OPEN_EVENTS));
+	expect_that(!stopped, str("open events %s", when), "each keeps running",
+		    str("event %d of %d has stopped", stopped, OPEN_EVENTS));
 }
 
 static void counts_survive(const struct pmu *pmu)

@@ -79,9 +79,8 @@ bool expect_same_counts(const struct probe *first, const char *first_name,
 	}
 	if (!seen[0].count && !seen[1].count)
 		return false;
-	if (breached(impossible || !agreed))
-		rule_fail(second_name, str("the same count as %s", first_name),
-			  str("%" PRIu64 " against %" PRIu64, seen[1].count, seen[0].count));
+	expect_that(!impossible && agreed, second_name, str("the same count as %s", first_name),
+		    str("%" PRIu64 " against %" PRIu64, seen[1].count, seen[0].count));
 	return true;
 }
 
@@ -108,10 +107,10 @@ static void check_long_frees_counters(const struct pmu *pmu)
 	if (usable_counters(&wide) < 2)
 		rule_skip("no two 64-bit events run at once; it needs three free counters");
 	after = usable_counters(&narrow);
-	if (out_of_bounds("counters-free", after, before, UINT64_MAX))
-		fail_unless_held(find_holders(pmu, ANY_INTERFERENCE), "64-bit cycles",
-				 str("%d counters are free again afterwards", before),
-				 str("%d are", after));
+	expect_measured("counters-free", "64-bit cycles", after, before, UINT64_MAX,
+			.expected = str("%d counters are free again afterwards", before),
+			.seen = str("%d are", after),
+			.leniency = if_held(find_holders(pmu, ANY_INTERFERENCE)));
 }
 
 static void miss_the_l2(void)
@@ -134,9 +133,9 @@ static void check_l2_counts(const struct pmu *pmu)
 			continue;
 		working_event_on(pmu, probe.cpu, THAT_COUNTS);
 		count_together(&probe, 1, miss_the_l2, &reading);
-		if (breached(!reading.count))
-			report_missing_event(pmu, common_event_text(*code),
-					     "a count, over 16 MiB of memory", "0");
+		expect_at_least(common_event_text(*code), reading.count, 1,
+				.expected = "a count, over 16 MiB of memory",
+				.leniency = if_guest(pmu));
 	}
 }
 

@@ -92,11 +92,12 @@ static void expect_offered(const struct pmu *pmu, const char *name, const char *
 	struct probe probe = named_probe(pmu, name);
 	int error = probe_errno(&probe);
 
-	if (!breached(error) || release_excuses(pmu, feature))
+	if (evidence(!error) || release_excuses(pmu, feature))
 		return;
 	skip_if_excused(&probe, error);
 	/* A tool then says that the event is not supported, which misleads nobody. */
-	rule_warn(name, str("it opens, since the CPU has %s", reason), outcome_text(error));
+	expect_open(name, 0, error, .expected = str("it opens, since the CPU has %s", reason),
+		    .warns = true);
 }
 
 static void expect_withheld(const struct pmu *pmu, const char *name, unsigned int code, bool surely)
@@ -104,12 +105,11 @@ static void expect_withheld(const struct pmu *pmu, const char *name, unsigned in
 	struct probe probe = named_probe(pmu, name);
 	int error = probe_errno(&probe);
 
-	if (breached(error != ENOENT))
-		(surely && !error ? rule_fail : rule_warn)(
-			name,
-			code ? str("ENOENT, since the CPU lacks %s", common_event_text(code)) :
-			       "ENOENT, since no known event stands behind it",
-			outcome_text(error));
+	expect_open(name, ENOENT, error,
+		    .expected =
+			    code ? str("ENOENT, since the CPU lacks %s", common_event_text(code)) :
+				   "ENOENT, since no known event stands behind it",
+		    .warns = !surely || error);
 }
 
 static void check_generic_hardware(const struct pmu *pmu)

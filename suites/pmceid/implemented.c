@@ -14,11 +14,11 @@ static void check_only_implemented(const struct pmu *pmu)
 	for_each_event(event, pmu) {
 		uint64_t code;
 
-		if (breached(event_config(pmu, event, &code) && is_common_event(code) &&
-			     !implements(&pmceid, code)))
-			rule_fail(str("events/%s", event->name),
-				  str("no such file: PMCEID lacks %s", common_event_text(code)),
-				  quoted(event->terms));
+		expect_that(!event_config(pmu, event, &code) || !is_common_event(code) ||
+				    implements(&pmceid, code),
+			    str("events/%s", event->name),
+			    str("no such file: PMCEID lacks %s", common_event_text(code)),
+			    quoted(event->terms));
 	}
 }
 
@@ -44,17 +44,17 @@ static void check_all_implemented(const struct pmu *pmu)
 		bool known = driver_knows(pmu->machine, batch);
 
 		for_each_name(event, batch) {
-			if (!breached(implements(&pmceid, event->code) &&
-				      !pmu_event(pmu, event->name)) ||
+			if (evidence(!implements(&pmceid, event->code) ||
+				     pmu_event(pmu, event->name)) ||
 			    may_be_left_out(pmu))
 				continue;
 			if (!known && !has_events(pmu))
 				need_feature(pmu, batch->feature);
 			if (known || !release_excuses(pmu, batch->feature))
-				rule_fail(str("events/%s", event->name),
-					  str("it exists: PMCEID has %s",
-					      common_event_text(event->code)),
-					  "no such file");
+				rule_breach(str("events/%s", event->name),
+					    str("it exists: PMCEID has %s",
+						common_event_text(event->code)),
+					    "no such file");
 		}
 	}
 }
@@ -68,9 +68,8 @@ static const char *cache_of(const struct pmu *pmu, int level)
 
 static void expect_implemented(const struct pmceid *pmceid, unsigned int code, const char *by)
 {
-	if (breached(!implements(pmceid, code)))
-		rule_fail(common_event_text(code), str("it is implemented, as %s requires", by),
-			  "it is missing");
+	expect_that(implements(pmceid, code), common_event_text(code),
+		    str("it is implemented, as %s requires", by), "it is missing");
 }
 
 static void check_required_events(const struct pmu *pmu)
@@ -100,11 +99,10 @@ static void check_cacheinfo(const struct pmu *pmu)
 	if (!has_l2 && !cache_of(pmu, 1))
 		rule_skip("sysfs shows no caches; describe them in the devicetree or the PPTT");
 	for (unsigned int code = L2D_CACHE; code <= L2D_CACHE_REFILL; code++)
-		if (breached(implements(&pmceid, code) != has_l2))
-			rule_fail(common_event_text(code),
-				  has_l2 ? "it is implemented, since cacheinfo shows an L2" :
-					   "it is absent, since cacheinfo shows no L2",
-				  has_l2 ? "it is missing" : "it is implemented");
+		expect_that(implements(&pmceid, code) == has_l2, common_event_text(code),
+			    has_l2 ? "it is implemented, since cacheinfo shows an L2" :
+				     "it is absent, since cacheinfo shows no L2",
+			    has_l2 ? "it is missing" : "it is implemented");
 }
 
 static const struct rule rules[] = {

@@ -27,7 +27,7 @@ static void check_formats(const struct pmu *pmu)
 		if (!pmu_format(pmu, field->name) && release_excuses(pmu, field->feature))
 			continue;
 		checked++;
-		if (breached(!is_early_event) || !release_excuses(pmu, field->feature))
+		if (!evidence(is_early_event) || !release_excuses(pmu, field->feature))
 			expect_format_is(pmu, field->name, field->bits);
 	}
 	if (!checked)
@@ -55,10 +55,10 @@ static void check_caps(const struct pmu *pmu)
 		if (!text)
 			continue;
 		found++;
-		if (breached(!scan_number(&cursor, &value) || *cursor || value > cap->limit ||
-			     (cap->to_power_of_two >= 0 &&
-			      __builtin_popcountll(value + cap->to_power_of_two) > 1)))
-			rule_fail(cap->file, cap->expected, quoted(text));
+		expect_that(scan_number(&cursor, &value) && !*cursor && value <= cap->limit &&
+				    (cap->to_power_of_two < 0 ||
+				     __builtin_popcountll(value + cap->to_power_of_two) <= 1),
+			    cap->file, cap->expected, quoted(text));
 	}
 	if (!found)
 		rule_skip("the PMU has none of the capabilities that pmucheck knows");
@@ -90,11 +90,11 @@ static void check_unusable_hidden(const struct pmu *pmu)
 	for_each_event(event, pmu) {
 		uint64_t code;
 
-		if (breached(event_config(pmu, event, &code) && (code == SW_INCR || code == CHAIN)))
-			rule_fail(str("events/%s", event->name),
-				  code == CHAIN ? "no such file: CHAIN counts nothing alone" :
-						  "no such file: user space cannot cause SW_INCR",
-				  quoted(event->terms));
+		expect_that(!event_config(pmu, event, &code) || (code != SW_INCR && code != CHAIN),
+			    str("events/%s", event->name),
+			    code == CHAIN ? "no such file: CHAIN counts nothing alone" :
+					    "no such file: user space cannot cause SW_INCR",
+			    quoted(event->terms));
 	}
 }
 

@@ -34,8 +34,8 @@ static void expect_never_scheduled(struct probe *chain)
 	chain->attr.disabled = 0;
 	fd = open_control(chain);
 	spin_for_us(1000);
-	if (breached(counter_read(fd).time_running))
-		rule_fail(probe_text(chain), "it is refused, or never scheduled", "it ran");
+	expect_equal(probe_text(chain), 0, counter_read(fd).time_running,
+		     .expected = "it is refused, or never scheduled", .seen = "it ran");
 }
 
 static void check_chain_refused(const struct pmu *pmu)
@@ -45,7 +45,7 @@ static void check_chain_refused(const struct pmu *pmu)
 	probe_close(open_control(&probe));
 	probe.attr.config = CHAIN;
 	if (!has_feature(pmu->machine, PMUV3_REFUSES_CHAIN)) {
-		if (breached(!probe_errno(&probe)) && release_excuses(pmu, PMUV3_REFUSES_CHAIN))
+		if (!evidence(probe_errno(&probe)) && release_excuses(pmu, PMUV3_REFUSES_CHAIN))
 			expect_never_scheduled(&probe);
 		return;
 	}
@@ -121,9 +121,10 @@ static void check_lone_event(const struct pmu *pmu)
 	probe.group = -1;
 	if (!error)
 		expect_opens(&probe);
-	else if (breached(!probe_errno(&probe)))
-		rule_fail(probe_text(&probe), "it is refused, as it is under a software leader",
-			  "it opened, though no counter can take it");
+	else
+		expect_open(probe_text(&probe), ANY_ERRNO, probe_errno(&probe),
+			    .expected = "it is refused, as it is under a software leader",
+			    .seen = "it opened, though no counter can take it");
 }
 
 static bool is_arm_pmu_with_cpus(const struct pmu *pmu)

@@ -42,9 +42,9 @@ static void expect_register(const char *when, unsigned int counter, bool readabl
 	const char *name =
 		counter == CYCLE_COUNTER ? "PMCCNTR_EL0" : str("PMEVCNTR%u_EL0", counter);
 
-	if (can_read(counter) != readable)
-		rule_fail(when, str(readable ? "%s can be read" : "reading %s traps", name),
-			  readable ? "SIGILL" : "it was read");
+	expect_that(can_read(counter) == readable, when,
+		    str(readable ? "%s can be read" : "reading %s traps", name),
+		    readable ? "SIGILL" : "it was read");
 }
 #else
 static void expect_register(const char *when, unsigned int counter, bool readable)
@@ -73,9 +73,9 @@ static unsigned int expect_access(const struct pmu *pmu, const char *setting, co
 	counter_enable(fd);
 	pinned_read(&probe, fd);
 	seen = ring->page->cap_user_rdpmc && ring->page->index ? ring->page->pmc_width : 0;
-	if (breached(seen != width))
-		rule_fail(when, width ? str("a counter of %d bits", width) : "no counter to read",
-			  seen ? str("a counter of %d bits", seen) : "no counter to read");
+	expect_equal(when, width, seen,
+		     .expected = width ? str("a counter of %d bits", width) : "no counter to read",
+		     .seen = seen ? str("a counter of %d bits", seen) : "no counter to read");
 	counter = ring->page->index - 1;
 	if (seen)
 		expect_register(when, counter, width);

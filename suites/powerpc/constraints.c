@@ -92,12 +92,10 @@ static void expect_pair(const char *what, struct probe leader, struct code membe
 		return;
 	error = probe_errno(&probe);
 	probe_close(probe.group);
-	if (breached(error != expected))
-		rule_fail(what,
-			  str("%s %s a group led by 0x%" PRIx64, probe_text(&probe),
-			      expected ? "is refused with EINVAL by" : "joins",
-			      (uint64_t)leader.attr.config),
-			  outcome_text(error));
+	expect_open(what, expected, error,
+		    .expected = str("%s %s a group led by 0x%" PRIx64, probe_text(&probe),
+				    expected ? "is refused with EINVAL by" : "joins",
+				    (uint64_t)leader.attr.config));
 }
 
 /* clang-format off */
@@ -224,9 +222,7 @@ static void check_branch_filters(const struct pmu *pmu)
 
 		probe.attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | row->filter;
 		error = probe_errno(&probe);
-		if (breached(error != expected))
-			rule_fail(str("branch filter %s", row->name), outcome_text(expected),
-				  outcome_text(error));
+		expect_open(str("branch filter %s", row->name), expected, error);
 	}
 }
 

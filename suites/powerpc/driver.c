@@ -26,7 +26,7 @@ static void check_core_pmu(const struct pmu *whole)
 	const char *cmdline = capture_get(&machine->capture, "/proc/cmdline");
 	const char *pvr;
 
-	if (!breached(!find_pmu_named(machine, "cpu")))
+	if (evidence(find_pmu_named(machine, "cpu")))
 		return;
 	pvr = pvr_text(machine);
 	if (may_be_left_out(whole))
@@ -41,8 +41,8 @@ static void check_core_pmu(const struct pmu *whole)
 	if (!power_cpu(machine))
 		rule_skip("this kernel is not known to have a driver for %s; try a newer one", pvr);
 	need_feature(whole, power_cpu(machine)->driver);
-	rule_fail("cpu", str("a core PMU, since the kernel has a driver for %s", pvr),
-		  "no such PMU");
+	rule_breach("cpu", str("a core PMU, since the kernel has a driver for %s", pvr),
+		    "no such PMU");
 }
 
 static void check_pmu_name(const struct pmu *pmu)
@@ -54,8 +54,7 @@ static void check_pmu_name(const struct pmu *pmu)
 	if (!name && may_be_left_out(pmu))
 		return;
 	if (cpu && !cpu->pmu_name) {
-		if (breached(name))
-			rule_fail(NAME_FILE, str("no such file, for %s", pvr), quoted(name));
+		expect_text(NAME_FILE, NULL, name, .expected = str("no such file, for %s", pvr));
 	} else if (fallback && name) {
 		rule_skip(
 			"%s is the fallback driver, which no PVR names; see the native-driver rule",
@@ -64,12 +63,14 @@ static void check_pmu_name(const struct pmu *pmu)
 		if (!name || !power_cpu_with_driver(name))
 			rule_skip("%s is unknown to pmucheck; add it to lib/model/power_cpus.c",
 				  pvr);
-		rule_fail(NAME_FILE, str("not another CPU's name, for %s", pvr), quoted(name));
+		rule_breach(NAME_FILE, str("not another CPU's name, for %s", pvr), quoted(name));
 	} else if (!name && !has_feature(pmu->machine, POWER_PMU_NAME)) {
 		need_feature(pmu, POWER_PMU_NAME);
-	} else if (breached(!name || strcmp(name, cpu->pmu_name) != 0)) {
-		rule_fail(NAME_FILE, str("\"%s\", for %s", fallback ? "ISAv3" : cpu->pmu_name, pvr),
-			  quoted(name));
+	} else {
+		const char *wanted = fallback ? "ISAv3" : cpu->pmu_name;
+
+		expect_text(NAME_FILE, wanted, name,
+			    .expected = str("\"%s\", for %s", wanted, pvr));
 	}
 }
 
@@ -79,16 +80,17 @@ static void check_native_driver(const struct pmu *pmu)
 	const struct power_cpu *cpu = power_cpu(pmu->machine);
 	const char *seen = str("the fallback driver, %s", name ? name : "GENERIC_COMPAT");
 
-	if (!breached(power_uses_fallback(pmu)) || (!name && may_be_left_out(pmu)))
+	if (evidence(!power_uses_fallback(pmu)) || (!name && may_be_left_out(pmu)))
 		return;
 	if (cpu && !release_excuses(pmu, cpu->driver))
-		rule_fail("cpu",
-			  str("the driver for %s, which Linux has had since " RELEASE_FORMAT, pvr,
-			      RELEASE_PARTS(features[cpu->driver].release)),
-			  seen);
+		rule_breach("cpu",
+			    str("the driver for %s, which Linux has had since " RELEASE_FORMAT, pvr,
+				RELEASE_PARTS(features[cpu->driver].release)),
+			    seen);
 	else
-		rule_warn("cpu", str("a driver for %s; the kernel may be older than the CPU", pvr),
-			  seen);
+		rule_breach("cpu",
+			    str("a driver for %s; the kernel may be older than the CPU", pvr), seen,
+			    .warns = true);
 }
 
 static void check_name_read_only(const struct pmu *pmu)
@@ -97,8 +99,8 @@ static void check_name_read_only(const struct pmu *pmu)
 
 	if (stat(str(PMU_ROOT "/%s/" NAME_FILE, pmu->name), &status))
 		rule_skip("caps/pmu_name has gone (%s); run again", errno_name(errno));
-	if (breached((status.st_mode & ~S_IFMT) != 0444))
-		rule_fail(NAME_FILE, "mode 0444", str("mode %04o", status.st_mode & ~S_IFMT));
+	expect_equal(NAME_FILE, 0444, status.st_mode & ~S_IFMT, .expected = "mode 0444",
+		     .seen = str("mode %04o", status.st_mode & ~S_IFMT));
 }
 
 /* The name in the kernel's own boot message, or NULL. */
@@ -123,9 +125,8 @@ static void check_boot_message(const struct pmu *pmu)
 	close(log);
 	if (!registered)
 		rule_skip("the boot messages have left the kernel's log; run soon after booting");
-	if (breached(strcmp(name, registered) != 0))
-		rule_fail(NAME_FILE, str("\"%s\", as the boot message says", registered),
-			  quoted(name));
+	expect_text(NAME_FILE, registered, name,
+		    .expected = str("\"%s\", as the boot message says", registered));
 }
 
 static void check_ebb_advertised(const struct pmu *pmu)
@@ -133,8 +134,8 @@ static void check_ebb_advertised(const struct pmu *pmu)
 	unsigned long features = getauxval(AT_HWCAP2);
 
 	(void)pmu;
-	if (breached(!(features & HWCAP2_EBB)))
-		rule_fail("AT_HWCAP2", "PPC_FEATURE2_EBB", str("0x%lx", features));
+	expect_hex("AT_HWCAP2", HWCAP2_EBB, features & HWCAP2_EBB, .expected = "PPC_FEATURE2_EBB",
+		   .seen = str("0x%lx", features));
 }
 
 static bool is_power(const struct pmu *pmu)

@@ -22,11 +22,11 @@ static struct probe ebb_event(const struct pmu *pmu)
 	return probe;
 }
 
-#define EXPECT_REFUSED_WITH(base, change)                             \
-	do {                                                          \
-		struct probe probe = base;                            \
-		change;                                               \
-		expect_errno(#change, probe_syscall(&probe), EINVAL); \
+#define EXPECT_REFUSED_WITH(base, change)                          \
+	do {                                                       \
+		struct probe probe = base;                         \
+		change;                                            \
+		expect_open(#change, EINVAL, probe_errno(&probe)); \
 	} while (0)
 
 static void check_ebb_terms(const struct pmu *pmu)
@@ -98,11 +98,11 @@ static void take_branches(void)
 		sleep_us(100);
 		wait_until(READ_SPR(EBBRR), TIMEOUT_OVERFLOW);
 		count = READ_SPR(PMC1);
-		require(READ_SPR(EBBRR), "an overflow of PMC1", "a branch to the handler",
-			str("none in round %d, with PMC1 at %#" PRIx64, round + 1, count));
+		require_that(READ_SPR(EBBRR), "an overflow of PMC1", "a branch to the handler",
+			     str("none in round %d, with PMC1 at %#" PRIx64, round + 1, count));
 		sleep_us(100);
-		require(READ_SPR(PMC1) >= count, "PMC1 after a sleep", "it keeps its value",
-			"it has fallen");
+		require_at_least("PMC1 after a sleep", READ_SPR(PMC1), count,
+				 .expected = "it keeps its value", .seen = "it has fallen");
 	}
 }
 
@@ -120,8 +120,8 @@ static void check_ebb_delivery(const struct pmu *pmu)
 	if (is_scheduled(fd) && !sigsetjmp(denied, 1))
 		take_branches();
 	else if (is_scheduled(fd))
-		require(false, "the PMU's registers", "the task may use them",
-			str("SIGILL, for the instruction %#x", refused_instruction));
+		require_that(false, "the PMU's registers", "the task may use them",
+			     str("SIGILL, for the instruction %#x", refused_instruction));
 	else
 		rule_skip("it needs the whole PMU, and another event, such as the NMI watchdog's, "
 			  "is on it");

@@ -138,10 +138,10 @@ static void check_event_codes(const struct pmu *pmu)
 		checked += found != NULL;
 		if (may_lack_part_of(pmu, found))
 			continue;
-		if (breached(!found || !has_code(pmu, found, event->code)))
-			rule_fail(str("events/%s", event->name),
-				  str("\"event=0x%02" PRIx64 "\"", event->code),
-				  quoted(found ? found->terms : NULL));
+		expect_that(found && has_code(pmu, found, event->code),
+			    str("events/%s", event->name),
+			    str("\"event=0x%02" PRIx64 "\"", event->code),
+			    quoted(found ? found->terms : NULL));
 	}
 	if (!checked) {
 		need_feature(pmu, list_of(family));

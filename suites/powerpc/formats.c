@@ -82,9 +82,8 @@ static void check_fields_open(const struct pmu *pmu)
 		encoding.config[field.word] |= field_pack(field, format->legal);
 		probe_set_encoding(&probe, &encoding);
 		error = probe_errno(&probe);
-		if (breached(error))
-			rule_fail(str("format/%s", format->name),
-				  str("%s opens", probe_text(&probe)), outcome_text(error));
+		expect_open(str("format/%s", format->name), 0, error,
+			    .expected = str("%s opens", probe_text(&probe)));
 	}
 }
 

@@ -40,12 +40,12 @@ static void check_cluster_placement(const struct pmu *pmu)
 		struct cpuset cluster =
 			known ? topology_peers(topology, DOMAIN_L2, cpu) : topology->online;
 
-		if (breached(cpuset_count(&placed) != 1 ||
-			     !cpuset_has(&cluster, cpuset_first(&placed))))
-			rule_fail(str("an event for CPU %d", cpu),
-				  str("it joins a leader on one CPU of cpumask, among %s",
-				      cpus_text(&cluster)),
-				  str("it joins leaders on %s", cpus_text(&placed)));
+		expect_that(cpuset_count(&placed) == 1 &&
+				    cpuset_has(&cluster, cpuset_first(&placed)),
+			    str("an event for CPU %d", cpu),
+			    str("it joins a leader on one CPU of cpumask, among %s",
+				cpus_text(&cluster)),
+			    str("it joins leaders on %s", cpus_text(&placed)));
 	}
 }
 

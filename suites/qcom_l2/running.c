@@ -40,8 +40,8 @@ static void check_column_scheduling(const struct pmu *pmu)
 		int first = start_running(&control, config);
 		int second = start_pinned(&control, in_column(column, 0x42));
 
-		if (breached(is_scheduled(first) && is_scheduled(second)))
-			rule_fail(offender, "a second event of its column waits", "both run");
+		expect_that(!is_scheduled(first) || !is_scheduled(second), offender,
+			    "a second event of its column waits", "both run");
 		probe_close(second);
 		probe_close(first);
 		/* Often enough to use up the counters, if one is lost each time. */
@@ -49,8 +49,8 @@ static void check_column_scheduling(const struct pmu *pmu)
 			first = start_pinned(&control, config);
 			if (!is_scheduled(first)) {
 				skip_if_held(pmu, ANY_INTERFERENCE);
-				rule_fail(offender, "it runs again once it has been closed",
-					  "it finds no counter");
+				rule_breach(offender, "it runs again once it has been closed",
+					    "it finds no counter");
 				rule_end();
 			}
 			probe_close(first);
@@ -80,11 +80,12 @@ static void check_counts_from_zero(const struct pmu *pmu)
 		struct reading reading = count_briefly(&control, in_column(column, 0x40));
 
 		has_moved |= reading.count != 0;
-		if (breached(reading.count / MAX_CACHE_COUNT_PER_NS > reading.time_running))
-			rule_fail(str("{config=0x%" PRIx64 "}", in_column(column, 0x40)),
-				  "no more than a cache can do in the time",
-				  str("%" PRIu64 " in %" PRIu64 " ns", reading.count,
-				      reading.time_running));
+		expect_at_most(str("{config=0x%" PRIx64 "}", in_column(column, 0x40)),
+			       reading.count,
+			       (reading.time_running + 1) * MAX_CACHE_COUNT_PER_NS - 1,
+			       .expected = "no more than a cache can do in the time",
+			       .seen = str("%" PRIu64 " in %" PRIu64 " ns", reading.count,
+					   reading.time_running));
 	}
 	need_movement(pmu, has_moved);
 }
@@ -98,8 +99,8 @@ static void check_cycles_count(const struct pmu *pmu)
 		/* An idle cluster may stop its clock. */
 		pin_to_cpu(cpu);
 		control.cpu = cpu;
-		if (breached(!count_briefly(&control, CYCLES).count))
-			rule_fail(str("cycles on CPU %d", cpu), "a count", "0");
+		expect_at_least(str("cycles on CPU %d", cpu), count_briefly(&control, CYCLES).count,
+				1, .expected = "a count");
 	}
 }
 

@@ -99,13 +99,13 @@ static void check_compat_task(const struct pmu *pmu)
 	ask_for_registers(&probe, USER_REGS, REGS(ARM_SP, ARM_PC) | REGS(ARM64_LR, ARM64_PC));
 	if (!wait_until(sample_program(&probe, &sample), TIMEOUT_PROGRAM_SAMPLE))
 		end_for_lack_of_samples(&probe);
-	expect_value("ABI", PERF_SAMPLE_REGS_ABI_32, sample.abi);
-	expect_value("bit 13 (32-bit SP)", SP_VALUE, sample.regs[ARM_SP]);
-	expect_value("bit 14 (32-bit LR)", LR_VALUE, sample.regs[ARM_LR]);
-	expect_value("bit 15 (32-bit PC)", sample.ip, sample.regs[ARM_PC]);
-	expect_value("bit 30 (LR)", LR_VALUE, sample.regs[ARM64_LR]);
-	expect_value("bit 31 (SP)", SP_VALUE, sample.regs[ARM64_SP]);
-	expect_value("bit 32 (PC)", sample.ip, sample.regs[ARM64_PC]);
+	expect_hex("ABI", PERF_SAMPLE_REGS_ABI_32, sample.abi);
+	expect_hex("bit 13 (32-bit SP)", SP_VALUE, sample.regs[ARM_SP]);
+	expect_hex("bit 14 (32-bit LR)", LR_VALUE, sample.regs[ARM_LR]);
+	expect_hex("bit 15 (32-bit PC)", sample.ip, sample.regs[ARM_PC]);
+	expect_hex("bit 30 (LR)", LR_VALUE, sample.regs[ARM64_LR]);
+	expect_hex("bit 31 (SP)", SP_VALUE, sample.regs[ARM64_SP]);
+	expect_hex("bit 32 (PC)", sample.ip, sample.regs[ARM64_PC]);
 }
 
 static void expect_granule(const struct probe *probe, int setting)
@@ -117,7 +117,7 @@ static void expect_granule(const struct probe *probe, int setting)
 	if (!sampler_next(&sampler, &sample))
 		end_for_lack_of_samples(probe);
 	sampler_close(&sampler);
-	expect_value(str("VG, with vectors of %d bytes", bytes), bytes / 8, sample.regs[ARM64_VG]);
+	expect_hex(str("VG, with vectors of %d bytes", bytes), bytes / 8, sample.regs[ARM64_VG]);
 }
 
 static void check_vector_granule(const struct pmu *pmu)

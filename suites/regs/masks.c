@@ -121,9 +121,10 @@ static int x86_xmm_outcome(const struct pmu *pmu, enum register_set set, int fir
 		return first == 0 || first == EOPNOTSUPP ? first : EINVAL;
 	if (first)
 		return EINVAL;
-	rule_warn(str("%s bits 32-63", register_set_name(set)),
-		  "refused with EINVAL, unless XMM sampling without PEBS was backported",
-		  outcome_text(0));
+	expect_open(str("%s bits 32-63", register_set_name(set)), EINVAL, first,
+		    .expected =
+			    "refused with EINVAL, unless XMM sampling without PEBS was backported",
+		    .warns = true);
 	return 0;
 }
 
@@ -159,9 +160,7 @@ static const struct mask *mask_to_hold_to(const struct pmu *pmu, const struct hi
 
 static void expect_outcome(enum register_set set, const char *bits, int expected, int seen)
 {
-	if (breached(seen != expected))
-		rule_fail(str("%s %s", register_set_name(set), bits), outcome_text(expected),
-			  outcome_text(seen));
+	expect_open(str("%s %s", register_set_name(set), bits), expected, seen);
 }
 
 /* One finding for each run of bits that are wrong in the same way. */

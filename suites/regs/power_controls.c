@@ -65,11 +65,10 @@ static const char *control_name(int number)
 static void expect_bits(const char *offender, const struct sample *sample, int number, int shift,
 			int width, uint64_t value)
 {
-	if (breached(bits_of(sample->regs[number], shift, width) != value))
-		rule_fail(offender,
-			  str("0x%" PRIx64 " in bits %d-%d of %s", value, shift, shift + width - 1,
-			      control_name(number)),
-			  str("%s=0x%" PRIx64, control_name(number), sample->regs[number]));
+	expect_hex(offender, value, bits_of(sample->regs[number], shift, width),
+		   .expected = str("0x%" PRIx64 " in bits %d-%d of %s", value, shift,
+				   shift + width - 1, control_name(number)),
+		   .seen = str("%s=0x%" PRIx64, control_name(number), sample->regs[number]));
 }
 
 static void sample_with(const struct probe *leader, const struct probe *passenger,
@@ -78,7 +77,7 @@ static void sample_with(const struct probe *leader, const struct probe *passenge
 	if (power_sample(*leader, passenger, CONTROLS, sample))
 		return;
 	open_control(passenger);
-	rule_fail(probe_text(passenger), "it joins a group that PMC6 leads", "it is refused");
+	rule_breach(probe_text(passenger), "it joins a group that PMC6 leads", "it is refused");
 	rule_end();
 }
 
@@ -160,11 +159,11 @@ static void check_generic_codes(const struct pmu *pmu)
 			continue;
 		}
 		checked++;
-		if (breached(!has_code(pmu, &sample, encoding.config[0])))
-			rule_fail(str("events/%s", event->name),
-				  str("its generic form programs %s", event->terms),
-				  str("MMCR1=0x%" PRIx64 " MMCR3=0x%" PRIx64,
-				      sample.regs[PPC_MMCR1], sample.regs[PPC_MMCR3]));
+		expect_that(has_code(pmu, &sample, encoding.config[0]),
+			    str("events/%s", event->name),
+			    str("its generic form programs %s", event->terms),
+			    str("MMCR1=0x%" PRIx64 " MMCR3=0x%" PRIx64, sample.regs[PPC_MMCR1],
+				sample.regs[PPC_MMCR3]));
 	}
 	if (!checked)
 		rule_skip(

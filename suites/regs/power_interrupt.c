@@ -25,10 +25,10 @@ static void check_interrupt_state(const struct pmu *pmu)
 	struct sample sample;
 
 	power_sample(sampling_probe(pmu), NULL, mask, &sample);
-	expect_value("MSR[PR]", MSR_PR, sample.regs[PPC_MSR] & MSR_PR);
-	expect_value("TRAP", PERFMON_VECTOR, sample.regs[PPC_TRAP] & ~(uint64_t)TRAP_FLAGS);
-	expect_value("SIER", sample.regs[PPC_DAR], sample.regs[PPC_SIER]);
-	expect_value("MMCRA", sample.regs[PPC_DSISR], sample.regs[PPC_MMCRA]);
+	expect_hex("MSR[PR]", MSR_PR, sample.regs[PPC_MSR] & MSR_PR);
+	expect_hex("TRAP", PERFMON_VECTOR, sample.regs[PPC_TRAP] & ~(uint64_t)TRAP_FLAGS);
+	expect_hex("SIER", sample.regs[PPC_DAR], sample.regs[PPC_SIER]);
+	expect_hex("MMCRA", sample.regs[PPC_DSISR], sample.regs[PPC_MMCRA]);
 }
 
 /* clang-format off */
@@ -83,11 +83,9 @@ static void judge_overflow(const struct pmu *pmu, const struct trial *trial,
 	int pmc = overflowed_pmc(trial, sample);
 	uint64_t set = MMCR0_PMAO | (pmc == 1 ? MMCR0_PMC1CE : MMCR0_PMCJCE), clear = 0;
 
-	if (breached(!pmc)) {
-		rule_fail(trial->name, "its counter selects it in MMCR1, and has bit 31 set",
-			  counters_text(sample));
+	if (!expect_that(pmc, trial->name, "its counter selects it in MMCR1, and has bit 31 set",
+			 counters_text(sample)))
 		return;
-	}
 	/* Newer kernels stop a throttled event, which clears PMAO, before they write its sample. */
 	if (sample->has_throttled)
 		set &= ~(uint64_t)MMCR0_PMAO;
@@ -99,10 +97,10 @@ static void judge_overflow(const struct pmu *pmu, const struct trial *trial,
 		    !release_excuses(pmu, POWER10_COUNTS_WHILE_IDLE))
 			set |= MMCR0_C56RUN;
 	}
-	if ((sample->regs[PPC_MMCR0] & (set | clear)) != set)
-		rule_fail(trial->name,
-			  str("MMCR0 with 0x%" PRIx64 " set and 0x%" PRIx64 " clear", set, clear),
-			  str("MMCR0=0x%" PRIx64, sample->regs[PPC_MMCR0]));
+	expect_hex(trial->name, set, sample->regs[PPC_MMCR0] & (set | clear),
+		   .expected =
+			   str("MMCR0 with 0x%" PRIx64 " set and 0x%" PRIx64 " clear", set, clear),
+		   .seen = str("MMCR0=0x%" PRIx64, sample->regs[PPC_MMCR0]));
 }
 
 static void check_overflow_state(const struct pmu *pmu)
@@ -132,12 +130,12 @@ static void expect_address(const struct pmu *pmu, int number, const char *name,
 	for (int taken = 0; taken < SAMPLES_FOR_ADDRESS; taken++) {
 		if (!sampler_next(&sampler, &sample))
 			end_for_lack_of_samples(&probe);
-		if (!breached(!is_workloads(sample.regs[number])))
+		if (evidence(is_workloads(sample.regs[number])))
 			return;
 	}
-	rule_fail(name,
-		  str("an address of the workload's in one of %d samples", SAMPLES_FOR_ADDRESS),
-		  str("none; the last was 0x%" PRIx64, sample.regs[number]));
+	rule_breach(name,
+		    str("an address of the workload's in one of %d samples", SAMPLES_FOR_ADDRESS),
+		    str("none; the last was 0x%" PRIx64, sample.regs[number]));
 }
 
 static void check_siar(const struct pmu *pmu)

@@ -101,13 +101,7 @@ void sampler_close(struct sampler *sampler)
 void end_for_lack_of_samples(const struct probe *probe)
 {
 	working_event_on(probe->pmu, probe->cpu, THAT_SAMPLES);
-	rule_fail(probe_text(probe), "a sample from the workload, since the control gives samples",
-		  "none came");
+	rule_breach(probe_text(probe),
+		    "a sample from the workload, since the control gives samples", "none came");
 	rule_end();
-}
-
-void expect_value(const char *offender, uint64_t expected, uint64_t seen)
-{
-	if (breached(seen != expected))
-		rule_fail(offender, str("0x%" PRIx64, expected), str("0x%" PRIx64, seen));
 }

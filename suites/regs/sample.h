@@ -29,7 +29,5 @@ bool sampler_next(struct sampler *sampler, struct sample *sample);
 void sampler_close(struct sampler *sampler);
 /* Skips if the control gives none either, and else fails. */
 NORETURN void end_for_lack_of_samples(const struct probe *probe);
-/* Fails the rule unless the two are equal. */
-void expect_value(const char *offender, uint64_t expected, uint64_t seen);
 
 #endif

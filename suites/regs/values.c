@@ -19,19 +19,16 @@ static void compare(enum register_set set, const struct sample *sample)
 {
 	uint64_t pc = sample->regs[hold_layout.pc], counter = sample->regs[hold_layout.counter];
 
-	expect_value(str("%s ABI", register_set_name(set)), NATIVE_ABI, sample->abi);
-	if (!is_inside_hold(pc))
-		rule_fail(register_name(set, hold_layout.pc),
-			  str("an address in the loop at 0x%" PRIx64, sample->ip),
-			  str("0x%" PRIx64, pc));
-	if (counter > HOLD_ROUNDS)
-		rule_fail(register_name(set, hold_layout.counter),
-			  str("the loop's counter, at most %d", HOLD_ROUNDS),
-			  str("0x%" PRIx64, counter));
+	expect_hex(str("%s ABI", register_set_name(set)), NATIVE_ABI, sample->abi);
+	expect_that(is_inside_hold(pc), register_name(set, hold_layout.pc),
+		    str("an address in the loop at 0x%" PRIx64, sample->ip), str("0x%" PRIx64, pc));
+	expect_at_most(register_name(set, hold_layout.counter), counter, HOLD_ROUNDS,
+		       .expected = str("the loop's counter, at most %d", HOLD_ROUNDS),
+		       .seen = str("0x%" PRIx64, counter));
 	for (int number = 0; number < 64; number++)
 		if (hold_layout.known & REG(number))
-			expect_value(register_name(set, number), held_value(number),
-				     register_part(number, sample->regs[number]));
+			expect_hex(register_name(set, number), held_value(number),
+				   register_part(number, sample->regs[number]));
 }
 
 static void check_set(struct probe probe, enum register_set set)
@@ -91,12 +88,11 @@ static void check_user_from_kernel(const struct pmu *pmu)
 	sampler = sampler_open(&probe, stay_in_kernel);
 	if (!sampler_next(&sampler, &sample))
 		end_for_lack_of_samples(&probe);
-	expect_value("sample_regs_user ABI", NATIVE_ABI, sample.abi);
+	expect_hex("sample_regs_user ABI", NATIVE_ABI, sample.abi);
 	sp = sample.regs[hold_layout.sp];
-	if (frame - sp > STACK_DEPTH)
-		rule_fail(register_name(USER_REGS, hold_layout.sp),
-			  str("this task's stack pointer, just below 0x%" PRIx64, frame),
-			  str("0x%" PRIx64, sp));
+	expect_within(register_name(USER_REGS, hold_layout.sp), sp, frame - STACK_DEPTH, frame,
+		      .expected = str("this task's stack pointer, just below 0x%" PRIx64, frame),
+		      .seen = str("0x%" PRIx64, sp));
 }
 
 /* s390's sampling facility records no general registers. */

@@ -66,9 +66,9 @@ static void check_clocks(const struct pmu *pmu)
 		for (int try = 0; try < ATTEMPTS_WHEN_DISTURBED && error > SAMPLE_CLOCK_SLACK_NS;
 		     try++)
 			error = error_ns(probe, clock);
-		if (breached(error > SAMPLE_CLOCK_SLACK_NS))
-			rule_fail(clock->name, "a sample's time is on that clock",
-				  str("it is off by %" PRId64 " ns", error));
+		expect_at_most(clock->name, error, SAMPLE_CLOCK_SLACK_NS,
+			       .expected = "a sample's time is on that clock",
+			       .seen = str("it is off by %" PRId64 " ns", error));
 	}
 }
 

@@ -26,8 +26,8 @@ static struct group_sample next_sample(const struct probe *leader, int fd, struc
 		   .probe = leader, .ring = ring);
 	if (!record)
 		pinned_read(leader, fd);
-	require(record, "a group's leader", "a sample", "none comes");
-	require_number("the size of a group's sample", sizeof(sample), record->size);
+	require_that(record, "a group's leader", "a sample", "none comes");
+	require_equal("the size of a group's sample", sizeof(sample), record->size);
 	return *(struct group_sample *)memcpy(&sample, record, sizeof(sample));
 }
 
@@ -55,17 +55,19 @@ static void check_group_counts(const struct pmu *pmu)
 			rises[i] += next.members[i].count > last.members[i].count;
 		last = next;
 	}
-	require_number("the members in a group's sample", MEMBERS, last.size);
-	require(last.time_running <= last.time_enabled && last.time_running >= first.time_running,
-		"the times in a group's sample", "it has run, for at most its time enabled",
-		str("%" PRIu64 " of %" PRIu64 " ns", last.time_running, last.time_enabled));
+	require_equal("the members in a group's sample", MEMBERS, last.size);
+	require_that(last.time_running <= last.time_enabled &&
+			     last.time_running >= first.time_running,
+		     "the times in a group's sample", "it has run, for at most its time enabled",
+		     str("%" PRIu64 " of %" PRIu64 " ns", last.time_running, last.time_enabled));
 	for (int i = 0; i < MEMBERS; i++) {
 		const char *who = i ? "the sibling" : "the leader";
 		uint64_t final = pinned_read(i ? &member : &leader, group.fds[i]).count;
 
-		require_number(str("%s's id in a sample", who), counter_id(group.fds[i]),
-			       last.members[i].id);
-		require(rises[i] > STEPS / 2 && first.members[i].count < last.members[i].count &&
+		require_equal(str("%s's id in a sample", who), counter_id(group.fds[i]),
+			      last.members[i].id);
+		require_that(
+			rises[i] > STEPS / 2 && first.members[i].count < last.members[i].count &&
 				last.members[i].count <= final,
 			str("%s's count in a sample", who),
 			"it rises from sample to sample, towards what read() gives",

@@ -54,10 +54,10 @@ static const void *require_record(const struct probe *probe, int fd, struct ring
 	const struct origin *origin =
 		(const void *)((const char *)record + record->size - sizeof(*origin));
 
-	require_number("the pid that ends a record", getpid(), origin->pid);
-	require_number("the id that ends a record", counter_id(fd), origin->id);
-	require_number("the stream id that ends a record", counter_id(fd), origin->stream_id);
-	require_number("the CPU that ends a record", probe->cpu, origin->cpu);
+	require_equal("the pid that ends a record", getpid(), origin->pid);
+	require_equal("the id that ends a record", counter_id(fd), origin->id);
+	require_equal("the stream id that ends a record", counter_id(fd), origin->stream_id);
+	require_equal("the CPU that ends a record", probe->cpu, origin->cpu);
 	return record;
 }
 
@@ -81,15 +81,15 @@ static void check_file_mappings(const struct pmu *pmu)
 		rule_skip("this program cannot map its own file; mount /proc");
 	record = require_record(&probe, fd, ring, PERF_RECORD_MMAP2, sizeof(*record),
 				"PERF_RECORD_MMAP2");
-	require_number("a mapping's address", (uintptr_t)mapping, record->address);
-	require_number("a mapping's length", page, record->length);
-	require_number("a mapping's offset", page, record->offset);
-	require_number("a mapping's protection", PROT_READ | PROT_EXEC, record->protection);
-	require_number("a mapping's kind", MAP_PRIVATE, record->flags & MAP_TYPE);
+	require_equal("a mapping's address", (uintptr_t)mapping, record->address);
+	require_equal("a mapping's length", page, record->length);
+	require_equal("a mapping's offset", page, record->offset);
+	require_equal("a mapping's protection", PROT_READ | PROT_EXEC, record->protection);
+	require_equal("a mapping's kind", MAP_PRIVATE, record->flags & MAP_TYPE);
 	/* A layered file system may show another folder. */
 	name = str("%.*s", (int)(record->header.size - sizeof(*record)), record->name);
-	require(ends_with(name, strrchr(path, '/')), "a mapping's file", quoted(path),
-		quoted(name));
+	require_that(ends_with(name, strrchr(path, '/')), "a mapping's file", quoted(path),
+		     quoted(name));
 }
 
 static void check_namespaces(const struct pmu *pmu)
@@ -111,9 +111,9 @@ static void check_namespaces(const struct pmu *pmu)
 	end_task(&child);
 	record = require_record(&probe, fd, ring, PERF_RECORD_NAMESPACES, sizeof(*record),
 				"PERF_RECORD_NAMESPACES");
-	require_number("the task that a fork's namespaces are of", child.pid, record->pid);
-	require_number("the inode of a mount namespace", own.st_ino,
-		       record->links[MNT_NS_INDEX].ino);
+	require_equal("the task that a fork's namespaces are of", child.pid, record->pid);
+	require_equal("the inode of a mount namespace", own.st_ino,
+		      record->links[MNT_NS_INDEX].ino);
 }
 
 static const struct rule rules[] = {

@@ -44,13 +44,13 @@ static void expect_value(uint64_t type, uint64_t bit, const char *name, uint64_t
 			 uint64_t seen)
 {
 	if (type & bit)
-		require_number(str("a sample's %s", name), expected, seen);
+		require_equal(str("a sample's %s", name), expected, seen);
 }
 
 static void expect_page_size(const char *name, uint64_t size)
 {
-	require(size % sysconf(_SC_PAGESIZE) == 0, str("a sample's %s", name), "whole pages, or 0",
-		str("%" PRIu64, size));
+	require_that(size % sysconf(_SC_PAGESIZE) == 0, str("a sample's %s", name),
+		     "whole pages, or 0", str("%" PRIu64, size));
 }
 
 static void expect_values(const struct probe *probe, int fd, const struct sample *sample)
@@ -67,8 +67,9 @@ static void expect_values(const struct probe *probe, int fd, const struct sample
 	expect_page_size("data page size", sample->data_page_size);
 	expect_page_size("code page size", sample->code_page_size);
 	if ((type & PERF_SAMPLE_CALLCHAIN) && sample->chain_length)
-		require(sample->chain_start >= (uint64_t)PERF_CONTEXT_MAX, "a sample's call chain",
-			"it begins with a context", str("%#" PRIx64, sample->chain_start));
+		require_at_least("a sample's call chain", sample->chain_start, PERF_CONTEXT_MAX,
+				 .expected = "it begins with a context",
+				 .seen = str("%#" PRIx64, sample->chain_start));
 }
 
 /* Our own first touches of a page fault too. */
@@ -79,7 +80,7 @@ static void await_our_fault(const struct probe *probe, int fd, struct ring *ring
 
 	for (int strays = 0; sample->address != address && strays < MAX_STRAY_SAMPLES; strays++)
 		require_sample(probe, fd, ring, sample, "an event with PERF_SAMPLE_ADDR");
-	require_number("a sample's address", address, sample->address);
+	require_equal("a sample's address", address, sample->address);
 }
 
 static void try_fields(struct probe probe, uint64_t type, const char *offender)

@@ -48,10 +48,10 @@ static void expect_next(const struct flow *flow, uint64_t earlier, uint64_t late
 {
 	bool is_exact = is_software_pmu(flow->probe.pmu);
 
-	require(is_exact ? later == earlier + 1 : later > earlier, offender,
-		is_exact ? "each sample counts one more than the last" :
-			   "each sample counts more than the last",
-		str("%" PRIu64 " follows %" PRIu64, later, earlier));
+	require_that(is_exact ? later == earlier + 1 : later > earlier, offender,
+		     is_exact ? "each sample counts one more than the last" :
+				"each sample counts more than the last",
+		     str("%" PRIu64 " follows %" PRIu64, later, earlier));
 }
 
 /* A backward ring counts down from 0, in a word that may have only 32 bits. */
@@ -64,8 +64,9 @@ static void await_head(const struct flow *flow, uint64_t bytes, const char *offe
 {
 	wait_until(bytes_written(flow) >= bytes, TIMEOUT_SAMPLE, .probe = &flow->probe);
 	pinned_read(&flow->probe, flow->fd);
-	require(bytes_written(flow) >= bytes, offender, str("%" PRIu64 " bytes are written", bytes),
-		str("only %" PRIu32 " are", bytes_written(flow)));
+	require_at_least(offender, bytes_written(flow), bytes,
+			 .expected = str("%" PRIu64 " bytes are written", bytes),
+			 .seen = str("only %" PRIu32 " are", bytes_written(flow)));
 }
 
 /* A record whose end is misplaced may still look sound, but it spoils an older one. */
@@ -81,8 +82,9 @@ static void require_sample_in_place(const struct flow *flow, struct sample *samp
 	counter_disable(flow->fd);
 	for (uint64_t at = ring_head(ring); at < old_head + ring->size; at++)
 		changed += copy[at % ring->size] != ring->data[at % ring->size];
-	require(!changed, "a ring that wraps", "nothing is written outside a new record",
-		str("%zu bytes are", changed));
+	require_equal("a ring that wraps", 0, changed,
+		      .expected = "nothing is written outside a new record",
+		      .seen = str("%zu bytes are", changed));
 }
 
 /* One at a time, so that the ring is never full. */
@@ -96,11 +98,11 @@ static void check_wraps(const struct pmu *pmu)
 	counter_disable(flow.fd);
 	while (flow.ring->position < LAPS * flow.ring->size) {
 		require_sample_in_place(&flow, &sample, copy);
-		require(sample.reading.count > last && sample.stack_used <= sample.stack_size,
-			"a ring that wraps", "whole samples, in order",
-			str("a count of %" PRIu64 " follows %" PRIu64 ", with %" PRIu64
-			    " bytes of stack",
-			    sample.reading.count, last, sample.stack_used));
+		require_that(sample.reading.count > last && sample.stack_used <= sample.stack_size,
+			     "a ring that wraps", "whole samples, in order",
+			     str("a count of %" PRIu64 " follows %" PRIu64 ", with %" PRIu64
+				 " bytes of stack",
+				 sample.reading.count, last, sample.stack_used));
 		last = sample.reading.count;
 	}
 }
@@ -118,8 +120,9 @@ static bool reports_loss(const struct pmu *pmu, int steps)
 		do_work(pmu);
 	counter_disable(flow.fd);
 	full = ring_head(flow.ring);
-	require(full < flow.ring->size, "a full ring", "nothing unread is overwritten",
-		str("the head is at %" PRIu64, full));
+	end_unless(expect_at_most("a full ring", full, flow.ring->size - 1,
+				  .expected = "nothing unread is overwritten",
+				  .seen = str("the head is at %" PRIu64, full)));
 	while (ring_next_sample(flow.ring, &flow.probe.attr, &sample)) {
 		expect_next(&flow, last, sample.reading.count, "a full ring");
 		last = sample.reading.count;
@@ -131,13 +134,13 @@ static bool reports_loss(const struct pmu *pmu, int steps)
 		const uint64_t *words = (const uint64_t *)record;
 
 		if (record->type == PERF_RECORD_LOST) {
-			require_number("the id of PERF_RECORD_LOST", counter_id(flow.fd), words[1]);
+			require_equal("the id of PERF_RECORD_LOST", counter_id(flow.fd), words[1]);
 			lost += words[2];
 		}
 	}
 	if (record && lost && is_software_pmu(pmu)) {
 		expect_sample(record, &flow.probe.attr, &sample);
-		require_number("the number of lost samples", sample.reading.count - last - 1, lost);
+		require_equal("the number of lost samples", sample.reading.count - last - 1, lost);
 	}
 	end_flow(&flow);
 	return lost;
@@ -149,8 +152,8 @@ static void check_lost_records(const struct pmu *pmu)
 
 	for (int attempt = 0; attempt < ATTEMPTS_AT_LOSS && !reported; attempt++)
 		reported = reports_loss(pmu, 2 * TIMEOUT_STILL.steps << attempt);
-	require(reported, "a ring that was full", "PERF_RECORD_LOST comes before the next sample",
-		"it does not");
+	require_that(reported, "a ring that was full",
+		     "PERF_RECORD_LOST comes before the next sample", "it does not");
 }
 
 static void check_overwrites(const struct pmu *pmu)
@@ -190,7 +193,7 @@ static void check_pauses(const struct pmu *pmu)
 	head = ring_head(flow.ring);
 	for (int i = 0; i < TIMEOUT_STILL.steps; i++)
 		require_counting(&flow.probe, flow.fd, "an event whose ring is paused");
-	require_number("the head of a paused ring", head, ring_head(flow.ring));
+	require_equal("the head of a paused ring", head, ring_head(flow.ring));
 	counter_steer(flow.fd, PERF_EVENT_IOC_PAUSE_OUTPUT, 0);
 	await_head(&flow, head + 1, "a ring that is resumed");
 }
@@ -213,13 +216,13 @@ static void check_redirects(const struct pmu *pmu)
 	counter_steer(redirected, PERF_EVENT_IOC_SET_OUTPUT, mapped);
 	counter_enable(redirected);
 	require_sample(&probe, redirected, ring, &sample, "another event's ring");
-	require_number("a redirected sample's identifier", counter_id(redirected),
-		       sample.identifier);
+	require_equal("a redirected sample's identifier", counter_id(redirected),
+		      sample.identifier);
 	counter_steer(redirected, PERF_EVENT_IOC_SET_OUTPUT, -1);
 	ring_drain(ring);
 	for (int i = 0; i < TIMEOUT_STILL.steps; i++)
 		require_counting(&probe, redirected, "an event with no ring");
-	require_number("samples after the redirection has ended", 0, ring_drain(ring));
+	require_equal("samples after the redirection has ended", 0, ring_drain(ring));
 }
 
 static const struct rule rules[] = {

@@ -47,26 +47,26 @@ static void check_user_page(const struct pmu *pmu)
 	counter_disable(fd);
 	before = pinned_read(&probe, fd);
 	page = ring_map_as(fd, 1, PROT_READ)->page;
-	require_number("data_offset", sysconf(_SC_PAGESIZE), page->data_offset);
-	require_number("data_size", sysconf(_SC_PAGESIZE), page->data_size);
-	require_number("the index of a stopped event", 0, page->index);
-	require_number("the offset of a stopped event", before.count, page->offset);
-	require_number("time_running", before.time_running, page->time_running);
+	require_equal("data_offset", sysconf(_SC_PAGESIZE), page->data_offset);
+	require_equal("data_size", sysconf(_SC_PAGESIZE), page->data_size);
+	require_equal("the index of a stopped event", 0, page->index);
+	require_equal("the offset of a stopped event", before.count, page->offset);
+	require_equal("time_running", before.time_running, page->time_running);
 	lock = page->lock;
 	counter_enable(fd);
 	require_counting(&probe, fd, "the event");
 	counter_disable(fd);
 	after = pinned_read(&probe, fd);
 	/* A driver with no counter to offer user space need never touch the page. */
-	require((page->lock != lock || (is_core_pmu(pmu) && !has_core_counters(pmu))) &&
-			page->lock % 2 == 0,
-		"the lock, after a start and a stop", "it has moved on to an even number",
-		str("from %u to %u", lock, page->lock));
+	require_that((page->lock != lock || (is_core_pmu(pmu) && !has_core_counters(pmu))) &&
+			     page->lock % 2 == 0,
+		     "the lock, after a start and a stop", "it has moved on to an even number",
+		     str("from %u to %u", lock, page->lock));
 	/* A reader adds the counter to the offset, so only a PMU with counters must keep it fresh.
 	 */
 	if (has_core_counters(pmu)) {
-		require_number("the index, after a stop", 0, page->index);
-		require_number("the offset, after a stop", after.count, page->offset);
+		require_equal("the index, after a stop", 0, page->index);
+		require_equal("the offset, after a stop", after.count, page->offset);
 	}
 }
 

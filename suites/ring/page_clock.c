@@ -50,11 +50,11 @@ static struct times ask_page(const struct perf_event_mmap_page *page)
 
 static void require_between(const char *offender, uint64_t before, uint64_t seen, uint64_t after)
 {
-	require((int64_t)(seen - before) >= -PAGE_CLOCK_SLACK_NS &&
-			(int64_t)(after - seen) >= -PAGE_CLOCK_SLACK_NS,
-		offender, "between the page's answers before and after it",
-		str("%" PRIu64 " ns, and the page gave %" PRIu64 " and %" PRIu64, seen, before,
-		    after));
+	require_that((int64_t)(seen - before) >= -PAGE_CLOCK_SLACK_NS &&
+			     (int64_t)(after - seen) >= -PAGE_CLOCK_SLACK_NS,
+		     offender, "between the page's answers before and after it",
+		     str("%" PRIu64 " ns, and the page gave %" PRIu64 " and %" PRIu64, seen, before,
+			 after));
 }
 
 static void check_page_clock(const struct pmu *pmu)

@@ -91,18 +91,19 @@ static void expect_records(int fd, struct ring *ring, int want, const struct dee
 		uint32_t type = record->type == PERF_RECORD_SWITCH_CPU_WIDE ? PERF_RECORD_SWITCH :
 									      record->type;
 
-		require_number("the identifier that ends a record", counter_id(fd),
-			       ((const uint64_t *)record)[record->size / sizeof(uint64_t) - 1]);
+		require_equal("the identifier that ends a record", counter_id(fd),
+			      ((const uint64_t *)record)[record->size / sizeof(uint64_t) - 1]);
 		for_each(kind, kinds, COUNT_OF(kinds))
 			found[kind - kinds] |=
 				type == kind->type && tells_of((const void *)record, deeds);
 	}
 	for_each(kind, kinds, COUNT_OF(kinds)) {
-		if (kind->want == want && breached(!found[kind - kinds]))
-			rule_fail(kind->name, "one tells what the task did", "none does");
+		if (kind->want == want)
+			expect_that(found[kind - kinds], kind->name, "one tells what the task did",
+				    "none does");
 		/* Whoever follows names or mappings is told of forks and exits too. */
 		if (kind->want != want && kind->want != WANTS_TASK && found[kind - kinds])
-			rule_fail(kind->name, "it comes only when it is asked for", "it came");
+			rule_breach(kind->name, "it comes only when it is asked for", "it came");
 	}
 }
 

@@ -67,14 +67,16 @@ static void check_branch_stacks(const struct pmu *pmu)
 		rule_skip("a branch stack is %s; the PMU may have none", outcome_text(error));
 	if (!any.all && (identity->emulated || identity->hypervisor))
 		rule_skip("every branch stack is empty; a virtual machine may record no branches");
-	require(any.of_loop > any.astray, "a stack of any branches",
-		"the loop's own branch, from its end to its start",
-		str("%" PRIu64 " of %" PRIu64 " entries are that", any.of_loop, any.all));
+	require_at_least(
+		"a stack of any branches", any.of_loop, any.astray + 1,
+		.expected = "the loop's own branch, from its end to its start",
+		.seen = str("%" PRIu64 " of %" PRIu64 " entries are that", any.of_loop, any.all));
 	if (!watch_loop(probe, PERF_SAMPLE_BRANCH_ANY_CALL, &calls))
-		require(calls.of_loop <= any.of_loop / FILTERED_BRANCHES_PART, "a stack of calls",
-			"the loop's branch, which is no call, is left out",
-			str("%" PRIu64 " of %" PRIu64 " entries are that", calls.of_loop,
-			    calls.all));
+		end_unless(expect_at_most(
+			"a stack of calls", calls.of_loop, any.of_loop / FILTERED_BRANCHES_PART,
+			.expected = "the loop's branch, which is no call, is left out",
+			.seen = str("%" PRIu64 " of %" PRIu64 " entries are that", calls.of_loop,
+				    calls.all)));
 }
 
 static const struct rule rules[] = {

@@ -7,8 +7,8 @@
 
 static void expect_samples(const char *offender, struct overflows seen)
 {
-	if (breached(overflow_fault(seen)))
-		rule_fail(offender, "a sample at each period", overflow_fault(seen));
+	expect_that(!overflow_fault(seen), offender, "a sample at each period",
+		    overflow_fault(seen));
 }
 
 static void check_overflows(const struct pmu *pmu)

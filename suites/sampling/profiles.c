@@ -87,12 +87,12 @@ static void expect_apart(const struct profile *profile)
 			uint64_t least = (last - first - 1) * period_of(profile);
 			uint64_t span = last->reading.count - first->reading.count;
 
-			if (span > least - least / PERIOD_PART)
-				continue;
-			rule_fail("the number of samples", "at most one for each period",
-				  str("%td within a count of %" PRIu64 ", at a period of %" PRIu64,
-				      last - first + 1, span, period_of(profile)));
-			rule_end();
+			require_at_least("the number of samples", span,
+					 least - least / PERIOD_PART + 1,
+					 .expected = "at most one for each period",
+					 .seen = str("%td within a count of %" PRIu64
+						     ", at a period of %" PRIu64,
+						     last - first + 1, span, period_of(profile)));
 		}
 	}
 }
@@ -124,10 +124,9 @@ static const char *misses_period(const struct profile *profile)
 
 		fault = str("sample %zu came at a count of %" PRIu64 ", and was due at %" PRIu64,
 			    number, count, due);
-		if (out_of_bounds("count-at-sample", count, due - due / PERIOD_PART, UINT64_MAX)) {
-			rule_fail("the number of samples", "at most one for each period", fault);
-			rule_end();
-		}
+		require_measured("count-at-sample", "the number of samples", count,
+				 due - due / PERIOD_PART, UINT64_MAX,
+				 .expected = "at most one for each period", .seen = fault);
 		punctual |= number > WANTED_SAMPLES / 2 && count <= due + due / PERIOD_PART;
 	}
 	/* The software clock may be too coarse for this. */
@@ -142,9 +141,8 @@ static void period(const struct pmu *pmu)
 
 	/* Each open by another user restarts our event, which can lose an overflow that is pending.
 	 */
-	if (breached(fault))
-		fail_unless_held(find_holders(pmu, ANY_INTERFERENCE), "the number of samples",
-				 "one for each period", fault);
+	expect_that(!fault, "the number of samples", "one for each period", fault,
+		    .leniency = if_held(find_holders(pmu, ANY_INTERFERENCE)));
 }
 
 static const char *check_records(const struct profile *profile)
@@ -153,19 +151,18 @@ static const char *check_records(const struct profile *profile)
 		const struct sample *sample = &profile->samples[i],
 				    *earlier = &profile->samples[i ? i - 1 : 0];
 
-		require_number("a sample's pid", getpid(), sample->pid);
-		require_number("a sample's tid", getpid(), sample->tid);
-		require_number("a sample's id", profile->id, sample->id);
-		require_number("a sample's CPU", profile->probe.cpu, sample->cpu);
-		require_number("a sample's period", period_of(profile), sample->period);
-		if (sample->time < earlier->time || !sample->time)
-			rule_fail("a sample's time", "it rises from sample to sample",
-				  str("%" PRIu64 " after %" PRIu64, sample->time, earlier->time));
-		if (sample->reading.count < earlier->reading.count ||
-		    sample->reading.count > profile->count)
-			rule_fail("a sample's count",
-				  "between the last sample's and the final count",
-				  str("%" PRIu64, sample->reading.count));
+		require_equal("a sample's pid", getpid(), sample->pid);
+		require_equal("a sample's tid", getpid(), sample->tid);
+		require_equal("a sample's id", profile->id, sample->id);
+		require_equal("a sample's CPU", profile->probe.cpu, sample->cpu);
+		require_equal("a sample's period", period_of(profile), sample->period);
+		expect_at_least(
+			"a sample's time", sample->time, earlier->time ?: 1,
+			.expected = "it rises from sample to sample",
+			.seen = str("%" PRIu64 " after %" PRIu64, sample->time, earlier->time));
+		expect_within("a sample's count", sample->reading.count, earlier->reading.count,
+			      profile->count,
+			      .expected = "between the last sample's and the final count");
 	}
 	return profile->nr_samples < 2 ? str("%zu samples", profile->nr_samples) : NULL;
 }
@@ -174,8 +171,7 @@ static void records(const struct pmu *pmu)
 {
 	const char *fault = judge_profiles(pmu, ATTEMPTS_AT_ANY_SAMPLE, check_records);
 
-	if (fault)
-		rule_fail("samples with these fields", "they arrive, as empty ones do", fault);
+	expect_that(!fault, "samples with these fields", "they arrive, as empty ones do", fault);
 }
 
 /* Kernel samples are no evidence: a busy emulator delivers most overflows inside the timer tick. */
@@ -204,9 +200,8 @@ static void instruction_pointer(const struct pmu *pmu)
 
 	for (int attempt = 0; attempt < ATTEMPTS_AT_ADDRESS && fault; attempt++)
 		fault = misplaces_samples(take_profile(&control, attempt % 6));
-	if (breached(fault))
-		rule_fail("the samples' addresses",
-			  "most in user mode are in the loop that did the work", fault);
+	expect_that(!fault, "the samples' addresses",
+		    "most in user mode are in the loop that did the work", fault);
 }
 
 static const struct rule rules[] = {

@@ -153,12 +153,14 @@ static void check_races(const struct pmu *described)
 	run_race(&unpinned);
 	control = working_event_on(pmu, control.cpu, THAT_IS_PINNED);
 	after = usable_counters(&control);
-	if (breached(after < before))
-		fail_unless_held(find_holders(pmu, ANY_INTERFERENCE), "the counters after the race",
-				 str("%d are free, as before", before), str("%d are", after));
-	else if (counts_our_work(pmu))
-		require(probe_counts(&control).count, "the control after the race", "it counts",
-			"it stands still");
+	if (!expect_at_least("the counters after the race", after, before,
+			     .expected = str("%d are free, as before", before),
+			     .seen = str("%d are", after),
+			     .leniency = if_held(find_holders(pmu, ANY_INTERFERENCE))))
+		return;
+	if (counts_our_work(pmu))
+		require_at_least("the control after the race", probe_counts(&control).count, 1,
+				 .expected = "it counts", .seen = "it stands still");
 }
 
 static bool can_race(const struct pmu *pmu)

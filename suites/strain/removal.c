@@ -30,8 +30,8 @@ static size_t count_pmus(void)
 
 static void expect_gone(const struct pmu *pmu, const char *after)
 {
-	if (breached(exists(pmu)))
-		rule_fail(str("the PMU after %s", after), "it has left sysfs", "it is still there");
+	expect_that(!exists(pmu), str("the PMU after %s", after), "it has left sysfs",
+		    "it is still there");
 }
 
 static void require_back(struct probe control, size_t pmus, const char *after)
@@ -40,16 +40,16 @@ static void require_back(struct probe control, size_t pmus, const char *after)
 	int error;
 
 	/* A driver may probe in the background. */
-	require(wait_until(count_pmus() >= pmus, TIMEOUT_KERNEL), offender, "it is back",
-		"it is missing; reboot the machine");
+	require_that(wait_until(count_pmus() >= pmus, TIMEOUT_KERNEL), offender, "it is back",
+		     "it is missing; reboot the machine");
 	if (!exists(control.pmu)) {
 		rule_note("the PMU came back under another name, and was not opened");
 		rule_end();
 	}
 	control.attr.type = as_it_is_now(control.pmu)->type;
 	error = probe_errno(&control);
-	require(!error, offender, "its control opens", outcome_text(error));
-	require(probe_runs(&control), offender, "its control runs", "it is never scheduled");
+	require_open(offender, 0, error, .expected = "its control opens");
+	require_that(probe_runs(&control), offender, "its control runs", "it is never scheduled");
 }
 
 static void unbind(const struct pmu *pmu, struct binding binding)
@@ -64,8 +64,8 @@ static void unbind(const struct pmu *pmu, struct binding binding)
 
 static void bind_again(const struct probe *control, size_t pmus)
 {
-	require(changes_undo(), "binding the driver again", "it succeeds",
-		"it fails; reboot the machine");
+	require_that(changes_undo(), "binding the driver again", "it succeeds",
+		     "it fails; reboot the machine");
 	require_back(*control, pmus, "binding again");
 }
 
@@ -137,8 +137,8 @@ static void check_reloads(const struct pmu *pmu)
 		rule_skip("%s cannot be unloaded (%s); something else may use it", module,
 			  errno_name(errno));
 	expect_gone(pmu, "unloading");
-	require(modprobe("-q", module), str("modprobe %s", module), "it succeeds",
-		"it fails; reboot the machine");
+	require_that(modprobe("-q", module), str("modprobe %s", module), "it succeeds",
+		     "it fails; reboot the machine");
 	require_back(control, pmus, "reloading");
 }
 

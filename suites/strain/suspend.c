@@ -101,12 +101,13 @@ static void check_suspend(const struct pmu *whole)
 		const char *offender = str("%s on CPU %d", pmu->name, sleeper->probe.cpu);
 		uint64_t before = sleeper->count;
 
-		if (breached(!goes_on(sleeper)))
-			rule_fail(offender, "its event goes on after resume", "it stands still");
-		else if (sleeper->count < before && !has_quirk(pmu, MAY_DECREASE))
-			rule_fail(offender,
-				  str("a count of at least %" PRIu64 ", as before", before),
-				  str("%" PRIu64, sleeper->count));
+		if (expect_that(goes_on(sleeper), offender, "its event goes on after resume",
+				"it stands still"))
+			expect_at_least(
+				offender, sleeper->count, before,
+				.expected =
+					str("a count of at least %" PRIu64 ", as before", before),
+				.excused = has_quirk(pmu, MAY_DECREASE));
 		rule_progress();
 	}
 }

@@ -13,14 +13,13 @@ static void type(const struct pmu *pmu)
 
 	if (!pmu_file(pmu, "type") && may_be_left_out(pmu))
 		return;
-	if (breached(pmu->type < 0))
-		rule_fail("type", "a decimal number", quoted(pmu_file(pmu, "type")));
-	else if (fixed && pmu->type != fixed)
-		rule_fail("type", str("%d, which the ABI fixes", fixed), str("%d", pmu->type));
+	if (expect_that(pmu->type >= 0, "type", "a decimal number", quoted(pmu_file(pmu, "type"))))
+		expect_equal("type", fixed ?: pmu->type, pmu->type,
+			     .expected = str("%d, which the ABI fixes", fixed));
 	for_each_pmu(other, pmu->machine) {
 		if (other != pmu && pmu->type >= 0 && other->type == pmu->type) {
-			rule_fail("type", "a number that no other PMU has",
-				  str("%d, as %s has", pmu->type, other->name));
+			rule_breach("type", "a number that no other PMU has",
+				    str("%d, as %s has", pmu->type, other->name));
 			break;
 		}
 	}
@@ -42,8 +41,7 @@ static void mux_interval(const struct pmu *pmu)
 		return;
 	if (!value && !any_pmu_has(pmu->machine, MUX_INTERVAL))
 		need_feature(pmu, MUX_INTERVAL_FILE);
-	if (breached(parse_decimal(value) < 0))
-		rule_fail(MUX_INTERVAL, "a decimal number", quoted(value));
+	expect_that(parse_decimal(value) >= 0, MUX_INTERVAL, "a decimal number", quoted(value));
 }
 
 static bool has_formats(const struct pmu *pmu)
@@ -63,10 +61,9 @@ static void format_syntax(const struct pmu *pmu)
 		if (field.word == 4 && lacks_config4)
 			problem = "this kernel has no config4, unless it was backported; then give "
 				  "--assume-release";
-		if (breached(problem))
-			rule_fail(str("format/%s", format->name),
-				  "a config word, a colon, and bits or ranges within 0-63",
-				  str("\"%s\": %s", format->text, problem));
+		expect_that(!problem, str("format/%s", format->name),
+			    "a config word, a colon, and bits or ranges within 0-63",
+			    str("\"%s\": %s", format->text, problem));
 	}
 }
 
@@ -80,8 +77,8 @@ static void caps(const struct pmu *pmu)
 	struct attributes files = pmu_folder(pmu, "caps/");
 
 	for_each_file(file, files)
-		if (breached(!file->value[strspn(file->value, " \t\n")]))
-			rule_fail(str("caps/%s", file_name(file)), "a value", "an empty file");
+		expect_that(file->value[strspn(file->value, " \t\n")],
+			    str("caps/%s", file_name(file)), "a value", "an empty file");
 }
 
 static const struct rule rules[] = {

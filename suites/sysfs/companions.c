@@ -59,8 +59,8 @@ static void check_scale(const struct pmu *pmu)
 		if (!ends_with(file->path, ".scale"))
 			continue;
 		factor = strtod(file->value, &end);
-		if (breached(end[strspn(end, " ")] || !isfinite(factor) || factor <= 0))
-			rule_fail(path_of(file), "a finite number above 0", quoted(file->value));
+		expect_that(!end[strspn(end, " ")] && isfinite(factor) && factor > 0, path_of(file),
+			    "a finite number above 0", quoted(file->value));
 	}
 }
 
@@ -75,11 +75,11 @@ static void check_unit(const struct pmu *pmu)
 			continue;
 		while ((unsigned char)*end >= ' ' && *end != '\x7f')
 			end++;
-		if (breached(*end || !file->value[strspn(file->value, " ")]))
-			rule_fail(path_of(file), "one line of text", quoted(file->value));
-		else if (end - file->value > MAX_UNIT_LENGTH)
-			rule_warn(path_of(file), "at most the 31 bytes that perf keeps",
-				  quoted(file->value));
+		if (expect_that(!*end && file->value[strspn(file->value, " ")], path_of(file),
+				"one line of text", quoted(file->value)))
+			expect_at_most(path_of(file), end - file->value, MAX_UNIT_LENGTH,
+				       .expected = "at most the 31 bytes that perf keeps",
+				       .seen = quoted(file->value), .warns = true);
 	}
 }
 
@@ -88,10 +88,9 @@ static void check_event_flags(const struct pmu *pmu)
 	struct attributes files = pmu_folder(pmu, "events/");
 
 	for_each_file(file, files)
-		if ((ends_with(file->path, ".snapshot") || ends_with(file->path, ".per-pkg")) &&
-		    breached(strcmp(file->value, "1") != 0))
-			rule_fail(path_of(file), "1, since perf takes the file's presence as true",
-				  quoted(file->value));
+		if ((ends_with(file->path, ".snapshot") || ends_with(file->path, ".per-pkg")))
+			expect_text(path_of(file), "1", file->value,
+				    .expected = "1, since perf takes the file's presence as true");
 }
 
 /* perf shows such an event's raw count as if it were in that unit. */
@@ -118,10 +117,9 @@ static void check_companions(const struct pmu *pmu)
 		if (!is_companion(name))
 			continue;
 		snprintf(event, sizeof(event), "%.*s", (int)(strrchr(name, '.') - name), name);
-		if (breached(!pmu_event(pmu, event)) && !may_be_left_out(pmu))
-			(is_lost_scale ? rule_fail : rule_warn)(
-				path_of(file), str("an event file events/%s", event),
-				"no such file");
+		expect_that(pmu_event(pmu, event), path_of(file),
+			    str("an event file events/%s", event), "no such file",
+			    .warns = !is_lost_scale, .excused = may_be_left_out(pmu));
 	}
 }
 

@@ -35,12 +35,12 @@ static void check_cpus_covered(const struct pmu *whole)
 		covered = pmu_cpus(pmu);
 		bare = cpuset_without(&bare, &covered);
 	}
-	if (!breached(cpuset_first(&bare) >= 0) || may_be_left_out(whole))
+	if (evidence(cpuset_first(&bare) < 0) || may_be_left_out(whole))
 		return;
 	if (!is_bare_metal(machine))
 		rule_only_warn();
-	rule_fail(str("CPUs %s", cpus_text(&bare)), "a core PMU that lists them in cpus",
-		  "none, so what a task does there is not counted");
+	rule_breach(str("CPUs %s", cpus_text(&bare)), "a core PMU that lists them in cpus",
+		    "none, so what a task does there is not counted");
 }
 
 static bool has_known_cores(const struct pmu *pmu)
@@ -92,15 +92,15 @@ static void check_right_cores(const struct pmu *pmu)
 		const char *cores = cores_text(&alike, kinds);
 
 		all = all ? str("%s, and %s", all, cores) : cores;
-		if (breached(is_pmu_of_other_core(pmu->name, kinds[cpuset_first(&alike)]))) {
-			rule_fail(str("CPUs %s", cpus_text(&alike)),
-				  str("the kind of core that %s is named for", pmu->name), cores);
+		if (!expect_that(!is_pmu_of_other_core(pmu->name, kinds[cpuset_first(&alike)]),
+				 str("CPUs %s", cpus_text(&alike)),
+				 str("the kind of core that %s is named for", pmu->name), cores))
 			misnamed = true;
-		}
 	}
 	/* The architecture's own events still count rightly. */
 	if (nr_kinds > 1 && !misnamed)
-		rule_warn("cpus", "one kind of core, as the driver probes one CPU for all", all);
+		rule_breach("cpus", "one kind of core, as the driver probes one CPU for all", all,
+			    .warns = true);
 }
 
 static const struct rule rules[] = {

@@ -23,9 +23,8 @@ static void check_cpu_lists(const struct pmu *pmu)
 		struct cpuset cpus;
 
 		problem = list && !says_no_owner(pmu, list) ? cpuset_parse(&cpus, list) : NULL;
-		if (breached(problem))
-			rule_fail(*file, "a CPU list such as 0-3,8",
-				  str("\"%s\": %s", list, problem));
+		expect_that(!problem, *file, "a CPU list such as 0-3,8",
+			    str("\"%s\": %s", list, problem));
 	}
 }
 
@@ -33,14 +32,13 @@ static void check_cpumask_present(const struct pmu *pmu)
 {
 	const char *list = pmu_file(pmu, "cpumask");
 
-	if (!breached(!list || !*list || says_no_owner(pmu, list)) ||
-	    (!list && may_be_left_out(pmu)))
+	if (evidence(list && *list && !says_no_owner(pmu, list)) || (!list && may_be_left_out(pmu)))
 		return;
 	if (may_be_ownerless(pmu))
 		rule_skip("the CPUs that could own the PMU may be offline; bring one online");
 	if (has_quirk(pmu, LAX) || (list && *list))
 		rule_only_warn();
-	rule_fail("cpumask", "the CPUs to open events on", quoted(list));
+	rule_breach("cpumask", "the CPUs to open events on", quoted(list));
 }
 
 static bool system_pmu_lists_cpus(const struct pmu *pmu)
@@ -60,10 +58,9 @@ static void check_cpumask_online(const struct pmu *pmu)
 		rule_skip(NO_TOPOLOGY);
 	if (cpuset_first(&offline) >= 0 && may_be_ownerless(pmu))
 		rule_skip("the CPUs that could own the PMU may be offline; bring one online");
-	if (breached(cpuset_first(&offline) >= 0))
-		rule_fail("cpumask", str("only online CPUs (%s)", cpus_text(online)),
-			  str("%s, of which %s is not online", cpus_text(&owners),
-			      cpus_text(&offline)));
+	expect_that(cpuset_first(&offline) < 0, "cpumask",
+		    str("only online CPUs (%s)", cpus_text(online)),
+		    str("%s, of which %s is not online", cpus_text(&owners), cpus_text(&offline)));
 }
 
 static bool has_known_domain(const struct pmu *pmu)
@@ -78,9 +75,9 @@ static void check_cpumask_domains(const struct pmu *pmu)
 	enum domain domain = pmu->driver.domain;
 
 	if (domain == DOMAIN_MACHINE) {
-		if (breached(cpuset_count(&owners) != 1))
-			rule_fail("cpumask", "one CPU, since each would count the same device",
-				  cpus_text(&owners));
+		expect_equal("cpumask", 1, cpuset_count(&owners),
+			     .expected = "one CPU, since each would count the same device",
+			     .seen = cpus_text(&owners));
 		return;
 	}
 	if (!topology_leaders(topology, domain))
@@ -106,9 +103,9 @@ static void check_cpumask_associated(const struct pmu *pmu)
 	    (!pmu->driver.glob || has_quirk(pmu, MAY_HAVE_NO_CPUS)))
 		rule_skip("associated_cpus is empty, as on a die without CPUs, so any CPU may own "
 			  "the PMU");
-	if (breached(cpuset_first(&strangers) >= 0))
-		rule_fail("cpumask", str("CPUs of associated_cpus (%s)", cpus_text(&associated)),
-			  cpus_text(&owners));
+	expect_that(cpuset_first(&strangers) < 0, "cpumask",
+		    str("CPUs of associated_cpus (%s)", cpus_text(&associated)),
+		    cpus_text(&owners));
 }
 
 static bool core_pmu_lists_cpus(const struct pmu *pmu)
@@ -123,7 +120,7 @@ static void check_cpus_disjoint(const struct pmu *pmu)
 	for_each_pmu(other, pmu->machine) {
 		struct cpuset shared;
 
-		if (!breached(other != pmu && core_pmu_lists_cpus(other)))
+		if (evidence(other == pmu || !core_pmu_lists_cpus(other)))
 			continue;
 		shared = pmu_cpus(other);
 		shared = cpuset_and(&shared, &own);
@@ -132,8 +129,8 @@ static void check_cpus_disjoint(const struct pmu *pmu)
 		/* Only online members count, and a capture may not say which those are. */
 		if (cpuset_first(&pmu->machine->topology.online) < 0)
 			rule_skip(NO_TOPOLOGY);
-		rule_fail("cpus", "online CPUs that no other core PMU lists",
-			  str("%s, which %s lists too", cpus_text(&shared), other->name));
+		rule_breach("cpus", "online CPUs that no other core PMU lists",
+			    str("%s, which %s lists too", cpus_text(&shared), other->name));
 		return;
 	}
 }

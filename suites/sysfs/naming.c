@@ -16,11 +16,10 @@ static void check_instance_name(const struct pmu *pmu)
 			"the kernel knows this unit only by the number of its type, so perf has no "
 			"events for it; a newer kernel may name it");
 	for_each_pmu(other, pmu->machine) {
-		if (breached(parse_decimal(after_prefix(other->name, stem)) >= 0)) {
-			rule_fail(pmu->name, str("a number of its own, as %s has", other->name),
-				  "its name is also the wildcard for every instance");
+		if (!expect_that(parse_decimal(after_prefix(other->name, stem)) < 0, pmu->name,
+				 str("a number of its own, as %s has", other->name),
+				 "its name is also the wildcard for every instance"))
 			return;
-		}
 	}
 }
 
@@ -65,9 +64,9 @@ static void check_swallows_nothing(const struct pmu *pmu, const struct format *f
 		    __builtin_popcountll(inner->field.mask) == 1)
 			continue;
 		if (first && !(first->field.mask & inner->field.mask)) {
-			rule_fail(str("format/%s", format->name), "bits of its own",
-				  str("%s, which takes in %s (%s) and %s (%s)", format->text,
-				      first->name, first->text, inner->name, inner->text));
+			rule_breach(str("format/%s", format->name), "bits of its own",
+				    str("%s, which takes in %s (%s) and %s (%s)", format->text,
+					first->name, first->text, inner->name, inner->text));
 			return;
 		}
 		first = first ?: inner;
@@ -79,12 +78,11 @@ static void check_formats_nest(const struct pmu *pmu)
 	for_each_format(format, pmu) {
 		check_swallows_nothing(pmu, format);
 		for_each(earlier, pmu->formats, format - pmu->formats)
-			if (breached(straddle(earlier->field, format->field)) &&
-			    !are_unrelated(pmu, earlier->name, format->name))
-				rule_fail(
-					str("format/%s and format/%s", earlier->name, format->name),
-					"they are apart, or one lies within the other",
-					str("%s and %s", earlier->text, format->text));
+			expect_that(!straddle(earlier->field, format->field),
+				    str("format/%s and format/%s", earlier->name, format->name),
+				    "they are apart, or one lies within the other",
+				    str("%s and %s", earlier->text, format->text),
+				    .excused = are_unrelated(pmu, earlier->name, format->name));
 	}
 }
 
@@ -111,13 +109,13 @@ static void check_identifier(const struct pmu *pmu)
 {
 	const char *name = find_identifier(pmu), *value = pmu_file(pmu, name);
 
-	if (breached(strcmp(name, IDENTIFIER) != 0)) {
+	if (!evidence(strcmp(name, IDENTIFIER) == 0)) {
 		if (!may_be_left_out(pmu))
-			rule_fail(
+			rule_breach(
 				name, "a file named " IDENTIFIER ", the only one that perf reads",
 				"none, so perf offers none of its events and metrics for this PMU");
 	} else if (!value[strspn(value, " \t")] || strchr(value, '\n')) {
-		rule_fail(name, "one line of text", quoted(value));
+		rule_breach(name, "one line of text", quoted(value));
 	}
 }
 
@@ -166,13 +164,12 @@ static void check_parameters(const struct pmu *pmu)
 		if (!row)
 			continue;
 		for (const char *const *name = row->parameters; *name; name++)
-			if (breached(!asks_for(event, *name)))
-				rule_fail(offender, str("it asks for %s=?", *name),
-					  quoted(event->terms));
+			expect_that(asks_for(event, *name), offender,
+				    str("it asks for %s=?", *name), quoted(event->terms));
 		for (const char *cursor = event->terms; next_term(&cursor, &term);)
 			if (term.is_parameter && !is_listed(row, term.name))
-				rule_fail(offender, str("it does not ask for %s=?", term.name),
-					  quoted(event->terms));
+				rule_breach(offender, str("it does not ask for %s=?", term.name),
+					    quoted(event->terms));
 	}
 }
 

@@ -22,13 +22,13 @@ static void core_pmu(const struct pmu *whole)
 	const struct machine *machine = whole->machine;
 	char *why;
 
-	if (!breached(!find_core_pmu(machine, -1)) ||
+	if (evidence(find_core_pmu(machine, -1)) ||
 	    (!options.require_pmu && may_be_left_out(whole)))
 		return;
 	if (!options.require_pmu && (!is_bare_metal(machine) || is_pmu_switched_off(machine)))
 		rule_only_warn();
 	why = why_no_core_pmu(machine);
-	rule_fail(PMU_ROOT, "a core PMU", str("none: %s", why));
+	rule_breach(PMU_ROOT, "a core PMU", str("none: %s", why));
 	free(why);
 }
 
@@ -42,12 +42,12 @@ static bool should_list_events(const struct pmu *pmu)
 
 static void lists_events(const struct pmu *pmu)
 {
-	if (breached(!has_events(pmu)) && !may_be_left_out(pmu))
-		rule_fail("events/", "at least an event for cycles",
-			  is_guest(pmu->machine) ?
-				  "none: the hypervisor tells this guest of no event; let it pass "
-				  "the host's on" :
-				  "none: the CPU, or a hypervisor, tells the driver of no event");
+	expect_that(has_events(pmu), "events/", "at least an event for cycles",
+		    is_guest(pmu->machine) ?
+			    "none: the hypervisor tells this guest of no event; let it pass "
+			    "the host's on" :
+			    "none: the CPU, or a hypervisor, tells the driver of no event",
+		    .excused = may_be_left_out(pmu));
 }
 
 /* A guest has only what its hypervisor passes on, and a capture without the basics is partial. */
@@ -72,10 +72,11 @@ static void expected_pmus(const struct pmu *whole)
 	for_each_driver(row) {
 		const char *provider = provider_of(row, whole->machine);
 
-		if (provider && breached(!has_pmu_like(whole->machine, row->glob)) &&
-		    !may_be_left_out(whole))
-			rule_fail(row->glob, str("such a PMU on this CPU, from %s", provider),
-				  "none; load the module, or use a kernel that knows the CPU");
+		if (provider)
+			expect_that(has_pmu_like(whole->machine, row->glob), row->glob,
+				    str("such a PMU on this CPU, from %s", provider),
+				    "none; load the module, or use a kernel that knows the CPU",
+				    .excused = may_be_left_out(whole));
 	}
 }
 

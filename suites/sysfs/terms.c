@@ -12,7 +12,8 @@
 
 static void fail_event(const struct event *event, const char *expected, const char *seen)
 {
-	rule_fail(str("events/%s", event->name), expected, str("%s in \"%s\"", seen, event->terms));
+	rule_breach(str("events/%s", event->name), expected,
+		    str("%s in \"%s\"", seen, event->terms));
 }
 
 static void check_event_syntax(const struct pmu *pmu)
@@ -21,7 +22,7 @@ static void check_event_syntax(const struct pmu *pmu)
 
 	for_each_event(event, pmu) {
 		for_each_term(&term, event) {
-			if (breached(term.malformed)) {
+			if (!evidence(!term.malformed)) {
 				fail_event(event,
 					   "terms such as edge, event=0x1 or core=?, with commas "
 					   "between",
@@ -39,7 +40,7 @@ static void check_terms_known(const struct pmu *pmu)
 
 	for_each_event(event, pmu)
 		for_each_term(&term, event)
-			if (breached(!term.malformed && !term_field(pmu, term.name, &field)) &&
+			if (!evidence(term.malformed || term_field(pmu, term.name, &field)) &&
 			    !may_be_left_out(pmu))
 				fail_event(event, str("a file format/%s", term.name),
 					   str("the unknown term %s", term.name));
@@ -56,7 +57,7 @@ static void check_terms_fit(const struct pmu *pmu)
 			if (term.malformed || !term_field(pmu, term.name, &field) || !field.mask)
 				continue;
 			compared = true;
-			if (breached(!field_holds(field, term.value)))
+			if (!evidence(field_holds(field, term.value)))
 				fail_event(event,
 					   str("%s within %d bits", term.name,
 					       __builtin_popcountll(field.mask)),
@@ -77,7 +78,7 @@ static void compare_terms(const struct pmu *pmu,
 	static struct term terms[NR_CONFIG_WORDS * 64];
 
 	for_each_event(event, pmu) {
-		bool reported = !breached(strchr(event->terms, ','));
+		bool reported = evidence(!strchr(event->terms, ','));
 		const char *rest = event->terms;
 
 		for (struct term *term = terms;
@@ -98,8 +99,8 @@ static bool repeats(const struct pmu *pmu, const struct event *event, const stru
 	(void)pmu;
 	if (strcmp(a->name, b->name) != 0)
 		return false;
-	(disagree ? rule_fail : rule_warn)(str("events/%s", event->name), "each term once",
-					   str("%s twice in \"%s\"", a->name, event->terms));
+	rule_breach(str("events/%s", event->name), "each term once",
+		    str("%s twice in \"%s\"", a->name, event->terms), .warns = !disagree);
 	return disagree;
 }
 
@@ -139,10 +140,10 @@ static bool collides(const struct pmu *pmu, const struct event *event, const str
 	/* Terms that agree on their shared bits still give the right encoding. */
 	disagree =
 		a->is_parameter || b->is_parameter || ((set_by(pmu, a) ^ set_by(pmu, b)) & shared);
-	(disagree ? rule_fail : rule_warn)(str("events/%s", event->name),
-					   "terms with bits of their own",
-					   str("%s and %s share bits 0x%" PRIx64 " in \"%s\"",
-					       a->name, b->name, shared, event->terms));
+	rule_breach(str("events/%s", event->name), "terms with bits of their own",
+		    str("%s and %s share bits 0x%" PRIx64 " in \"%s\"", a->name, b->name, shared,
+			event->terms),
+		    .warns = !disagree);
 	return disagree;
 }
 
@@ -162,9 +163,8 @@ static void check_event_name_case(const struct pmu *pmu)
 
 		for (size_t i = 0; mixed && i < COUNT_OF(cache_names); i++)
 			mixed = !glob_matches(cache_names[i], event->name);
-		if (breached(mixed))
-			rule_fail(str("events/%s", event->name), "all lower case or all upper case",
-				  "mixed case");
+		expect_that(!mixed, str("events/%s", event->name),
+			    "all lower case or all upper case", "mixed case");
 	}
 }
 

@@ -39,8 +39,9 @@ static void expect_successor(struct probe probe, enum successor successor, enum 
 		require_task_uncounted(&family.task, &family.probe, family.fd, offender);
 	before = pinned_read(&family.probe, family.fd).count;
 	end_task(&family.task);
-	require(pinned_read(&family.probe, family.fd).count >= before,
-		str("%s, once it has exited", offender), "its count is kept", "the total falls");
+	require_at_least(str("%s, once it has exited", offender),
+			 pinned_read(&family.probe, family.fd).count, before,
+			 .expected = "its count is kept", .seen = "the total falls");
 	probe_close(family.fd);
 }
 
@@ -79,8 +80,8 @@ static void check_steers_children(const struct pmu *pmu)
 	before = pinned_read(&family.probe, family.fd).count;
 	counter_reset(family.fd);
 	/* Linux keeps what tasks that have exited counted. */
-	require(pinned_read(&family.probe, family.fd).count < before, "a child, after a reset",
-		"its count is gone", "the total stays");
+	require_that(pinned_read(&family.probe, family.fd).count < before, "a child, after a reset",
+		     "its count is gone", "the total stays");
 	counter_enable(family.fd);
 	require_task_counts(&family.task, &family.probe, family.fd, "a child, after an enable");
 	end_task(&family.task);

@@ -39,15 +39,15 @@ static const char *watch_move(struct probe probe, int cgroup, const struct task 
 	if (fd < 0)
 		return str("a new cgroup's event is %s; see tasks.cgroups", outcome_text(-fd));
 	counter_enable(fd);
-	if (breached(task_counts_within(task, &probe, fd, TIMEOUT_STILL)))
-		rule_fail("an empty cgroup", "its event stands still", "it counts");
+	expect_that(!task_counts_within(task, &probe, fd, TIMEOUT_STILL), "an empty cgroup",
+		    "its event stands still", "it counts");
 	if (!move(cgroup, task->pid))
 		return "a task cannot be moved into a new cgroup from here";
 	if (!task_counts_within(task, &probe, fd, TIMEOUT_COUNT))
-		rule_fail("a task that has moved into the cgroup", "it is counted", "it is not");
+		rule_breach("a task that has moved into the cgroup", "it is counted", "it is not");
 	if (!stands_still(&probe, fd))
-		rule_fail("a task outside the cgroup, on the same CPU", "it is not counted",
-			  "it is");
+		rule_breach("a task outside the cgroup, on the same CPU", "it is not counted",
+			    "it is");
 	probe_close(fd);
 	return NULL;
 }

@@ -38,7 +38,7 @@ static void check_migration(const struct pmu *pmu)
 		ring_drain(ring);
 		require_counting(&roaming, roaming_fd, offender);
 		require_sample(&roaming, roaming_fd, ring, &sample, offender);
-		require_number("a sample's CPU", cpu, sample.cpu);
+		require_equal("a sample's CPU", cpu, sample.cpu);
 		require_still(&tied, tied_fd, str("an event for CPU %d, on CPU %d", tied.cpu, cpu));
 	}
 	pin_to_cpu(tied.cpu);
@@ -86,13 +86,13 @@ static void check_cgroups(const struct pmu *pmu)
 		rule_skip("our cgroup does not have the perf_event controller");
 	if (error == EINVAL)
 		skip_without_controller();
-	require(samples_us(own, TIMEOUT_SAMPLE), "an event for our cgroup", "it samples us",
-		"it does not");
+	require_that(samples_us(own, TIMEOUT_SAMPLE), "an event for our cgroup", "it samples us",
+		     "it does not");
 	if (cgroups.other < 0 || probe_errno(&other) == ENOENT)
 		rule_note("not checked: another cgroup's event, since no other has the controller");
 	else
-		require(!samples_us(other, TIMEOUT_NO_SAMPLE), "an event for another cgroup",
-			"it does not sample us", "it does");
+		require_that(!samples_us(other, TIMEOUT_NO_SAMPLE), "an event for another cgroup",
+			     "it does not sample us", "it does");
 }
 
 static const struct rule rules[] = {

@@ -24,13 +24,13 @@ static void check_pinned(const struct pmu *pmu)
 	}
 	if (!last || runs_within(fds[last], TIMEOUT_COUNT))
 		rule_skip("the PMU's counters cannot be filled; see the rule on multiplexing");
-	require(is_in_error(fds[last]), "a pinned event with no counter",
-		"read() gives end of file", "it gives a count");
+	require_that(is_in_error(fds[last]), "a pinned event with no counter",
+		     "read() gives end of file", "it gives a count");
 	/* Any counter will do for an event that fits them all. */
 	for_each(fd, fds, last)
 		probe_close(*fd);
-	require(is_in_error(fds[last]), "a pinned event that has failed", "it waits to be enabled",
-		"it runs by itself");
+	require_that(is_in_error(fds[last]), "a pinned event that has failed",
+		     "it waits to be enabled", "it runs by itself");
 	counter_enable(fds[last]);
 	require_counting(&probe, fds[last], "a pinned event that is enabled again");
 }
@@ -46,10 +46,10 @@ static void check_exclusive(const struct pmu *pmu)
 	for (int exclusive_is_first = 0; exclusive_is_first < 2; exclusive_is_first++) {
 		first = open_control(exclusive_is_first ? &exclusive : &plain);
 		second = open_control(exclusive_is_first ? &plain : &exclusive);
-		require(!is_scheduled(first) || !is_scheduled(second),
-			exclusive_is_first ? "an event after an exclusive one" :
-					     "an exclusive event after another",
-			"they never run at once", "they do");
+		require_that(!is_scheduled(first) || !is_scheduled(second),
+			     exclusive_is_first ? "an event after an exclusive one" :
+						  "an exclusive event after another",
+			     "they never run at once", "they do");
 		probe_close(second);
 		probe_close(first);
 	}

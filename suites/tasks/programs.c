@@ -18,10 +18,10 @@ static void check_enable_on_exec(const struct pmu *pmu)
 	require_task_uncounted(&task, &probe, waiting, "the task, before its exec");
 	exec_task(&task);
 	end_task(&task);
-	require(pinned_read(&probe, waiting).count, "the new program", "it is counted",
-		"it is not");
-	require_number("the count of a disabled event without the flag", 0,
-		       pinned_read(&probe, plain).count);
+	require_at_least("the new program", pinned_read(&probe, waiting).count, 1,
+			 .expected = "it is counted", .seen = "it is not");
+	require_equal("the count of a disabled event without the flag", 0,
+		      pinned_read(&probe, plain).count);
 }
 
 static void check_remove_on_exec(const struct pmu *pmu)
@@ -39,12 +39,12 @@ static void check_remove_on_exec(const struct pmu *pmu)
 	counter_enable(removed);
 	require_task_counts(&task, &probe, removed, "the task, before its exec");
 	exec_task(&task);
-	require(hangs_up(removed, WAKEUP_TIMEOUT_MS), "the event, after the exec",
-		"it has left its task", "it has not");
+	require_that(hangs_up(removed, WAKEUP_TIMEOUT_MS), "the event, after the exec",
+		     "it has left its task", "it has not");
 	/* The kernel takes all events from a program that gains privileges. */
 	if (prctl(PR_GET_DUMPABLE, 0, 0, 0, 0) == 1)
-		require(!hangs_up(plain, 0), "an event without the flag", "it stays with its task",
-			"it has left");
+		require_that(!hangs_up(plain, 0), "an event without the flag",
+			     "it stays with its task", "it has left");
 	end_task(&task);
 }
 

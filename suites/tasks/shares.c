@@ -69,11 +69,11 @@ static void check_inherit_stat(const struct pmu *pmu)
 				     "PERF_RECORD_READ at a child's exit");
 		bool is_elder = record->pid == (uint32_t)elder;
 
-		if (breached((record->count >= TURNS * ELDERS_FAULTS) != is_elder ||
-			     record->count < TURNS))
-			rule_fail("a child's share",
-				  str("about %d faults", TURNS * (is_elder ? ELDERS_FAULTS : 1)),
-				  str("%" PRIu64, record->count));
+		expect_that((record->count >= TURNS * ELDERS_FAULTS) == is_elder &&
+				    record->count >= TURNS,
+			    "a child's share",
+			    str("about %d faults", TURNS * (is_elder ? ELDERS_FAULTS : 1)),
+			    str("%" PRIu64, record->count));
 	}
 }
 

@@ -30,17 +30,16 @@ static void check_name(const struct pmu *pmu)
 	struct cpuset cpus;
 
 	skip_without_numa(pmu->machine);
-	if (breached(socket < 0))
-		rule_fail("the PMU's name",
-			  str("%sNODE%s", unit->prefix,
-			      unit->channel_events ?
-				      str(", and perhaps a channel below %d", unit->channels) :
-				      ""),
-			  quoted(pmu->name));
-	else if (knows_nodes(pmu->machine) &&
-		 !topology_node_cpus(&pmu->machine->topology, socket, &cpus))
-		rule_fail("the PMU's name", "the number of a NUMA node",
-			  str("there is no node %d", socket));
+	if (expect_that(socket >= 0, "the PMU's name",
+			str("%sNODE%s", unit->prefix,
+			    unit->channel_events ?
+				    str(", and perhaps a channel below %d", unit->channels) :
+				    ""),
+			quoted(pmu->name)))
+		if (knows_nodes(pmu->machine) &&
+		    !topology_node_cpus(&pmu->machine->topology, socket, &cpus))
+			rule_breach("the PMU's name", "the number of a NUMA node",
+				    str("there is no node %d", socket));
 }
 
 static void expect_unit(const struct machine *machine, const struct unit *unit, int socket,
@@ -50,8 +49,8 @@ static void expect_unit(const struct machine *machine, const struct unit *unit, 
 		const char *wanted = per_channel ? str("%s%d_%d", unit->prefix, socket, channel) :
 						   str("%s%d", unit->prefix, socket);
 
-		if (breached(!find_pmu_named(machine, wanted)))
-			rule_fail(wanted, str("socket %d has this PMU", socket), "no such PMU");
+		expect_that(find_pmu_named(machine, wanted), wanted,
+			    str("socket %d has this PMU", socket), "no such PMU");
 	}
 }
 
@@ -94,8 +93,8 @@ static void check_sockets(const struct pmu *whole)
 	/* Older firmware does not list the link. */
 	if (!has_ccpi2 && !per_channel && nr_sockets > 1 &&
 	    !release_excuses(whole, THUNDERX2_CCPI2))
-		rule_warn("uncore_ccpi2_*", "a PMU for the link between the sockets",
-			  "none; does the firmware list CAV901E?");
+		rule_breach("uncore_ccpi2_*", "a PMU for the link between the sockets",
+			    "none; does the firmware list CAV901E?", .warns = true);
 	if (!knows_nodes(machine))
 		rule_skip(
 			"the capture has no NUMA nodes, so a whole socket may be missing; make it "
@@ -107,7 +106,7 @@ static void check_format(const struct pmu *pmu)
 	const struct unit *unit = unit_of(pmu);
 
 	/* A field cut down to the valid codes encodes them all the same. */
-	if (breached(!format_is(pmu, "event",
+	if (!evidence(format_is(pmu, "event",
 				str("config:0-%d", 63 - __builtin_clzll(unit->code_limit - 1)))))
 		expect_format_is(pmu, "event", unit->format);
 }
@@ -133,10 +132,9 @@ static void check_cpumask_node(const struct pmu *pmu)
 		rule_skip("the PMU's name gives no NUMA node; see the rule `name`");
 	if (cpuset_first(&node) < 0)
 		rule_skip("none of the socket's CPUs is online; bring one online");
-	if (breached(cpuset_count(&owners) != 1 || !cpuset_has(&node, cpuset_first(&owners))))
-		rule_fail("cpumask",
-			  str("one CPU of node %d, which has %s", socket, cpus_text(&node)),
-			  quoted(pmu_file(pmu, "cpumask")));
+	expect_that(cpuset_count(&owners) == 1 && cpuset_has(&node, cpuset_first(&owners)),
+		    "cpumask", str("one CPU of node %d, which has %s", socket, cpus_text(&node)),
+		    quoted(pmu_file(pmu, "cpumask")));
 }
 
 static bool machine_has_units(const struct pmu *whole)

@@ -13,10 +13,9 @@ static void check_placement(const struct pmu *pmu)
 	for_each_cpu(cpu, &pmu->machine->topology.online) {
 		struct cpuset placed = placed_on(&control, cpu);
 
-		if (breached(cpuset_first(&placed) < 0))
-			rule_fail(str("an event for CPU %d", cpu),
-				  "it moves to the CPU in cpumask, and so can join a leader there",
-				  "it is refused");
+		expect_that(cpuset_first(&placed) >= 0, str("an event for CPU %d", cpu),
+			    "it moves to the CPU in cpumask, and so can join a leader there",
+			    "it is refused");
 	}
 }
 
@@ -47,9 +46,8 @@ static void check_format_usable(const struct pmu *pmu)
 
 		probe.attr.config = event->field.mask & 1ULL << bit;
 		error = probe.attr.config ? probe_errno(&probe) : 0;
-		if (breached(error))
-			rule_fail(str("bit %d of format/event", bit),
-				  "a valid code has it, so it opens alone", outcome_text(error));
+		expect_open(str("bit %d of format/event", bit), 0, error,
+			    .expected = "a valid code has it, so it opens alone");
 	}
 }
 
@@ -70,9 +68,9 @@ static void fill_group(const struct probe *control, bool with_software)
 		member.attr.disabled = member.group < 0;
 		fd = probe_open(&member);
 		if (fd < 0) {
-			rule_fail(with_software ? "a group with software events" : "a group",
-				  str("room for %d events", counters),
-				  str("event %d is %s", i + 1, outcome_text(-fd)));
+			expect_open(with_software ? "a group with software events" : "a group", 0,
+				    -fd, .expected = str("room for %d events", counters),
+				    .seen = str("event %d is %s", i + 1, outcome_text(-fd)));
 			return;
 		}
 		if (member.group < 0)

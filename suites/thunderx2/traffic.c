@@ -37,9 +37,8 @@ static void check_keeps_counting(const struct pmu *pmu)
 			  "no other profiler",
 			  unit->events->name);
 	counter_disable(second);
-	if (breached(!counts_traffic(first)))
-		rule_fail(unit->events->name, "it counts on after another event's stop",
-			  "it stands still");
+	expect_that(counts_traffic(first), unit->events->name,
+		    "it counts on after another event's stop", "it stands still");
 }
 
 static const struct rule rules[] = {

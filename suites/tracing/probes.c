@@ -44,7 +44,7 @@ static void require_hits(const struct probe *probe, int fd, const char *what)
 	counter_enable(fd);
 	for (int i = 0; i < TIMES; i++)
 		call();
-	require_number(what, TIMES, counter_read(fd).count);
+	require_equal(what, TIMES, counter_read(fd).count);
 	probe_close(fd);
 }
 

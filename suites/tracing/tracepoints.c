@@ -39,9 +39,9 @@ static void check_counts(const struct pmu *pmu)
 	struct probe probe = renames(pmu);
 	int fd = open_control(&probe);
 
-	require_number("a disabled tracepoint", 0, count_renames(fd));
+	require_equal("a disabled tracepoint", 0, count_renames(fd));
 	counter_enable(fd);
-	require_number("a tracepoint", 3 * TIMES, count_renames(fd));
+	require_equal("a tracepoint", 3 * TIMES, count_renames(fd));
 }
 
 static void check_filters(const struct pmu *pmu)
@@ -53,7 +53,7 @@ static void check_filters(const struct pmu *pmu)
 		     ioctl(fd, PERF_EVENT_IOC_SET_FILTER, "nothing == 1"), EINVAL);
 	counter_steer(fd, PERF_EVENT_IOC_SET_FILTER, (unsigned long)"newcomm == \"" WANTED "\"");
 	counter_enable(fd);
-	require_number("a tracepoint with a filter", TIMES, count_renames(fd));
+	require_equal("a tracepoint with a filter", TIMES, count_renames(fd));
 }
 
 static void check_records(const struct pmu *pmu)
@@ -72,8 +72,8 @@ static void check_records(const struct pmu *pmu)
 	prctl(PR_SET_NAME, WANTED);
 	record = ring_require(ring, PERF_RECORD_SAMPLE, sizeof(*record), "a tracepoint's sample");
 	expect_sample(record, &probe.attr, &sample);
-	require(memmem(record, record->size, WANTED, sizeof(WANTED)), "PERF_SAMPLE_RAW",
-		"the tracepoint's fields, with the task's new name", "the name is not there");
+	require_that(memmem(record, record->size, WANTED, sizeof(WANTED)), "PERF_SAMPLE_RAW",
+		     "the tracepoint's fields, with the task's new name", "the name is not there");
 }
 
 static bool is_tracepoint_pmu(const struct pmu *pmu)

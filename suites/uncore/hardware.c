@@ -26,11 +26,9 @@ static bool expect_harmless(struct registers registers, const struct probe *prob
 	for (size_t i = 0; i < count; i++) {
 		uint32_t now = register_read(registers, i * sizeof(*before));
 
-		if (breached(now != before[i]))
-			rule_fail(
-				str("register %#zx", i * sizeof(*before)),
-				str("still %#x after %s is refused", before[i], probe_text(probe)),
-				str("%#x", now));
+		expect_hex(str("register %#zx", i * sizeof(*before)), before[i], now,
+			   .expected = str("still %#x after %s is refused", before[i],
+					   probe_text(probe)));
 	}
 	return true;
 }

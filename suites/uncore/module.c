@@ -11,8 +11,9 @@ static void check_holds_module(const struct pmu *pmu)
 	/* A kernel that takes such events away first survives the unloading. */
 	if (has_feature(pmu->machine, PMU_REMOVAL))
 		rule_only_warn();
-	require(module_users(module) > 0, str("the module %s", module),
-		"it is in use while an event is open", "its refcnt is 0, so rmmod would succeed");
+	require_within(str("the module %s", module), module_users(module), 1, INT32_MAX,
+		       .expected = "it is in use while an event is open",
+		       .seen = "its refcnt is 0, so rmmod would succeed");
 }
 
 static bool opens_as_system_pmu(const struct pmu *pmu)

@@ -95,9 +95,8 @@ static void declares_itself(const struct pmu *pmu)
 
 	probe.pid = 0;
 	error = probe_errno(&probe);
-	if (breached(error == EINVAL || error == EOPNOTSUPP))
-		rule_fail("cpumask", "a cpumask, since the PMU counts CPU-wide and refuses tasks",
-			  "no such file");
+	expect_that(error != EINVAL && error != EOPNOTSUPP, "cpumask",
+		    "a cpumask, since the PMU counts CPU-wide and refuses tasks", "no such file");
 }
 
 static const struct rule rules[] = {

@@ -66,11 +66,10 @@ static void check_flagged_pair_runs(const struct pmu *pmu)
 		if (!is_flag(format) || try_to_run(flagged, NULL) != RUNS)
 			continue;
 		tried++;
-		if (breached(try_to_run(plain, &flagged) == STUCK))
-			fail_unless_held(find_holders(pmu, ANY_INTERFERENCE),
-					 str("a group of two that differ in %s", format->name),
-					 "refused at open, or scheduled",
-					 "it opened, but cannot be scheduled");
+		expect_that(try_to_run(plain, &flagged) != STUCK,
+			    str("a group of two that differ in %s", format->name),
+			    "refused at open, or scheduled", "it opened, but cannot be scheduled",
+			    .leniency = if_held(find_holders(pmu, ANY_INTERFERENCE)));
 	}
 	if (!tried)
 		rule_skip(
@@ -104,15 +103,13 @@ static void report_stuck(const struct pmu *pmu, bool has_lost_counter, const cha
 {
 	struct holders holders = find_holders(pmu, ANY_INTERFERENCE);
 
-	if (has_lost_counter || holders.certainty != NOBODY_HOLDS)
-		fail_unless_held(holders, offender, "refused at open, or scheduled", seen);
-	else
-		rule_warn(offender, "refused at open, or scheduled", seen);
+	rule_breach(offender, "refused at open, or scheduled", seen, .warns = !has_lost_counter,
+		    .leniency = if_held(holders));
 }
 
 static void expect_not_stuck(struct probe probe, bool has_run_before, const char *offender)
 {
-	if (breached(try_to_run(probe, NULL) == STUCK))
+	if (!evidence(try_to_run(probe, NULL) != STUCK))
 		report_stuck(probe.pmu, has_run_before, offender,
 			     "it opened, but cannot be scheduled");
 }
@@ -165,7 +162,7 @@ static void check_unlisted_code_runs(const struct pmu *pmu)
 		rule_skip("the PMU lists every code that its event field can hold");
 	probe = terms_probe(pmu, str("event=%llu", (unsigned long long)code));
 	probe.attr.pinned = 1;
-	if (!breached(try_to_run(probe, NULL) == STUCK))
+	if (evidence(try_to_run(probe, NULL) != STUCK))
 		return;
 	after = usable_counters(&control);
 	if (after < before)
