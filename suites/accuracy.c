@@ -2,5 +2,4 @@
 /* Counters count what they say, under workloads whose counts are known. */
 #include "engine/rule.h"
 
-SUITE_MAIN("accuracy", "a core or system PMU", core_topic, multiplexed_topic, system_topic,
-	   listed_topic)
+SUITE_MAIN("accuracy", "a core or system PMU")

@@ -2,5 +2,4 @@
 /* Plays the hardware of any system PMU whose registers are RAM. */
 #include "engine/rule.h"
 
-SUITE_MAIN("bench", "a system PMU that pmucheck.registers= declares", counts_topic, rotation_topic,
-	   overflow_topic)
+SUITE_MAIN("bench", "a system PMU that pmucheck.registers= declares")

@@ -79,6 +79,25 @@ static void check_watchpoints(const struct pmu *pmu)
 		      count_accesses(start(&both, "a watchpoint for reads")));
 }
 
+static bool is_breakpoint_pmu(const struct pmu *pmu)
+{
+	return pmu->driver.fixed_type == PERF_TYPE_BREAKPOINT;
+}
+
+RULE({
+	.id = "watchpoints",
+	.says = "A watchpoint counts each write, or each access, to its address while it "
+		"is enabled, and no other.",
+	.source = "perf_event_open(2): bp_type",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Look at the architecture's debug handler, and at how it steps over the "
+	       "access.",
+	.applies = is_breakpoint_pmu,
+	.needs = LIVE_KERNEL,
+	.check = check_watchpoints,
+});
+
 static void check_instructions(const struct pmu *pmu)
 {
 	void (*volatile call)(void) = called;
@@ -91,6 +110,19 @@ static void check_instructions(const struct pmu *pmu)
 		call();
 	require_equal("a breakpoint on a function", TIMES, counter_read(fd).count);
 }
+
+RULE({
+	.id = "instructions",
+	.says = "A breakpoint counts each time that its instruction runs.",
+	.source = "perf_event_open(2): HW_BREAKPOINT_X",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Look at the architecture's debug handler, and at how it steps over the "
+	       "instruction.",
+	.applies = is_breakpoint_pmu,
+	.needs = LIVE_KERNEL,
+	.check = check_instructions,
+});
 
 static void check_moves(const struct pmu *pmu)
 {
@@ -108,50 +140,16 @@ static void check_moves(const struct pmu *pmu)
 	require_equal("a watchpoint that has been moved", 4 * TIMES, count_accesses(fd));
 }
 
-static bool is_breakpoint_pmu(const struct pmu *pmu)
-{
-	return pmu->driver.fixed_type == PERF_TYPE_BREAKPOINT;
-}
+RULE({
+	.id = "moves",
+	.says = "A watchpoint that is given a new address watches that one alone.",
+	.source = "perf_event_open(2): PERF_EVENT_IOC_MODIFY_ATTRIBUTES",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Look at modify_user_hw_breakpoint_check().",
+	.applies = is_breakpoint_pmu,
+	.needs = LIVE_KERNEL,
+	.check = check_moves,
+});
 
-static const struct rule rules[] = {
-	{
-		.id = "watchpoints",
-		.says = "A watchpoint counts each write, or each access, to its address while it "
-			"is enabled, and no other.",
-		.source = "perf_event_open(2): bp_type",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Look at the architecture's debug handler, and at how it steps over the "
-		       "access.",
-		.applies = is_breakpoint_pmu,
-		.needs = LIVE_KERNEL,
-		.check = check_watchpoints,
-	},
-	{
-		.id = "instructions",
-		.says = "A breakpoint counts each time that its instruction runs.",
-		.source = "perf_event_open(2): HW_BREAKPOINT_X",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Look at the architecture's debug handler, and at how it steps over the "
-		       "instruction.",
-		.applies = is_breakpoint_pmu,
-		.needs = LIVE_KERNEL,
-		.check = check_instructions,
-	},
-	{
-		.id = "moves",
-		.says = "A watchpoint that is given a new address watches that one alone.",
-		.source = "perf_event_open(2): PERF_EVENT_IOC_MODIFY_ATTRIBUTES",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Look at modify_user_hw_breakpoint_check().",
-		.applies = is_breakpoint_pmu,
-		.needs = LIVE_KERNEL,
-		.check = check_moves,
-	},
-};
-
-TOPIC(breakpoints, rules);
-
-SUITE_MAIN("breakpoints", "the breakpoint PMU", breakpoints_topic)
+SUITE_MAIN("breakpoints", "the breakpoint PMU")

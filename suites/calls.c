@@ -2,4 +2,4 @@
 /* perf_event_open's arguments, read() and the ioctls. */
 #include "engine/rule.h"
 
-SUITE_MAIN("calls", "the software PMU, or a core PMU", arguments_topic, formats_topic, ioctls_topic)
+SUITE_MAIN("calls", "the software PMU, or a core PMU")

@@ -2,5 +2,4 @@
 /* Counts and times are right. No verdict here rests on how fast or how idle the machine is. */
 #include "engine/rule.h"
 
-SUITE_MAIN("counting", "a PMU that counts", everywhere_topic, steering_topic, multiplexing_topic,
-	   modes_topic, guests_topic, instructions_topic, software_topic)
+SUITE_MAIN("counting", "a PMU that counts")

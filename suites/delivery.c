@@ -2,4 +2,4 @@
 /* How a program learns of samples, and how often they come. */
 #include "engine/rule.h"
 
-SUITE_MAIN("delivery", "the software PMU, or a core PMU", signals_topic, wakeups_topic, rates_topic)
+SUITE_MAIN("delivery", "the software PMU, or a core PMU")

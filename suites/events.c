@@ -2,4 +2,4 @@
 /* What is advertised opens, and what belongs to another PMU is declined. */
 #include "engine/rule.h"
 
-SUITE_MAIN("events", "any PMU", routing_topic, files_topic, opening_topic)
+SUITE_MAIN("events", "any PMU")

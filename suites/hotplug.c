@@ -2,4 +2,4 @@
 /* A PMU, and the events open on it, outlive the CPU that they were on. */
 #include "engine/rule.h"
 
-SUITE_MAIN("hotplug", "a hardware PMU", owners_topic, core_topic)
+SUITE_MAIN("hotplug", "a hardware PMU")

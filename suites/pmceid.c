@@ -2,5 +2,4 @@
 /* An Arm PMUv3 offers events exactly where its PMCEID registers say that the CPU has them. */
 #include "engine/rule.h"
 
-SUITE_MAIN("pmceid", "an Arm core PMU", layout_topic, implemented_topic, generic_topic,
-	   opening_topic, counts_topic, user_access_topic)
+SUITE_MAIN("pmceid", "an Arm core PMU")

@@ -2,5 +2,4 @@
 /* The POWER core PMU is the one that the PVR calls for, with that generation's events. */
 #include "engine/rule.h"
 
-SUITE_MAIN("powerpc", "a POWER CPU", driver_topic, formats_topic, events_topic, constraints_topic,
-	   ebb_topic)
+SUITE_MAIN("powerpc", "a POWER CPU")

@@ -120,15 +120,52 @@ static void unprivileged(const struct pmu *pmu)
 	judge_present_level(pmu, NO_CAPABILITY);
 }
 
+RULE({
+	.id = "unprivileged",
+	.says = "Without capabilities, a process gets what perf_event_paranoid allows, and "
+		"no more.",
+	.source = SECURITY_DOC,
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Look at perf_allow_kernel() and perf_allow_cpu(), and at what calls them.",
+	.applies = is_guarded,
+	.needs = LIVE_KERNEL,
+	.check = unprivileged,
+});
+
 static void cap_perfmon(const struct pmu *pmu)
 {
 	judge_present_level(pmu, CAP_PERFMON);
 }
 
+RULE({
+	.id = "cap-perfmon",
+	.says = "CAP_PERFMON alone lifts perf_event_paranoid up to level 2.",
+	.source = SECURITY_DOC,
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Test perfmon_capable(), not capable(CAP_SYS_ADMIN).",
+	.applies = is_guarded,
+	.needs = CPU_WIDE_ACCESS,
+	.check = cap_perfmon,
+});
+
 static void cap_sys_admin(const struct pmu *pmu)
 {
 	judge_present_level(pmu, CAP_SYS_ADMIN);
 }
+
+RULE({
+	.id = "cap-sys-admin",
+	.says = "CAP_SYS_ADMIN alone lifts perf_event_paranoid.",
+	.source = SECURITY_DOC,
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Test perfmon_capable(), which accepts both capabilities.",
+	.applies = is_guarded,
+	.needs = CPU_WIDE_ACCESS,
+	.check = cap_sys_admin,
+});
 
 static void every_level(const struct pmu *pmu)
 {
@@ -148,55 +185,17 @@ static void every_level(const struct pmu *pmu)
 		rule_skip("at every level, who may open this PMU is up to its driver");
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "unprivileged",
-		.says = "Without capabilities, a process gets what perf_event_paranoid allows, and "
-			"no more.",
-		.source = SECURITY_DOC,
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Look at perf_allow_kernel() and perf_allow_cpu(), and at what calls them.",
-		.applies = is_guarded,
-		.needs = LIVE_KERNEL,
-		.check = unprivileged,
-	},
-	{
-		.id = "cap-perfmon",
-		.says = "CAP_PERFMON alone lifts perf_event_paranoid up to level 2.",
-		.source = SECURITY_DOC,
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Test perfmon_capable(), not capable(CAP_SYS_ADMIN).",
-		.applies = is_guarded,
-		.needs = CPU_WIDE_ACCESS,
-		.check = cap_perfmon,
-	},
-	{
-		.id = "cap-sys-admin",
-		.says = "CAP_SYS_ADMIN alone lifts perf_event_paranoid.",
-		.source = SECURITY_DOC,
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Test perfmon_capable(), which accepts both capabilities.",
-		.applies = is_guarded,
-		.needs = CPU_WIDE_ACCESS,
-		.check = cap_sys_admin,
-	},
-	{
-		.id = "every-level",
-		.says = "Each level of perf_event_paranoid, from -1 to 2, allows what it "
-			"documents.",
-		.source = "Documentation/admin-guide/sysctl/kernel.rst: perf_event_paranoid",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Look at the comparisons in perf_allow_kernel() and perf_allow_cpu().",
-		.applies = is_guarded,
-		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
-		.check = every_level,
-	},
-};
+RULE({
+	.id = "every-level",
+	.says = "Each level of perf_event_paranoid, from -1 to 2, allows what it "
+		"documents.",
+	.source = "Documentation/admin-guide/sysctl/kernel.rst: perf_event_paranoid",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Look at the comparisons in perf_allow_kernel() and perf_allow_cpu().",
+	.applies = is_guarded,
+	.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
+	.check = every_level,
+});
 
-TOPIC(privileges, rules);
-
-SUITE_MAIN("privileges", "any PMU that opens", privileges_topic)
+SUITE_MAIN("privileges", "any PMU that opens")

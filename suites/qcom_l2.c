@@ -5,5 +5,4 @@
  */
 #include "engine/rule.h"
 
-SUITE_MAIN("qcom_l2", "Qualcomm's L2 cache PMU, l2cache_0", layout_topic, opening_topic,
-	   running_topic)
+SUITE_MAIN("qcom_l2", "Qualcomm's L2 cache PMU, l2cache_0")

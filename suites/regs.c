@@ -2,5 +2,4 @@
 /* A sample may ask for exactly the registers that the machine has, and gets their true values. */
 #include "engine/rule.h"
 
-SUITE_MAIN("regs", "the software PMU or a core PMU", masks_topic, values_topic, arm64_topic,
-	   power_interrupt_topic, power_controls_topic)
+SUITE_MAIN("regs", "the software PMU or a core PMU")

@@ -2,5 +2,4 @@
 /* Overflows arrive, at the right distance, in records that tell the truth. */
 #include "engine/rule.h"
 
-SUITE_MAIN("sampling", "a core PMU or the software clock", interrupts_topic, profiles_topic,
-	   branches_topic)
+SUITE_MAIN("sampling", "a core PMU or the software clock")

@@ -2,4 +2,4 @@
 /* PMUs come through races, suspend and the removal of their drivers. */
 #include "engine/rule.h"
 
-SUITE_MAIN("strain", "a PMU that opens events", races_topic, suspend_topic, removal_topic)
+SUITE_MAIN("strain", "a PMU that opens events")

@@ -2,5 +2,4 @@
 /* The files that describe a PMU to tools. Every rule here also runs on a capture. */
 #include "engine/rule.h"
 
-SUITE_MAIN("sysfs", "any PMU", presence_topic, basics_topic, terms_topic, companions_topic,
-	   cpus_topic, cores_topic, naming_topic)
+SUITE_MAIN("sysfs", "any PMU")

@@ -2,5 +2,4 @@
 /* An event follows its task: to its children, through exec, and from CPU to CPU. */
 #include "engine/rule.h"
 
-SUITE_MAIN("tasks", "the software PMU, or a core PMU", inheritance_topic, programs_topic,
-	   places_topic, priority_topic, shares_topic, moves_topic)
+SUITE_MAIN("tasks", "the software PMU, or a core PMU")

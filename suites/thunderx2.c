@@ -2,5 +2,4 @@
 /* The uncore PMUs of a ThunderX2 socket: L3 cache, memory controller and socket link. */
 #include "engine/rule.h"
 
-SUITE_MAIN("thunderx2", "ThunderX2's uncore PMUs (the module thunderx2_pmu)", layout_topic,
-	   opening_topic, traffic_topic)
+SUITE_MAIN("thunderx2", "ThunderX2's uncore PMUs (the module thunderx2_pmu)")

@@ -2,4 +2,4 @@
 /* Tracepoints and probes count each hit, and no other. */
 #include "engine/rule.h"
 
-SUITE_MAIN("tracing", "the tracepoint, kprobe or uprobe PMU", tracepoints_topic, probes_topic)
+SUITE_MAIN("tracing", "the tracepoint, kprobe or uprobe PMU")

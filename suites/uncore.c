@@ -2,5 +2,4 @@
 /* A PMU that CPUs share cannot tell whose work it counts, so it must refuse to pretend. */
 #include "engine/rule.h"
 
-SUITE_MAIN("uncore", "a system (uncore) PMU", refusals_topic, scheduling_topic, hardware_topic,
-	   module_topic)
+SUITE_MAIN("uncore", "a system (uncore) PMU")

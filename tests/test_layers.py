@@ -136,13 +136,6 @@ class Drivers(support.TestCase):
                      "identity->is_intel", 'glob_matches("ccn_*", name)'):
             self.assertTrue(driver_knowledge(line), line)
 
-    def test_each_file_of_rules_is_in_its_suite(self):
-        for suite in (ROOT / "suites").glob("*.c"):
-            texts = "".join(text for path, text in sources().items()
-                            if part_of(path) == part_of(suite))
-            self.assertCountEqual(re.findall(r"^TOPIC\((\w+),", texts, re.M),
-                                  re.findall(r"(\w+)_topic\b", suite.read_text()))
-
 
 class Layers(support.TestCase):
     def test_every_include_points_down(self):

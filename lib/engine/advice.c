@@ -10,12 +10,12 @@ static const char *component_of(const struct rule *rule, const struct pmu *pmu)
 {
 	const struct identity *identity = &pmu->machine->identity;
 
-	if (rule->owner == OF_DRIVER || pmu->driver.kind == PMU_SOFTWARE)
+	if (rule->component == OF_DRIVER || pmu->driver.kind == PMU_SOFTWARE)
 		return "driver";
 	/* To a guest, its hypervisor is both of those. */
 	if (identity->hypervisor || identity->emulated)
 		return "hypervisor";
-	return rule->owner == OF_FIRMWARE ? "firmware" : "silicon";
+	return rule->component == OF_FIRMWARE ? "firmware" : "silicon";
 }
 
 static bool is_shell_safe(const char *text)

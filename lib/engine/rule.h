@@ -33,7 +33,7 @@ enum oracle {
 };
 
 /* Who most likely has to mend a breach. */
-enum owner { OF_DRIVER, OF_FIRMWARE, OF_SILICON };
+enum component { OF_DRIVER, OF_FIRMWARE, OF_SILICON };
 
 /* A rule skips, with the reason, unless all its needs are met. Each implies LIVE_KERNEL. */
 enum need {
@@ -50,47 +50,71 @@ struct rule {
 	const char *says; /* one sentence */
 	const char *source; /* where the kernel promises it */
 	const char *fix; /* the usual cure */
-	bool (*applies)(const struct pmu *pmu); /* from the model alone; NULL means always */
+	bool (*applies)(const struct pmu *pmu); /* from the capture alone; NULL means always */
 	void (*check)(const struct pmu *pmu);
 	enum oracle oracle;
-	enum owner owner;
+	enum component component;
 	enum breach breach;
 	unsigned int needs;
 	bool whole_system; /* one result, named "system"; use only pmu->machine */
 	bool removes_pmu; /* so the PMU's absence afterwards is for the rule to judge */
-	bool may_damage; /* a failure may leave the PMU broken, so the rule is not tried again */
+	bool may_damage; /* a failure may leave the PMU broken, so it runs last, and once */
 };
 
-/* The rules of one file. An array, so that its name alone gives its address. */
-typedef const struct topic {
-	const struct rule *rules;
-	size_t nr_rules;
-} topic_t[1];
+struct registered_rule {
+	const struct rule *rule;
+	const char *file;
+	int file_order, place_in_file;
+};
 
 struct suite {
 	const char *name;
 	const char *runs_on; /* completes "it needs ..." */
-	const struct topic *const *topics;
-	size_t nr_topics;
+	struct registered_rule *rules;
+	size_t nr_rules;
 };
 
+/* Each suite has its own, in a bundle too, where all but its main() is made local. */
+extern struct suite this_suite;
+
+/* Rules are kept in the order in which they run, whatever the order of linking. */
+void register_rule(struct suite *suite, struct registered_rule entry);
 int suite_main(const struct suite *suite, int argc, char **argv);
 /* The engine runs a survey like a check. It is made of probes, which lie above the engine. */
 extern void (*surveyor)(const struct pmu *pmu);
 void take_survey(const struct pmu *pmu);
 
-/* Ends a file of rules, and defines NAME_topic. */
-#define TOPIC(name, rules) topic_t name##_topic = { { rules, COUNT_OF(rules) } }
+/*
+ * Defines a rule, and adds it to the suite: RULE({ .id = "reset", ..., .check = check_reset });
+ *
+ * On each PMU, rules that may do damage run after all others. Apart from that, files run by their
+ * FILE_ORDER(), then those without one by name, and a file's rules from top to bottom.
+ */
+#define RULE(...) NUMBERED_RULE(__COUNTER__, __VA_ARGS__)
+/* From 1. For a file that holds the prerequisites of another, or should be read first. */
+#define FILE_ORDER(order) static int file_order = order
 
-/* A suite runs its topics in the order given. */
-#define SUITE_MAIN(name, runs_on, ...)                                                         \
-	extern topic_t __VA_ARGS__;                                                            \
-	int main(int argc, char **argv)                                                        \
-	{                                                                                      \
-		static const struct topic *const topics[] = { __VA_ARGS__ };                   \
-		static const struct suite suite = { name, runs_on, topics, COUNT_OF(topics) }; \
-		surveyor = take_survey;                                                        \
-		return suite_main(&suite, argc, argv);                                         \
+#define SUITE_MAIN(suite_name, needs)                                       \
+	struct suite this_suite = { .name = suite_name, .runs_on = needs }; \
+	int main(int argc, char **argv)                                     \
+	{                                                                   \
+		surveyor = take_survey;                                     \
+		return suite_main(&this_suite, argc, argv);                 \
 	}
+
+/* The rest serves the macros above. */
+
+/* A tentative definition: it stays 0 in a file without FILE_ORDER(). */
+static int file_order __attribute__((unused));
+
+#define NUMBERED_RULE(number, ...) DEFINE_RULE(number, __VA_ARGS__)
+#define DEFINE_RULE(number, ...)                                                               \
+	static const struct rule rule_##number;                                                \
+	static __attribute__((constructor)) void register_rule_##number(void)                  \
+	{                                                                                      \
+		register_rule(&this_suite, (struct registered_rule){ &rule_##number, __FILE__, \
+								     file_order, number });    \
+	}                                                                                      \
+	static const struct rule rule_##number = __VA_ARGS__
 
 #endif

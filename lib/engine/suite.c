@@ -15,10 +15,6 @@
 #include "waive.h"
 #include "worker.h"
 
-#define for_each_rule(rule, suite)                           \
-	for_each(topic, (suite)->topics, (suite)->nr_topics) \
-		for_each(rule, (*topic)->rules, (*topic)->nr_rules)
-
 static bool list_results, list_rules;
 static const char *machine_fd, *after;
 
@@ -65,7 +61,9 @@ static void print_rules(const struct suite *suite)
 		[UNCONFIRMED_BOUND] = "outside an unconfirmed bound",
 	};
 
-	for_each_rule(rule, suite) {
+	for_each(entry, suite->rules, suite->nr_rules) {
+		const struct rule *rule = entry->rule;
+
 		if (!rule->oracle || !rule->breach)
 			die("the rule %s states no oracle, or no breach", rule->id);
 		printf("%s\t%s\t%s\t", rule->id, IS_MUST(rule) ? "MUST" : "SHOULD",
@@ -78,7 +76,8 @@ static void print_rules(const struct suite *suite)
 
 static void plan_pmu(struct plan *plan, const struct suite *suite, const struct pmu *pmu)
 {
-	for_each_rule(rule, suite) {
+	for_each(entry, suite->rules, suite->nr_rules) {
+		const struct rule *rule = entry->rule;
 		char *name;
 
 		if (rule->whole_system != (pmu == &pmu->machine->whole) ||

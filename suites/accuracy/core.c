@@ -4,6 +4,8 @@
 #include "probes/affinity.h"
 #include "trials.h"
 
+FILE_ORDER(1);
+
 #define SOURCE "include/uapi/linux/perf_event.h, and each architecture's list of events"
 #define FIX "Check the event's number in sysfs and in the driver's maps, and see the CPU's errata."
 
@@ -76,142 +78,145 @@ static void check_instructions(const struct pmu *pmu)
 	check_subject(pmu, OF_INSTRUCTIONS);
 }
 
+RULE({
+	.id = "instructions",
+	.says = "Instruction events count the instructions of known loops.",
+	.source = SOURCE,
+	.oracle = BY_ARCHITECTURE,
+	.breach = WRONG_COUNT,
+	.component = OF_SILICON,
+	.fix = FIX,
+	.applies = is_core_pmu,
+	.needs = REAL_HARDWARE,
+	.check = check_instructions,
+});
+
 static void check_branches(const struct pmu *pmu)
 {
 	check_subject(pmu, OF_BRANCHES);
 }
+
+RULE({
+	.id = "branches",
+	.says = "Branch events count the branches of known loops.",
+	.source = SOURCE,
+	.oracle = BY_ARCHITECTURE,
+	.breach = WRONG_COUNT,
+	.component = OF_SILICON,
+	.fix = FIX,
+	.applies = is_core_pmu,
+	.needs = REAL_HARDWARE,
+	.check = check_branches,
+});
 
 static void check_mispredictions(const struct pmu *pmu)
 {
 	check_subject(pmu, OF_MISPREDICTIONS);
 }
 
+RULE({
+	.id = "mispredictions",
+	.says = "Half of all random branches are mispredicted, and next to none in a "
+		"plain loop.",
+	.source = SOURCE,
+	.oracle = BY_ARCHITECTURE,
+	.breach = WRONG_COUNT,
+	.component = OF_SILICON,
+	.fix = FIX,
+	.applies = is_core_pmu,
+	.needs = REAL_HARDWARE,
+	.check = check_mispredictions,
+});
+
 static void check_loads(const struct pmu *pmu)
 {
 	check_subject(pmu, OF_LOADS);
 }
+
+RULE({
+	.id = "loads",
+	.says = "Load events count the loads of a known loop, and next to none where it "
+		"has none.",
+	.source = SOURCE,
+	.oracle = BY_ARCHITECTURE,
+	.breach = WRONG_COUNT,
+	.component = OF_SILICON,
+	.fix = FIX,
+	.applies = is_core_pmu,
+	.needs = REAL_HARDWARE,
+	.check = check_loads,
+});
 
 static void check_stores(const struct pmu *pmu)
 {
 	check_subject(pmu, OF_STORES);
 }
 
+RULE({
+	.id = "stores",
+	.says = "Store events count the stores of a known loop.",
+	.source = SOURCE,
+	.oracle = BY_ARCHITECTURE,
+	.breach = WRONG_COUNT,
+	.component = OF_SILICON,
+	.fix = FIX,
+	.applies = is_core_pmu,
+	.needs = REAL_HARDWARE,
+	.check = check_stores,
+});
+
 static void check_caches(const struct pmu *pmu)
 {
 	check_subject(pmu, OF_CACHES);
 }
+
+RULE({
+	.id = "caches",
+	.says = "A chase of pointers misses each cache that it overflows, and none that "
+		"it fits in.",
+	.source = SOURCE,
+	.oracle = BY_ARCHITECTURE,
+	.breach = UNCONFIRMED_BOUND,
+	.component = OF_SILICON,
+	.fix = FIX,
+	.applies = is_core_pmu,
+	.needs = REAL_HARDWARE,
+	.check = check_caches,
+});
 
 static void check_tlb(const struct pmu *pmu)
 {
 	check_subject(pmu, OF_TLB);
 }
 
+RULE({
+	.id = "tlb",
+	.says = "Loads from many pages miss the TLB, and loads from one do not.",
+	.source = SOURCE,
+	.oracle = BY_ARCHITECTURE,
+	.breach = UNCONFIRMED_BOUND,
+	.component = OF_SILICON,
+	.fix = FIX,
+	.applies = is_core_pmu,
+	.needs = REAL_HARDWARE,
+	.check = check_tlb,
+});
+
 static void check_last_level(const struct pmu *pmu)
 {
 	check_subject(pmu, OF_LAST_LEVEL);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "instructions",
-		.says = "Instruction events count the instructions of known loops.",
-		.source = SOURCE,
-		.oracle = BY_ARCHITECTURE,
-		.breach = WRONG_COUNT,
-		.owner = OF_SILICON,
-		.fix = FIX,
-		.applies = is_core_pmu,
-		.needs = REAL_HARDWARE,
-		.check = check_instructions,
-	},
-	{
-		.id = "branches",
-		.says = "Branch events count the branches of known loops.",
-		.source = SOURCE,
-		.oracle = BY_ARCHITECTURE,
-		.breach = WRONG_COUNT,
-		.owner = OF_SILICON,
-		.fix = FIX,
-		.applies = is_core_pmu,
-		.needs = REAL_HARDWARE,
-		.check = check_branches,
-	},
-	{
-		.id = "mispredictions",
-		.says = "Half of all random branches are mispredicted, and next to none in a "
-			"plain loop.",
-		.source = SOURCE,
-		.oracle = BY_ARCHITECTURE,
-		.breach = WRONG_COUNT,
-		.owner = OF_SILICON,
-		.fix = FIX,
-		.applies = is_core_pmu,
-		.needs = REAL_HARDWARE,
-		.check = check_mispredictions,
-	},
-	{
-		.id = "loads",
-		.says = "Load events count the loads of a known loop, and next to none where it "
-			"has none.",
-		.source = SOURCE,
-		.oracle = BY_ARCHITECTURE,
-		.breach = WRONG_COUNT,
-		.owner = OF_SILICON,
-		.fix = FIX,
-		.applies = is_core_pmu,
-		.needs = REAL_HARDWARE,
-		.check = check_loads,
-	},
-	{
-		.id = "stores",
-		.says = "Store events count the stores of a known loop.",
-		.source = SOURCE,
-		.oracle = BY_ARCHITECTURE,
-		.breach = WRONG_COUNT,
-		.owner = OF_SILICON,
-		.fix = FIX,
-		.applies = is_core_pmu,
-		.needs = REAL_HARDWARE,
-		.check = check_stores,
-	},
-	{
-		.id = "caches",
-		.says = "A chase of pointers misses each cache that it overflows, and none that "
-			"it fits in.",
-		.source = SOURCE,
-		.oracle = BY_ARCHITECTURE,
-		.breach = UNCONFIRMED_BOUND,
-		.owner = OF_SILICON,
-		.fix = FIX,
-		.applies = is_core_pmu,
-		.needs = REAL_HARDWARE,
-		.check = check_caches,
-	},
-	{
-		.id = "tlb",
-		.says = "Loads from many pages miss the TLB, and loads from one do not.",
-		.source = SOURCE,
-		.oracle = BY_ARCHITECTURE,
-		.breach = UNCONFIRMED_BOUND,
-		.owner = OF_SILICON,
-		.fix = FIX,
-		.applies = is_core_pmu,
-		.needs = REAL_HARDWARE,
-		.check = check_tlb,
-	},
-	{
-		.id = "last-level",
-		.says = "Last-level events see the loads that go to memory, and no more than pass "
-			"the L2.",
-		.source = SOURCE,
-		.oracle = BY_ARCHITECTURE,
-		.breach = UNCONFIRMED_BOUND,
-		.owner = OF_SILICON,
-		.fix = FIX,
-		.applies = is_core_pmu,
-		.needs = REAL_HARDWARE,
-		.check = check_last_level,
-	},
-};
-
-TOPIC(core, rules);
+RULE({
+	.id = "last-level",
+	.says = "Last-level events see the loads that go to memory, and no more than pass "
+		"the L2.",
+	.source = SOURCE,
+	.oracle = BY_ARCHITECTURE,
+	.breach = UNCONFIRMED_BOUND,
+	.component = OF_SILICON,
+	.fix = FIX,
+	.applies = is_core_pmu,
+	.needs = REAL_HARDWARE,
+	.check = check_last_level,
+});

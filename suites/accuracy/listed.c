@@ -163,19 +163,15 @@ static bool lists_hardware_events(const struct pmu *pmu)
 	return is_hardware_pmu(pmu) && has_events(pmu);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "events",
-		.says = "Listed events move under known workloads. Each is reported as validated, "
-			"only seen to move, or not validated.",
-		.source = "Documentation/ABI/testing/sysfs-bus-event_source-devices-events",
-		.oracle = BY_ABI,
-		.breach = UNCONFIRMED_BOUND,
-		.fix = "List only events that the hardware counts.",
-		.applies = lists_hardware_events,
-		.needs = REAL_HARDWARE,
-		.check = check_events,
-	},
-};
-
-TOPIC(listed, rules);
+RULE({
+	.id = "events",
+	.says = "Listed events move under known workloads. Each is reported as validated, "
+		"only seen to move, or not validated.",
+	.source = "Documentation/ABI/testing/sysfs-bus-event_source-devices-events",
+	.oracle = BY_ABI,
+	.breach = UNCONFIRMED_BOUND,
+	.fix = "List only events that the hardware counts.",
+	.applies = lists_hardware_events,
+	.needs = REAL_HARDWARE,
+	.check = check_events,
+});

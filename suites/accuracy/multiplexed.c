@@ -7,6 +7,8 @@
 #include "probes/instructions.h"
 #include "workloads/workload.h"
 
+FILE_ORDER(2);
+
 #define ROUNDS_PER_STEP 1000000
 
 static bool all_have_run(const int *fds, int count)
@@ -115,20 +117,16 @@ static void check_multiplexed(const struct pmu *pmu)
 	report(&best, "worst-estimate", "instructions, on twice as many events as counters", "");
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "multiplexed",
-		.says = "With twice as many events as counters, each count, scaled by its times, "
-			"comes close to the true one.",
-		.source = "include/uapi/linux/perf_event.h: PERF_FORMAT_TOTAL_TIME_RUNNING",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Keep the count when an event leaves its counter, and its running time "
-		       "when it has none.",
-		.applies = offers_instructions,
-		.needs = REAL_HARDWARE,
-		.check = check_multiplexed,
-	},
-};
-
-TOPIC(multiplexed, rules);
+RULE({
+	.id = "multiplexed",
+	.says = "With twice as many events as counters, each count, scaled by its times, "
+		"comes close to the true one.",
+	.source = "include/uapi/linux/perf_event.h: PERF_FORMAT_TOTAL_TIME_RUNNING",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Keep the count when an event leaves its counter, and its running time "
+	       "when it has none.",
+	.applies = offers_instructions,
+	.needs = REAL_HARDWARE,
+	.check = check_multiplexed,
+});

@@ -10,6 +10,8 @@
 #include "trials.h"
 #include "workloads/workload.h"
 
+FILE_ORDER(3);
+
 #define TICKING_US 1000
 #define WAKING_BYTES (16 << 20)
 #define HUNDRED_MHZ_KHZ 100000
@@ -106,6 +108,19 @@ static void check_clock(const struct pmu *pmu)
 		rule_skip(
 			"the clock's event is refused, or finds no counter; stop other profilers");
 }
+
+RULE({
+	.id = "clock",
+	.says = "A system PMU's clock ticks, at a rate that a clock can have.",
+	.source = "Documentation/ABI/testing/sysfs-bus-event_source-devices-events",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_COUNT,
+	.fix = "Check that start() and pmu_enable() enable the counter and the PMU, and "
+	       "that the unit has power.",
+	.applies = has_clock,
+	.needs = CPU_WIDE_ACCESS | REAL_HARDWARE,
+	.check = check_clock,
+});
 
 /* 0 if neither sysfs nor the driver's file tells. */
 static double bytes_per_count(const struct pmu *pmu, const struct event *event)
@@ -249,32 +264,16 @@ static void check_memory(const struct pmu *pmu)
 		rule_note("validated: %s, on all PMUs of this kind", pmu->driver.memory_reads);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "clock",
-		.says = "A system PMU's clock ticks, at a rate that a clock can have.",
-		.source = "Documentation/ABI/testing/sysfs-bus-event_source-devices-events",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_COUNT,
-		.fix = "Check that start() and pmu_enable() enable the counter and the PMU, and "
-		       "that the unit has power.",
-		.applies = has_clock,
-		.needs = CPU_WIDE_ACCESS | REAL_HARDWARE,
-		.check = check_clock,
-	},
-	{
-		.id = "memory",
-		.says = "The memory controllers' counts, times their scale, add up to the bytes "
-			"that are streamed.",
-		.source = "Documentation/ABI/testing/sysfs-bus-event_source-devices-events",
-		.oracle = BY_ABI,
-		.breach = UNCONFIRMED_BOUND,
-		.fix = "Check the event's number, its .scale and .unit, and any factor in the "
-		       "driver's update.",
-		.applies = is_first_memory_controller,
-		.needs = CPU_WIDE_ACCESS | REAL_HARDWARE,
-		.check = check_memory,
-	},
-};
-
-TOPIC(system, rules);
+RULE({
+	.id = "memory",
+	.says = "The memory controllers' counts, times their scale, add up to the bytes "
+		"that are streamed.",
+	.source = "Documentation/ABI/testing/sysfs-bus-event_source-devices-events",
+	.oracle = BY_ABI,
+	.breach = UNCONFIRMED_BOUND,
+	.fix = "Check the event's number, its .scale and .unit, and any factor in the "
+	       "driver's update.",
+	.applies = is_first_memory_controller,
+	.needs = CPU_WIDE_ACCESS | REAL_HARDWARE,
+	.check = check_memory,
+});

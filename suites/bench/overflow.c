@@ -71,21 +71,17 @@ static void check_overflow(const struct pmu *pmu)
 				str("a counter of %d bits takes a day or more to wrap", narrowest));
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "overflow",
-		.says = "The overflow interrupt is enabled and handled: the count is kept, the "
-			"status is cleared, and counting goes on.",
-		.source = "include/linux/perf_event.h: read",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_COUNT,
-		.fix = "In the handler, clear the status, update the event, and preload the "
-		       "counter to half its range.",
-		.applies = is_on_bench,
-		.needs = PLAYS_REGISTERS,
-		.may_damage = true,
-		.check = check_overflow,
-	},
-};
-
-TOPIC(overflow, rules);
+RULE({
+	.id = "overflow",
+	.says = "The overflow interrupt is enabled and handled: the count is kept, the "
+		"status is cleared, and counting goes on.",
+	.source = "include/linux/perf_event.h: read",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_COUNT,
+	.fix = "In the handler, clear the status, update the event, and preload the "
+	       "counter to half its range.",
+	.applies = is_on_bench,
+	.needs = PLAYS_REGISTERS,
+	.may_damage = true,
+	.check = check_overflow,
+});

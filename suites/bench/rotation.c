@@ -6,6 +6,8 @@
 #include "probes/control.h"
 #include "workloads/workload.h"
 
+FILE_ORDER(2);
+
 #define ROUNDS 2
 
 static int copies_that_fit(const struct probe *probe)
@@ -83,19 +85,15 @@ static void check_rotation(const struct pmu *pmu)
 		    str("the %d that ran report what their counters gained", room), trouble);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "rotation",
-		.says = "No count is lost or invented when events take turns on the counters.",
-		.source = "kernel/events/core.c: perf_rotate_context",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Read the counter in del(), and make prev_count agree with the new one in "
-		       "add().",
-		.applies = is_on_bench,
-		.needs = PLAYS_REGISTERS,
-		.check = check_rotation,
-	},
-};
-
-TOPIC(rotation, rules);
+RULE({
+	.id = "rotation",
+	.says = "No count is lost or invented when events take turns on the counters.",
+	.source = "kernel/events/core.c: perf_rotate_context",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Read the counter in del(), and make prev_count agree with the new one in "
+	       "add().",
+	.applies = is_on_bench,
+	.needs = PLAYS_REGISTERS,
+	.check = check_rotation,
+});

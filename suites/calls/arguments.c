@@ -44,6 +44,19 @@ static void check_attribute_sizes(const struct pmu *pmu)
 		     E2BIG);
 }
 
+RULE({
+	.id = "attribute-sizes",
+	.says = "Every size of perf_event_attr is taken, unless it is too small or hides "
+		"an unknown field; then the kernel gives its own.",
+	.source = "perf_event_open(2): size",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Look at perf_copy_attr().",
+	.applies = is_software_pmu,
+	.needs = LIVE_KERNEL,
+	.check = check_attribute_sizes,
+});
+
 #define TOP_BIT (1ULL << 63)
 /* Of perf_event_attr */
 #define FLAGS_WORD 5
@@ -68,6 +81,18 @@ static void check_reserved_bits(const struct pmu *pmu)
 	EXPECT_REFUSED_WITH(control, flags, 1U << 31, EINVAL);
 }
 
+RULE({
+	.id = "reserved-bits",
+	.says = "A reserved bit of the attributes or the flags is refused.",
+	.source = "perf_event_open(2): EINVAL",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Refuse what is unknown, so that it can mean something later.",
+	.applies = is_software_pmu,
+	.needs = LIVE_KERNEL,
+	.check = check_reserved_bits,
+});
+
 static void check_targets(const struct pmu *pmu)
 {
 	struct probe control = working_event(pmu, THAT_OPENS), member = control;
@@ -84,6 +109,51 @@ static void check_targets(const struct pmu *pmu)
 	EXPECT_REFUSED_WITH(member, attr.inherit, 1, EINVAL);
 	EXPECT_REFUSED_WITH(control, group, open_control(&member), EINVAL);
 }
+
+RULE({
+	.id = "targets",
+	.says = "A task, CPU or group that does not exist is refused, as is a member that "
+		"does not fit its leader.",
+	.source = "perf_event_open(2): ERRORS",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Look at the tests in perf_event_open().",
+	.applies = is_software_pmu,
+	.needs = LIVE_KERNEL,
+	.check = check_targets,
+});
+
+static void check_open_flags(const struct pmu *pmu)
+{
+	struct probe plain = working_event(pmu, THAT_SAMPLES | AT_WILL), flagged = plain;
+	int mapped = open_control(&plain), fd;
+	struct ring *ring = ring_map(mapped);
+	struct sample sample;
+
+	flagged.flags = PERF_FLAG_FD_CLOEXEC | PERF_FLAG_FD_OUTPUT | PERF_FLAG_FD_NO_GROUP;
+	flagged.group = mapped;
+	fd = open_control(&flagged);
+	require_equal("FD_CLOEXEC, without its flag", 0, fcntl(mapped, F_GETFD));
+	require_equal("FD_CLOEXEC, with its flag", FD_CLOEXEC, fcntl(fd, F_GETFD));
+	counter_enable(fd);
+	require_counting(&flagged, fd,
+			 "an event with PERF_FLAG_FD_NO_GROUP, whose group_fd is disabled");
+	require_sample(&flagged, fd, ring, &sample,
+		       "the ring of group_fd, with PERF_FLAG_FD_OUTPUT");
+}
+
+RULE({
+	.id = "open-flags",
+	.says = "The flags close an event on exec, keep it out of a group, and send its "
+		"samples to another ring.",
+	.source = "perf_event_open(2): flags",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Look at the flags in perf_event_open().",
+	.applies = samples_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_open_flags,
+});
 
 static void check_contradictions(const struct pmu *pmu)
 {
@@ -128,85 +198,15 @@ static void check_contradictions(const struct pmu *pmu)
 	end_task(&other);
 }
 
-static void check_open_flags(const struct pmu *pmu)
-{
-	struct probe plain = working_event(pmu, THAT_SAMPLES | AT_WILL), flagged = plain;
-	int mapped = open_control(&plain), fd;
-	struct ring *ring = ring_map(mapped);
-	struct sample sample;
-
-	flagged.flags = PERF_FLAG_FD_CLOEXEC | PERF_FLAG_FD_OUTPUT | PERF_FLAG_FD_NO_GROUP;
-	flagged.group = mapped;
-	fd = open_control(&flagged);
-	require_equal("FD_CLOEXEC, without its flag", 0, fcntl(mapped, F_GETFD));
-	require_equal("FD_CLOEXEC, with its flag", FD_CLOEXEC, fcntl(fd, F_GETFD));
-	counter_enable(fd);
-	require_counting(&flagged, fd,
-			 "an event with PERF_FLAG_FD_NO_GROUP, whose group_fd is disabled");
-	require_sample(&flagged, fd, ring, &sample,
-		       "the ring of group_fd, with PERF_FLAG_FD_OUTPUT");
-}
-
-static const struct rule rules[] = {
-	{
-		.id = "attribute-sizes",
-		.says = "Every size of perf_event_attr is taken, unless it is too small or hides "
-			"an unknown field; then the kernel gives its own.",
-		.source = "perf_event_open(2): size",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Look at perf_copy_attr().",
-		.applies = is_software_pmu,
-		.needs = LIVE_KERNEL,
-		.check = check_attribute_sizes,
-	},
-	{
-		.id = "reserved-bits",
-		.says = "A reserved bit of the attributes or the flags is refused.",
-		.source = "perf_event_open(2): EINVAL",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Refuse what is unknown, so that it can mean something later.",
-		.applies = is_software_pmu,
-		.needs = LIVE_KERNEL,
-		.check = check_reserved_bits,
-	},
-	{
-		.id = "targets",
-		.says = "A task, CPU or group that does not exist is refused, as is a member that "
-			"does not fit its leader.",
-		.source = "perf_event_open(2): ERRORS",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Look at the tests in perf_event_open().",
-		.applies = is_software_pmu,
-		.needs = LIVE_KERNEL,
-		.check = check_targets,
-	},
-	{
-		.id = "open-flags",
-		.says = "The flags close an event on exec, keep it out of a group, and send its "
-			"samples to another ring.",
-		.source = "perf_event_open(2): flags",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Look at the flags in perf_event_open().",
-		.applies = samples_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_open_flags,
-	},
-	{
-		.id = "contradictions",
-		.says = "Attributes that are out of range, or that contradict each other or the "
-			"group's leader, are refused.",
-		.source = "perf_event_open(2): EINVAL",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Look at perf_copy_attr(), and at the checks on group_leader.",
-		.applies = is_software_pmu,
-		.needs = LIVE_KERNEL,
-		.check = check_contradictions,
-	},
-};
-
-TOPIC(arguments, rules);
+RULE({
+	.id = "contradictions",
+	.says = "Attributes that are out of range, or that contradict each other or the "
+		"group's leader, are refused.",
+	.source = "perf_event_open(2): EINVAL",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Look at perf_copy_attr(), and at the checks on group_leader.",
+	.applies = is_software_pmu,
+	.needs = LIVE_KERNEL,
+	.check = check_contradictions,
+});

@@ -93,20 +93,16 @@ static void check_read_formats(const struct pmu *pmu)
 	}
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "read-formats",
-		.says = "Each combination of read_format gives its fields in order, for an event "
-			"and for a group.",
-		.source = "perf_event_open(2): reading results",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Look at perf_read_one(), perf_read_group() and the sizes that they "
-		       "assume.",
-		.applies = counts_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_read_formats,
-	},
-};
-
-TOPIC(formats, rules);
+RULE({
+	.id = "read-formats",
+	.says = "Each combination of read_format gives its fields in order, for an event "
+		"and for a group.",
+	.source = "perf_event_open(2): reading results",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Look at perf_read_one(), perf_read_group() and the sizes that they "
+	       "assume.",
+	.applies = counts_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_read_formats,
+});

@@ -35,6 +35,19 @@ static void check_group_flag(const struct pmu *pmu)
 	require_still(&member, sibling, "a disabled member, when only its leader is enabled");
 }
 
+RULE({
+	.id = "group-flag",
+	.says = "With PERF_IOC_FLAG_GROUP, an enable, disable or reset is for the whole "
+		"group; without, for one event.",
+	.source = "perf_event_open(2): PERF_IOC_FLAG_GROUP",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Look at perf_event_for_each().",
+	.applies = counts_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_group_flag,
+});
+
 /* Starts @probe with one period, and gives it another. */
 static int change_period(struct probe probe, uint64_t from, uint64_t to, struct ring **ring)
 {
@@ -74,6 +87,19 @@ static void check_period(const struct pmu *pmu)
 			.expected = str("%d periods of %" PRIu64, SAMPLES_APART, period),
 			.seen = str("a count of %" PRIu64, span));
 }
+
+RULE({
+	.id = "period",
+	.says = "A new period takes effect on a running event, at once.",
+	.source = "perf_event_open(2): PERF_EVENT_IOC_PERIOD",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Reload the counter from period_left in start(), when it has "
+	       "PERF_EF_RELOAD.",
+	.applies = samples_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_period,
+});
 
 /* Returns how many samples came before the event stood still. */
 static size_t run_out(const struct probe *probe, int fd, struct ring *ring)
@@ -122,6 +148,20 @@ static void check_refresh(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "refresh",
+	.says = "A refreshed event stops after that many overflows, and can be refreshed "
+		"again.",
+	.source = "perf_event_open(2): PERF_EVENT_IOC_REFRESH",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Stop the counter when perf_event_overflow() says so, and let start() "
+	       "undo that.",
+	.applies = samples_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_refresh,
+});
+
 static void check_refused_ioctls(const struct pmu *pmu)
 {
 	struct probe counting = working_event(pmu, THAT_COUNTS | AT_WILL),
@@ -145,55 +185,14 @@ static void check_refused_ioctls(const struct pmu *pmu)
 		     ioctl(counter, PERF_EVENT_IOC_SET_FILTER, "x"), EINVAL);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "group-flag",
-		.says = "With PERF_IOC_FLAG_GROUP, an enable, disable or reset is for the whole "
-			"group; without, for one event.",
-		.source = "perf_event_open(2): PERF_IOC_FLAG_GROUP",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Look at perf_event_for_each().",
-		.applies = counts_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_group_flag,
-	},
-	{
-		.id = "period",
-		.says = "A new period takes effect on a running event, at once.",
-		.source = "perf_event_open(2): PERF_EVENT_IOC_PERIOD",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Reload the counter from period_left in start(), when it has "
-		       "PERF_EF_RELOAD.",
-		.applies = samples_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_period,
-	},
-	{
-		.id = "refresh",
-		.says = "A refreshed event stops after that many overflows, and can be refreshed "
-			"again.",
-		.source = "perf_event_open(2): PERF_EVENT_IOC_REFRESH",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Stop the counter when perf_event_overflow() says so, and let start() "
-		       "undo that.",
-		.applies = samples_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_refresh,
-	},
-	{
-		.id = "refused-ioctls",
-		.says = "An ioctl that makes no sense for its event is refused.",
-		.source = "perf_event_open(2): perf_event ioctl calls",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Look at _perf_ioctl().",
-		.applies = samples_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_refused_ioctls,
-	},
-};
-
-TOPIC(ioctls, rules);
+RULE({
+	.id = "refused-ioctls",
+	.says = "An ioctl that makes no sense for its event is refused.",
+	.source = "perf_event_open(2): perf_event ioctl calls",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Look at _perf_ioctl().",
+	.applies = samples_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_refused_ioctls,
+});

@@ -10,6 +10,8 @@
 #include "probes/idle.h"
 #include "probes/instructions.h"
 
+FILE_ORDER(1);
+
 #define MAN_PAGE "perf_event_open(2)"
 
 /* Returns who holds the counters of that CPU, if that is why it could not be checked. */
@@ -43,6 +45,18 @@ static void check_runs(const struct pmu *pmu)
 	if (holder)
 		rule_skip("no counter is free; %s holds them", holder);
 }
+
+RULE({
+	.id = "runs",
+	.says = "A pinned event gets a counter and runs, on each of the PMU's CPUs.",
+	.source = "commit 61d038627343 (arm_pmu: fix event CPU filtering)",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Look at why add() refuses an event on an empty PMU, and at filter().",
+	.applies = is_countable,
+	.needs = LIVE_KERNEL,
+	.check = check_runs,
+});
 
 static void expect_counts(struct probe probe, bool is_control, const char *what, int cpu)
 {
@@ -80,6 +94,19 @@ static void check_counts(const struct pmu *pmu)
 			expect_counts(instructions, false, "instructions", cpu);
 	}
 }
+
+RULE({
+	.id = "counts",
+	.says = "Cycles, and instructions if advertised, count a busy task on each of the "
+		"PMU's CPUs.",
+	.source = MAN_PAGE ": PERF_COUNT_HW_CPU_CYCLES",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Check the per-CPU enable, and that firmware leaves the counters on.",
+	.applies = counts_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_counts,
+});
 
 /* A host's own watchdog takes one of the counters that its guests are told of. */
 static bool host_may_hold_one(const struct probe *probe,
@@ -158,6 +185,21 @@ static void check_every_counter(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "every-counter",
+	.says = "On each CPU, all members of the largest group count alike, in each "
+		"privilege mode.",
+	.source = MAN_PAGE ": group_fd",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.component = OF_SILICON,
+	.fix = "Check the number of counters that firmware or the hypervisor reports, and "
+	       "the driver's way from an index to a counter's registers.",
+	.applies = has_core_counters,
+	.needs = LIVE_KERNEL,
+	.check = check_every_counter,
+});
+
 /* Whether cycles go on in idle is the CPU's choice, and may differ between its counters. */
 static void expect_kept_over_idle(const struct full_group *full, int index)
 {
@@ -191,58 +233,17 @@ static void check_after_idle(const struct pmu *pmu)
 	judge_after_idle(pmu, false, expect_alike_after_idle);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "runs",
-		.says = "A pinned event gets a counter and runs, on each of the PMU's CPUs.",
-		.source = "commit 61d038627343 (arm_pmu: fix event CPU filtering)",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Look at why add() refuses an event on an empty PMU, and at filter().",
-		.applies = is_countable,
-		.needs = LIVE_KERNEL,
-		.check = check_runs,
-	},
-	{
-		.id = "counts",
-		.says = "Cycles, and instructions if advertised, count a busy task on each of the "
-			"PMU's CPUs.",
-		.source = MAN_PAGE ": PERF_COUNT_HW_CPU_CYCLES",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Check the per-CPU enable, and that firmware leaves the counters on.",
-		.applies = counts_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_counts,
-	},
-	{
-		.id = "every-counter",
-		.says = "On each CPU, all members of the largest group count alike, in each "
-			"privilege mode.",
-		.source = MAN_PAGE ": group_fd",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.owner = OF_SILICON,
-		.fix = "Check the number of counters that firmware or the hypervisor reports, and "
-		       "the driver's way from an index to a counter's registers.",
-		.applies = has_core_counters,
-		.needs = LIVE_KERNEL,
-		.check = check_every_counter,
-	},
-	{
-		.id = "after-idle",
-		.says = "Every counter of each CPU keeps its count while that CPU is idle, and "
-			"goes on afterwards.",
-		.source = "drivers/perf/arm_pmu.c: cpu_pm_pmu_notify",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.owner = OF_FIRMWARE,
-		.fix = "Save and restore the PMU around idle states that switch it off, and check "
-		       "that firmware describes those states truly.",
-		.applies = has_core_counters,
-		.needs = CPU_WIDE_ACCESS,
-		.check = check_after_idle,
-	},
-};
-
-TOPIC(everywhere, rules);
+RULE({
+	.id = "after-idle",
+	.says = "Every counter of each CPU keeps its count while that CPU is idle, and "
+		"goes on afterwards.",
+	.source = "drivers/perf/arm_pmu.c: cpu_pm_pmu_notify",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.component = OF_FIRMWARE,
+	.fix = "Save and restore the PMU around idle states that switch it off, and check "
+	       "that firmware describes those states truly.",
+	.applies = has_core_counters,
+	.needs = CPU_WIDE_ACCESS,
+	.check = check_after_idle,
+});

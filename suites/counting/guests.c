@@ -156,20 +156,16 @@ static bool may_count_guests(const struct pmu *pmu)
 	       !has_quirk(pmu, NEEDS_EXCLUDE_GUEST);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "exclude-guest",
-		.says = "On an arm64 host of KVM, exclude_guest and exclude_host leave out that "
-			"side's work.",
-		.source = "Documentation/arch/arm64/perf.rst: exclude_host / exclude_guest",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Switch the event's filter or its enable bit when KVM enters and leaves the "
-		       "guest.",
-		.applies = may_count_guests,
-		.needs = KERNEL_ACCESS,
-		.check = check_exclude_guest,
-	},
-};
-
-TOPIC(guests, rules);
+RULE({
+	.id = "exclude-guest",
+	.says = "On an arm64 host of KVM, exclude_guest and exclude_host leave out that "
+		"side's work.",
+	.source = "Documentation/arch/arm64/perf.rst: exclude_host / exclude_guest",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Switch the event's filter or its enable bit when KVM enters and leaves the "
+	       "guest.",
+	.applies = may_count_guests,
+	.needs = KERNEL_ACCESS,
+	.check = check_exclude_guest,
+});

@@ -84,20 +84,16 @@ static void check_instructions(const struct pmu *pmu)
 			.warns = may_be_inaccuracy(pmu, expected, seen));
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "instructions",
-		.says = "A known loop counts its instructions: exactly if most runs agree, else "
-			"within 1%.",
-		.source = "include/uapi/linux/perf_event.h: PERF_COUNT_HW_INSTRUCTIONS",
-		.oracle = BY_ARCHITECTURE,
-		.breach = WRONG_COUNT,
-		.owner = OF_SILICON,
-		.fix = "Check the event's number, and the arithmetic of the driver's update.",
-		.applies = offers_instructions,
-		.needs = LIVE_KERNEL,
-		.check = check_instructions,
-	},
-};
-
-TOPIC(instructions, rules);
+RULE({
+	.id = "instructions",
+	.says = "A known loop counts its instructions: exactly if most runs agree, else "
+		"within 1%.",
+	.source = "include/uapi/linux/perf_event.h: PERF_COUNT_HW_INSTRUCTIONS",
+	.oracle = BY_ARCHITECTURE,
+	.breach = WRONG_COUNT,
+	.component = OF_SILICON,
+	.fix = "Check the event's number, and the arithmetic of the driver's update.",
+	.applies = offers_instructions,
+	.needs = LIVE_KERNEL,
+	.check = check_instructions,
+});

@@ -9,6 +9,8 @@
 #include "probes/errata.h"
 #include "workloads/workload.h"
 
+FILE_ORDER(4);
+
 #define MAN_PAGE "perf_event_open(2)"
 #define FAULTED_PAGES 64
 
@@ -87,19 +89,15 @@ static void check_exclude_bits(const struct pmu *pmu)
 	expect_left_out(&probe, true);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "exclude-bits",
-		.says = "exclude_user and exclude_kernel leave out that mode's work.",
-		.source = MAN_PAGE ": exclude_user, exclude_kernel",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Program the privilege filter, or refuse the bits with "
-		       "PERF_PMU_CAP_NO_EXCLUDE.",
-		.applies = counts_our_work,
-		.needs = KERNEL_ACCESS,
-		.check = check_exclude_bits,
-	},
-};
-
-TOPIC(modes, rules);
+RULE({
+	.id = "exclude-bits",
+	.says = "exclude_user and exclude_kernel leave out that mode's work.",
+	.source = MAN_PAGE ": exclude_user, exclude_kernel",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Program the privilege filter, or refuse the bits with "
+	       "PERF_PMU_CAP_NO_EXCLUDE.",
+	.applies = counts_our_work,
+	.needs = KERNEL_ACCESS,
+	.check = check_exclude_bits,
+});

@@ -4,6 +4,8 @@
 
 #include "probes/full_group.h"
 
+FILE_ORDER(3);
+
 #define OFFENDER "one event more than there are counters"
 #define EXPECTED "they take turns, and the times say so"
 
@@ -79,6 +81,19 @@ static void check_multiplexing(const struct pmu *pmu)
 		    .leniency = if_held(find_holders(pmu, ANY_INTERFERENCE)));
 }
 
+RULE({
+	.id = "multiplexing",
+	.says = "With more events than counters, each gets a turn.",
+	.source = "kernel/events/core.c: perf_rotate_context",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Return -EAGAIN from add() when full, and free the counter in del().",
+	.applies = has_limited_counters,
+	.needs = LIVE_KERNEL,
+	.may_damage = true,
+	.check = check_multiplexing,
+});
+
 /* With the lone event on a counter, all of the group but its last member fits. */
 static void check_groups_take_turns(const struct pmu *pmu)
 {
@@ -104,33 +119,17 @@ static void check_groups_take_turns(const struct pmu *pmu)
 		    .leniency = if_held(find_holders(pmu, ANY_INTERFERENCE)));
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "multiplexing",
-		.says = "With more events than counters, each gets a turn.",
-		.source = "kernel/events/core.c: perf_rotate_context",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Return -EAGAIN from add() when full, and free the counter in del().",
-		.applies = has_limited_counters,
-		.needs = LIVE_KERNEL,
-		.may_damage = true,
-		.check = check_multiplexing,
-	},
-	{
-		.id = "groups-take-turns",
-		.says = "A group that needs every counter takes turns, whole, with an event "
-			"outside it.",
-		.source = "kernel/events/core.c: group_sched_in",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Free what a group had taken when one of its members does not fit, in del() "
-		       "or cancel_txn().",
-		.applies = has_core_counters,
-		.needs = LIVE_KERNEL,
-		.may_damage = true,
-		.check = check_groups_take_turns,
-	},
-};
-
-TOPIC(multiplexing, rules);
+RULE({
+	.id = "groups-take-turns",
+	.says = "A group that needs every counter takes turns, whole, with an event "
+		"outside it.",
+	.source = "kernel/events/core.c: group_sched_in",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Free what a group had taken when one of its members does not fit, in del() "
+	       "or cancel_txn().",
+	.applies = has_core_counters,
+	.needs = LIVE_KERNEL,
+	.may_damage = true,
+	.check = check_groups_take_turns,
+});

@@ -95,19 +95,15 @@ static void check_software_events(const struct pmu *pmu)
 	require_equal("PERF_COUNT_SW_DUMMY", 0, counter_read(dummy).count);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "software-events",
-		.says = "The task clock, minor faults, context switches and migrations rise when "
-			"the task causes them, and the dummy event never does.",
-		.source = "perf_event_open(2): PERF_TYPE_SOFTWARE",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Look at the event's perf_sw_event() call, and at perf_swevent_match().",
-		.applies = is_software_pmu,
-		.needs = LIVE_KERNEL,
-		.check = check_software_events,
-	},
-};
-
-TOPIC(software, rules);
+RULE({
+	.id = "software-events",
+	.says = "The task clock, minor faults, context switches and migrations rise when "
+		"the task causes them, and the dummy event never does.",
+	.source = "perf_event_open(2): PERF_TYPE_SOFTWARE",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Look at the event's perf_sw_event() call, and at perf_swevent_match().",
+	.applies = is_software_pmu,
+	.needs = LIVE_KERNEL,
+	.check = check_software_events,
+});

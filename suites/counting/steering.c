@@ -8,6 +8,8 @@
 #include "probes/control.h"
 #include "workloads/workload.h"
 
+FILE_ORDER(2);
+
 #define MAN_PAGE "perf_event_open(2)"
 
 static bool only_rises(const struct pmu *pmu)
@@ -95,6 +97,18 @@ static void enable_disable(const struct pmu *pmu)
 	need_movement(pmu, stopped.count);
 }
 
+RULE({
+	.id = "enable-disable",
+	.says = "An event counts only while it is enabled, and keeps its count in between.",
+	.source = MAN_PAGE ": PERF_EVENT_IOC_ENABLE",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Take a new baseline in start(), and leave event->count alone.",
+	.applies = is_countable,
+	.needs = LIVE_KERNEL,
+	.check = enable_disable,
+});
+
 static void stop_keeps_count(const struct pmu *pmu)
 {
 	struct probe probe = working_event(pmu, THAT_COUNTS);
@@ -112,6 +126,18 @@ static void stop_keeps_count(const struct pmu *pmu)
 	expect_at_least("an event read only after it was disabled", reading.count, 1,
 			.expected = "a count above 0");
 }
+
+RULE({
+	.id = "stop-keeps-count",
+	.says = "What was counted since the last read is kept when the event stops.",
+	.source = "include/linux/perf_event.h: PERF_EF_UPDATE",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Update the count in del(), by calling stop() with PERF_EF_UPDATE.",
+	.applies = counts_our_work,
+	.needs = LIVE_KERNEL,
+	.check = stop_keeps_count,
+});
 
 static void reset(const struct pmu *pmu)
 {
@@ -134,6 +160,18 @@ static void reset(const struct pmu *pmu)
 			"an event enabled after a reset");
 }
 
+RULE({
+	.id = "reset",
+	.says = "A reset clears the count and nothing else.",
+	.source = MAN_PAGE ": PERF_EVENT_IOC_RESET",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Add differences to event->count; never set it from the hardware.",
+	.applies = is_countable,
+	.needs = LIVE_KERNEL,
+	.check = reset,
+});
+
 static void never_backwards(const struct pmu *pmu)
 {
 	struct probe probe = working_event(pmu, THAT_COUNTS);
@@ -154,6 +192,20 @@ static void never_backwards(const struct pmu *pmu)
 			    str("%" PRIu64 " in %" PRIu64 " ns", last.count, last.time_enabled));
 	need_movement(pmu, last.count);
 }
+
+RULE({
+	.id = "never-backwards",
+	.says = "A count never falls, and never leaps beyond what the hardware could "
+		"count.",
+	.source = "commit b4ac18eead28 (powerpc/perf/hv-24x7: Fix inconsistent output "
+		  "values incase multiple hv-24x7 events run)",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Mask the difference to the counter's width, and add it to event->count.",
+	.applies = only_rises,
+	.needs = LIVE_KERNEL,
+	.check = never_backwards,
+});
 
 static void times(const struct pmu *pmu)
 {
@@ -180,6 +232,19 @@ static void times(const struct pmu *pmu)
 			.expected = str("at most the %" PRIu64 " ns that have passed", elapsed),
 			.seen = str("%" PRIu64 " ns", second.time_enabled));
 }
+
+RULE({
+	.id = "times",
+	.says = "Time enabled follows the clock, and a pinned event runs for all of it.",
+	.source = MAN_PAGE ": PERF_FORMAT_TOTAL_TIME_RUNNING",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Tools scale counts by these times; look at the core's accounting, and at "
+	       "add().",
+	.applies = is_countable,
+	.needs = LIVE_KERNEL,
+	.check = times,
+});
 
 /* Traffic may pause by itself, but hardly until the very moment that the event is restarted. */
 static bool was_stalled(const struct probe *probe, int fd, struct reading stalled)
@@ -246,77 +311,15 @@ static void independent(const struct pmu *pmu)
 		    "its count goes on rising", "each time, it stands still until it is restarted");
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "enable-disable",
-		.says = "An event counts only while it is enabled, and keeps its count in between.",
-		.source = MAN_PAGE ": PERF_EVENT_IOC_ENABLE",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Take a new baseline in start(), and leave event->count alone.",
-		.applies = is_countable,
-		.needs = LIVE_KERNEL,
-		.check = enable_disable,
-	},
-	{
-		.id = "stop-keeps-count",
-		.says = "What was counted since the last read is kept when the event stops.",
-		.source = "include/linux/perf_event.h: PERF_EF_UPDATE",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Update the count in del(), by calling stop() with PERF_EF_UPDATE.",
-		.applies = counts_our_work,
-		.needs = LIVE_KERNEL,
-		.check = stop_keeps_count,
-	},
-	{
-		.id = "reset",
-		.says = "A reset clears the count and nothing else.",
-		.source = MAN_PAGE ": PERF_EVENT_IOC_RESET",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Add differences to event->count; never set it from the hardware.",
-		.applies = is_countable,
-		.needs = LIVE_KERNEL,
-		.check = reset,
-	},
-	{
-		.id = "never-backwards",
-		.says = "A count never falls, and never leaps beyond what the hardware could "
-			"count.",
-		.source = "commit b4ac18eead28 (powerpc/perf/hv-24x7: Fix inconsistent output "
-			  "values incase multiple hv-24x7 events run)",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Mask the difference to the counter's width, and add it to event->count.",
-		.applies = only_rises,
-		.needs = LIVE_KERNEL,
-		.check = never_backwards,
-	},
-	{
-		.id = "times",
-		.says = "Time enabled follows the clock, and a pinned event runs for all of it.",
-		.source = MAN_PAGE ": PERF_FORMAT_TOTAL_TIME_RUNNING",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Tools scale counts by these times; look at the core's accounting, and at "
-		       "add().",
-		.applies = is_countable,
-		.needs = LIVE_KERNEL,
-		.check = times,
-	},
-	{
-		.id = "independent",
-		.says = "Starting, resetting and closing one event does not disturb another.",
-		.source = MAN_PAGE,
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Start and stop only the event's own counter, not a register that all "
-		       "share.",
-		.applies = only_rises,
-		.needs = LIVE_KERNEL,
-		.check = independent,
-	},
-};
-
-TOPIC(steering, rules);
+RULE({
+	.id = "independent",
+	.says = "Starting, resetting and closing one event does not disturb another.",
+	.source = MAN_PAGE,
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Start and stop only the event's own counter, not a register that all "
+	       "share.",
+	.applies = only_rises,
+	.needs = LIVE_KERNEL,
+	.check = independent,
+});

@@ -69,6 +69,19 @@ static void check_frequency(const struct pmu *pmu)
 			.seen = str("one each %" PRIu64 " ns", interval));
 }
 
+RULE({
+	.id = "frequency",
+	.says = "An event with a frequency settles to no more than about that rate, and "
+		"one above the limit is refused.",
+	.source = "perf_event_open(2): sample_freq",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Reload the counter from hw.sample_period, which the core adjusts.",
+	.applies = samples_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_frequency,
+});
+
 /* The kernel takes a new rate only while it may lower that by itself. */
 static void lower_highest_rate(void)
 {
@@ -107,31 +120,15 @@ static void check_throttling(const struct pmu *pmu)
 	counter_disable(fd);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "frequency",
-		.says = "An event with a frequency settles to no more than about that rate, and "
-			"one above the limit is refused.",
-		.source = "perf_event_open(2): sample_freq",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Reload the counter from hw.sample_period, which the core adjusts.",
-		.applies = samples_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_frequency,
-	},
-	{
-		.id = "throttling",
-		.says = "An event that samples too often is throttled, with a record, and goes on "
-			"at the next tick.",
-		.source = "perf_event_open(2): PERF_RECORD_THROTTLE",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Let start() restart a counter that the overflow handler stopped.",
-		.applies = has_core_counters,
-		.needs = DISRUPTIVE,
-		.check = check_throttling,
-	},
-};
-
-TOPIC(rates, rules);
+RULE({
+	.id = "throttling",
+	.says = "An event that samples too often is throttled, with a record, and goes on "
+		"at the next tick.",
+	.source = "perf_event_open(2): PERF_RECORD_THROTTLE",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Let start() restart a counter that the overflow handler stopped.",
+	.applies = has_core_counters,
+	.needs = DISRUPTIVE,
+	.check = check_throttling,
+});

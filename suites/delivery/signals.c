@@ -8,6 +8,8 @@
 #include "probes/await.h"
 #include "workloads/workload.h"
 
+FILE_ORDER(1);
+
 #define TRAP_OF_PERF 6
 #define COOKIE 0x5eed
 
@@ -80,6 +82,19 @@ static void check_signals(const struct pmu *pmu)
 	expect_signal(&probe, fd, POLL_HUP, "the last overflow of a refresh");
 }
 
+RULE({
+	.id = "signals",
+	.says = "With O_ASYNC, an overflow sends a signal that names its event, and the "
+		"last of a refresh says so.",
+	.source = "perf_event_open(2): overflow handling",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Run irq_work after the overflow handler, so that wake-ups are delivered.",
+	.applies = samples_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_signals,
+});
+
 static siginfo_t trap;
 static volatile sig_atomic_t has_trapped;
 
@@ -134,31 +149,15 @@ static void check_sigtrap(const struct pmu *pmu)
 	require_equal("si_perf_data", COOKIE, data);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "signals",
-		.says = "With O_ASYNC, an overflow sends a signal that names its event, and the "
-			"last of a refresh says so.",
-		.source = "perf_event_open(2): overflow handling",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Run irq_work after the overflow handler, so that wake-ups are delivered.",
-		.applies = samples_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_signals,
-	},
-	{
-		.id = "sigtrap",
-		.says = "With sigtrap, an overflow sends its task SIGTRAP with the event's "
-			"sig_data.",
-		.source = "perf_event_open(2): sigtrap",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Look at perf_sigtrap(), and at the task work that calls it.",
-		.applies = samples_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_sigtrap,
-	},
-};
-
-TOPIC(signals, rules);
+RULE({
+	.id = "sigtrap",
+	.says = "With sigtrap, an overflow sends its task SIGTRAP with the event's "
+		"sig_data.",
+	.source = "perf_event_open(2): sigtrap",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Look at perf_sigtrap(), and at the task work that calls it.",
+	.applies = samples_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_sigtrap,
+});

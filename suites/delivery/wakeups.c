@@ -4,6 +4,8 @@
 
 #include "probes/task.h"
 
+FILE_ORDER(2);
+
 /* Well over the faults that our own first steps take. */
 #define SAMPLES_APART 32
 /* A header and an identifier. */
@@ -54,6 +56,19 @@ static void check_wakeups(const struct pmu *pmu)
 	expect_wakeup(&probe, "wakeup_watermark");
 }
 
+RULE({
+	.id = "wakeups",
+	.says = "poll() returns after wakeup_events samples, or wakeup_watermark bytes, "
+		"and no sooner.",
+	.source = "perf_event_open(2): wakeup_events, wakeup_watermark",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Look at perf_output_sample() and perf_output_begin().",
+	.applies = samples_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_wakeups,
+});
+
 static void check_hang_up(const struct pmu *pmu)
 {
 	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL);
@@ -74,31 +89,15 @@ static void check_hang_up(const struct pmu *pmu)
 		     "POLLHUP", "none");
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "wakeups",
-		.says = "poll() returns after wakeup_events samples, or wakeup_watermark bytes, "
-			"and no sooner.",
-		.source = "perf_event_open(2): wakeup_events, wakeup_watermark",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Look at perf_output_sample() and perf_output_begin().",
-		.applies = samples_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_wakeups,
-	},
-	{
-		.id = "hang-up",
-		.says = "poll() reports POLLHUP once an event's task and its children have "
-			"exited, and no sooner.",
-		.source = "perf_event_open(2): overflow handling",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Look at is_event_hup().",
-		.applies = counts_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_hang_up,
-	},
-};
-
-TOPIC(wakeups, rules);
+RULE({
+	.id = "hang-up",
+	.says = "poll() reports POLLHUP once an event's task and its children have "
+		"exited, and no sooner.",
+	.source = "perf_event_open(2): overflow handling",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Look at is_event_hup().",
+	.applies = counts_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_hang_up,
+});

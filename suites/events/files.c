@@ -33,17 +33,13 @@ static void check_text_only(const struct pmu *pmu)
 			    str("%s NUL bytes", mark->value));
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "text-only",
-		.says = "An event's file holds no NUL byte.",
-		.source = "Documentation/filesystems/sysfs.rst: Attributes",
-		.oracle = BY_ABI,
-		.breach = UNTIDY,
-		.fix = "Return the length that was written: use sysfs_emit(), not snprintf().",
-		.applies = has_event_files,
-		.check = check_text_only,
-	},
-};
-
-TOPIC(files, rules);
+RULE({
+	.id = "text-only",
+	.says = "An event's file holds no NUL byte.",
+	.source = "Documentation/filesystems/sysfs.rst: Attributes",
+	.oracle = BY_ABI,
+	.breach = UNTIDY,
+	.fix = "Return the length that was written: use sysfs_emit(), not snprintf().",
+	.applies = has_event_files,
+	.check = check_text_only,
+});

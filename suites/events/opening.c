@@ -140,19 +140,15 @@ static void check_opens(const struct pmu *pmu)
 		expect_control(pmu);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "opens",
-		.says = "Every event in events/ can be opened, and where there is none, a plain "
-			"one.",
-		.source = "Documentation/ABI/testing/sysfs-bus-event_source-devices-events",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Hide what this hardware lacks with is_visible(), or correct event_init().",
-		.applies = must_open,
-		.needs = LIVE_KERNEL,
-		.check = check_opens,
-	},
-};
-
-TOPIC(opening, rules);
+RULE({
+	.id = "opens",
+	.says = "Every event in events/ can be opened, and where there is none, a plain "
+		"one.",
+	.source = "Documentation/ABI/testing/sysfs-bus-event_source-devices-events",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Hide what this hardware lacks with is_visible(), or correct event_init().",
+	.applies = must_open,
+	.needs = LIVE_KERNEL,
+	.check = check_opens,
+});

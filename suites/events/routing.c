@@ -4,6 +4,8 @@
 #include "probes/control.h"
 #include "probes/excuse.h"
 
+FILE_ORDER(1);
+
 #define PERF_CORE "kernel/events/core.c: perf_init_event"
 
 static void unused_type(const struct pmu *pmu)
@@ -19,6 +21,19 @@ static void unused_type(const struct pmu *pmu)
 		expect_refused(&probe, ENOENT);
 	}
 }
+
+RULE({
+	.id = "unused-type",
+	.says = "An event of a type that no PMU has is refused with ENOENT.",
+	.source = PERF_CORE,
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Some event_init() lacks its first test: return -ENOENT for a foreign "
+	       "attr.type.",
+	.whole_system = true,
+	.needs = LIVE_KERNEL,
+	.check = unused_type,
+});
 
 static bool type_is_taken(const struct machine *machine, int type)
 {
@@ -44,6 +59,20 @@ static void declines_foreign(const struct pmu *pmu)
 	expect_refused(&probe, ENOENT);
 }
 
+RULE({
+	.id = "declines-foreign",
+	.says = "An event that this PMU would accept is refused with ENOENT under a "
+		"foreign type.",
+	.source = PERF_CORE,
+	.oracle = BY_ABI,
+	.breach = WRONG_IDENTITY,
+	.fix = "Start event_init() by returning -ENOENT for a foreign attr.type. Every "
+	       "driver is asked, so the fault may be in a neighbour.",
+	.applies = is_device_pmu,
+	.needs = LIVE_KERNEL,
+	.check = declines_foreign,
+});
+
 /* System PMUs refuse tasks, so a generic event that only opens CPU-wide went to one of them. */
 static void generic_unclaimed(const struct pmu *pmu)
 {
@@ -59,6 +88,18 @@ static void generic_unclaimed(const struct pmu *pmu)
 					    str("%s, as it is for a task", outcome_text(for_task)));
 	}
 }
+
+RULE({
+	.id = "generic-unclaimed",
+	.says = "A generic event that the core PMU declines is claimed by no other PMU.",
+	.source = PERF_CORE,
+	.oracle = BY_ABI,
+	.breach = WRONG_IDENTITY,
+	.fix = "A system PMU's event_init() does not test attr.type; add that test first.",
+	.applies = is_core_pmu,
+	.needs = CPU_WIDE_ACCESS,
+	.check = generic_unclaimed,
+});
 
 /* The core refuses a group member on another CPU than its leader, which shows where it went. */
 static void generic_keeps_cpu(const struct pmu *pmu)
@@ -89,19 +130,22 @@ static void generic_keeps_cpu(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "generic-keeps-cpu",
+	.says = "A generic event stays on the CPU that it was opened for.",
+	.source = "commit 6d7d51e88e21 (drivers/perf: hisi_pcie: Check the type first in "
+		  "pmu::event_init())",
+	.oracle = BY_ABI,
+	.breach = WRONG_CPU,
+	.fix = "A system PMU's event_init() sets event->cpu before it tests attr.type.",
+	.applies = is_core_pmu,
+	.needs = CPU_WIDE_ACCESS,
+	.check = generic_keeps_cpu,
+});
+
 static bool has_code_limit(const struct pmu *pmu)
 {
 	return pmu->driver.code_limit;
-}
-
-static void code_limit(const struct pmu *pmu)
-{
-	struct probe probe = working_event(pmu, THAT_OPENS);
-
-	probe.attr.config = pmu->driver.code_limit - 1;
-	expect_opens(&probe);
-	probe.attr.config = pmu->driver.code_limit;
-	expect_refused_somehow(&probe, EINVAL, ENOENT, EOPNOTSUPP);
 }
 
 static bool has_sibling_core_pmu(const struct pmu *pmu)
@@ -150,6 +194,41 @@ static void generic_opens(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "generic-opens",
+	.says = "A generic or cache event that sysfs lists also opens by its generic "
+		"number.",
+	.source = "include/uapi/linux/perf_event.h: PERF_TYPE_HARDWARE, PERF_TYPE_HW_CACHE",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Make the driver's generic and cache maps agree with its sysfs table.",
+	.applies = lists_generic_events,
+	.needs = LIVE_KERNEL,
+	.check = generic_opens,
+});
+
+static void code_limit(const struct pmu *pmu)
+{
+	struct probe probe = working_event(pmu, THAT_OPENS);
+
+	probe.attr.config = pmu->driver.code_limit - 1;
+	expect_opens(&probe);
+	probe.attr.config = pmu->driver.code_limit;
+	expect_refused_somehow(&probe, EINVAL, ENOENT, EOPNOTSUPP);
+}
+
+RULE({
+	.id = "code-limit",
+	.says = "The last valid event code opens, and the first invalid one is refused.",
+	.source = "the driver's event_init(); the limit is in lib/drivers/",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_COUNT,
+	.fix = "Correct the comparison with the highest event code.",
+	.applies = has_code_limit,
+	.needs = LIVE_KERNEL,
+	.check = code_limit,
+});
+
 static void extended_type(const struct pmu *pmu)
 {
 	struct probe probe =
@@ -173,90 +252,15 @@ static void extended_type(const struct pmu *pmu)
 	}
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "unused-type",
-		.says = "An event of a type that no PMU has is refused with ENOENT.",
-		.source = PERF_CORE,
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Some event_init() lacks its first test: return -ENOENT for a foreign "
-		       "attr.type.",
-		.whole_system = true,
-		.needs = LIVE_KERNEL,
-		.check = unused_type,
-	},
-	{
-		.id = "declines-foreign",
-		.says = "An event that this PMU would accept is refused with ENOENT under a "
-			"foreign type.",
-		.source = PERF_CORE,
-		.oracle = BY_ABI,
-		.breach = WRONG_IDENTITY,
-		.fix = "Start event_init() by returning -ENOENT for a foreign attr.type. Every "
-		       "driver is asked, so the fault may be in a neighbour.",
-		.applies = is_device_pmu,
-		.needs = LIVE_KERNEL,
-		.check = declines_foreign,
-	},
-	{
-		.id = "generic-unclaimed",
-		.says = "A generic event that the core PMU declines is claimed by no other PMU.",
-		.source = PERF_CORE,
-		.oracle = BY_ABI,
-		.breach = WRONG_IDENTITY,
-		.fix = "A system PMU's event_init() does not test attr.type; add that test first.",
-		.applies = is_core_pmu,
-		.needs = CPU_WIDE_ACCESS,
-		.check = generic_unclaimed,
-	},
-	{
-		.id = "generic-keeps-cpu",
-		.says = "A generic event stays on the CPU that it was opened for.",
-		.source = "commit 6d7d51e88e21 (drivers/perf: hisi_pcie: Check the type first in "
-			  "pmu::event_init())",
-		.oracle = BY_ABI,
-		.breach = WRONG_CPU,
-		.fix = "A system PMU's event_init() sets event->cpu before it tests attr.type.",
-		.applies = is_core_pmu,
-		.needs = CPU_WIDE_ACCESS,
-		.check = generic_keeps_cpu,
-	},
-	{
-		.id = "generic-opens",
-		.says = "A generic or cache event that sysfs lists also opens by its generic "
-			"number.",
-		.source = "include/uapi/linux/perf_event.h: PERF_TYPE_HARDWARE, PERF_TYPE_HW_CACHE",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Make the driver's generic and cache maps agree with its sysfs table.",
-		.applies = lists_generic_events,
-		.needs = LIVE_KERNEL,
-		.check = generic_opens,
-	},
-	{
-		.id = "code-limit",
-		.says = "The last valid event code opens, and the first invalid one is refused.",
-		.source = "the driver's event_init(); the limit is in lib/drivers/",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_COUNT,
-		.fix = "Correct the comparison with the highest event code.",
-		.applies = has_code_limit,
-		.needs = LIVE_KERNEL,
-		.check = code_limit,
-	},
-	{
-		.id = "extended-type",
-		.says = "With several core PMUs, a generic event can be aimed at one of them.",
-		.source = "commit 5c816728651a (arm_pmu: Add PERF_PMU_CAP_EXTENDED_HW_TYPE "
-			  "capability)",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Set PERF_PMU_CAP_EXTENDED_HW_TYPE, and decline CPUs of another kind.",
-		.applies = has_sibling_core_pmu,
-		.needs = LIVE_KERNEL,
-		.check = extended_type,
-	},
-};
-
-TOPIC(routing, rules);
+RULE({
+	.id = "extended-type",
+	.says = "With several core PMUs, a generic event can be aimed at one of them.",
+	.source = "commit 5c816728651a (arm_pmu: Add PERF_PMU_CAP_EXTENDED_HW_TYPE "
+		  "capability)",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Set PERF_PMU_CAP_EXTENDED_HW_TYPE, and decline CPUs of another kind.",
+	.applies = has_sibling_core_pmu,
+	.needs = LIVE_KERNEL,
+	.check = extended_type,
+});

@@ -73,18 +73,14 @@ static void check_refuses_mixed(const struct pmu *pmu)
 			  "nothing");
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "refuses-mixed",
-		.says = "A group across two hardware PMUs is refused.",
-		.source = "kernel/events/core.c: perf_event_open",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Refuse a leader or sibling that is neither software nor of this very PMU.",
-		.applies = has_partner,
-		.needs = CPU_WIDE_ACCESS,
-		.check = check_refuses_mixed,
-	},
-};
-
-TOPIC(mixed, rules);
+RULE({
+	.id = "refuses-mixed",
+	.says = "A group across two hardware PMUs is refused.",
+	.source = "kernel/events/core.c: perf_event_open",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Refuse a leader or sibling that is neither software nor of this very PMU.",
+	.applies = has_partner,
+	.needs = CPU_WIDE_ACCESS,
+	.check = check_refuses_mixed,
+});

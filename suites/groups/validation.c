@@ -3,6 +3,8 @@
 #include "probes/control.h"
 #include "probes/group.h"
 
+FILE_ORDER(1);
+
 #define MAN_PAGE "perf_event_open(2): group_fd"
 
 static void capacity(const struct pmu *pmu)
@@ -31,6 +33,19 @@ static void capacity(const struct pmu *pmu)
 				    "refused with EINVAL or ENOSPC, so that perf splits the group",
 			    .warns = true);
 }
+
+RULE({
+	.id = "capacity",
+	.says = "A group of as many events as the PMU has counters opens, and where that "
+		"number is known, no more.",
+	.source = MAN_PAGE,
+	.oracle = BY_ABI,
+	.breach = NOT_COUNTED,
+	.fix = "Count the leader, each hardware sibling and the new event once.",
+	.applies = has_limited_counters,
+	.needs = LIVE_KERNEL,
+	.check = capacity,
+});
 
 static bool largest_runs(const struct probe *probe, enum leader kind, int size)
 {
@@ -79,6 +94,18 @@ static void can_run(const struct pmu *pmu)
 
 	expect_largest_runs(&probe, HARDWARE_LEADER);
 }
+
+RULE({
+	.id = "can-run",
+	.says = "The largest group that opens can be scheduled.",
+	.source = "commit edda9051e267 (perf/x86/amd/uncore: Add group validation)",
+	.oracle = BY_ABI,
+	.breach = NOT_COUNTED,
+	.fix = "In event_init(), refuse a group that needs more counters than exist.",
+	.applies = has_groups,
+	.needs = LIVE_KERNEL,
+	.check = can_run,
+});
 
 static bool has_events_to_run(const struct pmu *pmu)
 {
@@ -131,6 +158,18 @@ static void events_run(const struct pmu *pmu)
 	rule_skip("no advertised event opens by itself, without a value from the user");
 }
 
+RULE({
+	.id = "events-run",
+	.says = "Each advertised event that opens can be scheduled by itself.",
+	.source = "commit e5c23779f93d (arm_pmu: Validate single/group leader events)",
+	.oracle = BY_ABI,
+	.breach = NOT_COUNTED,
+	.fix = "Refuse in event_init() what add() would never accept.",
+	.applies = has_events_to_run,
+	.needs = LIVE_KERNEL,
+	.check = events_run,
+});
+
 /* A driver may take a larger group at times, but is right to refuse one that could never run. */
 static int members_due(const struct pmu *pmu, int largest)
 {
@@ -158,6 +197,19 @@ static void software_leader(const struct pmu *pmu)
 		expect_largest_runs(&probe, SOFTWARE_LEADER);
 }
 
+RULE({
+	.id = "software-leader",
+	.says = "A software leader is accepted, takes no counter, and hides no excess.",
+	.source = "kernel/events/core.c: move_group",
+	.oracle = BY_ABI,
+	.breach = NOT_COUNTED,
+	.fix = "Pass over is_software_event() leaders when counting, but still walk their "
+	       "siblings.",
+	.applies = has_groups,
+	.needs = LIVE_KERNEL,
+	.check = software_leader,
+});
+
 static void software_siblings(const struct pmu *pmu)
 {
 	struct probe probe = working_event(pmu, THAT_OPENS), software;
@@ -183,6 +235,18 @@ static void software_siblings(const struct pmu *pmu)
 				"it opens: the sibling needs no counter, and a group of %d opens",
 				size));
 }
+
+RULE({
+	.id = "software-siblings",
+	.says = "Software siblings are accepted, and take no counter.",
+	.source = "kernel/events/core.c: is_software_event",
+	.oracle = BY_ABI,
+	.breach = NOT_COUNTED,
+	.fix = "Pass over is_software_event() siblings when counting.",
+	.applies = has_groups,
+	.needs = LIVE_KERNEL,
+	.check = software_siblings,
+});
 
 static void survives_refusal(const struct pmu *pmu)
 {
@@ -210,77 +274,16 @@ static void survives_refusal(const struct pmu *pmu)
 		     "a group that refused a member", "it goes on running", "it stopped");
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "capacity",
-		.says = "A group of as many events as the PMU has counters opens, and where that "
-			"number is known, no more.",
-		.source = MAN_PAGE,
-		.oracle = BY_ABI,
-		.breach = NOT_COUNTED,
-		.fix = "Count the leader, each hardware sibling and the new event once.",
-		.applies = has_limited_counters,
-		.needs = LIVE_KERNEL,
-		.check = capacity,
-	},
-	{
-		.id = "can-run",
-		.says = "The largest group that opens can be scheduled.",
-		.source = "commit edda9051e267 (perf/x86/amd/uncore: Add group validation)",
-		.oracle = BY_ABI,
-		.breach = NOT_COUNTED,
-		.fix = "In event_init(), refuse a group that needs more counters than exist.",
-		.applies = has_groups,
-		.needs = LIVE_KERNEL,
-		.check = can_run,
-	},
-	{
-		.id = "events-run",
-		.says = "Each advertised event that opens can be scheduled by itself.",
-		.source = "commit e5c23779f93d (arm_pmu: Validate single/group leader events)",
-		.oracle = BY_ABI,
-		.breach = NOT_COUNTED,
-		.fix = "Refuse in event_init() what add() would never accept.",
-		.applies = has_events_to_run,
-		.needs = LIVE_KERNEL,
-		.check = events_run,
-	},
-	{
-		.id = "software-leader",
-		.says = "A software leader is accepted, takes no counter, and hides no excess.",
-		.source = "kernel/events/core.c: move_group",
-		.oracle = BY_ABI,
-		.breach = NOT_COUNTED,
-		.fix = "Pass over is_software_event() leaders when counting, but still walk their "
-		       "siblings.",
-		.applies = has_groups,
-		.needs = LIVE_KERNEL,
-		.check = software_leader,
-	},
-	{
-		.id = "software-siblings",
-		.says = "Software siblings are accepted, and take no counter.",
-		.source = "kernel/events/core.c: is_software_event",
-		.oracle = BY_ABI,
-		.breach = NOT_COUNTED,
-		.fix = "Pass over is_software_event() siblings when counting.",
-		.applies = has_groups,
-		.needs = LIVE_KERNEL,
-		.check = software_siblings,
-	},
-	{
-		.id = "survives-refusal",
-		.says = "A refused member leaves its group working.",
-		.source = MAN_PAGE,
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Validate on a copy of the PMU's state; event_init() must not touch the "
-		       "real one.",
-		.applies = has_groups,
-		.needs = LIVE_KERNEL,
-		.may_damage = true,
-		.check = survives_refusal,
-	},
-};
-
-TOPIC(validation, rules);
+RULE({
+	.id = "survives-refusal",
+	.says = "A refused member leaves its group working.",
+	.source = MAN_PAGE,
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Validate on a copy of the PMU's state; event_init() must not touch the "
+	       "real one.",
+	.applies = has_groups,
+	.needs = LIVE_KERNEL,
+	.may_damage = true,
+	.check = survives_refusal,
+});

@@ -99,20 +99,16 @@ static void check_counts_again(const struct pmu *pmu)
 			"it needs two CPUs to run on, and one of the PMU's that can be unplugged");
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "counts-again",
-		.says = "On each CPU that has been offline, every counter counts and raises the "
-			"overflow interrupt again.",
-		.source = "drivers/perf/arm_pmu.c: arm_perf_starting_cpu",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Set the PMU up again in the CPU's starting callback.",
-		.applies = is_core_pmu,
-		.needs = DISRUPTIVE,
-		.may_damage = true,
-		.check = check_counts_again,
-	},
-};
-
-TOPIC(core, rules);
+RULE({
+	.id = "counts-again",
+	.says = "On each CPU that has been offline, every counter counts and raises the "
+		"overflow interrupt again.",
+	.source = "drivers/perf/arm_pmu.c: arm_perf_starting_cpu",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Set the PMU up again in the CPU's starting callback.",
+	.applies = is_core_pmu,
+	.needs = DISRUPTIVE,
+	.may_damage = true,
+	.check = check_counts_again,
+});

@@ -8,6 +8,8 @@
 #include "probes/control.h"
 #include "probes/unplug.h"
 
+FILE_ORDER(1);
+
 #define OPEN_EVENTS 3
 
 /* Earlier rules move the owner, and it does not move back, so the captured cpumask is stale. */
@@ -102,6 +104,27 @@ static void owner_moves(const struct pmu *pmu)
 		     .expected = str("%d CPUs, as before", count), .seen = cpus_text(&after));
 }
 
+static bool has_owner(const struct pmu *pmu)
+{
+	return is_system_pmu(pmu) && pmu_file(pmu, "cpumask");
+}
+
+RULE({
+	.id = "owner-moves",
+	.says = "When its owner goes offline, cpumask moves to an online CPU of the same "
+		"domain, where events open.",
+	.source = "commit 7a6a9f1c5a0a (drivers/perf: hisi: Don't migrate perf to the CPU "
+		  "going to teardown)",
+	.oracle = BY_ABI,
+	.breach = WRONG_CPU,
+	.fix = "In the offline callback, choose another CPU of the domain and record it as "
+	       "the owner.",
+	.applies = has_owner,
+	.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
+	.may_damage = true,
+	.check = owner_moves,
+});
+
 static bool runs_on(int fd)
 {
 	uint64_t before = counter_read(fd).time_running;
@@ -142,6 +165,20 @@ static void events_survive(const struct pmu *pmu)
 		    str("event %d of %d has stopped", stopped, OPEN_EVENTS));
 }
 
+RULE({
+	.id = "events-survive",
+	.says = "Every open event keeps running when the PMU's owner goes offline, and "
+		"when it returns.",
+	.source = "kernel/events/core.c: perf_pmu_migrate_context",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Call perf_pmu_migrate_context() in the offline callback.",
+	.applies = has_owner,
+	.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
+	.may_damage = true,
+	.check = events_survive,
+});
+
 static void counts_survive(const struct pmu *pmu)
 {
 	struct handover handover = plan_handover(pmu);
@@ -156,57 +193,20 @@ static void counts_survive(const struct pmu *pmu)
 	follow_counters(bench, "after its old CPU returns");
 }
 
-static bool has_owner(const struct pmu *pmu)
-{
-	return is_system_pmu(pmu) && pmu_file(pmu, "cpumask");
-}
-
 static bool has_owner_on_bench(const struct pmu *pmu)
 {
 	return has_owner(pmu) && is_on_bench(pmu);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "owner-moves",
-		.says = "When its owner goes offline, cpumask moves to an online CPU of the same "
-			"domain, where events open.",
-		.source = "commit 7a6a9f1c5a0a (drivers/perf: hisi: Don't migrate perf to the CPU "
-			  "going to teardown)",
-		.oracle = BY_ABI,
-		.breach = WRONG_CPU,
-		.fix = "In the offline callback, choose another CPU of the domain and record it as "
-		       "the owner.",
-		.applies = has_owner,
-		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
-		.may_damage = true,
-		.check = owner_moves,
-	},
-	{
-		.id = "events-survive",
-		.says = "Every open event keeps running when the PMU's owner goes offline, and "
-			"when it returns.",
-		.source = "kernel/events/core.c: perf_pmu_migrate_context",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Call perf_pmu_migrate_context() in the offline callback.",
-		.applies = has_owner,
-		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
-		.may_damage = true,
-		.check = events_survive,
-	},
-	{
-		.id = "counts-survive",
-		.says = "No count is lost or invented when events move to another CPU.",
-		.source = "kernel/events/core.c: perf_pmu_migrate_context",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Read the counter in del(), and make prev_count agree with it in add().",
-		.applies = has_owner_on_bench,
-		.needs = PLAYS_REGISTERS,
-		.may_damage = true,
-		.check = counts_survive,
-	},
-};
-
-TOPIC(owners, rules);
+RULE({
+	.id = "counts-survive",
+	.says = "No count is lost or invented when events move to another CPU.",
+	.source = "kernel/events/core.c: perf_pmu_migrate_context",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Read the counter in del(), and make prev_count agree with it in add().",
+	.applies = has_owner_on_bench,
+	.needs = PLAYS_REGISTERS,
+	.may_damage = true,
+	.check = counts_survive,
+});

@@ -97,6 +97,25 @@ static void check_long_counts(const struct pmu *pmu)
 		rule_skip("the PMU has too few counters for both kinds at once");
 }
 
+static bool has_long_format(const struct pmu *pmu)
+{
+	return is_pmuv3(pmu) && pmu_format(pmu, "long");
+}
+
+RULE({
+	.id = "long-counts",
+	.says = "A 64-bit event counts the same as a 32-bit one, on either kind of "
+		"counter.",
+	.source = "commit 7bb8bc6eb550 (arm64: perf: Fix 64-bit event counter read "
+		  "truncation)",
+	.oracle = BY_ARCHITECTURE,
+	.breach = WRONG_COUNT,
+	.fix = "Keep all 64 bits when reading and writing long and chained counters.",
+	.applies = has_long_format,
+	.needs = LIVE_KERNEL,
+	.check = check_long_counts,
+});
+
 static void check_long_frees_counters(const struct pmu *pmu)
 {
 	struct probe narrow = working_event(pmu, THAT_RUNS),
@@ -112,6 +131,19 @@ static void check_long_frees_counters(const struct pmu *pmu)
 			.seen = str("%d are", after),
 			.leniency = if_held(find_holders(pmu, ANY_INTERFERENCE)));
 }
+
+RULE({
+	.id = "long-frees-counters",
+	.says = "Closing a 64-bit event frees both of its counters, if it had two.",
+	.source = DRIVER ": armv8pmu_clear_event_idx",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Release the even counter of a chained pair as well.",
+	.applies = has_long_format,
+	.needs = LIVE_KERNEL,
+	.may_damage = true,
+	.check = check_long_frees_counters,
+});
 
 static void miss_the_l2(void)
 {
@@ -139,50 +171,16 @@ static void check_l2_counts(const struct pmu *pmu)
 	}
 }
 
-static bool has_long_format(const struct pmu *pmu)
-{
-	return is_pmuv3(pmu) && pmu_format(pmu, "long");
-}
-
-static const struct rule rules[] = {
-	{
-		.id = "long-counts",
-		.says = "A 64-bit event counts the same as a 32-bit one, on either kind of "
-			"counter.",
-		.source = "commit 7bb8bc6eb550 (arm64: perf: Fix 64-bit event counter read "
-			  "truncation)",
-		.oracle = BY_ARCHITECTURE,
-		.breach = WRONG_COUNT,
-		.fix = "Keep all 64 bits when reading and writing long and chained counters.",
-		.applies = has_long_format,
-		.needs = LIVE_KERNEL,
-		.check = check_long_counts,
-	},
-	{
-		.id = "long-frees-counters",
-		.says = "Closing a 64-bit event frees both of its counters, if it had two.",
-		.source = DRIVER ": armv8pmu_clear_event_idx",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Release the even counter of a chained pair as well.",
-		.applies = has_long_format,
-		.needs = LIVE_KERNEL,
-		.may_damage = true,
-		.check = check_long_frees_counters,
-	},
-	{
-		.id = "l2-counts",
-		.says = "Implemented L2 events count under a load that misses the caches.",
-		.source = ARCHITECTURE "L2D_CACHE, L2D_CACHE_REFILL",
-		.oracle = BY_ARCHITECTURE,
-		.breach = WRONG_COUNT,
-		.owner = OF_SILICON,
-		.fix = "See the CPU's errata, and whether firmware or a hypervisor filters the "
-		       "event.",
-		.applies = is_pmuv3,
-		.needs = REAL_HARDWARE,
-		.check = check_l2_counts,
-	},
-};
-
-TOPIC(counts, rules);
+RULE({
+	.id = "l2-counts",
+	.says = "Implemented L2 events count under a load that misses the caches.",
+	.source = ARCHITECTURE "L2D_CACHE, L2D_CACHE_REFILL",
+	.oracle = BY_ARCHITECTURE,
+	.breach = WRONG_COUNT,
+	.component = OF_SILICON,
+	.fix = "See the CPU's errata, and whether firmware or a hypervisor filters the "
+	       "event.",
+	.applies = is_pmuv3,
+	.needs = REAL_HARDWARE,
+	.check = check_l2_counts,
+});

@@ -5,6 +5,8 @@
 #include "probes/control.h"
 #include "probes/excuse.h"
 
+FILE_ORDER(3);
+
 #define DRIVER "drivers/perf/arm_pmuv3.c"
 
 /* No generic event stands for SW_INCR, so 0 means none. */
@@ -129,6 +131,19 @@ static void check_generic_hardware(const struct pmu *pmu)
 	expect_refused_somehow(&beyond, EINVAL);
 }
 
+RULE({
+	.id = "generic-hardware",
+	.says = "A generic hardware event opens exactly if the event behind it is "
+		"implemented.",
+	.source = DRIVER ": __armv8_pmuv3_map_event",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_COUNT,
+	.fix = "Correct the map, and test the mapped event's PMCEID bit.",
+	.applies = is_pmuv3,
+	.needs = LIVE_KERNEL,
+	.check = check_generic_hardware,
+});
+
 static void check_generic_cache(const struct pmu *pmu)
 {
 	static const uint64_t beyond[] = {
@@ -161,6 +176,19 @@ static void check_generic_cache(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "generic-cache",
+	.says = "A generic cache event opens exactly if the event behind it is "
+		"implemented.",
+	.source = DRIVER ": __armv8_pmuv3_map_event",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_COUNT,
+	.fix = "Correct the common or the model's cache map, and test the PMCEID bit.",
+	.applies = is_pmuv3,
+	.needs = LIVE_KERNEL,
+	.check = check_generic_cache,
+});
+
 static void check_last_level(const struct pmu *pmu)
 {
 	static const unsigned int codes[NR_OUTCOMES] = { LL_CACHE_RD, LL_CACHE_MISS_RD };
@@ -180,6 +208,20 @@ static void check_last_level(const struct pmu *pmu)
 		}
 	}
 }
+
+RULE({
+	.id = "last-level",
+	.says = "Last-level events follow PMCEID, and never fall back to an L2 that the "
+		"CPU lacks.",
+	.source = DRIVER ": armv8_pmuv3_perf_cache_map",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_COUNT,
+	.fix = "Map them in the common table only: a model's table is not checked against "
+	       "PMCEID.",
+	.applies = is_pmuv3,
+	.needs = LIVE_KERNEL,
+	.check = check_last_level,
+});
 
 static bool counts_as(const struct pmu *pmu, const char *name, unsigned int code)
 {
@@ -209,55 +251,14 @@ static void check_generic_counts(const struct pmu *pmu)
 		rule_skip("no generic event both moved and shared a group with its common event");
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "generic-hardware",
-		.says = "A generic hardware event opens exactly if the event behind it is "
-			"implemented.",
-		.source = DRIVER ": __armv8_pmuv3_map_event",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_COUNT,
-		.fix = "Correct the map, and test the mapped event's PMCEID bit.",
-		.applies = is_pmuv3,
-		.needs = LIVE_KERNEL,
-		.check = check_generic_hardware,
-	},
-	{
-		.id = "generic-cache",
-		.says = "A generic cache event opens exactly if the event behind it is "
-			"implemented.",
-		.source = DRIVER ": __armv8_pmuv3_map_event",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_COUNT,
-		.fix = "Correct the common or the model's cache map, and test the PMCEID bit.",
-		.applies = is_pmuv3,
-		.needs = LIVE_KERNEL,
-		.check = check_generic_cache,
-	},
-	{
-		.id = "last-level",
-		.says = "Last-level events follow PMCEID, and never fall back to an L2 that the "
-			"CPU lacks.",
-		.source = DRIVER ": armv8_pmuv3_perf_cache_map",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_COUNT,
-		.fix = "Map them in the common table only: a model's table is not checked against "
-		       "PMCEID.",
-		.applies = is_pmuv3,
-		.needs = LIVE_KERNEL,
-		.check = check_last_level,
-	},
-	{
-		.id = "generic-counts",
-		.says = "A generic event counts the same as the common event behind it.",
-		.source = DRIVER ": armv8_pmuv3_perf_map",
-		.oracle = BY_ARCHITECTURE,
-		.breach = WRONG_COUNT,
-		.fix = "Correct the map, or the way in which event counters are programmed.",
-		.applies = is_pmuv3,
-		.needs = LIVE_KERNEL,
-		.check = check_generic_counts,
-	},
-};
-
-TOPIC(generic, rules);
+RULE({
+	.id = "generic-counts",
+	.says = "A generic event counts the same as the common event behind it.",
+	.source = DRIVER ": armv8_pmuv3_perf_map",
+	.oracle = BY_ARCHITECTURE,
+	.breach = WRONG_COUNT,
+	.fix = "Correct the map, or the way in which event counters are programmed.",
+	.applies = is_pmuv3,
+	.needs = LIVE_KERNEL,
+	.check = check_generic_counts,
+});

@@ -2,6 +2,8 @@
 /* PMCEID beside sysfs, the architecture and the caches. */
 #include "common_events.h"
 
+FILE_ORDER(2);
+
 #define DRIVER "drivers/perf/arm_pmuv3.c"
 #define ARCHITECTURE "Arm Architecture Reference Manual: "
 
@@ -21,6 +23,17 @@ static void check_only_implemented(const struct pmu *pmu)
 			    quoted(event->terms));
 	}
 }
+
+RULE({
+	.id = "only-implemented",
+	.says = "Each common event in sysfs is one that PMCEID has, on all the PMU's CPUs.",
+	.source = DRIVER ": armv8pmu_event_attr_is_visible",
+	.oracle = BY_ARCHITECTURE,
+	.breach = WRONG_COUNT,
+	.fix = "Test the event's own bit, in registers read on one of the PMU's own CPUs.",
+	.applies = is_pmuv3,
+	.check = check_only_implemented,
+});
 
 /* An old or unknown release shows by any one name that it has the whole batch. */
 static bool driver_knows(const struct machine *machine, const struct name_batch *batch)
@@ -59,6 +72,18 @@ static void check_all_implemented(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "all-implemented",
+	.says = "Each event that PMCEID has and the driver can name is in sysfs.",
+	.source = "commit 403edfa43628 (arm64/arm: arm_pmuv3: perf: Don't truncate 64-bit "
+		  "registers)",
+	.oracle = BY_ARCHITECTURE,
+	.breach = NOT_COUNTED,
+	.fix = "Read all 64 bits of both registers, and give the event an attribute.",
+	.applies = is_pmuv3,
+	.check = check_all_implemented,
+});
+
 static const char *cache_of(const struct pmu *pmu, int level)
 {
 	struct cpuset cpus = pmu_cpus(pmu);
@@ -91,6 +116,19 @@ static void check_required_events(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "required-events",
+	.says = "The CPU implements the events that the architecture requires.",
+	.source = ARCHITECTURE "required events",
+	.oracle = BY_ARCHITECTURE,
+	.breach = UNTIDY,
+	.component = OF_SILICON,
+	.fix = "Emulators and hypervisors' event filters leave some out; hardware should "
+	       "not.",
+	.applies = is_pmuv3,
+	.check = check_required_events,
+});
+
 static void check_cacheinfo(const struct pmu *pmu)
 {
 	struct pmceid pmceid = best_pmceid(pmu);
@@ -105,52 +143,15 @@ static void check_cacheinfo(const struct pmu *pmu)
 			    has_l2 ? "it is missing" : "it is implemented");
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "only-implemented",
-		.says = "Each common event in sysfs is one that PMCEID has, on all the PMU's CPUs.",
-		.source = DRIVER ": armv8pmu_event_attr_is_visible",
-		.oracle = BY_ARCHITECTURE,
-		.breach = WRONG_COUNT,
-		.fix = "Test the event's own bit, in registers read on one of the PMU's own CPUs.",
-		.applies = is_pmuv3,
-		.check = check_only_implemented,
-	},
-	{
-		.id = "all-implemented",
-		.says = "Each event that PMCEID has and the driver can name is in sysfs.",
-		.source = "commit 403edfa43628 (arm64/arm: arm_pmuv3: perf: Don't truncate 64-bit "
-			  "registers)",
-		.oracle = BY_ARCHITECTURE,
-		.breach = NOT_COUNTED,
-		.fix = "Read all 64 bits of both registers, and give the event an attribute.",
-		.applies = is_pmuv3,
-		.check = check_all_implemented,
-	},
-	{
-		.id = "required-events",
-		.says = "The CPU implements the events that the architecture requires.",
-		.source = ARCHITECTURE "required events",
-		.oracle = BY_ARCHITECTURE,
-		.breach = UNTIDY,
-		.owner = OF_SILICON,
-		.fix = "Emulators and hypervisors' event filters leave some out; hardware should "
-		       "not.",
-		.applies = is_pmuv3,
-		.check = check_required_events,
-	},
-	{
-		.id = "cacheinfo",
-		.says = "The CPU has L2 events exactly if cacheinfo shows an L2 cache.",
-		.source = ARCHITECTURE "L2D_CACHE, L2D_CACHE_REFILL",
-		.oracle = BY_ARCHITECTURE,
-		.breach = UNTIDY,
-		.owner = OF_FIRMWARE,
-		.fix = "Check the caches in the devicetree or the PPTT. Emulators have no L2 "
-		       "events.",
-		.applies = is_pmuv3,
-		.check = check_cacheinfo,
-	},
-};
-
-TOPIC(implemented, rules);
+RULE({
+	.id = "cacheinfo",
+	.says = "The CPU has L2 events exactly if cacheinfo shows an L2 cache.",
+	.source = ARCHITECTURE "L2D_CACHE, L2D_CACHE_REFILL",
+	.oracle = BY_ARCHITECTURE,
+	.breach = UNTIDY,
+	.component = OF_FIRMWARE,
+	.fix = "Check the caches in the devicetree or the PPTT. Emulators have no L2 "
+	       "events.",
+	.applies = is_pmuv3,
+	.check = check_cacheinfo,
+});

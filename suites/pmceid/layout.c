@@ -2,6 +2,8 @@
 /* What sysfs must say on any PMUv3, whichever events it has. */
 #include "common_events.h"
 
+FILE_ORDER(1);
+
 #define DRIVER "drivers/perf/arm_pmuv3.c"
 #define ARCHITECTURE "Arm Architecture Reference Manual: "
 
@@ -34,6 +36,17 @@ static void check_formats(const struct pmu *pmu)
 		need_feature(pmu, PMUV3_WIDE_EVENTS);
 }
 
+RULE({
+	.id = "formats",
+	.says = "The event number and each modifier have their usual bits.",
+	.source = DRIVER ": armv8_pmuv3_format_attrs",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_COUNT,
+	.fix = "Correct the format attribute; tools also use these bits without sysfs.",
+	.applies = is_pmuv3,
+	.check = check_formats,
+});
+
 static void check_caps(const struct pmu *pmu)
 {
 	static const struct {
@@ -64,6 +77,22 @@ static void check_caps(const struct pmu *pmu)
 		rule_skip("the PMU has none of the capabilities that pmucheck knows");
 }
 
+static bool has_caps(const struct pmu *pmu)
+{
+	return is_pmuv3(pmu) && pmu_folder(pmu, "caps/").count;
+}
+
+RULE({
+	.id = "caps",
+	.says = "Each value in caps/ is one that PMMIR can give.",
+	.source = "Documentation/arch/arm64/perf.rst; " ARCHITECTURE "PMMIR_EL1",
+	.oracle = BY_ARCHITECTURE,
+	.breach = WRONG_IDENTITY,
+	.fix = "Correct the field's mask or its decoding.",
+	.applies = has_caps,
+	.check = check_caps,
+});
+
 static void check_numbers(const struct pmu *pmu)
 {
 	size_t known = 0;
@@ -83,6 +112,22 @@ static void check_numbers(const struct pmu *pmu)
 			  pmu->nr_events - known);
 }
 
+static bool is_pmuv3_with_events(const struct pmu *pmu)
+{
+	return is_pmuv3(pmu) && has_events(pmu);
+}
+
+RULE({
+	.id = "numbers",
+	.says = "Each common event in sysfs has its architectural number.",
+	.source = ARCHITECTURE "common event numbers",
+	.oracle = BY_ARCHITECTURE,
+	.breach = WRONG_COUNT,
+	.fix = "Correct the attribute, and see that is_visible() does not change its id.",
+	.applies = is_pmuv3_with_events,
+	.check = check_numbers,
+});
+
 static void check_unusable_hidden(const struct pmu *pmu)
 {
 	if (!has_events(pmu))
@@ -98,58 +143,14 @@ static void check_unusable_hidden(const struct pmu *pmu)
 	}
 }
 
-static bool has_caps(const struct pmu *pmu)
-{
-	return is_pmuv3(pmu) && pmu_folder(pmu, "caps/").count;
-}
-
-static bool is_pmuv3_with_events(const struct pmu *pmu)
-{
-	return is_pmuv3(pmu) && has_events(pmu);
-}
-
-static const struct rule rules[] = {
-	{
-		.id = "formats",
-		.says = "The event number and each modifier have their usual bits.",
-		.source = DRIVER ": armv8_pmuv3_format_attrs",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_COUNT,
-		.fix = "Correct the format attribute; tools also use these bits without sysfs.",
-		.applies = is_pmuv3,
-		.check = check_formats,
-	},
-	{
-		.id = "caps",
-		.says = "Each value in caps/ is one that PMMIR can give.",
-		.source = "Documentation/arch/arm64/perf.rst; " ARCHITECTURE "PMMIR_EL1",
-		.oracle = BY_ARCHITECTURE,
-		.breach = WRONG_IDENTITY,
-		.fix = "Correct the field's mask or its decoding.",
-		.applies = has_caps,
-		.check = check_caps,
-	},
-	{
-		.id = "numbers",
-		.says = "Each common event in sysfs has its architectural number.",
-		.source = ARCHITECTURE "common event numbers",
-		.oracle = BY_ARCHITECTURE,
-		.breach = WRONG_COUNT,
-		.fix = "Correct the attribute, and see that is_visible() does not change its id.",
-		.applies = is_pmuv3_with_events,
-		.check = check_numbers,
-	},
-	{
-		.id = "unusable-hidden",
-		.says = "SW_INCR and CHAIN, which no user can count with, are not in sysfs.",
-		.source = "commit ca6f537e459e (drivers/perf: pmuv3: don't expose SW_INCR event in "
-			  "sysfs)",
-		.oracle = BY_DRIVER,
-		.breach = UNTIDY,
-		.fix = "Remove the attribute, or take that commit from a stable release.",
-		.applies = is_pmuv3_with_events,
-		.check = check_unusable_hidden,
-	},
-};
-
-TOPIC(layout, rules);
+RULE({
+	.id = "unusable-hidden",
+	.says = "SW_INCR and CHAIN, which no user can count with, are not in sysfs.",
+	.source = "commit ca6f537e459e (drivers/perf: pmuv3: don't expose SW_INCR event in "
+		  "sysfs)",
+	.oracle = BY_DRIVER,
+	.breach = UNTIDY,
+	.fix = "Remove the attribute, or take that commit from a stable release.",
+	.applies = is_pmuv3_with_events,
+	.check = check_unusable_hidden,
+});

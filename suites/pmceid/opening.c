@@ -7,6 +7,8 @@
 #include "probes/counter.h"
 #include "workloads/workload.h"
 
+FILE_ORDER(4);
+
 #define DRIVER "drivers/perf/arm_pmuv3.c"
 
 static void check_own_cpus(const struct pmu *pmu)
@@ -25,6 +27,24 @@ static void check_own_cpus(const struct pmu *pmu)
 			expect_refused_somehow(&probe, ENOENT);
 	}
 }
+
+static bool is_arm_pmu_with_cpus(const struct pmu *pmu)
+{
+	return glob_matches("armv[7-9]_*", pmu->name) && pmu_file(pmu, "cpus");
+}
+
+RULE({
+	.id = "own-cpus",
+	.says = "An event opens on each online CPU in cpus, and is refused on every other.",
+	.source = "drivers/perf/arm_pmu.c: armpmu_event_init",
+	.oracle = BY_ABI,
+	.breach = WRONG_CPU,
+	.fix = "Return -ENOENT for a CPU outside supported_cpus, and show that mask as "
+	       "cpus.",
+	.applies = is_arm_pmu_with_cpus,
+	.needs = LIVE_KERNEL,
+	.check = check_own_cpus,
+});
 
 static void expect_never_scheduled(struct probe *chain)
 {
@@ -57,6 +77,19 @@ static void check_chain_refused(const struct pmu *pmu)
 	expect_refused_somehow(&probe, EINVAL);
 }
 
+RULE({
+	.id = "chain-refused",
+	.says = "A lone CHAIN event is refused; before Linux 6.3, it is at least never "
+		"scheduled.",
+	.source = "the commit \"arm64: perf: reject CHAIN events at creation time\"",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_COUNT,
+	.fix = "Return -EINVAL when the mapped event is CHAIN.",
+	.applies = is_pmuv3,
+	.needs = LIVE_KERNEL,
+	.check = check_chain_refused,
+});
+
 static void check_exclude_modes(const struct pmu *pmu)
 {
 	struct probe probe = working_event(pmu, THAT_OPENS);
@@ -68,6 +101,19 @@ static void check_exclude_modes(const struct pmu *pmu)
 		probe_close(expect_opens(&probe));
 	}
 }
+
+RULE({
+	.id = "exclude-modes",
+	.says = "Any mix of exclude_user, exclude_kernel and exclude_hv opens, with VHE "
+		"too.",
+	.source = "Documentation/arch/arm64/perf.rst",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Ignore exclude_hv when the kernel itself runs at EL2.",
+	.applies = is_pmuv3,
+	.needs = KERNEL_ACCESS,
+	.check = check_exclude_modes,
+});
 
 static void threshold_limit(const struct pmu *pmu)
 {
@@ -105,6 +151,19 @@ static void check_modifiers(const struct pmu *pmu)
 	expect_refused_somehow(&probe, EINVAL);
 }
 
+RULE({
+	.id = "modifiers",
+	.says = "exclude_idle, a threshold above threshold_max and rdpmc without a task "
+		"are refused.",
+	.source = "Documentation/arch/arm64/perf.rst; " DRIVER ": armv8pmu_set_event_filter",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_COUNT,
+	.fix = "Refuse what the hardware would silently ignore.",
+	.applies = is_pmuv3,
+	.needs = LIVE_KERNEL,
+	.check = check_modifiers,
+});
+
 /* The driver tries a group on an empty PMU, so what other users hold plays no part. */
 static void check_lone_event(const struct pmu *pmu)
 {
@@ -127,72 +186,14 @@ static void check_lone_event(const struct pmu *pmu)
 			    .seen = "it opened, though no counter can take it");
 }
 
-static bool is_arm_pmu_with_cpus(const struct pmu *pmu)
-{
-	return glob_matches("armv[7-9]_*", pmu->name) && pmu_file(pmu, "cpus");
-}
-
-static const struct rule rules[] = {
-	{
-		.id = "own-cpus",
-		.says = "An event opens on each online CPU in cpus, and is refused on every other.",
-		.source = "drivers/perf/arm_pmu.c: armpmu_event_init",
-		.oracle = BY_ABI,
-		.breach = WRONG_CPU,
-		.fix = "Return -ENOENT for a CPU outside supported_cpus, and show that mask as "
-		       "cpus.",
-		.applies = is_arm_pmu_with_cpus,
-		.needs = LIVE_KERNEL,
-		.check = check_own_cpus,
-	},
-	{
-		.id = "chain-refused",
-		.says = "A lone CHAIN event is refused; before Linux 6.3, it is at least never "
-			"scheduled.",
-		.source = "the commit \"arm64: perf: reject CHAIN events at creation time\"",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_COUNT,
-		.fix = "Return -EINVAL when the mapped event is CHAIN.",
-		.applies = is_pmuv3,
-		.needs = LIVE_KERNEL,
-		.check = check_chain_refused,
-	},
-	{
-		.id = "exclude-modes",
-		.says = "Any mix of exclude_user, exclude_kernel and exclude_hv opens, with VHE "
-			"too.",
-		.source = "Documentation/arch/arm64/perf.rst",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Ignore exclude_hv when the kernel itself runs at EL2.",
-		.applies = is_pmuv3,
-		.needs = KERNEL_ACCESS,
-		.check = check_exclude_modes,
-	},
-	{
-		.id = "modifiers",
-		.says = "exclude_idle, a threshold above threshold_max and rdpmc without a task "
-			"are refused.",
-		.source =
-			"Documentation/arch/arm64/perf.rst; " DRIVER ": armv8pmu_set_event_filter",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_COUNT,
-		.fix = "Refuse what the hardware would silently ignore.",
-		.applies = is_pmuv3,
-		.needs = LIVE_KERNEL,
-		.check = check_modifiers,
-	},
-	{
-		.id = "lone-event",
-		.says = "An event opens alone exactly if the PMU has a counter that can take it.",
-		.source = "commit e5c23779f93d (arm_pmu: Validate single/group leader events)",
-		.oracle = BY_ABI,
-		.breach = NOT_COUNTED,
-		.fix = "Validate a group's leader too; a PMU may have only its cycle counter.",
-		.applies = is_pmuv3,
-		.needs = LIVE_KERNEL,
-		.check = check_lone_event,
-	},
-};
-
-TOPIC(opening, rules);
+RULE({
+	.id = "lone-event",
+	.says = "An event opens alone exactly if the PMU has a counter that can take it.",
+	.source = "commit e5c23779f93d (arm_pmu: Validate single/group leader events)",
+	.oracle = BY_ABI,
+	.breach = NOT_COUNTED,
+	.fix = "Validate a group's leader too; a PMU may have only its cycle counter.",
+	.applies = is_pmuv3,
+	.needs = LIVE_KERNEL,
+	.check = check_lone_event,
+});

@@ -111,19 +111,15 @@ static void check_user_access(const struct pmu *pmu)
 		expect_access(pmu, "1", "event=0x11,rdpmc,long", 64);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "user-access",
-		.says = "A task can read its counter exactly if it asks to, and the sysctl allows "
-			"it.",
-		.source = "Documentation/arch/arm64/perf.rst",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Grant access only with both rdpmc and kernel.perf_user_access.",
-		.applies = is_pmuv3,
-		.needs = DISRUPTIVE,
-		.check = check_user_access,
-	},
-};
-
-TOPIC(user_access, rules);
+RULE({
+	.id = "user-access",
+	.says = "A task can read its counter exactly if it asks to, and the sysctl allows "
+		"it.",
+	.source = "Documentation/arch/arm64/perf.rst",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Grant access only with both rdpmc and kernel.perf_user_access.",
+	.applies = is_pmuv3,
+	.needs = DISRUPTIVE,
+	.check = check_user_access,
+});

@@ -77,6 +77,19 @@ static void check_reserved_values(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "reserved-values",
+	.says = "A reserved counter, sampling mode or threshold is refused with EINVAL, "
+		"and the legal value beside it opens.",
+	.source = "arch/powerpc/perf/isa207-common.c: isa3XX_check_attr_config",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_COUNT,
+	.fix = "Set check_attr_config, and compare with this generation's reserved values.",
+	.applies = has_power_tables,
+	.needs = LIVE_KERNEL,
+	.check = check_reserved_values,
+});
+
 /* Fails the rule unless @member, joining @leader, gives @expected: 0 or an errno. */
 static void expect_pair(const char *what, struct probe leader, struct code member, int expected)
 {
@@ -148,6 +161,18 @@ static void check_group_conflicts(const struct pmu *pmu)
 		expect_refused(&lone_l2, EINVAL);
 }
 
+RULE({
+	.id = "group-conflicts",
+	.says = "Events that share a control field form a group only if they agree on it.",
+	.source = "arch/powerpc/perf/isa207-common.c: isa207_get_constraint",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_COUNT,
+	.fix = "Add the field to the event's constraint mask and value.",
+	.applies = has_power_tables,
+	.needs = LIVE_KERNEL,
+	.check = check_group_conflicts,
+});
+
 static void check_fixed_counters(const struct pmu *pmu)
 {
 	struct code demanding = { MARKED | CACHE_SEL(1) | SAMPLE_MODE(4) | THRESH_SEL(1), 0 };
@@ -157,6 +182,23 @@ static void check_fixed_counters(const struct pmu *pmu)
 	expect_pair("PMC5", leader, (struct code){ FIXED_INSTRUCTIONS, 0 }, 0);
 	expect_pair("PMC6", leader, (struct code){ FIXED_CYCLES, 0 }, 0);
 }
+
+static bool is_native(const struct pmu *pmu)
+{
+	return is_power_of(pmu, POWER_8_ON);
+}
+
+RULE({
+	.id = "fixed-counters",
+	.says = "PMC5 and PMC6 join any group, since no shared control field affects them.",
+	.source = "arch/powerpc/perf/isa207-common.c: isa207_get_constraint",
+	.oracle = BY_DRIVER,
+	.breach = NOT_COUNTED,
+	.fix = "Give their events no constraint but the counter and EBB.",
+	.applies = is_native,
+	.needs = LIVE_KERNEL,
+	.check = check_fixed_counters,
+});
 
 /* clang-format off */
 /* Codes that name a counter, and whose event another counter can take. */
@@ -192,6 +234,19 @@ static void check_alternatives(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "alternatives",
+	.says = "An event with two codes moves to the other one when its counter is taken.",
+	.source = "arch/powerpc/perf/isa207-common.c: find_alternative",
+	.oracle = BY_DRIVER,
+	.breach = NOT_COUNTED,
+	.fix = "Keep the table of alternatives sorted by its first column, the lower code "
+	       "of each pair.",
+	.applies = is_native,
+	.needs = LIVE_KERNEL,
+	.check = check_alternatives,
+});
+
 /* clang-format off */
 static const struct {
 	const char *name;
@@ -226,71 +281,16 @@ static void check_branch_filters(const struct pmu *pmu)
 	}
 }
 
-static bool is_native(const struct pmu *pmu)
-{
-	return is_power_of(pmu, POWER_8_ON);
-}
-
-static const struct rule rules[] = {
-	{
-		.id = "reserved-values",
-		.says = "A reserved counter, sampling mode or threshold is refused with EINVAL, "
-			"and the legal value beside it opens.",
-		.source = "arch/powerpc/perf/isa207-common.c: isa3XX_check_attr_config",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_COUNT,
-		.fix = "Set check_attr_config, and compare with this generation's reserved values.",
-		.applies = has_power_tables,
-		.needs = LIVE_KERNEL,
-		.check = check_reserved_values,
-	},
-	{
-		.id = "group-conflicts",
-		.says = "Events that share a control field form a group only if they agree on it.",
-		.source = "arch/powerpc/perf/isa207-common.c: isa207_get_constraint",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_COUNT,
-		.fix = "Add the field to the event's constraint mask and value.",
-		.applies = has_power_tables,
-		.needs = LIVE_KERNEL,
-		.check = check_group_conflicts,
-	},
-	{
-		.id = "fixed-counters",
-		.says = "PMC5 and PMC6 join any group, since no shared control field affects them.",
-		.source = "arch/powerpc/perf/isa207-common.c: isa207_get_constraint",
-		.oracle = BY_DRIVER,
-		.breach = NOT_COUNTED,
-		.fix = "Give their events no constraint but the counter and EBB.",
-		.applies = is_native,
-		.needs = LIVE_KERNEL,
-		.check = check_fixed_counters,
-	},
-	{
-		.id = "alternatives",
-		.says = "An event with two codes moves to the other one when its counter is taken.",
-		.source = "arch/powerpc/perf/isa207-common.c: find_alternative",
-		.oracle = BY_DRIVER,
-		.breach = NOT_COUNTED,
-		.fix = "Keep the table of alternatives sorted by its first column, the lower code "
-		       "of each pair.",
-		.applies = is_native,
-		.needs = LIVE_KERNEL,
-		.check = check_alternatives,
-	},
-	{
-		.id = "branch-filters",
-		.says = "Each of the hardware's branch filters opens; any other, or two at once, "
-			"is refused with EOPNOTSUPP.",
-		.source = "commit b9c001276d4a (powerpc/perf: Fix branch_filter support for "
-			  "multiple filters)",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_RECORD,
-		.fix = "Correct bhrb_filter_map(), and refuse more than one filter.",
-		.applies = has_power_tables,
-		.needs = LIVE_KERNEL,
-		.check = check_branch_filters,
-	},
-};
-
-TOPIC(constraints, rules);
+RULE({
+	.id = "branch-filters",
+	.says = "Each of the hardware's branch filters opens; any other, or two at once, "
+		"is refused with EOPNOTSUPP.",
+	.source = "commit b9c001276d4a (powerpc/perf: Fix branch_filter support for "
+		  "multiple filters)",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_RECORD,
+	.fix = "Correct bhrb_filter_map(), and refuse more than one filter.",
+	.applies = has_power_tables,
+	.needs = LIVE_KERNEL,
+	.check = check_branch_filters,
+});

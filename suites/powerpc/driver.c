@@ -9,6 +9,8 @@
 #include "engine/kernel_log.h"
 #include "probes/expect.h"
 
+FILE_ORDER(1);
+
 #define NAME_FILE "caps/pmu_name"
 #define REGISTERED " performance monitor hardware support registered"
 #define HWCAP2_EBB 0x10000000
@@ -45,6 +47,25 @@ static void check_core_pmu(const struct pmu *whole)
 		    "no such PMU");
 }
 
+static bool is_power(const struct pmu *pmu)
+{
+	return pmu->machine->identity.arch == ARCH_POWERPC;
+}
+
+RULE({
+	.id = "core-pmu",
+	.says = "A CPU that the kernel has a driver for has a core PMU.",
+	.source = "arch/powerpc/perf/core-book3s.c: init_ppc64_pmu",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_IDENTITY,
+	.component = OF_FIRMWARE,
+	.fix = "Check the driver's PVR test, and look in the boot log for a failed sysfs "
+	       "registration.",
+	.whole_system = true,
+	.applies = is_power,
+	.check = check_core_pmu,
+});
+
 static void check_pmu_name(const struct pmu *pmu)
 {
 	const struct power_cpu *cpu = power_cpu(pmu->machine);
@@ -74,6 +95,19 @@ static void check_pmu_name(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "pmu-name",
+	.says = "caps/pmu_name names the CPU in the PVR, in compatibility mode too, and is "
+		"absent before POWER8.",
+	.source = "Documentation/ABI/testing/sysfs-bus-event_source-devices-caps",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_IDENTITY,
+	.fix = "Choose the driver by the PVR, and set PPMU_ARCH_207S from POWER8 on. "
+	       "Reboot a partition that has moved to a newer machine.",
+	.applies = is_power_core_pmu,
+	.check = check_pmu_name,
+});
+
 static void check_native_driver(const struct pmu *pmu)
 {
 	const char *name = pmu_file(pmu, NAME_FILE), *pvr = pvr_text(pmu->machine);
@@ -93,6 +127,18 @@ static void check_native_driver(const struct pmu *pmu)
 			    .warns = true);
 }
 
+RULE({
+	.id = "native-driver",
+	.says = "The fallback driver runs only where the kernel is older than the CPU, "
+		"which is a warning.",
+	.source = "arch/powerpc/perf/core-book3s.c: init_ppc64_pmu",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_IDENTITY,
+	.fix = "Correct the native driver's PVR test, or use a kernel that knows this CPU.",
+	.applies = is_power_core_pmu,
+	.check = check_native_driver,
+});
+
 static void check_name_read_only(const struct pmu *pmu)
 {
 	struct stat status;
@@ -102,6 +148,23 @@ static void check_name_read_only(const struct pmu *pmu)
 	expect_equal(NAME_FILE, 0444, status.st_mode & ~S_IFMT, .expected = "mode 0444",
 		     .seen = str("mode %04o", status.st_mode & ~S_IFMT));
 }
+
+static bool has_name(const struct pmu *pmu)
+{
+	return is_power_core_pmu(pmu) && pmu_file(pmu, "caps/pmu_name");
+}
+
+RULE({
+	.id = "name-read-only",
+	.says = "Everyone can read caps/pmu_name, and nobody can write it.",
+	.source = "arch/powerpc/perf/core-book3s.c: pmu_name_show",
+	.oracle = BY_ABI,
+	.breach = UNTIDY,
+	.fix = "Declare it with DEVICE_ATTR_RO().",
+	.applies = has_name,
+	.needs = LIVE_KERNEL,
+	.check = check_name_read_only,
+});
 
 /* The name in the kernel's own boot message, or NULL. */
 static const char *registered_name(int log)
@@ -129,6 +192,18 @@ static void check_boot_message(const struct pmu *pmu)
 		    .expected = str("\"%s\", as the boot message says", registered));
 }
 
+RULE({
+	.id = "boot-message",
+	.says = "caps/pmu_name is the name that the driver registered with at boot.",
+	.source = "arch/powerpc/perf/core-book3s.c: register_power_pmu",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_IDENTITY,
+	.fix = "Print the registered power_pmu's name in both places.",
+	.applies = has_name,
+	.needs = LIVE_KERNEL,
+	.check = check_boot_message,
+});
+
 static void check_ebb_advertised(const struct pmu *pmu)
 {
 	unsigned long features = getauxval(AT_HWCAP2);
@@ -138,86 +213,14 @@ static void check_ebb_advertised(const struct pmu *pmu)
 		   .seen = str("0x%lx", features));
 }
 
-static bool is_power(const struct pmu *pmu)
-{
-	return pmu->machine->identity.arch == ARCH_POWERPC;
-}
-
-static bool has_name(const struct pmu *pmu)
-{
-	return is_power_core_pmu(pmu) && pmu_file(pmu, "caps/pmu_name");
-}
-
-static const struct rule rules[] = {
-	{
-		.id = "core-pmu",
-		.says = "A CPU that the kernel has a driver for has a core PMU.",
-		.source = "arch/powerpc/perf/core-book3s.c: init_ppc64_pmu",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_IDENTITY,
-		.owner = OF_FIRMWARE,
-		.fix = "Check the driver's PVR test, and look in the boot log for a failed sysfs "
-		       "registration.",
-		.whole_system = true,
-		.applies = is_power,
-		.check = check_core_pmu,
-	},
-	{
-		.id = "pmu-name",
-		.says = "caps/pmu_name names the CPU in the PVR, in compatibility mode too, and is "
-			"absent before POWER8.",
-		.source = "Documentation/ABI/testing/sysfs-bus-event_source-devices-caps",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_IDENTITY,
-		.fix = "Choose the driver by the PVR, and set PPMU_ARCH_207S from POWER8 on. "
-		       "Reboot a partition that has moved to a newer machine.",
-		.applies = is_power_core_pmu,
-		.check = check_pmu_name,
-	},
-	{
-		.id = "native-driver",
-		.says = "The fallback driver runs only where the kernel is older than the CPU, "
-			"which is a warning.",
-		.source = "arch/powerpc/perf/core-book3s.c: init_ppc64_pmu",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_IDENTITY,
-		.fix = "Correct the native driver's PVR test, or use a kernel that knows this CPU.",
-		.applies = is_power_core_pmu,
-		.check = check_native_driver,
-	},
-	{
-		.id = "name-read-only",
-		.says = "Everyone can read caps/pmu_name, and nobody can write it.",
-		.source = "arch/powerpc/perf/core-book3s.c: pmu_name_show",
-		.oracle = BY_ABI,
-		.breach = UNTIDY,
-		.fix = "Declare it with DEVICE_ATTR_RO().",
-		.applies = has_name,
-		.needs = LIVE_KERNEL,
-		.check = check_name_read_only,
-	},
-	{
-		.id = "boot-message",
-		.says = "caps/pmu_name is the name that the driver registered with at boot.",
-		.source = "arch/powerpc/perf/core-book3s.c: register_power_pmu",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_IDENTITY,
-		.fix = "Print the registered power_pmu's name in both places.",
-		.applies = has_name,
-		.needs = LIVE_KERNEL,
-		.check = check_boot_message,
-	},
-	{
-		.id = "ebb-advertised",
-		.says = "Programs are told that the PMU has event-based branches.",
-		.source = "Documentation/arch/powerpc/elf_hwcaps.rst: PPC_FEATURE2_EBB",
-		.oracle = BY_ARCHITECTURE,
-		.breach = BROKEN_PROMISE,
-		.fix = "Set PPC_FEATURE2_EBB once the driver has registered.",
-		.applies = has_power_tables,
-		.needs = LIVE_KERNEL,
-		.check = check_ebb_advertised,
-	},
-};
-
-TOPIC(driver, rules);
+RULE({
+	.id = "ebb-advertised",
+	.says = "Programs are told that the PMU has event-based branches.",
+	.source = "Documentation/arch/powerpc/elf_hwcaps.rst: PPC_FEATURE2_EBB",
+	.oracle = BY_ARCHITECTURE,
+	.breach = BROKEN_PROMISE,
+	.fix = "Set PPC_FEATURE2_EBB once the driver has registered.",
+	.applies = has_power_tables,
+	.needs = LIVE_KERNEL,
+	.check = check_ebb_advertised,
+});

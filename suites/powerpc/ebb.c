@@ -52,6 +52,19 @@ static void check_ebb_terms(const struct pmu *pmu)
 	EXPECT_REFUSED_WITH(member, probe.group = open_control(&plain));
 }
 
+RULE({
+	.id = "ebb-terms",
+	.says = "An event-based branch opens only for one task, pinned and exclusive, on a "
+		"named counter, without sampling, and among its own kind.",
+	.source = "Documentation/arch/powerpc/pmu-ebb.rst: Creating an EBB event",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Look at ebb_event_check(), and at the EBB constraint.",
+	.applies = has_power_tables,
+	.needs = LIVE_KERNEL,
+	.check = check_ebb_terms,
+});
+
 #ifdef __powerpc64__
 /* As user mode numbers them. */
 enum { PMC1 = 771, MMCR0 = 779, EBBHR = 804, EBBRR = 805, BESCR = 806 };
@@ -133,32 +146,16 @@ static void check_ebb_delivery(const struct pmu *pmu)
 }
 #endif
 
-static const struct rule rules[] = {
-	{
-		.id = "ebb-terms",
-		.says = "An event-based branch opens only for one task, pinned and exclusive, on a "
-			"named counter, without sampling, and among its own kind.",
-		.source = "Documentation/arch/powerpc/pmu-ebb.rst: Creating an EBB event",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Look at ebb_event_check(), and at the EBB constraint.",
-		.applies = has_power_tables,
-		.needs = LIVE_KERNEL,
-		.check = check_ebb_terms,
-	},
-	{
-		.id = "ebb-delivery",
-		.says = "Each overflow of an event-based branch's counter reaches the task's "
-			"handler, though the task has slept.",
-		.source = "Documentation/arch/powerpc/pmu-ebb.rst: EBB Handler",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Look at ebb_switch_in() and ebb_switch_out().",
-		.applies = has_power_tables,
-		/* Without -icount, QEMU branches from its timer's thread, and may crash. */
-		.needs = REAL_HARDWARE,
-		.check = check_ebb_delivery,
-	},
-};
-
-TOPIC(ebb, rules);
+RULE({
+	.id = "ebb-delivery",
+	.says = "Each overflow of an event-based branch's counter reaches the task's "
+		"handler, though the task has slept.",
+	.source = "Documentation/arch/powerpc/pmu-ebb.rst: EBB Handler",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Look at ebb_switch_in() and ebb_switch_out().",
+	.applies = has_power_tables,
+	/* Without -icount, QEMU branches from its timer's thread, and may crash. */
+	.needs = REAL_HARDWARE,
+	.check = check_ebb_delivery,
+});

@@ -7,6 +7,8 @@
 #include "probes/contract.h"
 #include "probes/expect.h"
 
+FILE_ORDER(3);
+
 #define P8 POWER_8
 #define P9 POWER_9
 #define P10 POWER_10_ON
@@ -152,6 +154,17 @@ static void check_event_codes(const struct pmu *pmu)
 			  pmu->nr_events - checked);
 }
 
+RULE({
+	.id = "event-codes",
+	.says = "events/ has each of this generation's events, with its own code.",
+	.source = "arch/powerpc/perf/power*-events-list.h",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_COUNT,
+	.fix = "Correct the code, or the choice of list: POWER10 DD1 has its own.",
+	.applies = has_power_tables,
+	.check = check_event_codes,
+});
+
 static void expect_refused_unless_listed(const struct pmu *pmu, uint32_t type, uint64_t config)
 {
 	struct probe probe = generic_probe(pmu, type, config);
@@ -185,6 +198,18 @@ static void check_unlisted_generic(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "unlisted-generic",
+	.says = "A generic or cache event that sysfs does not list is refused.",
+	.source = "arch/powerpc/perf/power*-pmu.c: generic_events, cache_events",
+	.oracle = BY_DRIVER,
+	.breach = UNTIDY,
+	.fix = "Put 0 or -1 in the map for an event that the CPU lacks, or list it.",
+	.applies = has_power_tables,
+	.needs = LIVE_KERNEL,
+	.check = check_unlisted_generic,
+});
+
 static void check_errata_events(const struct pmu *pmu)
 {
 	uint32_t revision = pmu->machine->identity.pvr & (PVR_SCALE_UP | PVR_REVISION);
@@ -207,40 +232,15 @@ static bool is_power9(const struct pmu *pmu)
 	return is_power_of(pmu, POWER_9);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "event-codes",
-		.says = "events/ has each of this generation's events, with its own code.",
-		.source = "arch/powerpc/perf/power*-events-list.h",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_COUNT,
-		.fix = "Correct the code, or the choice of list: POWER10 DD1 has its own.",
-		.applies = has_power_tables,
-		.check = check_event_codes,
-	},
-	{
-		.id = "unlisted-generic",
-		.says = "A generic or cache event that sysfs does not list is refused.",
-		.source = "arch/powerpc/perf/power*-pmu.c: generic_events, cache_events",
-		.oracle = BY_DRIVER,
-		.breach = UNTIDY,
-		.fix = "Put 0 or -1 in the map for an event that the CPU lacks, or list it.",
-		.applies = has_power_tables,
-		.needs = LIVE_KERNEL,
-		.check = check_unlisted_generic,
-	},
-	{
-		.id = "errata-events",
-		.says = "POWER9 refuses the events that miscount on its revision, and no others of "
-			"them.",
-		.source = "arch/powerpc/perf/power9-pmu.c: init_power9_pmu",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_COUNT,
-		.fix = "Choose the list by the PVR's revision, for scale-out chips only.",
-		.applies = is_power9,
-		.needs = LIVE_KERNEL,
-		.check = check_errata_events,
-	},
-};
-
-TOPIC(events, rules);
+RULE({
+	.id = "errata-events",
+	.says = "POWER9 refuses the events that miscount on its revision, and no others of "
+		"them.",
+	.source = "arch/powerpc/perf/power9-pmu.c: init_power9_pmu",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_COUNT,
+	.fix = "Choose the list by the PVR's revision, for scale-out chips only.",
+	.applies = is_power9,
+	.needs = LIVE_KERNEL,
+	.check = check_errata_events,
+});

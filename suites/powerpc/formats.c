@@ -4,6 +4,8 @@
 #include "probes/contract.h"
 #include "probes/expect.h"
 
+FILE_ORDER(2);
+
 /* Cycles on PMC4, where POWER9 wants an event of the L2 and L3 units. */
 #define CARRIER 0x4001e
 /* The bits above are Linux's own, for event-based branches. */
@@ -66,6 +68,17 @@ static void check_formats(const struct pmu *pmu)
 			expect_format_is(pmu, format->name, format->bits);
 }
 
+RULE({
+	.id = "formats",
+	.says = "format/ has each field of this generation's event code, at its own bits.",
+	.source = "arch/powerpc/perf/power*-pmu.c: the raw event encoding",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_COUNT,
+	.fix = "Correct the PMU_FORMAT_ATTR(), or add it to the driver's list.",
+	.applies = has_power_tables,
+	.check = check_formats,
+});
+
 static void check_fields_open(const struct pmu *pmu)
 {
 	struct probe probe = generic_probe(pmu, PERF_TYPE_RAW, CARRIER);
@@ -86,6 +99,18 @@ static void check_fields_open(const struct pmu *pmu)
 			    .expected = str("%s opens", probe_text(&probe)));
 	}
 }
+
+RULE({
+	.id = "fields-open",
+	.says = "An event opens with a legal value in any field of its code.",
+	.source = "arch/powerpc/perf/isa207-common.c: is_event_valid",
+	.oracle = BY_DRIVER,
+	.breach = NOT_COUNTED,
+	.fix = "Make the mask of valid bits follow the driver's formats.",
+	.applies = has_power_tables,
+	.needs = LIVE_KERNEL,
+	.check = check_fields_open,
+});
 
 static void check_reserved_bits(const struct pmu *pmu)
 {
@@ -108,39 +133,14 @@ static bool has_reserved_bits(const struct pmu *pmu)
 	return is_power_of(pmu, POWER_8 | POWER_9);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "formats",
-		.says = "format/ has each field of this generation's event code, at its own bits.",
-		.source = "arch/powerpc/perf/power*-pmu.c: the raw event encoding",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_COUNT,
-		.fix = "Correct the PMU_FORMAT_ATTR(), or add it to the driver's list.",
-		.applies = has_power_tables,
-		.check = check_formats,
-	},
-	{
-		.id = "fields-open",
-		.says = "An event opens with a legal value in any field of its code.",
-		.source = "arch/powerpc/perf/isa207-common.c: is_event_valid",
-		.oracle = BY_DRIVER,
-		.breach = NOT_COUNTED,
-		.fix = "Make the mask of valid bits follow the driver's formats.",
-		.applies = has_power_tables,
-		.needs = LIVE_KERNEL,
-		.check = check_fields_open,
-	},
-	{
-		.id = "reserved-bits",
-		.says = "An event code with a bit outside every field is refused with EINVAL.",
-		.source = "arch/powerpc/perf/isa207-common.c: is_event_valid",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_COUNT,
-		.fix = "Use this generation's mask of valid bits.",
-		.applies = has_reserved_bits,
-		.needs = LIVE_KERNEL,
-		.check = check_reserved_bits,
-	},
-};
-
-TOPIC(formats, rules);
+RULE({
+	.id = "reserved-bits",
+	.says = "An event code with a bit outside every field is refused with EINVAL.",
+	.source = "arch/powerpc/perf/isa207-common.c: is_event_valid",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_COUNT,
+	.fix = "Use this generation's mask of valid bits.",
+	.applies = has_reserved_bits,
+	.needs = LIVE_KERNEL,
+	.check = check_reserved_bits,
+});

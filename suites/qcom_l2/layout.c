@@ -20,6 +20,17 @@ static void check_formats(const struct pmu *pmu)
 		expect_format_is(pmu, "event", "config:0-11");
 }
 
+RULE({
+	.id = "formats",
+	.says = "The formats l2_code, l2_group and event lay out an event as 0xCCG.",
+	.source = DOC,
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Correct the format attribute.",
+	.applies = is_qcom_l2,
+	.check = check_formats,
+});
+
 static void check_events(const struct pmu *pmu)
 {
 	if (!has_events(pmu) && !pmu_format(pmu, "event"))
@@ -27,6 +38,17 @@ static void check_events(const struct pmu *pmu)
 	for_each(event, known_events, COUNT_OF(known_events))
 		expect_event_code(pmu, event->name, event->code);
 }
+
+RULE({
+	.id = "events",
+	.says = "The 11 named events are there, each with its number.",
+	.source = DRIVER ": l2_cache_pmu_events",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_COUNT,
+	.fix = "Correct the event attribute.",
+	.applies = is_qcom_l2,
+	.check = check_events,
+});
 
 static void check_cluster_owners(const struct pmu *pmu)
 {
@@ -40,37 +62,13 @@ static void check_cluster_owners(const struct pmu *pmu)
 	expect_one_owner_each(pmu, DOMAIN_L2);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "formats",
-		.says = "The formats l2_code, l2_group and event lay out an event as 0xCCG.",
-		.source = DOC,
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Correct the format attribute.",
-		.applies = is_qcom_l2,
-		.check = check_formats,
-	},
-	{
-		.id = "events",
-		.says = "The 11 named events are there, each with its number.",
-		.source = DRIVER ": l2_cache_pmu_events",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_COUNT,
-		.fix = "Correct the event attribute.",
-		.applies = is_qcom_l2,
-		.check = check_events,
-	},
-	{
-		.id = "cluster-owners",
-		.says = "cpumask names one CPU of each online L2 cluster.",
-		.source = DOC,
-		.oracle = BY_ABI,
-		.breach = WRONG_CPU,
-		.fix = "Check each cluster's _UID against MPIDR, and the driver's online callback.",
-		.applies = is_qcom_l2,
-		.check = check_cluster_owners,
-	},
-};
-
-TOPIC(layout, rules);
+RULE({
+	.id = "cluster-owners",
+	.says = "cpumask names one CPU of each online L2 cluster.",
+	.source = DOC,
+	.oracle = BY_ABI,
+	.breach = WRONG_CPU,
+	.fix = "Check each cluster's _UID against MPIDR, and the driver's online callback.",
+	.applies = is_qcom_l2,
+	.check = check_cluster_owners,
+});

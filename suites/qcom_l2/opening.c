@@ -49,6 +49,18 @@ static void check_cluster_placement(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "cluster-placement",
+	.says = "An event opened for any CPU goes to the owner of that CPU's cluster.",
+	.source = DRIVER ": l2_cache_event_init",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_CPU,
+	.fix = "End event_init() by setting event->cpu to the cluster's owner.",
+	.applies = is_qcom_l2,
+	.needs = CPU_WIDE_ACCESS,
+	.check = check_cluster_placement,
+});
+
 static void check_code_limits(const struct pmu *pmu)
 {
 	static const uint64_t codes[] = { 0x00, CYCLES >> 4, 0x1f, 0xff };
@@ -68,6 +80,19 @@ static void check_code_limits(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "code-limits",
+	.says = "Codes up to 0xff in groups up to 7 open, as do cycles (0xfe), and nothing "
+		"else.",
+	.source = DOC,
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Correct the test of attr.config in event_init().",
+	.applies = is_qcom_l2,
+	.needs = CPU_WIDE_ACCESS,
+	.check = check_code_limits,
+});
+
 static void check_column_leader(const struct pmu *pmu)
 {
 	struct probe control = working_event(pmu, THAT_OPENS);
@@ -84,6 +109,18 @@ static void check_column_leader(const struct pmu *pmu)
 		probe_close(leader);
 	}
 }
+
+RULE({
+	.id = "column-leader",
+	.says = "An event may join a leader of any column but its own.",
+	.source = DOC,
+	.oracle = BY_ABI,
+	.breach = NOT_COUNTED,
+	.fix = "Compare the low four bits of the event and its leader in event_init().",
+	.applies = is_qcom_l2,
+	.needs = CPU_WIDE_ACCESS,
+	.check = check_column_leader,
+});
 
 static void check_column_siblings(const struct pmu *pmu)
 {
@@ -102,6 +139,18 @@ static void check_column_siblings(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "column-siblings",
+	.says = "An event may not join a group in which a sibling has its column.",
+	.source = DOC,
+	.oracle = BY_ABI,
+	.breach = NOT_COUNTED,
+	.fix = "Compare the low four bits of the event and every sibling in event_init().",
+	.applies = is_qcom_l2,
+	.needs = CPU_WIDE_ACCESS,
+	.check = check_column_siblings,
+});
+
 /* A software event's number looks like a column: cpu-clock is 0, page-faults 2. */
 static void check_software_members(const struct pmu *pmu)
 {
@@ -117,6 +166,18 @@ static void check_software_members(const struct pmu *pmu)
 	if (expect_opens(&faults) >= 0)
 		join(&control, EVENT(0x40, PERF_COUNT_SW_PAGE_FAULTS), faults.group);
 }
+
+RULE({
+	.id = "software-members",
+	.says = "A software leader or sibling is accepted, and takes no column.",
+	.source = DRIVER ": l2_cache_event_init",
+	.oracle = BY_DRIVER,
+	.breach = NOT_COUNTED,
+	.fix = "Leave is_software_event() members out of each group test.",
+	.applies = is_qcom_l2,
+	.needs = CPU_WIDE_ACCESS,
+	.check = check_software_members,
+});
 
 static void check_hardware_leader(const struct pmu *pmu)
 {
@@ -139,91 +200,32 @@ static void check_hardware_leader(const struct pmu *pmu)
 	refuse(&control, config, core.group);
 }
 
+RULE({
+	.id = "hardware-leader",
+	.says = "An event may not join a group that holds another hardware PMU's event.",
+	.source = DRIVER ": l2_cache_event_init",
+	.oracle = BY_DRIVER,
+	.breach = BROKEN_PROMISE,
+	.fix = "Refuse a leader or sibling of another PMU, unless it is software.",
+	.applies = is_qcom_l2,
+	.needs = CPU_WIDE_ACCESS,
+	.check = check_hardware_leader,
+});
+
 static void check_errnos(const struct pmu *pmu)
 {
 	expect_system_errnos(pmu, EOPNOTSUPP, EOPNOTSUPP, EINVAL);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "cluster-placement",
-		.says = "An event opened for any CPU goes to the owner of that CPU's cluster.",
-		.source = DRIVER ": l2_cache_event_init",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_CPU,
-		.fix = "End event_init() by setting event->cpu to the cluster's owner.",
-		.applies = is_qcom_l2,
-		.needs = CPU_WIDE_ACCESS,
-		.check = check_cluster_placement,
-	},
-	{
-		.id = "code-limits",
-		.says = "Codes up to 0xff in groups up to 7 open, as do cycles (0xfe), and nothing "
-			"else.",
-		.source = DOC,
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Correct the test of attr.config in event_init().",
-		.applies = is_qcom_l2,
-		.needs = CPU_WIDE_ACCESS,
-		.check = check_code_limits,
-	},
-	{
-		.id = "column-leader",
-		.says = "An event may join a leader of any column but its own.",
-		.source = DOC,
-		.oracle = BY_ABI,
-		.breach = NOT_COUNTED,
-		.fix = "Compare the low four bits of the event and its leader in event_init().",
-		.applies = is_qcom_l2,
-		.needs = CPU_WIDE_ACCESS,
-		.check = check_column_leader,
-	},
-	{
-		.id = "column-siblings",
-		.says = "An event may not join a group in which a sibling has its column.",
-		.source = DOC,
-		.oracle = BY_ABI,
-		.breach = NOT_COUNTED,
-		.fix = "Compare the low four bits of the event and every sibling in event_init().",
-		.applies = is_qcom_l2,
-		.needs = CPU_WIDE_ACCESS,
-		.check = check_column_siblings,
-	},
-	{
-		.id = "software-members",
-		.says = "A software leader or sibling is accepted, and takes no column.",
-		.source = DRIVER ": l2_cache_event_init",
-		.oracle = BY_DRIVER,
-		.breach = NOT_COUNTED,
-		.fix = "Leave is_software_event() members out of each group test.",
-		.applies = is_qcom_l2,
-		.needs = CPU_WIDE_ACCESS,
-		.check = check_software_members,
-	},
-	{
-		.id = "hardware-leader",
-		.says = "An event may not join a group that holds another hardware PMU's event.",
-		.source = DRIVER ": l2_cache_event_init",
-		.oracle = BY_DRIVER,
-		.breach = BROKEN_PROMISE,
-		.fix = "Refuse a leader or sibling of another PMU, unless it is software.",
-		.applies = is_qcom_l2,
-		.needs = CPU_WIDE_ACCESS,
-		.check = check_hardware_leader,
-	},
-	{
-		.id = "errnos",
-		.says = "Sampling and tasks get EOPNOTSUPP; a task on a CPU and exclude bits, "
-			"EINVAL.",
-		.source = DRIVER ": l2_cache_event_init",
-		.oracle = BY_DRIVER,
-		.breach = UNTIDY,
-		.fix = "Keep the errno: perf chooses its message and its fallback by it.",
-		.applies = is_qcom_l2,
-		.needs = CPU_WIDE_ACCESS,
-		.check = check_errnos,
-	},
-};
-
-TOPIC(opening, rules);
+RULE({
+	.id = "errnos",
+	.says = "Sampling and tasks get EOPNOTSUPP; a task on a CPU and exclude bits, "
+		"EINVAL.",
+	.source = DRIVER ": l2_cache_event_init",
+	.oracle = BY_DRIVER,
+	.breach = UNTIDY,
+	.fix = "Keep the errno: perf chooses its message and its fallback by it.",
+	.applies = is_qcom_l2,
+	.needs = CPU_WIDE_ACCESS,
+	.check = check_errnos,
+});

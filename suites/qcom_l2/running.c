@@ -58,6 +58,20 @@ static void check_column_scheduling(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "column-scheduling",
+	.says = "Separate events of one column never run at once, and closing one frees "
+		"it.",
+	.source = DOC,
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Claim the column and a counter in add(), and release both in del().",
+	.applies = is_qcom_l2,
+	.needs = CPU_WIDE_ACCESS,
+	.may_damage = true,
+	.check = check_column_scheduling,
+});
+
 static struct reading count_briefly(const struct probe *control, uint64_t config)
 {
 	int fd = start_running(control, config);
@@ -90,6 +104,18 @@ static void check_counts_from_zero(const struct pmu *pmu)
 	need_movement(pmu, has_moved);
 }
 
+RULE({
+	.id = "counts-from-zero",
+	.says = "The value that a counter is preloaded with is no part of the count.",
+	.source = DRIVER ": l2_cache_cluster_set_period",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Set prev_count to the value written, and read the same register back.",
+	.applies = is_qcom_l2,
+	.needs = CPU_WIDE_ACCESS,
+	.check = check_counts_from_zero,
+});
+
 static void check_cycles_count(const struct pmu *pmu)
 {
 	struct probe control = working_event(pmu, THAT_OPENS);
@@ -104,42 +130,14 @@ static void check_cycles_count(const struct pmu *pmu)
 	}
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "column-scheduling",
-		.says = "Separate events of one column never run at once, and closing one frees "
-			"it.",
-		.source = DOC,
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Claim the column and a counter in add(), and release both in del().",
-		.applies = is_qcom_l2,
-		.needs = CPU_WIDE_ACCESS,
-		.may_damage = true,
-		.check = check_column_scheduling,
-	},
-	{
-		.id = "counts-from-zero",
-		.says = "The value that a counter is preloaded with is no part of the count.",
-		.source = DRIVER ": l2_cache_cluster_set_period",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Set prev_count to the value written, and read the same register back.",
-		.applies = is_qcom_l2,
-		.needs = CPU_WIDE_ACCESS,
-		.check = check_counts_from_zero,
-	},
-	{
-		.id = "cycles-count",
-		.says = "Each busy cluster counts cycles.",
-		.source = DOC,
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Check that start() and pmu_enable() enable the counter and the PMU.",
-		.applies = is_qcom_l2,
-		.needs = CPU_WIDE_ACCESS | REAL_HARDWARE,
-		.check = check_cycles_count,
-	},
-};
-
-TOPIC(running, rules);
+RULE({
+	.id = "cycles-count",
+	.says = "Each busy cluster counts cycles.",
+	.source = DOC,
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Check that start() and pmu_enable() enable the counter and the PMU.",
+	.applies = is_qcom_l2,
+	.needs = CPU_WIDE_ACCESS | REAL_HARDWARE,
+	.check = check_cycles_count,
+});

@@ -10,6 +10,8 @@
 #include "probes/expect.h"
 #include "sample.h"
 
+FILE_ORDER(3);
+
 #define LOAD_ADDRESS 0x10000
 #define SP_VALUE 0x5d0
 #define LR_VALUE 0x5e0
@@ -108,6 +110,25 @@ static void check_compat_task(const struct pmu *pmu)
 	expect_hex("bit 32 (PC)", sample.ip, sample.regs[ARM64_PC]);
 }
 
+static bool is_arm64_software(const struct pmu *pmu)
+{
+	return is_software_pmu(pmu) && pmu->machine->identity.arch == ARCH_ARM64;
+}
+
+RULE({
+	.id = "compat-task",
+	.says = "A 32-bit task's sample has its SP, LR and PC under both the 32-bit and "
+		"the 64-bit numbers.",
+	.source = "arch/arm64/kernel/perf_regs.c: perf_reg_value",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Under compat_user_mode(), map SP and LR to the 32-bit ones, and register "
+	       "15 to the PC.",
+	.applies = is_arm64_software,
+	.needs = LIVE_KERNEL,
+	.check = check_compat_task,
+});
+
 static void expect_granule(const struct probe *probe, int setting)
 {
 	struct sampler sampler = sampler_open(probe, hold_registers);
@@ -135,41 +156,19 @@ static void check_vector_granule(const struct pmu *pmu)
 		expect_granule(&probe, shortest);
 }
 
-static bool is_arm64_software(const struct pmu *pmu)
-{
-	return is_software_pmu(pmu) && pmu->machine->identity.arch == ARCH_ARM64;
-}
-
 static bool has_sve(const struct pmu *pmu)
 {
 	return is_core_pmu(pmu) && pmu->machine->identity.has_sve;
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "compat-task",
-		.says = "A 32-bit task's sample has its SP, LR and PC under both the 32-bit and "
-			"the 64-bit numbers.",
-		.source = "arch/arm64/kernel/perf_regs.c: perf_reg_value",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Under compat_user_mode(), map SP and LR to the 32-bit ones, and register "
-		       "15 to the PC.",
-		.applies = is_arm64_software,
-		.needs = LIVE_KERNEL,
-		.check = check_compat_task,
-	},
-	{
-		.id = "vector-granule",
-		.says = "VG is the task's SVE vector length, in units of 8 bytes.",
-		.source = "arch/arm64/kernel/perf_regs.c: perf_ext_regs_value",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Convert the task's own vector length from bytes.",
-		.applies = has_sve,
-		.needs = LIVE_KERNEL,
-		.check = check_vector_granule,
-	},
-};
-
-TOPIC(arm64, rules);
+RULE({
+	.id = "vector-granule",
+	.says = "VG is the task's SVE vector length, in units of 8 bytes.",
+	.source = "arch/arm64/kernel/perf_regs.c: perf_ext_regs_value",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Convert the task's own vector length from bytes.",
+	.applies = has_sve,
+	.needs = LIVE_KERNEL,
+	.check = check_vector_granule,
+});

@@ -10,6 +10,8 @@
 #include "probes/expect.h"
 #include "sample.h"
 
+FILE_ORDER(1);
+
 #define X86_XMM REGS(32, 63)
 #define MAX_STEPS 8
 
@@ -215,43 +217,40 @@ static void check_intr_mask(const struct pmu *pmu)
 	check_mask(pmu, INTR_REGS);
 }
 
-static void check_user_mask(const struct pmu *pmu)
-{
-	check_mask(pmu, USER_REGS);
-}
-
 static bool can_sample(const struct pmu *pmu)
 {
 	return is_software_pmu(pmu) || is_core_pmu(pmu);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "intr-mask",
-		.says = "sample_regs_intr takes exactly this machine's registers, and refuses each "
-			"other bit with the right errno.",
-		.source = "arch/*/include/uapi/asm/perf_regs.h",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Correct perf_reg_validate(). Extended registers also need "
-		       "PERF_PMU_CAP_EXTENDED_REGS, on the core PMU alone.",
-		.applies = can_sample,
-		.needs = LIVE_KERNEL,
-		.check = check_intr_mask,
-	},
-	{
-		.id = "user-mask",
-		.says = "sample_regs_user takes exactly this machine's registers, and refuses each "
-			"other bit with the right errno.",
-		.source = "arch/*/include/uapi/asm/perf_regs.h",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Validate sample_regs_user as sample_regs_intr is, in perf_copy_attr() and "
-		       "has_extended_regs().",
-		.applies = can_sample,
-		.needs = LIVE_KERNEL,
-		.check = check_user_mask,
-	},
-};
+RULE({
+	.id = "intr-mask",
+	.says = "sample_regs_intr takes exactly this machine's registers, and refuses each "
+		"other bit with the right errno.",
+	.source = "arch/*/include/uapi/asm/perf_regs.h",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Correct perf_reg_validate(). Extended registers also need "
+	       "PERF_PMU_CAP_EXTENDED_REGS, on the core PMU alone.",
+	.applies = can_sample,
+	.needs = LIVE_KERNEL,
+	.check = check_intr_mask,
+});
 
-TOPIC(masks, rules);
+static void check_user_mask(const struct pmu *pmu)
+{
+	check_mask(pmu, USER_REGS);
+}
+
+RULE({
+	.id = "user-mask",
+	.says = "sample_regs_user takes exactly this machine's registers, and refuses each "
+		"other bit with the right errno.",
+	.source = "arch/*/include/uapi/asm/perf_regs.h",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Validate sample_regs_user as sample_regs_intr is, in perf_copy_attr() and "
+	       "has_extended_regs().",
+	.applies = can_sample,
+	.needs = LIVE_KERNEL,
+	.check = check_user_mask,
+});

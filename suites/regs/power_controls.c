@@ -123,6 +123,19 @@ static void check_event_fields(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "event-fields",
+	.says = "Each field of an event code, and each exclude bit, reaches its place in "
+		"MMCR1, MMCR2, MMCR3 or MMCRA.",
+	.source = "arch/powerpc/perf/isa207-common.c: isa207_compute_mmcr",
+	.oracle = BY_ARCHITECTURE,
+	.breach = WRONG_COUNT,
+	.fix = "Correct the field's shift, or the flag that has its register written.",
+	.applies = has_power_extended,
+	.needs = LIVE_KERNEL,
+	.check = check_event_fields,
+});
+
 static bool has_code(const struct pmu *pmu, const struct sample *sample, uint64_t code)
 {
 	for (int pmc = 1; pmc <= NR_PROGRAMMABLE; pmc++) {
@@ -170,6 +183,19 @@ static void check_generic_codes(const struct pmu *pmu)
 			"no generic event is listed and opens; see the rule events.generic-opens");
 }
 
+RULE({
+	.id = "generic-codes",
+	.says = "A generic or cache event programs the code that sysfs gives under its "
+		"name.",
+	.source = "arch/powerpc/perf/power*-pmu.c: generic_events, cache_events",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_COUNT,
+	.fix = "Make the driver's generic and cache maps agree with its sysfs table.",
+	.applies = has_power_extended,
+	.needs = LIVE_KERNEL,
+	.check = check_generic_codes,
+});
+
 static void check_branch_mode(const struct pmu *pmu)
 {
 	/* In the order of their IFM values. POWER9 has the first two. */
@@ -198,42 +224,14 @@ static void check_branch_mode(const struct pmu *pmu)
 	}
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "event-fields",
-		.says = "Each field of an event code, and each exclude bit, reaches its place in "
-			"MMCR1, MMCR2, MMCR3 or MMCRA.",
-		.source = "arch/powerpc/perf/isa207-common.c: isa207_compute_mmcr",
-		.oracle = BY_ARCHITECTURE,
-		.breach = WRONG_COUNT,
-		.fix = "Correct the field's shift, or the flag that has its register written.",
-		.applies = has_power_extended,
-		.needs = LIVE_KERNEL,
-		.check = check_event_fields,
-	},
-	{
-		.id = "generic-codes",
-		.says = "A generic or cache event programs the code that sysfs gives under its "
-			"name.",
-		.source = "arch/powerpc/perf/power*-pmu.c: generic_events, cache_events",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_COUNT,
-		.fix = "Make the driver's generic and cache maps agree with its sysfs table.",
-		.applies = has_power_extended,
-		.needs = LIVE_KERNEL,
-		.check = check_generic_codes,
-	},
-	{
-		.id = "branch-mode",
-		.says = "The branch filter asked for is the one in MMCRA.",
-		.source = "arch/powerpc/perf/power*-pmu.c: bhrb_filter_map, config_bhrb",
-		.oracle = BY_ARCHITECTURE,
-		.breach = WRONG_RECORD,
-		.fix = "Correct the filter's IFM value, or the mask that it is written through.",
-		.applies = has_power_extended,
-		.needs = LIVE_KERNEL,
-		.check = check_branch_mode,
-	},
-};
-
-TOPIC(power_controls, rules);
+RULE({
+	.id = "branch-mode",
+	.says = "The branch filter asked for is the one in MMCRA.",
+	.source = "arch/powerpc/perf/power*-pmu.c: bhrb_filter_map, config_bhrb",
+	.oracle = BY_ARCHITECTURE,
+	.breach = WRONG_RECORD,
+	.fix = "Correct the filter's IFM value, or the mask that it is written through.",
+	.applies = has_power_extended,
+	.needs = LIVE_KERNEL,
+	.check = check_branch_mode,
+});

@@ -8,6 +8,8 @@
 #include "power_sample.h"
 #include "probes/expect.h"
 
+FILE_ORDER(4);
+
 #define MSR_PR 0x4000
 #define PERFMON_VECTOR 0xf00
 #define TRAP_FLAGS 0x1f
@@ -30,6 +32,24 @@ static void check_interrupt_state(const struct pmu *pmu)
 	expect_hex("SIER", sample.regs[PPC_DAR], sample.regs[PPC_SIER]);
 	expect_hex("MMCRA", sample.regs[PPC_DSISR], sample.regs[PPC_MMCRA]);
 }
+
+static bool has_sier(const struct pmu *pmu)
+{
+	return is_power_core_pmu(pmu) && (power_family(pmu) & ~POWER_LEGACY);
+}
+
+RULE({
+	.id = "interrupt-state",
+	.says = "A POWER sample shows a PMU interrupt from user mode, with SIER in DAR's "
+		"place and MMCRA in DSISR's.",
+	.source = "arch/powerpc/perf/core-book3s.c: perf_read_regs",
+	.oracle = BY_ARCHITECTURE,
+	.breach = WRONG_RECORD,
+	.fix = "Correct the table of offsets in perf_regs.c, or set PPMU_HAS_SIER.",
+	.applies = has_sier,
+	.needs = LIVE_KERNEL,
+	.check = check_interrupt_state,
+});
 
 /* clang-format off */
 static const struct trial {
@@ -117,6 +137,19 @@ static void check_overflow_state(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "overflow-state",
+	.says = "MMCR0, MMCR1 and the PMCs show that the event asked for overflowed, on "
+		"its own counter.",
+	.source = "arch/powerpc/perf/perf_regs.c: get_ext_regs_value",
+	.oracle = BY_ARCHITECTURE,
+	.breach = WRONG_RECORD,
+	.fix = "Correct the register that is read, or the driver's compute_mmcr().",
+	.applies = has_power_extended,
+	.needs = LIVE_KERNEL,
+	.check = check_overflow_state,
+});
+
 static void expect_address(const struct pmu *pmu, int number, const char *name,
 			   void (*workload)(void), bool (*is_workloads)(uint64_t address))
 {
@@ -143,6 +176,18 @@ static void check_siar(const struct pmu *pmu)
 	expect_address(pmu, PPC_SIAR, "SIAR", hold_registers, is_inside_hold);
 }
 
+RULE({
+	.id = "siar",
+	.says = "SIAR holds the address of an instruction of the workload.",
+	.source = "arch/powerpc/perf/perf_regs.c: get_ext_regs_value",
+	.oracle = BY_ARCHITECTURE,
+	.breach = WRONG_RECORD,
+	.fix = "Read SPRN_SIAR, while the counters are frozen.",
+	.applies = has_power_extended,
+	.needs = REAL_HARDWARE,
+	.check = check_siar,
+});
+
 static volatile char *buffer;
 
 /* SDAR follows loads that miss the cache, so stride too far for the prefetcher. */
@@ -164,58 +209,14 @@ static void check_sdar(const struct pmu *pmu)
 	expect_address(pmu, PPC_SDAR, "SDAR", miss_the_cache, is_inside_buffer);
 }
 
-static bool has_sier(const struct pmu *pmu)
-{
-	return is_power_core_pmu(pmu) && (power_family(pmu) & ~POWER_LEGACY);
-}
-
-static const struct rule rules[] = {
-	{
-		.id = "interrupt-state",
-		.says = "A POWER sample shows a PMU interrupt from user mode, with SIER in DAR's "
-			"place and MMCRA in DSISR's.",
-		.source = "arch/powerpc/perf/core-book3s.c: perf_read_regs",
-		.oracle = BY_ARCHITECTURE,
-		.breach = WRONG_RECORD,
-		.fix = "Correct the table of offsets in perf_regs.c, or set PPMU_HAS_SIER.",
-		.applies = has_sier,
-		.needs = LIVE_KERNEL,
-		.check = check_interrupt_state,
-	},
-	{
-		.id = "overflow-state",
-		.says = "MMCR0, MMCR1 and the PMCs show that the event asked for overflowed, on "
-			"its own counter.",
-		.source = "arch/powerpc/perf/perf_regs.c: get_ext_regs_value",
-		.oracle = BY_ARCHITECTURE,
-		.breach = WRONG_RECORD,
-		.fix = "Correct the register that is read, or the driver's compute_mmcr().",
-		.applies = has_power_extended,
-		.needs = LIVE_KERNEL,
-		.check = check_overflow_state,
-	},
-	{
-		.id = "siar",
-		.says = "SIAR holds the address of an instruction of the workload.",
-		.source = "arch/powerpc/perf/perf_regs.c: get_ext_regs_value",
-		.oracle = BY_ARCHITECTURE,
-		.breach = WRONG_RECORD,
-		.fix = "Read SPRN_SIAR, while the counters are frozen.",
-		.applies = has_power_extended,
-		.needs = REAL_HARDWARE,
-		.check = check_siar,
-	},
-	{
-		.id = "sdar",
-		.says = "SDAR holds an address that the workload loaded from.",
-		.source = "arch/powerpc/perf/perf_regs.c: get_ext_regs_value",
-		.oracle = BY_ARCHITECTURE,
-		.breach = WRONG_RECORD,
-		.fix = "Read SPRN_SDAR, and give MMCRA an SDAR mode.",
-		.applies = has_power_extended,
-		.needs = REAL_HARDWARE,
-		.check = check_sdar,
-	},
-};
-
-TOPIC(power_interrupt, rules);
+RULE({
+	.id = "sdar",
+	.says = "SDAR holds an address that the workload loaded from.",
+	.source = "arch/powerpc/perf/perf_regs.c: get_ext_regs_value",
+	.oracle = BY_ARCHITECTURE,
+	.breach = WRONG_RECORD,
+	.fix = "Read SPRN_SDAR, and give MMCRA an SDAR mode.",
+	.applies = has_power_extended,
+	.needs = REAL_HARDWARE,
+	.check = check_sdar,
+});

@@ -7,6 +7,8 @@
 #include "sample.h"
 #include "workloads/workload.h"
 
+FILE_ORDER(2);
+
 #define STACK_DEPTH (64 << 10)
 #define NATIVE_ABI (sizeof(long) == 8 ? PERF_SAMPLE_REGS_ABI_64 : PERF_SAMPLE_REGS_ABI_32)
 
@@ -70,6 +72,26 @@ static void check_values(const struct pmu *pmu)
 	check_set(probe, USER_REGS);
 }
 
+/* s390's sampling facility records no general registers. */
+static bool samples_live_registers(const struct pmu *pmu)
+{
+	return is_software_pmu(pmu) ||
+	       (is_core_pmu(pmu) && pmu->machine->identity.arch != ARCH_S390);
+}
+
+RULE({
+	.id = "values",
+	.says = "A sample holds the values that the program had in its registers, each "
+		"under its own number.",
+	.source = "arch/*/kernel/perf_regs.c: perf_reg_value",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Correct the mapping from register numbers to pt_regs, or perf_reg_abi().",
+	.applies = samples_live_registers,
+	.needs = LIVE_KERNEL,
+	.check = check_values,
+});
+
 static void stay_in_kernel(void)
 {
 	for (int call = 0; call < 20; call++)
@@ -95,37 +117,14 @@ static void check_user_from_kernel(const struct pmu *pmu)
 		      .seen = str("0x%" PRIx64, sp));
 }
 
-/* s390's sampling facility records no general registers. */
-static bool samples_live_registers(const struct pmu *pmu)
-{
-	return is_software_pmu(pmu) ||
-	       (is_core_pmu(pmu) && pmu->machine->identity.arch != ARCH_S390);
-}
-
-static const struct rule rules[] = {
-	{
-		.id = "values",
-		.says = "A sample holds the values that the program had in its registers, each "
-			"under its own number.",
-		.source = "arch/*/kernel/perf_regs.c: perf_reg_value",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Correct the mapping from register numbers to pt_regs, or perf_reg_abi().",
-		.applies = samples_live_registers,
-		.needs = LIVE_KERNEL,
-		.check = check_values,
-	},
-	{
-		.id = "user-from-kernel",
-		.says = "A sample taken in the kernel has the task's own user registers.",
-		.source = "arch/*/kernel/perf_regs.c: perf_get_regs_user",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Take them from task_pt_regs(current), not from the interrupt's frame.",
-		.applies = is_software_pmu,
-		.needs = KERNEL_ACCESS,
-		.check = check_user_from_kernel,
-	},
-};
-
-TOPIC(values, rules);
+RULE({
+	.id = "user-from-kernel",
+	.says = "A sample taken in the kernel has the task's own user registers.",
+	.source = "arch/*/kernel/perf_regs.c: perf_get_regs_user",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Take them from task_pt_regs(current), not from the interrupt's frame.",
+	.applies = is_software_pmu,
+	.needs = KERNEL_ACCESS,
+	.check = check_user_from_kernel,
+});

@@ -72,19 +72,15 @@ static void check_clocks(const struct pmu *pmu)
 	}
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "clocks",
-		.says = "With use_clockid, a sample's time lies between readings of that clock "
-			"before and after it.",
-		.source = "perf_event_open(2): clockid",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Look at perf_event_set_clock().",
-		.applies = samples_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_clocks,
-	},
-};
-
-TOPIC(clocks, rules);
+RULE({
+	.id = "clocks",
+	.says = "With use_clockid, a sample's time lies between readings of that clock "
+		"before and after it.",
+	.source = "perf_event_open(2): clockid",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Look at perf_event_set_clock().",
+	.applies = samples_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_clocks,
+});

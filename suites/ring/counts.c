@@ -77,20 +77,16 @@ static void check_group_counts(const struct pmu *pmu)
 	}
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "group-counts",
-		.says = "With PERF_SAMPLE_READ, a leader's sample has the present count of each "
-			"member of its group.",
-		.source = "perf_event_open(2): PERF_SAMPLE_READ",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Look at perf_output_read_group(), and at the driver's read() in an "
-		       "interrupt.",
-		.applies = samples_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_group_counts,
-	},
-};
-
-TOPIC(counts, rules);
+RULE({
+	.id = "group-counts",
+	.says = "With PERF_SAMPLE_READ, a leader's sample has the present count of each "
+		"member of its group.",
+	.source = "perf_event_open(2): PERF_SAMPLE_READ",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Look at perf_output_read_group(), and at the driver's read() in an "
+	       "interrupt.",
+	.applies = samples_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_group_counts,
+});

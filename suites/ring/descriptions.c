@@ -10,6 +10,8 @@
 
 #include "probes/task.h"
 
+FILE_ORDER(5);
+
 #define OWN_FILE "/proc/self/exe"
 
 struct mapping_record {
@@ -92,6 +94,19 @@ static void check_file_mappings(const struct pmu *pmu)
 		     quoted(name));
 }
 
+RULE({
+	.id = "file-mappings",
+	.says = "The record of a mapped file has its place, protection and name, and ends "
+		"with the task, event and CPU that it came from.",
+	.source = "perf_event_open(2): PERF_RECORD_MMAP2, sample_id_all",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Look at perf_event_mmap_event() and __perf_event__output_id_sample().",
+	.applies = is_software_pmu,
+	.needs = LIVE_KERNEL,
+	.check = check_file_mappings,
+});
+
 static void check_namespaces(const struct pmu *pmu)
 {
 	const struct namespaces_record *record;
@@ -116,30 +131,14 @@ static void check_namespaces(const struct pmu *pmu)
 		      record->links[MNT_NS_INDEX].ino);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "file-mappings",
-		.says = "The record of a mapped file has its place, protection and name, and ends "
-			"with the task, event and CPU that it came from.",
-		.source = "perf_event_open(2): PERF_RECORD_MMAP2, sample_id_all",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Look at perf_event_mmap_event() and __perf_event__output_id_sample().",
-		.applies = is_software_pmu,
-		.needs = LIVE_KERNEL,
-		.check = check_file_mappings,
-	},
-	{
-		.id = "namespaces",
-		.says = "A fork gives a record of the child's namespaces.",
-		.source = "perf_event_open(2): PERF_RECORD_NAMESPACES",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Look at perf_event_namespaces().",
-		.applies = is_software_pmu,
-		.needs = CPU_WIDE_ACCESS,
-		.check = check_namespaces,
-	},
-};
-
-TOPIC(descriptions, rules);
+RULE({
+	.id = "namespaces",
+	.says = "A fork gives a record of the child's namespaces.",
+	.source = "perf_event_open(2): PERF_RECORD_NAMESPACES",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Look at perf_event_namespaces().",
+	.applies = is_software_pmu,
+	.needs = CPU_WIDE_ACCESS,
+	.check = check_namespaces,
+});

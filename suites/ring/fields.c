@@ -7,6 +7,8 @@
 #include "probes/await.h"
 #include "workloads/workload.h"
 
+FILE_ORDER(3);
+
 #define STACK_BYTES 64
 #define FIELD(name, ...) { #name, PERF_SAMPLE_##name, __VA_ARGS__ }
 
@@ -132,19 +134,15 @@ static void check_sample_fields(const struct pmu *pmu)
 	rule_measure("fields", __builtin_popcountll(all));
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "sample-fields",
-		.says = "Each field of a sample has its documented size, place and value, alone "
-			"and among all the others.",
-		.source = "perf_event_open(2): PERF_RECORD_SAMPLE",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Keep perf_prepare_sample() and perf_output_sample() in step.",
-		.applies = samples_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_sample_fields,
-	},
-};
-
-TOPIC(fields, rules);
+RULE({
+	.id = "sample-fields",
+	.says = "Each field of a sample has its documented size, place and value, alone "
+		"and among all the others.",
+	.source = "perf_event_open(2): PERF_RECORD_SAMPLE",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Keep perf_prepare_sample() and perf_output_sample() in step.",
+	.applies = samples_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_sample_fields,
+});

@@ -8,6 +8,8 @@
 
 #include "probes/await.h"
 
+FILE_ORDER(2);
+
 #define PAGES 2
 #define LAPS 3
 
@@ -107,6 +109,18 @@ static void check_wraps(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "wraps",
+	.says = "Samples stay whole and in order as the ring wraps.",
+	.source = "perf_event_open(2): MMAP layout",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Look at perf_output_begin() and perf_output_copy().",
+	.applies = samples_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_wraps,
+});
+
 /* Overfills a ring. Returns whether the loss was reported. */
 static bool reports_loss(const struct pmu *pmu, int steps)
 {
@@ -156,6 +170,19 @@ static void check_lost_records(const struct pmu *pmu)
 		     "PERF_RECORD_LOST comes before the next sample", "it does not");
 }
 
+RULE({
+	.id = "lost-records",
+	.says = "A full ring keeps what is unread, and then says how many samples it "
+		"lost.",
+	.source = "perf_event_open(2): PERF_RECORD_LOST",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Look at the count of lost records in perf_output_begin().",
+	.applies = samples_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_lost_records,
+});
+
 static void check_overwrites(const struct pmu *pmu)
 {
 	struct flow flow = start_flow(pmu, PROT_READ, false);
@@ -182,6 +209,19 @@ static void check_overwrites(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "overwrites",
+	.says = "A read-only ring is overwritten, and a backward one has its newest "
+		"samples at the head.",
+	.source = "perf_event_open(2): write_backward",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Look at rb->overwrite, and at the direction in perf_output_begin().",
+	.applies = samples_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_overwrites,
+});
+
 static void check_pauses(const struct pmu *pmu)
 {
 	struct flow flow = start_flow(pmu, PROT_READ, false);
@@ -197,6 +237,19 @@ static void check_pauses(const struct pmu *pmu)
 	counter_steer(flow.fd, PERF_EVENT_IOC_PAUSE_OUTPUT, 0);
 	await_head(&flow, head + 1, "a ring that is resumed");
 }
+
+RULE({
+	.id = "pauses",
+	.says = "A paused ring gets no records until it is resumed, while its event "
+		"counts on.",
+	.source = "perf_event_open(2): PERF_EVENT_IOC_PAUSE_OUTPUT",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Test rb->paused in perf_output_begin().",
+	.applies = samples_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_pauses,
+});
 
 static void check_redirects(const struct pmu *pmu)
 {
@@ -225,66 +278,15 @@ static void check_redirects(const struct pmu *pmu)
 	require_equal("samples after the redirection has ended", 0, ring_drain(ring));
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "wraps",
-		.says = "Samples stay whole and in order as the ring wraps.",
-		.source = "perf_event_open(2): MMAP layout",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Look at perf_output_begin() and perf_output_copy().",
-		.applies = samples_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_wraps,
-	},
-	{
-		.id = "lost-records",
-		.says = "A full ring keeps what is unread, and then says how many samples it "
-			"lost.",
-		.source = "perf_event_open(2): PERF_RECORD_LOST",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Look at the count of lost records in perf_output_begin().",
-		.applies = samples_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_lost_records,
-	},
-	{
-		.id = "overwrites",
-		.says = "A read-only ring is overwritten, and a backward one has its newest "
-			"samples at the head.",
-		.source = "perf_event_open(2): write_backward",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Look at rb->overwrite, and at the direction in perf_output_begin().",
-		.applies = samples_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_overwrites,
-	},
-	{
-		.id = "pauses",
-		.says = "A paused ring gets no records until it is resumed, while its event "
-			"counts on.",
-		.source = "perf_event_open(2): PERF_EVENT_IOC_PAUSE_OUTPUT",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Test rb->paused in perf_output_begin().",
-		.applies = samples_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_pauses,
-	},
-	{
-		.id = "redirects",
-		.says = "An event's samples go to another's ring on the same CPU, under its own "
-			"identifier, until that is undone.",
-		.source = "perf_event_open(2): PERF_EVENT_IOC_SET_OUTPUT",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Look at perf_event_set_output().",
-		.applies = samples_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_redirects,
-	},
-};
-
-TOPIC(flow, rules);
+RULE({
+	.id = "redirects",
+	.says = "An event's samples go to another's ring on the same CPU, under its own "
+		"identifier, until that is undone.",
+	.source = "perf_event_open(2): PERF_EVENT_IOC_SET_OUTPUT",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Look at perf_event_set_output().",
+	.applies = samples_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_redirects,
+});

@@ -5,6 +5,8 @@
 
 #include "probes/await.h"
 
+FILE_ORDER(1);
+
 static long try_mapping(int fd, size_t pages, int sharing, size_t first_page)
 {
 	size_t page = sysconf(_SC_PAGESIZE);
@@ -33,6 +35,19 @@ static void check_mmap_rules(const struct pmu *pmu)
 	expect_errno("an inherited event for any CPU",
 		     try_mapping(open_control(&probe), 2, MAP_SHARED, 0), EINVAL);
 }
+
+RULE({
+	.id = "mmap-rules",
+	.says = "A ring is shared, and one page and a power of two long, and all its "
+		"mappings have one size.",
+	.source = "perf_event_open(2): MMAP layout",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Look at perf_mmap().",
+	.applies = is_software_pmu,
+	.needs = LIVE_KERNEL,
+	.check = check_mmap_rules,
+});
 
 static void check_user_page(const struct pmu *pmu)
 {
@@ -70,32 +85,16 @@ static void check_user_page(const struct pmu *pmu)
 	}
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "mmap-rules",
-		.says = "A ring is shared, and one page and a power of two long, and all its "
-			"mappings have one size.",
-		.source = "perf_event_open(2): MMAP layout",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Look at perf_mmap().",
-		.applies = is_software_pmu,
-		.needs = LIVE_KERNEL,
-		.check = check_mmap_rules,
-	},
-	{
-		.id = "user-page",
-		.says = "The first page describes the ring, and gives a stopped event's count as "
-			"read() does.",
-		.source = "perf_event_open(2): MMAP layout",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Call perf_event_update_userpage() when an event gets or leaves a "
-		       "counter.",
-		.applies = counts_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_user_page,
-	},
-};
-
-TOPIC(mapping, rules);
+RULE({
+	.id = "user-page",
+	.says = "The first page describes the ring, and gives a stopped event's count as "
+		"read() does.",
+	.source = "perf_event_open(2): MMAP layout",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Call perf_event_update_userpage() when an event gets or leaves a "
+	       "counter.",
+	.applies = counts_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_user_page,
+});

@@ -80,20 +80,16 @@ static void check_page_clock(const struct pmu *pmu)
 			after.enabled);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "page-clock",
-		.says = "Where the user page offers a clock, it agrees with the time of samples "
-			"and "
-			"with read().",
-		.source = "include/uapi/linux/perf_event.h: cap_user_time, cap_user_time_zero",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Look at arch_perf_update_userpage().",
-		.applies = samples_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_page_clock,
-	},
-};
-
-TOPIC(page_clock, rules);
+RULE({
+	.id = "page-clock",
+	.says = "Where the user page offers a clock, it agrees with the time of samples "
+		"and "
+		"with read().",
+	.source = "include/uapi/linux/perf_event.h: cap_user_time, cap_user_time_zero",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Look at arch_perf_update_userpage().",
+	.applies = samples_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_page_clock,
+});

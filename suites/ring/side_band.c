@@ -7,6 +7,8 @@
 
 #include "probes/task.h"
 
+FILE_ORDER(4);
+
 #define NEW_NAME "renamed"
 
 /* How each of these records begins. */
@@ -136,6 +138,20 @@ static void check_side_band(const struct pmu *pmu)
 	listen_to_deeds(working_event(pmu, THAT_COUNTS | AT_WILL));
 }
 
+RULE({
+	.id = "side-band",
+	.says = "A new name, a mapping, a fork, an exit and a context switch each give "
+		"their record to the events that ask for it.",
+	.source = "perf_event_open(2): comm, mmap, task, context_switch",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Look at the match function of that kind of record, and at "
+	       "account_event().",
+	.applies = is_software_pmu,
+	.needs = LIVE_KERNEL,
+	.check = check_side_band,
+});
+
 static void check_cpu_side_band(const struct pmu *pmu)
 {
 	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL);
@@ -144,31 +160,14 @@ static void check_cpu_side_band(const struct pmu *pmu)
 	listen_to_deeds(probe);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "side-band",
-		.says = "A new name, a mapping, a fork, an exit and a context switch each give "
-			"their record to the events that ask for it.",
-		.source = "perf_event_open(2): comm, mmap, task, context_switch",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Look at the match function of that kind of record, and at "
-		       "account_event().",
-		.applies = is_software_pmu,
-		.needs = LIVE_KERNEL,
-		.check = check_side_band,
-	},
-	{
-		.id = "cpu-side-band",
-		.says = "CPU-wide events get those records too, for any task on their CPU.",
-		.source = "kernel/events/core.c: perf_iterate_sb",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Look at is_sb_event() and perf_iterate_sb_cpu().",
-		.applies = is_software_pmu,
-		.needs = CPU_WIDE_ACCESS,
-		.check = check_cpu_side_band,
-	},
-};
-
-TOPIC(side_band, rules);
+RULE({
+	.id = "cpu-side-band",
+	.says = "CPU-wide events get those records too, for any task on their CPU.",
+	.source = "kernel/events/core.c: perf_iterate_sb",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Look at is_sb_event() and perf_iterate_sb_cpu().",
+	.applies = is_software_pmu,
+	.needs = CPU_WIDE_ACCESS,
+	.check = check_cpu_side_band,
+});

@@ -79,20 +79,16 @@ static void check_branch_stacks(const struct pmu *pmu)
 				    calls.all)));
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "branch-stacks",
-		.says = "Where there are branch stacks, a sample in a loop has the loop's branch, "
-			"unless only calls are asked for.",
-		.source = "perf_event_open(2): PERF_SAMPLE_BRANCH_STACK",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Look at how the driver starts the branch buffer, filters it, and turns its "
-		       "entries into addresses.",
-		.applies = has_core_counters,
-		.needs = LIVE_KERNEL,
-		.check = check_branch_stacks,
-	},
-};
-
-TOPIC(branches, rules);
+RULE({
+	.id = "branch-stacks",
+	.says = "Where there are branch stacks, a sample in a loop has the loop's branch, "
+		"unless only calls are asked for.",
+	.source = "perf_event_open(2): PERF_SAMPLE_BRANCH_STACK",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Look at how the driver starts the branch buffer, filters it, and turns its "
+	       "entries into addresses.",
+	.applies = has_core_counters,
+	.needs = LIVE_KERNEL,
+	.check = check_branch_stacks,
+});

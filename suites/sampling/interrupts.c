@@ -3,6 +3,8 @@
 #include "probes/affinity.h"
 #include "probes/idle.h"
 
+FILE_ORDER(1);
+
 #define MAN_PAGE "perf_event_open(2)"
 
 static void expect_samples(const char *offender, struct overflows seen)
@@ -30,6 +32,21 @@ static void check_overflows(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "overflows",
+	.says = "On each CPU, a counter that passes its period gives a sample, and does so "
+		"again.",
+	.source = MAN_PAGE ": overflow handling",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.component = OF_FIRMWARE,
+	.fix = "Check the PMU's interrupt in the firmware tables, and that the hypervisor "
+	       "delivers it.",
+	.applies = samples_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_overflows,
+});
+
 static void check_every_counter(const struct pmu *pmu)
 {
 	struct cpuset cpus = cpus_to_visit(pmu);
@@ -49,6 +66,19 @@ static void check_every_counter(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "every-counter",
+	.says = "Each counter of each CPU raises the overflow interrupt by itself.",
+	.source = MAN_PAGE ": overflow handling",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Check that each counter's interrupt is enabled, and that the handler looks "
+	       "at them all.",
+	.applies = has_core_counters,
+	.needs = LIVE_KERNEL,
+	.check = check_every_counter,
+});
+
 static void expect_samples_after_idle(const struct full_group *full)
 {
 	struct overflows seen = await_member_overflows(full);
@@ -63,46 +93,16 @@ static void check_after_idle(const struct pmu *pmu)
 	judge_after_idle(pmu, true, expect_samples_after_idle);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "overflows",
-		.says = "On each CPU, a counter that passes its period gives a sample, and does so "
-			"again.",
-		.source = MAN_PAGE ": overflow handling",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.owner = OF_FIRMWARE,
-		.fix = "Check the PMU's interrupt in the firmware tables, and that the hypervisor "
-		       "delivers it.",
-		.applies = samples_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_overflows,
-	},
-	{
-		.id = "every-counter",
-		.says = "Each counter of each CPU raises the overflow interrupt by itself.",
-		.source = MAN_PAGE ": overflow handling",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Check that each counter's interrupt is enabled, and that the handler looks "
-		       "at them all.",
-		.applies = has_core_counters,
-		.needs = LIVE_KERNEL,
-		.check = check_every_counter,
-	},
-	{
-		.id = "after-idle",
-		.says = "Each counter of each CPU still raises it after that CPU has been idle.",
-		.source = "drivers/perf/arm_pmu.c: cpu_pm_pmu_notify",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.owner = OF_FIRMWARE,
-		.fix = "Restore the interrupt enables, in the PMU and the interrupt controller, "
-		       "after idle states that switch them off.",
-		.applies = has_core_counters,
-		.needs = CPU_WIDE_ACCESS,
-		.check = check_after_idle,
-	},
-};
-
-TOPIC(interrupts, rules);
+RULE({
+	.id = "after-idle",
+	.says = "Each counter of each CPU still raises it after that CPU has been idle.",
+	.source = "drivers/perf/arm_pmu.c: cpu_pm_pmu_notify",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.component = OF_FIRMWARE,
+	.fix = "Restore the interrupt enables, in the PMU and the interrupt controller, "
+	       "after idle states that switch them off.",
+	.applies = has_core_counters,
+	.needs = CPU_WIDE_ACCESS,
+	.check = check_after_idle,
+});

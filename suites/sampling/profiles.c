@@ -6,6 +6,8 @@
 #include "probes/control.h"
 #include "workloads/workload.h"
 
+FILE_ORDER(2);
+
 #define MAN_PAGE "perf_event_open(2)"
 #define WANTED_SAMPLES 12
 #define MAX_SAMPLES 256
@@ -145,6 +147,18 @@ static void period(const struct pmu *pmu)
 		    .leniency = if_held(find_holders(pmu, ANY_INTERFERENCE)));
 }
 
+RULE({
+	.id = "period",
+	.says = "Samples come one period apart.",
+	.source = MAN_PAGE ": sample_period",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Check how the handler reloads the counter from period_left.",
+	.applies = samples_our_work,
+	.needs = LIVE_KERNEL,
+	.check = period,
+});
+
 static const char *check_records(const struct profile *profile)
 {
 	for (size_t i = 0; i < profile->nr_samples; i++) {
@@ -173,6 +187,20 @@ static void records(const struct pmu *pmu)
 
 	expect_that(!fault, "samples with these fields", "they arrive, as empty ones do", fault);
 }
+
+RULE({
+	.id = "records",
+	.says = "A sample has the size, task, CPU, id, period, time and count that it "
+		"should.",
+	.source = "include/uapi/linux/perf_event.h: PERF_RECORD_SAMPLE",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Give perf_sample_data_init() the event's last_period; the core fills in "
+	       "the rest.",
+	.applies = samples_our_work,
+	.needs = LIVE_KERNEL,
+	.check = records,
+});
 
 /* Kernel samples are no evidence: a busy emulator delivers most overflows inside the timer tick. */
 static const char *misplaces_samples(const struct profile *profile)
@@ -204,42 +232,14 @@ static void instruction_pointer(const struct pmu *pmu)
 		    "most in user mode are in the loop that did the work", fault);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "period",
-		.says = "Samples come one period apart.",
-		.source = MAN_PAGE ": sample_period",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Check how the handler reloads the counter from period_left.",
-		.applies = samples_our_work,
-		.needs = LIVE_KERNEL,
-		.check = period,
-	},
-	{
-		.id = "records",
-		.says = "A sample has the size, task, CPU, id, period, time and count that it "
-			"should.",
-		.source = "include/uapi/linux/perf_event.h: PERF_RECORD_SAMPLE",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Give perf_sample_data_init() the event's last_period; the core fills in "
-		       "the rest.",
-		.applies = samples_our_work,
-		.needs = LIVE_KERNEL,
-		.check = records,
-	},
-	{
-		.id = "address",
-		.says = "Most samples in user mode point into the code that was running.",
-		.source = MAN_PAGE ": PERF_SAMPLE_IP",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Pass the interrupted registers to perf_event_overflow().",
-		.applies = samples_our_work,
-		.needs = LIVE_KERNEL,
-		.check = instruction_pointer,
-	},
-};
-
-TOPIC(profiles, rules);
+RULE({
+	.id = "address",
+	.says = "Most samples in user mode point into the code that was running.",
+	.source = MAN_PAGE ": PERF_SAMPLE_IP",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Pass the interrupted registers to perf_event_overflow().",
+	.applies = samples_our_work,
+	.needs = LIVE_KERNEL,
+	.check = instruction_pointer,
+});

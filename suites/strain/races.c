@@ -14,6 +14,8 @@
 #include "probes/unplug.h"
 #include "workloads/workload.h"
 
+FILE_ORDER(1);
+
 #define RACERS 3
 #define EVENTS 12
 #define ROUNDS 3
@@ -168,22 +170,18 @@ static bool can_race(const struct pmu *pmu)
 	return must_open(pmu) && (is_hardware_pmu(pmu) || is_software_pmu(pmu));
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "races",
-		.says = "While threads open, close, steer and read the same events, migrate, and "
-			"lose their CPUs, the kernel does not warn or hang, and it loses no "
-			"counter.",
-		.source = "include/linux/perf_event.h: struct pmu",
-		.oracle = BY_ABI,
-		.breach = SPLAT,
-		.fix = "Free the counter on every path out of add() and in del(), and run the "
-		       "driver with lockdep and KASAN.",
-		.applies = can_race,
-		.needs = CPU_WIDE_ACCESS | DISRUPTIVE | THOROUGH,
-		.may_damage = true,
-		.check = check_races,
-	},
-};
-
-TOPIC(races, rules);
+RULE({
+	.id = "races",
+	.says = "While threads open, close, steer and read the same events, migrate, and "
+		"lose their CPUs, the kernel does not warn or hang, and it loses no "
+		"counter.",
+	.source = "include/linux/perf_event.h: struct pmu",
+	.oracle = BY_ABI,
+	.breach = SPLAT,
+	.fix = "Free the counter on every path out of add() and in del(), and run the "
+	       "driver with lockdep and KASAN.",
+	.applies = can_race,
+	.needs = CPU_WIDE_ACCESS | DISRUPTIVE | THOROUGH,
+	.may_damage = true,
+	.check = check_races,
+});

@@ -106,6 +106,26 @@ static void check_rebinds(const struct pmu *pmu)
 		unbind_in_use(control, binding, pmus);
 }
 
+static bool is_removable(const struct pmu *pmu)
+{
+	return is_system_pmu(pmu) && must_open(pmu);
+}
+
+RULE({
+	.id = "rebinds",
+	.says = "Where a driver allows unbinding, its PMU goes and comes back in working "
+		"order; from Linux 6.16, also under an open event.",
+	.source = "kernel/events/core.c: perf_pmu_unregister",
+	.oracle = BY_ABI,
+	.breach = WRONG_IDENTITY,
+	.fix = "Undo in remove() all that probe() did, or set suppress_bind_attrs.",
+	.applies = is_removable,
+	.needs = CPU_WIDE_ACCESS | DISRUPTIVE | THOROUGH,
+	.removes_pmu = true,
+	.may_damage = true,
+	.check = check_rebinds,
+});
+
 /* The kernel's own choice of program, since we may run as root under any PATH. */
 static bool modprobe(const char *option, const char *module)
 {
@@ -142,40 +162,17 @@ static void check_reloads(const struct pmu *pmu)
 	require_back(control, pmus, "reloading");
 }
 
-static bool is_removable(const struct pmu *pmu)
-{
-	return is_system_pmu(pmu) && must_open(pmu);
-}
-
-static const struct rule rules[] = {
-	{
-		.id = "rebinds",
-		.says = "Where a driver allows unbinding, its PMU goes and comes back in working "
-			"order; from Linux 6.16, also under an open event.",
-		.source = "kernel/events/core.c: perf_pmu_unregister",
-		.oracle = BY_ABI,
-		.breach = WRONG_IDENTITY,
-		.fix = "Undo in remove() all that probe() did, or set suppress_bind_attrs.",
-		.applies = is_removable,
-		.needs = CPU_WIDE_ACCESS | DISRUPTIVE | THOROUGH,
-		.removes_pmu = true,
-		.may_damage = true,
-		.check = check_rebinds,
-	},
-	{
-		.id = "reloads",
-		.says = "A PMU goes when its module is unloaded, and comes back in working order "
-			"when it is loaded again.",
-		.source = "kernel/events/core.c: perf_pmu_unregister",
-		.oracle = BY_ABI,
-		.breach = WRONG_IDENTITY,
-		.fix = "Undo in remove() and the module's exit all that probe() and its init did.",
-		.applies = is_removable,
-		.needs = CPU_WIDE_ACCESS | DISRUPTIVE | THOROUGH,
-		.removes_pmu = true,
-		.may_damage = true,
-		.check = check_reloads,
-	},
-};
-
-TOPIC(removal, rules);
+RULE({
+	.id = "reloads",
+	.says = "A PMU goes when its module is unloaded, and comes back in working order "
+		"when it is loaded again.",
+	.source = "kernel/events/core.c: perf_pmu_unregister",
+	.oracle = BY_ABI,
+	.breach = WRONG_IDENTITY,
+	.fix = "Undo in remove() and the module's exit all that probe() and its init did.",
+	.applies = is_removable,
+	.needs = CPU_WIDE_ACCESS | DISRUPTIVE | THOROUGH,
+	.removes_pmu = true,
+	.may_damage = true,
+	.check = check_reloads,
+});

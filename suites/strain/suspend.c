@@ -8,6 +8,8 @@
 #include "probes/affinity.h"
 #include "probes/await.h"
 
+FILE_ORDER(2);
+
 #define POWER_STATE "/sys/power/state"
 /* The kernel refuses to suspend within two seconds of an alarm. */
 #define FIRST_ALARM_S 4
@@ -112,23 +114,19 @@ static void check_suspend(const struct pmu *whole)
 	}
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "suspend",
-		.says = "An open event of each hardware PMU keeps its count, and goes on, after "
-			"the "
-			"machine has been suspended to idle.",
-		.source = "drivers/perf/arm_pmu.c: cpu_pm_pmu_notify",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.owner = OF_FIRMWARE,
-		.fix = "Stop the counters before the PMU loses power, and program them again "
-		       "after.",
-		.needs = CPU_WIDE_ACCESS | DISRUPTIVE | THOROUGH,
-		.may_damage = true,
-		.check = check_suspend,
-		.whole_system = true,
-	},
-};
-
-TOPIC(suspend, rules);
+RULE({
+	.id = "suspend",
+	.says = "An open event of each hardware PMU keeps its count, and goes on, after "
+		"the "
+		"machine has been suspended to idle.",
+	.source = "drivers/perf/arm_pmu.c: cpu_pm_pmu_notify",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.component = OF_FIRMWARE,
+	.fix = "Stop the counters before the PMU loses power, and program them again "
+	       "after.",
+	.needs = CPU_WIDE_ACCESS | DISRUPTIVE | THOROUGH,
+	.may_damage = true,
+	.check = check_suspend,
+	.whole_system = true,
+});

@@ -5,6 +5,8 @@
 #include "engine/rule.h"
 #include "model/encode.h"
 
+FILE_ORDER(2);
+
 #define ABI "Documentation/ABI/testing/sysfs-bus-event_source-devices"
 
 static void type(const struct pmu *pmu)
@@ -25,6 +27,16 @@ static void type(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "type",
+	.says = "type is a decimal number that no other PMU has.",
+	.source = "kernel/events/core.c: perf_pmu_register",
+	.oracle = BY_ABI,
+	.breach = WRONG_IDENTITY,
+	.fix = "Register the PMU with a type of -1, and let the core choose.",
+	.check = type,
+});
+
 static bool any_pmu_has(const struct machine *machine, const char *file)
 {
 	for_each_pmu(pmu, machine)
@@ -43,6 +55,16 @@ static void mux_interval(const struct pmu *pmu)
 		need_feature(pmu, MUX_INTERVAL_FILE);
 	expect_that(parse_decimal(value) >= 0, MUX_INTERVAL, "a decimal number", quoted(value));
 }
+
+RULE({
+	.id = "mux-interval",
+	.says = "perf_event_mux_interval_ms is present and a number.",
+	.source = "kernel/events/core.c: pmu_dev_attrs",
+	.oracle = BY_ABI,
+	.breach = UNTIDY,
+	.fix = "The core adds this file; look for a failed or half-done registration.",
+	.check = mux_interval,
+});
 
 static bool has_formats(const struct pmu *pmu)
 {
@@ -67,6 +89,17 @@ static void format_syntax(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "format-syntax",
+	.says = "Each format names a config word and bits within it.",
+	.source = ABI "-format",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Write the format as config:0-7 or config1:0,4-5.",
+	.applies = has_formats,
+	.check = format_syntax,
+});
+
 static bool has_caps(const struct pmu *pmu)
 {
 	return pmu_folder(pmu, "caps/").count;
@@ -81,45 +114,13 @@ static void caps(const struct pmu *pmu)
 			    str("caps/%s", file_name(file)), "a value", "an empty file");
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "type",
-		.says = "type is a decimal number that no other PMU has.",
-		.source = "kernel/events/core.c: perf_pmu_register",
-		.oracle = BY_ABI,
-		.breach = WRONG_IDENTITY,
-		.fix = "Register the PMU with a type of -1, and let the core choose.",
-		.check = type,
-	},
-	{
-		.id = "mux-interval",
-		.says = "perf_event_mux_interval_ms is present and a number.",
-		.source = "kernel/events/core.c: pmu_dev_attrs",
-		.oracle = BY_ABI,
-		.breach = UNTIDY,
-		.fix = "The core adds this file; look for a failed or half-done registration.",
-		.check = mux_interval,
-	},
-	{
-		.id = "format-syntax",
-		.says = "Each format names a config word and bits within it.",
-		.source = ABI "-format",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Write the format as config:0-7 or config1:0,4-5.",
-		.applies = has_formats,
-		.check = format_syntax,
-	},
-	{
-		.id = "caps",
-		.says = "No file in caps/ is empty.",
-		.source = ABI "-caps",
-		.oracle = BY_ABI,
-		.breach = UNTIDY,
-		.fix = "Print a value, or hide the attribute with is_visible().",
-		.applies = has_caps,
-		.check = caps,
-	},
-};
-
-TOPIC(basics, rules);
+RULE({
+	.id = "caps",
+	.says = "No file in caps/ is empty.",
+	.source = ABI "-caps",
+	.oracle = BY_ABI,
+	.breach = UNTIDY,
+	.fix = "Print a value, or hide the attribute with is_visible().",
+	.applies = has_caps,
+	.check = caps,
+});

@@ -8,6 +8,8 @@
 
 #include "engine/rule.h"
 
+FILE_ORDER(4);
+
 #define ABI "Documentation/ABI/testing/sysfs-bus-event_source-devices"
 #define PERF_TOOL "tools/perf/util/pmu.c"
 #define MAX_UNIT_LENGTH 31
@@ -64,6 +66,17 @@ static void check_scale(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "scale",
+	.says = "A .scale file holds a finite number above zero.",
+	.source = ABI "-events",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Write a plain floating-point number; perf multiplies each count by it.",
+	.applies = has_scales,
+	.check = check_scale,
+});
+
 static void check_unit(const struct pmu *pmu)
 {
 	struct attributes files = pmu_folder(pmu, "events/");
@@ -83,6 +96,17 @@ static void check_unit(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "unit",
+	.says = "A .unit file holds one line of text.",
+	.source = ABI "-events",
+	.oracle = BY_ABI,
+	.breach = UNTIDY,
+	.fix = "Name the unit, or drop the file.",
+	.applies = has_units,
+	.check = check_unit,
+});
+
 static void check_event_flags(const struct pmu *pmu)
 {
 	struct attributes files = pmu_folder(pmu, "events/");
@@ -92,6 +116,17 @@ static void check_event_flags(const struct pmu *pmu)
 			expect_text(path_of(file), "1", file->value,
 				    .expected = "1, since perf takes the file's presence as true");
 }
+
+RULE({
+	.id = "event-flags",
+	.says = "A .snapshot or .per-pkg file holds 1.",
+	.source = PERF_TOOL ": perf_pmu__parse_snapshot",
+	.oracle = BY_ABI,
+	.breach = UNTIDY,
+	.fix = "Drop the file where the flag is not meant.",
+	.applies = has_flags,
+	.check = check_event_flags,
+});
 
 /* perf shows such an event's raw count as if it were in that unit. */
 static bool has_unit_without_scale(const struct pmu *pmu)
@@ -123,47 +158,13 @@ static void check_companions(const struct pmu *pmu)
 	}
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "scale",
-		.says = "A .scale file holds a finite number above zero.",
-		.source = ABI "-events",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Write a plain floating-point number; perf multiplies each count by it.",
-		.applies = has_scales,
-		.check = check_scale,
-	},
-	{
-		.id = "unit",
-		.says = "A .unit file holds one line of text.",
-		.source = ABI "-events",
-		.oracle = BY_ABI,
-		.breach = UNTIDY,
-		.fix = "Name the unit, or drop the file.",
-		.applies = has_units,
-		.check = check_unit,
-	},
-	{
-		.id = "event-flags",
-		.says = "A .snapshot or .per-pkg file holds 1.",
-		.source = PERF_TOOL ": perf_pmu__parse_snapshot",
-		.oracle = BY_ABI,
-		.breach = UNTIDY,
-		.fix = "Drop the file where the flag is not meant.",
-		.applies = has_flags,
-		.check = check_event_flags,
-	},
-	{
-		.id = "companions",
-		.says = "Each .scale, .unit, .snapshot and .per-pkg file belongs to an event.",
-		.source = ABI "-events",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Correct the name, or hide the companion together with its event.",
-		.applies = has_companions,
-		.check = check_companions,
-	},
-};
-
-TOPIC(companions, rules);
+RULE({
+	.id = "companions",
+	.says = "Each .scale, .unit, .snapshot and .per-pkg file belongs to an event.",
+	.source = ABI "-events",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Correct the name, or hide the companion together with its event.",
+	.applies = has_companions,
+	.check = check_companions,
+});

@@ -43,6 +43,20 @@ static void check_cpus_covered(const struct pmu *whole)
 		    "none, so what a task does there is not counted");
 }
 
+RULE({
+	.id = "cpus-covered",
+	.says = "Each online CPU has a core PMU.",
+	.source = SOURCE,
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.component = OF_FIRMWARE,
+	.fix = "Describe a PMU and its interrupt for each kind of core, in the devicetree "
+	       "or ACPI tables.",
+	.whole_system = true,
+	.applies = core_pmus_list_cpus,
+	.check = check_cpus_covered,
+});
+
 static bool has_known_cores(const struct pmu *pmu)
 {
 	return is_core_pmu(pmu) && has_kinds_of_core(pmu->machine);
@@ -103,33 +117,16 @@ static void check_right_cores(const struct pmu *pmu)
 			    .warns = true);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "cpus-covered",
-		.says = "Each online CPU has a core PMU.",
-		.source = SOURCE,
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.owner = OF_FIRMWARE,
-		.fix = "Describe a PMU and its interrupt for each kind of core, in the devicetree "
-		       "or ACPI tables.",
-		.whole_system = true,
-		.applies = core_pmus_list_cpus,
-		.check = check_cpus_covered,
-	},
-	{
-		.id = "right-cores",
-		.says = "A core PMU covers one kind of core, and the kind that it is named for.",
-		.source = SOURCE,
-		.oracle = BY_ARCHITECTURE,
-		.breach = WRONG_IDENTITY,
-		.owner = OF_FIRMWARE,
-		.fix = "Give each kind of core a PMU of its own, with that core's compatible "
-		       "string; "
-		       "on x86, use a kernel that knows the CPU.",
-		.applies = has_known_cores,
-		.check = check_right_cores,
-	},
-};
-
-TOPIC(cores, rules);
+RULE({
+	.id = "right-cores",
+	.says = "A core PMU covers one kind of core, and the kind that it is named for.",
+	.source = SOURCE,
+	.oracle = BY_ARCHITECTURE,
+	.breach = WRONG_IDENTITY,
+	.component = OF_FIRMWARE,
+	.fix = "Give each kind of core a PMU of its own, with that core's compatible "
+	       "string; "
+	       "on x86, use a kernel that knows the CPU.",
+	.applies = has_known_cores,
+	.check = check_right_cores,
+});

@@ -4,6 +4,8 @@
 
 #include "probes/contract.h"
 
+FILE_ORDER(5);
+
 #define PERF_TOOL "tools/perf/util/pmu.c"
 
 static const char *const cpu_files[] = { "cpumask", "cpus", "associated_cpus" };
@@ -28,6 +30,17 @@ static void check_cpu_lists(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "cpu-lists",
+	.says = "cpumask, cpus and associated_cpus are CPU lists.",
+	.source = PERF_TOOL ": pmu_cpumask",
+	.oracle = BY_ABI,
+	.breach = WRONG_CPU,
+	.fix = "Print with cpumap_print_to_pagebuf(true, ...) or %*pbl.",
+	.applies = has_cpu_lists,
+	.check = check_cpu_lists,
+});
+
 static void check_cpumask_present(const struct pmu *pmu)
 {
 	const char *list = pmu_file(pmu, "cpumask");
@@ -40,6 +53,18 @@ static void check_cpumask_present(const struct pmu *pmu)
 		rule_only_warn();
 	rule_breach("cpumask", "the CPUs to open events on", quoted(list));
 }
+
+RULE({
+	.id = "cpumask-present",
+	.says = "A system PMU has a cpumask that is not empty.",
+	.source = "commit 95f5819738a7 (perf/arm_dmc620: Add cpumask)",
+	.oracle = BY_ABI,
+	.breach = WRONG_CPU,
+	.fix = "Add cpumask in an unnamed attribute group; without it perf counts once per "
+	       "CPU.",
+	.applies = is_system_pmu,
+	.check = check_cpumask_present,
+});
 
 static bool system_pmu_lists_cpus(const struct pmu *pmu)
 {
@@ -62,6 +87,17 @@ static void check_cpumask_online(const struct pmu *pmu)
 		    str("only online CPUs (%s)", cpus_text(online)),
 		    str("%s, of which %s is not online", cpus_text(&owners), cpus_text(&offline)));
 }
+
+RULE({
+	.id = "cpumask-online",
+	.says = "A system PMU's cpumask names only online CPUs.",
+	.source = "kernel/events/core.c: perf_event_open refuses an offline CPU",
+	.oracle = BY_ABI,
+	.breach = WRONG_CPU,
+	.fix = "Move the PMU to another CPU in the driver's hotplug callback.",
+	.applies = system_pmu_lists_cpus,
+	.check = check_cpumask_online,
+});
 
 static bool has_known_domain(const struct pmu *pmu)
 {
@@ -88,6 +124,17 @@ static void check_cpumask_domains(const struct pmu *pmu)
 	expect_one_owner_each(pmu, domain);
 }
 
+RULE({
+	.id = "cpumask-domains",
+	.says = "cpumask names one CPU in each domain that the PMU counts for.",
+	.source = PERF_TOOL ": perf opens an event on every CPU of cpumask, and adds them up",
+	.oracle = BY_ABI,
+	.breach = WRONG_CPU,
+	.fix = "Name exactly one online CPU of each package, die, core or cluster.",
+	.applies = has_known_domain,
+	.check = check_cpumask_domains,
+});
+
 static bool has_associated_cpus(const struct pmu *pmu)
 {
 	return system_pmu_lists_cpus(pmu) && pmu_file(pmu, "associated_cpus");
@@ -107,6 +154,17 @@ static void check_cpumask_associated(const struct pmu *pmu)
 		    str("CPUs of associated_cpus (%s)", cpus_text(&associated)),
 		    cpus_text(&owners));
 }
+
+RULE({
+	.id = "cpumask-associated",
+	.says = "cpumask lies within associated_cpus.",
+	.source = "Documentation/admin-guide/perf/arm_dsu_pmu.rst",
+	.oracle = BY_ABI,
+	.breach = WRONG_CPU,
+	.fix = "Choose the owner from the associated CPUs.",
+	.applies = has_associated_cpus,
+	.check = check_cpumask_associated,
+});
 
 static bool core_pmu_lists_cpus(const struct pmu *pmu)
 {
@@ -135,71 +193,15 @@ static void check_cpus_disjoint(const struct pmu *pmu)
 	}
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "cpu-lists",
-		.says = "cpumask, cpus and associated_cpus are CPU lists.",
-		.source = PERF_TOOL ": pmu_cpumask",
-		.oracle = BY_ABI,
-		.breach = WRONG_CPU,
-		.fix = "Print with cpumap_print_to_pagebuf(true, ...) or %*pbl.",
-		.applies = has_cpu_lists,
-		.check = check_cpu_lists,
-	},
-	{
-		.id = "cpumask-present",
-		.says = "A system PMU has a cpumask that is not empty.",
-		.source = "commit 95f5819738a7 (perf/arm_dmc620: Add cpumask)",
-		.oracle = BY_ABI,
-		.breach = WRONG_CPU,
-		.fix = "Add cpumask in an unnamed attribute group; without it perf counts once per "
-		       "CPU.",
-		.applies = is_system_pmu,
-		.check = check_cpumask_present,
-	},
-	{
-		.id = "cpumask-online",
-		.says = "A system PMU's cpumask names only online CPUs.",
-		.source = "kernel/events/core.c: perf_event_open refuses an offline CPU",
-		.oracle = BY_ABI,
-		.breach = WRONG_CPU,
-		.fix = "Move the PMU to another CPU in the driver's hotplug callback.",
-		.applies = system_pmu_lists_cpus,
-		.check = check_cpumask_online,
-	},
-	{
-		.id = "cpumask-domains",
-		.says = "cpumask names one CPU in each domain that the PMU counts for.",
-		.source =
-			PERF_TOOL ": perf opens an event on every CPU of cpumask, and adds them up",
-		.oracle = BY_ABI,
-		.breach = WRONG_CPU,
-		.fix = "Name exactly one online CPU of each package, die, core or cluster.",
-		.applies = has_known_domain,
-		.check = check_cpumask_domains,
-	},
-	{
-		.id = "cpumask-associated",
-		.says = "cpumask lies within associated_cpus.",
-		.source = "Documentation/admin-guide/perf/arm_dsu_pmu.rst",
-		.oracle = BY_ABI,
-		.breach = WRONG_CPU,
-		.fix = "Choose the owner from the associated CPUs.",
-		.applies = has_associated_cpus,
-		.check = check_cpumask_associated,
-	},
-	{
-		.id = "cpus-disjoint",
-		.says = "No online CPU belongs to two core PMUs.",
-		.source = "drivers/perf/arm_pmu_platform.c: pmu_parse_irqs",
-		.oracle = BY_ABI,
-		.breach = WRONG_CPU,
-		.owner = OF_FIRMWARE,
-		.fix = "Correct the interrupt affinity of each PMU in the devicetree or ACPI "
-		       "tables.",
-		.applies = core_pmu_lists_cpus,
-		.check = check_cpus_disjoint,
-	},
-};
-
-TOPIC(cpus, rules);
+RULE({
+	.id = "cpus-disjoint",
+	.says = "No online CPU belongs to two core PMUs.",
+	.source = "drivers/perf/arm_pmu_platform.c: pmu_parse_irqs",
+	.oracle = BY_ABI,
+	.breach = WRONG_CPU,
+	.component = OF_FIRMWARE,
+	.fix = "Correct the interrupt affinity of each PMU in the devicetree or ACPI "
+	       "tables.",
+	.applies = core_pmu_lists_cpus,
+	.check = check_cpus_disjoint,
+});

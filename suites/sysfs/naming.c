@@ -23,6 +23,18 @@ static void check_instance_name(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "instance-name",
+	.says = "No system PMU's name is the stem of another's numbered name.",
+	.source = "commit 79d7c3dca99f (perf/arm-cmn: Fix PMU instance naming)",
+	.oracle = BY_ABI,
+	.breach = UNTIDY,
+	.fix = "Number every instance, the first too; perf takes a bare stem to mean them "
+	       "all.",
+	.applies = is_system_pmu,
+	.check = check_instance_name,
+});
+
 static bool straddle(struct field one, struct field other)
 {
 	uint64_t shared = one.word == other.word ? one.mask & other.mask : 0;
@@ -86,6 +98,17 @@ static void check_formats_nest(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "formats-nest",
+	.says = "Two formats that overlap are the same, or one is a part of the other.",
+	.source = "commit f87e9114b5e5 (perf/arm-cmn: Move overlapping wp_combine field)",
+	.oracle = BY_ABI,
+	.breach = UNTIDY,
+	.fix = "A field that grew has probably run into its neighbour; move one of them.",
+	.applies = has_system_formats,
+	.check = check_formats_nest,
+});
+
 /* The file of that name, or else one beside it that seems meant to be it. */
 static const char *find_identifier(const struct pmu *pmu)
 {
@@ -118,6 +141,17 @@ static void check_identifier(const struct pmu *pmu)
 		rule_breach(name, "one line of text", quoted(value));
 	}
 }
+
+RULE({
+	.id = "identifier",
+	.says = "A PMU that names its version does so in one line of the file identifier.",
+	.source = "tools/perf/util/pmu.c: pmu_id",
+	.oracle = BY_ABI,
+	.breach = UNTIDY,
+	.fix = "Name the attribute identifier; perf matches it with each event's Compat.",
+	.applies = has_identifier,
+	.check = check_identifier,
+});
 
 static const struct documented_event *find_documented(const struct pmu *pmu,
 						      const struct event *event)
@@ -173,49 +207,14 @@ static void check_parameters(const struct pmu *pmu)
 	}
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "instance-name",
-		.says = "No system PMU's name is the stem of another's numbered name.",
-		.source = "commit 79d7c3dca99f (perf/arm-cmn: Fix PMU instance naming)",
-		.oracle = BY_ABI,
-		.breach = UNTIDY,
-		.fix = "Number every instance, the first too; perf takes a bare stem to mean them "
-		       "all.",
-		.applies = is_system_pmu,
-		.check = check_instance_name,
-	},
-	{
-		.id = "formats-nest",
-		.says = "Two formats that overlap are the same, or one is a part of the other.",
-		.source = "commit f87e9114b5e5 (perf/arm-cmn: Move overlapping wp_combine field)",
-		.oracle = BY_ABI,
-		.breach = UNTIDY,
-		.fix = "A field that grew has probably run into its neighbour; move one of them.",
-		.applies = has_system_formats,
-		.check = check_formats_nest,
-	},
-	{
-		.id = "identifier",
-		.says = "A PMU that names its version does so in one line of the file identifier.",
-		.source = "tools/perf/util/pmu.c: pmu_id",
-		.oracle = BY_ABI,
-		.breach = UNTIDY,
-		.fix = "Name the attribute identifier; perf matches it with each event's Compat.",
-		.applies = has_identifier,
-		.check = check_identifier,
-	},
-	{
-		.id = "parameters",
-		.says = "An event asks the user for exactly the parameters that its documentation "
-			"names.",
-		.source = "Documentation/admin-guide/perf/arm-ccn.rst",
-		.oracle = BY_ABI,
-		.breach = UNTIDY,
-		.fix = "Correct the term=? list in the driver's event_show().",
-		.applies = has_documented_parameters,
-		.check = check_parameters,
-	},
-};
-
-TOPIC(naming, rules);
+RULE({
+	.id = "parameters",
+	.says = "An event asks the user for exactly the parameters that its documentation "
+		"names.",
+	.source = "Documentation/admin-guide/perf/arm-ccn.rst",
+	.oracle = BY_ABI,
+	.breach = UNTIDY,
+	.fix = "Correct the term=? list in the driver's event_show().",
+	.applies = has_documented_parameters,
+	.check = check_parameters,
+});

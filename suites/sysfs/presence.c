@@ -6,6 +6,8 @@
 #include "engine/options.h"
 #include "engine/rule.h"
 
+FILE_ORDER(1);
+
 /* Without even the software PMU, either the capture is partial or the kernel has no perf. */
 static bool should_have_core_pmu(const struct pmu *whole)
 {
@@ -32,6 +34,20 @@ static void core_pmu(const struct pmu *whole)
 	free(why);
 }
 
+RULE({
+	.id = "core-pmu",
+	.says = "A CPU that has counters has a core PMU; under --require-pmu, any does.",
+	.source = "the CPU's manual, or the --require-pmu option",
+	.oracle = BY_ABI,
+	.breach = WRONG_IDENTITY,
+	.component = OF_FIRMWARE,
+	.fix = "Check the firmware's PMU description, the kernel configuration and the "
+	       "hypervisor.",
+	.whole_system = true,
+	.applies = should_have_core_pmu,
+	.check = core_pmu,
+});
+
 /* On the other architectures, some drivers of core PMUs name no event. */
 static bool should_list_events(const struct pmu *pmu)
 {
@@ -49,6 +65,18 @@ static void lists_events(const struct pmu *pmu)
 			    "none: the CPU, or a hypervisor, tells the driver of no event",
 		    .excused = may_be_left_out(pmu));
 }
+
+RULE({
+	.id = "lists-events",
+	.says = "A core PMU lists some events.",
+	.source = "each driver's events/ group, which shows what the CPU says it has",
+	.oracle = BY_DRIVER,
+	.breach = NOT_COUNTED,
+	.component = OF_SILICON,
+	.fix = "See which events the CPU, or the hypervisor in its place, reports.",
+	.applies = should_list_events,
+	.check = lists_events,
+});
 
 /* A guest has only what its hypervisor passes on, and a capture without the basics is partial. */
 static const char *provider_of(const struct driver *row, const struct machine *machine)
@@ -80,42 +108,14 @@ static void expected_pmus(const struct pmu *whole)
 	}
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "core-pmu",
-		.says = "A CPU that has counters has a core PMU; under --require-pmu, any does.",
-		.source = "the CPU's manual, or the --require-pmu option",
-		.oracle = BY_ABI,
-		.breach = WRONG_IDENTITY,
-		.owner = OF_FIRMWARE,
-		.fix = "Check the firmware's PMU description, the kernel configuration and the "
-		       "hypervisor.",
-		.whole_system = true,
-		.applies = should_have_core_pmu,
-		.check = core_pmu,
-	},
-	{
-		.id = "lists-events",
-		.says = "A core PMU lists some events.",
-		.source = "each driver's events/ group, which shows what the CPU says it has",
-		.oracle = BY_DRIVER,
-		.breach = NOT_COUNTED,
-		.owner = OF_SILICON,
-		.fix = "See which events the CPU, or the hypervisor in its place, reports.",
-		.applies = should_list_events,
-		.check = lists_events,
-	},
-	{
-		.id = "expected-pmus",
-		.says = "The kernel offers the system PMUs that this model of CPU has.",
-		.source = "each driver's table of CPU models",
-		.oracle = BY_DRIVER,
-		.breach = NOT_COUNTED,
-		.fix = "Load the module or enable the option that the result names.",
-		.whole_system = true,
-		.applies = expects_pmus,
-		.check = expected_pmus,
-	},
-};
-
-TOPIC(presence, rules);
+RULE({
+	.id = "expected-pmus",
+	.says = "The kernel offers the system PMUs that this model of CPU has.",
+	.source = "each driver's table of CPU models",
+	.oracle = BY_DRIVER,
+	.breach = NOT_COUNTED,
+	.fix = "Load the module or enable the option that the result names.",
+	.whole_system = true,
+	.applies = expects_pmus,
+	.check = expected_pmus,
+});

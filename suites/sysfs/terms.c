@@ -6,6 +6,8 @@
 #include "engine/rule.h"
 #include "model/encode.h"
 
+FILE_ORDER(3);
+
 #define ABI "Documentation/ABI/testing/sysfs-bus-event_source-devices"
 #define PERF_TOOL "tools/perf/util/pmu.c"
 #define for_each_term(term, event) for (const char *rest = (event)->terms; next_term(&rest, term);)
@@ -33,6 +35,17 @@ static void check_event_syntax(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "event-syntax",
+	.says = "Each event is a list of term, term=number or term=?.",
+	.source = ABI "-events",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Print the event as event=0x1,umask=0x2, with 0x before hexadecimal digits.",
+	.applies = has_events,
+	.check = check_event_syntax,
+});
+
 static void check_terms_known(const struct pmu *pmu)
 {
 	struct field field;
@@ -46,29 +59,16 @@ static void check_terms_known(const struct pmu *pmu)
 					   str("the unknown term %s", term.name));
 }
 
-static void check_terms_fit(const struct pmu *pmu)
-{
-	bool compared = false;
-	struct field field;
-	struct term term;
-
-	for_each_event(event, pmu) {
-		for_each_term(&term, event) {
-			if (term.malformed || !term_field(pmu, term.name, &field) || !field.mask)
-				continue;
-			compared = true;
-			if (!evidence(field_holds(field, term.value)))
-				fail_event(event,
-					   str("%s within %d bits", term.name,
-					       __builtin_popcountll(field.mask)),
-					   str("0x%" PRIx64, term.value));
-		}
-	}
-	if (!compared)
-		rule_skip(
-			"no term of any event has a valid format to fit; see the rules on formats "
-			"and terms");
-}
+RULE({
+	.id = "terms-known",
+	.says = "Each term of an event is a format, or built into perf.",
+	.source = ABI "-events",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Add the format attribute, or correct the term's spelling.",
+	.applies = has_events,
+	.check = check_terms_known,
+});
 
 /* Compares each term with those before it, until @clash reports one. */
 static void compare_terms(const struct pmu *pmu,
@@ -108,6 +108,52 @@ static void check_terms_once(const struct pmu *pmu)
 {
 	compare_terms(pmu, repeats);
 }
+
+RULE({
+	.id = "terms-once",
+	.says = "No event repeats a term.",
+	.source = PERF_TOOL ": pmu_config_term",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Remove the repeat; perf would merge the two values.",
+	.applies = has_events,
+	.check = check_terms_once,
+});
+
+static void check_terms_fit(const struct pmu *pmu)
+{
+	bool compared = false;
+	struct field field;
+	struct term term;
+
+	for_each_event(event, pmu) {
+		for_each_term(&term, event) {
+			if (term.malformed || !term_field(pmu, term.name, &field) || !field.mask)
+				continue;
+			compared = true;
+			if (!evidence(field_holds(field, term.value)))
+				fail_event(event,
+					   str("%s within %d bits", term.name,
+					       __builtin_popcountll(field.mask)),
+					   str("0x%" PRIx64, term.value));
+		}
+	}
+	if (!compared)
+		rule_skip(
+			"no term of any event has a valid format to fit; see the rules on formats "
+			"and terms");
+}
+
+RULE({
+	.id = "terms-fit",
+	.says = "Each value fits the bits of its format.",
+	.source = PERF_TOOL ": pmu_config_term",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Widen the format or correct the value; perf refuses the event as it is.",
+	.applies = has_events,
+	.check = check_terms_fit,
+});
 
 /* "config=0x1" claims only the bits that it sets; a format claims its whole field. */
 static struct field claimed_by(const struct pmu *pmu, const struct term *term)
@@ -152,6 +198,17 @@ static void check_terms_apart(const struct pmu *pmu)
 	compare_terms(pmu, collides);
 }
 
+RULE({
+	.id = "terms-apart",
+	.says = "Terms used in one event do not collide, though formats may overlap.",
+	.source = "commit f87e9114b5e5 (perf/arm-cmn: Move overlapping wp_combine field)",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Move one of the two fields to free bits.",
+	.applies = has_events,
+	.check = check_terms_apart,
+});
+
 static void check_event_name_case(const struct pmu *pmu)
 {
 	/* perf's own names for cache events, which POWER repeats in sysfs. */
@@ -168,67 +225,13 @@ static void check_event_name_case(const struct pmu *pmu)
 	}
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "event-syntax",
-		.says = "Each event is a list of term, term=number or term=?.",
-		.source = ABI "-events",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Print the event as event=0x1,umask=0x2, with 0x before hexadecimal digits.",
-		.applies = has_events,
-		.check = check_event_syntax,
-	},
-	{
-		.id = "terms-known",
-		.says = "Each term of an event is a format, or built into perf.",
-		.source = ABI "-events",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Add the format attribute, or correct the term's spelling.",
-		.applies = has_events,
-		.check = check_terms_known,
-	},
-	{
-		.id = "terms-once",
-		.says = "No event repeats a term.",
-		.source = PERF_TOOL ": pmu_config_term",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Remove the repeat; perf would merge the two values.",
-		.applies = has_events,
-		.check = check_terms_once,
-	},
-	{
-		.id = "terms-fit",
-		.says = "Each value fits the bits of its format.",
-		.source = PERF_TOOL ": pmu_config_term",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Widen the format or correct the value; perf refuses the event as it is.",
-		.applies = has_events,
-		.check = check_terms_fit,
-	},
-	{
-		.id = "terms-apart",
-		.says = "Terms used in one event do not collide, though formats may overlap.",
-		.source = "commit f87e9114b5e5 (perf/arm-cmn: Move overlapping wp_combine field)",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Move one of the two fields to free bits.",
-		.applies = has_events,
-		.check = check_terms_apart,
-	},
-	{
-		.id = "event-name-case",
-		.says = "An event's name is all lower case or all upper case.",
-		.source = ABI "-events",
-		.oracle = BY_ABI,
-		.breach = UNTIDY,
-		.fix = "Use lower case; perf looks a name up in one case, then the other.",
-		.applies = has_events,
-		.check = check_event_name_case,
-	},
-};
-
-TOPIC(terms, rules);
+RULE({
+	.id = "event-name-case",
+	.says = "An event's name is all lower case or all upper case.",
+	.source = ABI "-events",
+	.oracle = BY_ABI,
+	.breach = UNTIDY,
+	.fix = "Use lower case; perf looks a name up in one case, then the other.",
+	.applies = has_events,
+	.check = check_event_name_case,
+});

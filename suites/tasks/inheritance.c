@@ -2,6 +2,8 @@
 /* Whether an event counts its task's children. */
 #include "probes/task.h"
 
+FILE_ORDER(1);
+
 struct family {
 	struct task task;
 	struct probe probe;
@@ -55,6 +57,20 @@ static void check_inherit(const struct pmu *pmu)
 	expect_successor(probe, NEW_THREAD, ALWAYS, true, "a thread");
 }
 
+RULE({
+	.id = "inherit",
+	.says = "With inherit, an event counts its task's new processes and threads, and "
+		"keeps their counts when they exit; without, it does not.",
+	.source = "perf_event_open(2): inherit",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Look at inherit_event() and sync_child_event(), and at what event_init() "
+	       "makes of event->parent.",
+	.applies = counts_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_inherit,
+});
+
 static void check_inherit_thread(const struct pmu *pmu)
 {
 	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL);
@@ -64,6 +80,18 @@ static void check_inherit_thread(const struct pmu *pmu)
 	expect_successor(probe, NEW_THREAD, SYNCHRONOUS_SIGNALS, true, "a thread");
 	expect_successor(probe, NEW_PROCESS, SYNCHRONOUS_SIGNALS, false, "a child process");
 }
+
+RULE({
+	.id = "inherit-thread",
+	.says = "With inherit_thread, an event counts new threads, but not new processes.",
+	.source = "perf_event_open(2): inherit_thread",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Test CLONE_THREAD in inherit_task_group().",
+	.applies = counts_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_inherit_thread,
+});
 
 static void check_steers_children(const struct pmu *pmu)
 {
@@ -87,43 +115,15 @@ static void check_steers_children(const struct pmu *pmu)
 	end_task(&family.task);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "inherit",
-		.says = "With inherit, an event counts its task's new processes and threads, and "
-			"keeps their counts when they exit; without, it does not.",
-		.source = "perf_event_open(2): inherit",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Look at inherit_event() and sync_child_event(), and at what event_init() "
-		       "makes of event->parent.",
-		.applies = counts_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_inherit,
-	},
-	{
-		.id = "inherit-thread",
-		.says = "With inherit_thread, an event counts new threads, but not new processes.",
-		.source = "perf_event_open(2): inherit_thread",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Test CLONE_THREAD in inherit_task_group().",
-		.applies = counts_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_inherit_thread,
-	},
-	{
-		.id = "steers-children",
-		.says = "Disabling, resetting and enabling an event does the same to its "
-			"children's.",
-		.source = "perf_event_open(2): PERF_EVENT_IOC_ENABLE",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Go through child_list, in perf_event_for_each_child().",
-		.applies = counts_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_steers_children,
-	},
-};
-
-TOPIC(inheritance, rules);
+RULE({
+	.id = "steers-children",
+	.says = "Disabling, resetting and enabling an event does the same to its "
+		"children's.",
+	.source = "perf_event_open(2): PERF_EVENT_IOC_ENABLE",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Go through child_list, in perf_event_for_each_child().",
+	.applies = counts_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_steers_children,
+});

@@ -68,20 +68,16 @@ static void check_cgroup_moves(const struct pmu *pmu)
 		rule_skip("%s", obstacle);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "cgroup-moves",
-		.says = "A cgroup's event counts a task from when it is moved in, and no other "
-			"task "
-			"that shares its CPU.",
-		.source = "kernel/events/core.c: perf_cgroup_switch",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Look at perf_cgroup_switch() and perf_cgroup_attach().",
-		.applies = samples_our_work,
-		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
-		.check = check_cgroup_moves,
-	},
-};
-
-TOPIC(moves, rules);
+RULE({
+	.id = "cgroup-moves",
+	.says = "A cgroup's event counts a task from when it is moved in, and no other "
+		"task "
+		"that shares its CPU.",
+	.source = "kernel/events/core.c: perf_cgroup_switch",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Look at perf_cgroup_switch() and perf_cgroup_attach().",
+	.applies = samples_our_work,
+	.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
+	.check = check_cgroup_moves,
+});

@@ -6,6 +6,8 @@
 #include "probes/affinity.h"
 #include "probes/await.h"
 
+FILE_ORDER(3);
+
 static void check_migration(const struct pmu *pmu)
 {
 	struct probe tied = working_event(pmu, THAT_COUNTS | AT_WILL),
@@ -44,6 +46,19 @@ static void check_migration(const struct pmu *pmu)
 	pin_to_cpu(tied.cpu);
 	require_counting(&tied, tied_fd, "an event for one CPU, when its task is back");
 }
+
+RULE({
+	.id = "migration",
+	.says = "An event for any CPU counts and samples wherever its task goes, and one "
+		"for a single CPU only there.",
+	.source = "perf_event_open(2): pid and cpu",
+	.oracle = BY_ABI,
+	.breach = WRONG_CPU,
+	.fix = "Look at event_filter_match(), and restore all of the counter in add().",
+	.applies = samples_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_migration,
+});
 
 static struct probe for_cgroup(struct probe probe, int cgroup)
 {
@@ -95,30 +110,14 @@ static void check_cgroups(const struct pmu *pmu)
 			     "it does not sample us", "it does");
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "migration",
-		.says = "An event for any CPU counts and samples wherever its task goes, and one "
-			"for a single CPU only there.",
-		.source = "perf_event_open(2): pid and cpu",
-		.oracle = BY_ABI,
-		.breach = WRONG_CPU,
-		.fix = "Look at event_filter_match(), and restore all of the counter in add().",
-		.applies = samples_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_migration,
-	},
-	{
-		.id = "cgroups",
-		.says = "An event for a cgroup samples that cgroup's tasks, and no others.",
-		.source = "perf_event_open(2): PERF_FLAG_PID_CGROUP",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Look at perf_cgroup_match() and perf_cgroup_switch().",
-		.applies = samples_our_work,
-		.needs = CPU_WIDE_ACCESS,
-		.check = check_cgroups,
-	},
-};
-
-TOPIC(places, rules);
+RULE({
+	.id = "cgroups",
+	.says = "An event for a cgroup samples that cgroup's tasks, and no others.",
+	.source = "perf_event_open(2): PERF_FLAG_PID_CGROUP",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Look at perf_cgroup_match() and perf_cgroup_switch().",
+	.applies = samples_our_work,
+	.needs = CPU_WIDE_ACCESS,
+	.check = check_cgroups,
+});

@@ -2,6 +2,8 @@
 /* Events that must have a counter, or the whole PMU. */
 #include "probes/await.h"
 
+FILE_ORDER(4);
+
 static bool is_in_error(int fd)
 {
 	struct reading reading;
@@ -35,6 +37,19 @@ static void check_pinned(const struct pmu *pmu)
 	require_counting(&probe, fds[last], "a pinned event that is enabled again");
 }
 
+RULE({
+	.id = "pinned",
+	.says = "A pinned event that finds no counter reads as end of file, until it is "
+		"enabled again.",
+	.source = "perf_event_open(2): pinned",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Return an error from add() when the PMU is full.",
+	.applies = has_core_counters,
+	.needs = LIVE_KERNEL,
+	.check = check_pinned,
+});
+
 static void check_exclusive(const struct pmu *pmu)
 {
 	struct probe plain = working_event(pmu, THAT_COUNTS | AT_WILL), exclusive = plain;
@@ -55,30 +70,14 @@ static void check_exclusive(const struct pmu *pmu)
 	}
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "pinned",
-		.says = "A pinned event that finds no counter reads as end of file, until it is "
-			"enabled again.",
-		.source = "perf_event_open(2): pinned",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Return an error from add() when the PMU is full.",
-		.applies = has_core_counters,
-		.needs = LIVE_KERNEL,
-		.check = check_pinned,
-	},
-	{
-		.id = "exclusive",
-		.says = "An exclusive event never shares the PMU with another of its task.",
-		.source = "perf_event_open(2): exclusive",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Look at group_can_go_on().",
-		.applies = has_core_counters,
-		.needs = LIVE_KERNEL,
-		.check = check_exclusive,
-	},
-};
-
-TOPIC(priority, rules);
+RULE({
+	.id = "exclusive",
+	.says = "An exclusive event never shares the PMU with another of its task.",
+	.source = "perf_event_open(2): exclusive",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Look at group_can_go_on().",
+	.applies = has_core_counters,
+	.needs = LIVE_KERNEL,
+	.check = check_exclusive,
+});

@@ -5,6 +5,8 @@
 
 #include "probes/task.h"
 
+FILE_ORDER(2);
+
 static void check_enable_on_exec(const struct pmu *pmu)
 {
 	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL);
@@ -23,6 +25,19 @@ static void check_enable_on_exec(const struct pmu *pmu)
 	require_equal("the count of a disabled event without the flag", 0,
 		      pinned_read(&probe, plain).count);
 }
+
+RULE({
+	.id = "enable-on-exec",
+	.says = "With enable_on_exec, a disabled event starts at the exec, and no other "
+		"does.",
+	.source = "perf_event_open(2): enable_on_exec",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Look at perf_event_enable_on_exec().",
+	.applies = counts_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_enable_on_exec,
+});
 
 static void check_remove_on_exec(const struct pmu *pmu)
 {
@@ -48,6 +63,19 @@ static void check_remove_on_exec(const struct pmu *pmu)
 	end_task(&task);
 }
 
+RULE({
+	.id = "remove-on-exec",
+	.says = "With remove_on_exec, an event leaves its task at the exec, and no other "
+		"does.",
+	.source = "perf_event_open(2): remove_on_exec",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Look at perf_event_remove_on_exec().",
+	.applies = counts_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_remove_on_exec,
+});
+
 static void check_prctl(const struct pmu *pmu)
 {
 	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL);
@@ -59,42 +87,14 @@ static void check_prctl(const struct pmu *pmu)
 	require_still(&probe, fd, "an event after PR_TASK_PERF_EVENTS_DISABLE");
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "enable-on-exec",
-		.says = "With enable_on_exec, a disabled event starts at the exec, and no other "
-			"does.",
-		.source = "perf_event_open(2): enable_on_exec",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Look at perf_event_enable_on_exec().",
-		.applies = counts_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_enable_on_exec,
-	},
-	{
-		.id = "remove-on-exec",
-		.says = "With remove_on_exec, an event leaves its task at the exec, and no other "
-			"does.",
-		.source = "perf_event_open(2): remove_on_exec",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Look at perf_event_remove_on_exec().",
-		.applies = counts_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_remove_on_exec,
-	},
-	{
-		.id = "prctl",
-		.says = "prctl() enables and disables the events that a task has opened.",
-		.source = "perf_event_open(2): using prctl(2)",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Keep each event on its owner's perf_event_list.",
-		.applies = counts_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_prctl,
-	},
-};
-
-TOPIC(programs, rules);
+RULE({
+	.id = "prctl",
+	.says = "prctl() enables and disables the events that a task has opened.",
+	.source = "perf_event_open(2): using prctl(2)",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Keep each event on its owner's perf_event_list.",
+	.applies = counts_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_prctl,
+});

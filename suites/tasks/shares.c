@@ -6,6 +6,8 @@
 
 #include "probes/task.h"
 
+FILE_ORDER(5);
+
 #define TURNS 20
 #define ELDERS_FAULTS 25
 
@@ -77,6 +79,19 @@ static void check_inherit_stat(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "inherit-stat",
+	.says = "With inherit_stat, a child that exits reports its own count, and none of "
+		"its parent's.",
+	.source = "perf_event_open(2): inherit_stat",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Look at perf_event_sync_stat() and sync_child_event().",
+	.applies = is_software_pmu,
+	.needs = LIVE_KERNEL,
+	.check = check_inherit_stat,
+});
+
 static void check_inherit_group(const struct pmu *pmu)
 {
 	struct probe leader = working_event(pmu, THAT_COUNTS | AT_WILL), member;
@@ -106,31 +121,15 @@ static void check_inherit_group(const struct pmu *pmu)
 	end_task(&task);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "inherit-stat",
-		.says = "With inherit_stat, a child that exits reports its own count, and none of "
-			"its parent's.",
-		.source = "perf_event_open(2): inherit_stat",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Look at perf_event_sync_stat() and sync_child_event().",
-		.applies = is_software_pmu,
-		.needs = LIVE_KERNEL,
-		.check = check_inherit_stat,
-	},
-	{
-		.id = "inherit-group",
-		.says = "Every member of an inherited group counts children and grandchildren, and "
-			"a group read includes them while they live.",
-		.source = "kernel/events/core.c: inherit_group",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Look at inherit_group() and perf_read_group().",
-		.applies = samples_our_work,
-		.needs = LIVE_KERNEL,
-		.check = check_inherit_group,
-	},
-};
-
-TOPIC(shares, rules);
+RULE({
+	.id = "inherit-group",
+	.says = "Every member of an inherited group counts children and grandchildren, and "
+		"a group read includes them while they live.",
+	.source = "kernel/events/core.c: inherit_group",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Look at inherit_group() and perf_read_group().",
+	.applies = samples_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_inherit_group,
+});

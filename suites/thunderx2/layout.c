@@ -23,25 +23,6 @@ static bool knows_nodes(const struct machine *machine)
 	       attributes_under(machine->capture.files, NODE_ROOT "/").count;
 }
 
-static void check_name(const struct pmu *pmu)
-{
-	const struct unit *unit = unit_of(pmu);
-	int socket = parse_unit_name(pmu).socket;
-	struct cpuset cpus;
-
-	skip_without_numa(pmu->machine);
-	if (expect_that(socket >= 0, "the PMU's name",
-			str("%sNODE%s", unit->prefix,
-			    unit->channel_events ?
-				    str(", and perhaps a channel below %d", unit->channels) :
-				    ""),
-			quoted(pmu->name)))
-		if (knows_nodes(pmu->machine) &&
-		    !topology_node_cpus(&pmu->machine->topology, socket, &cpus))
-			rule_breach("the PMU's name", "the number of a NUMA node",
-				    str("there is no node %d", socket));
-}
-
 static void expect_unit(const struct machine *machine, const struct unit *unit, int socket,
 			bool per_channel)
 {
@@ -101,6 +82,60 @@ static void check_sockets(const struct pmu *whole)
 			"with `pmucheck snapshot`");
 }
 
+static bool machine_has_units(const struct pmu *whole)
+{
+	for_each_pmu(pmu, whole->machine)
+		if (is_thunderx2(pmu))
+			return true;
+	return false;
+}
+
+RULE({
+	.id = "sockets",
+	.says = "Every socket has each kind of PMU, and every channel if there is one for "
+		"each.",
+	.source = DOC,
+	.oracle = BY_ABI,
+	.breach = WRONG_IDENTITY,
+	.component = OF_FIRMWARE,
+	.fix = "Look for the driver's probe errors in dmesg, and check each CAV901C "
+	       "device.",
+	.whole_system = true,
+	.applies = machine_has_units,
+	.check = check_sockets,
+});
+
+static void check_name(const struct pmu *pmu)
+{
+	const struct unit *unit = unit_of(pmu);
+	int socket = parse_unit_name(pmu).socket;
+	struct cpuset cpus;
+
+	skip_without_numa(pmu->machine);
+	if (expect_that(socket >= 0, "the PMU's name",
+			str("%sNODE%s", unit->prefix,
+			    unit->channel_events ?
+				    str(", and perhaps a channel below %d", unit->channels) :
+				    ""),
+			quoted(pmu->name)))
+		if (knows_nodes(pmu->machine) &&
+		    !topology_node_cpus(&pmu->machine->topology, socket, &cpus))
+			rule_breach("the PMU's name", "the number of a NUMA node",
+				    str("there is no node %d", socket));
+}
+
+RULE({
+	.id = "name",
+	.says = "A PMU is named after its unit and its socket's NUMA node.",
+	.source = DOC,
+	.oracle = BY_ABI,
+	.breach = WRONG_IDENTITY,
+	.component = OF_FIRMWARE,
+	.fix = "A node of -1 means that the firmware's _PXM or SRAT is missing or broken.",
+	.applies = is_thunderx2,
+	.check = check_name,
+});
+
 static void check_format(const struct pmu *pmu)
 {
 	const struct unit *unit = unit_of(pmu);
@@ -111,6 +146,17 @@ static void check_format(const struct pmu *pmu)
 		expect_format_is(pmu, "event", unit->format);
 }
 
+RULE({
+	.id = "format",
+	.says = "The event format is the low 5 bits of config, or the low 10 on CCPI2.",
+	.source = DRIVER ": format_attr_event",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_COUNT,
+	.fix = "Correct the format attribute.",
+	.applies = is_thunderx2,
+	.check = check_format,
+});
+
 static void check_events(const struct pmu *pmu)
 {
 	const struct unit *unit = unit_of(pmu);
@@ -120,6 +166,17 @@ static void check_events(const struct pmu *pmu)
 	     event->name; event++)
 		expect_event_code(pmu, event->name, event->code);
 }
+
+RULE({
+	.id = "events",
+	.says = "The unit's named events are there, each with its number.",
+	.source = DRIVER ": the event IDs",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_COUNT,
+	.fix = "Correct the event attribute.",
+	.applies = is_thunderx2,
+	.check = check_events,
+});
 
 static void check_cpumask_node(const struct pmu *pmu)
 {
@@ -137,70 +194,13 @@ static void check_cpumask_node(const struct pmu *pmu)
 		    quoted(pmu_file(pmu, "cpumask")));
 }
 
-static bool machine_has_units(const struct pmu *whole)
-{
-	for_each_pmu(pmu, whole->machine)
-		if (is_thunderx2(pmu))
-			return true;
-	return false;
-}
-
-static const struct rule rules[] = {
-	{
-		.id = "sockets",
-		.says = "Every socket has each kind of PMU, and every channel if there is one for "
-			"each.",
-		.source = DOC,
-		.oracle = BY_ABI,
-		.breach = WRONG_IDENTITY,
-		.owner = OF_FIRMWARE,
-		.fix = "Look for the driver's probe errors in dmesg, and check each CAV901C "
-		       "device.",
-		.whole_system = true,
-		.applies = machine_has_units,
-		.check = check_sockets,
-	},
-	{
-		.id = "name",
-		.says = "A PMU is named after its unit and its socket's NUMA node.",
-		.source = DOC,
-		.oracle = BY_ABI,
-		.breach = WRONG_IDENTITY,
-		.owner = OF_FIRMWARE,
-		.fix = "A node of -1 means that the firmware's _PXM or SRAT is missing or broken.",
-		.applies = is_thunderx2,
-		.check = check_name,
-	},
-	{
-		.id = "format",
-		.says = "The event format is the low 5 bits of config, or the low 10 on CCPI2.",
-		.source = DRIVER ": format_attr_event",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_COUNT,
-		.fix = "Correct the format attribute.",
-		.applies = is_thunderx2,
-		.check = check_format,
-	},
-	{
-		.id = "events",
-		.says = "The unit's named events are there, each with its number.",
-		.source = DRIVER ": the event IDs",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_COUNT,
-		.fix = "Correct the event attribute.",
-		.applies = is_thunderx2,
-		.check = check_events,
-	},
-	{
-		.id = "cpumask-node",
-		.says = "cpumask names one CPU, of the PMU's own node.",
-		.source = DOC,
-		.oracle = BY_ABI,
-		.breach = WRONG_CPU,
-		.fix = "Choose the owner from cpumask_of_node(), at probe and on hotplug.",
-		.applies = is_thunderx2,
-		.check = check_cpumask_node,
-	},
-};
-
-TOPIC(layout, rules);
+RULE({
+	.id = "cpumask-node",
+	.says = "cpumask names one CPU, of the PMU's own node.",
+	.source = DOC,
+	.oracle = BY_ABI,
+	.breach = WRONG_CPU,
+	.fix = "Choose the owner from cpumask_of_node(), at probe and on hotplug.",
+	.applies = is_thunderx2,
+	.check = check_cpumask_node,
+});

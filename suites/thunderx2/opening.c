@@ -19,6 +19,18 @@ static void check_placement(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "placement",
+	.says = "An event opened for any CPU goes to the CPU in cpumask.",
+	.source = DRIVER ": tx2_uncore_event_init",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_CPU,
+	.fix = "Set event->cpu to the owner; counters are allocated without a lock.",
+	.applies = is_thunderx2,
+	.needs = CPU_WIDE_ACCESS,
+	.check = check_placement,
+});
+
 static void check_code_range(const struct pmu *pmu)
 {
 	struct probe probe = working_event(pmu, THAT_OPENS);
@@ -33,6 +45,18 @@ static void check_code_range(const struct pmu *pmu)
 			expect_refused_somehow(&probe, EINVAL);
 	}
 }
+
+RULE({
+	.id = "code-range",
+	.says = "Every code below the unit's limit opens, and no config above it.",
+	.source = DRIVER ": tx2_uncore_event_init",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_COUNT,
+	.fix = "Compare all 64 bits of attr.config with max_events.",
+	.applies = is_thunderx2,
+	.needs = CPU_WIDE_ACCESS,
+	.check = check_code_range,
+});
 
 static void check_format_usable(const struct pmu *pmu)
 {
@@ -50,6 +74,18 @@ static void check_format_usable(const struct pmu *pmu)
 			    .expected = "a valid code has it, so it opens alone");
 	}
 }
+
+RULE({
+	.id = "format-usable",
+	.says = "Each bit of the event format can be set in some valid code.",
+	.source = "Documentation/ABI/testing/sysfs-bus-event_source-devices-format",
+	.oracle = BY_ABI,
+	.breach = UNTIDY,
+	.fix = "Narrow the format, so that perf itself says which values are too large.",
+	.applies = is_thunderx2,
+	.needs = CPU_WIDE_ACCESS,
+	.check = check_format_usable,
+});
 
 /* The leader stays disabled, so nothing runs and nobody is disturbed. */
 static void fill_group(const struct probe *control, bool with_software)
@@ -87,68 +123,32 @@ static void check_counters(const struct pmu *pmu)
 	fill_group(&control, true);
 }
 
+RULE({
+	.id = "counters",
+	.says = "A group holds exactly 4 events, or 8 on CCPI2, besides any software "
+		"events.",
+	.source = DOC,
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Correct max_counters, or the count in tx2_uncore_validate_event_group().",
+	.applies = is_thunderx2,
+	.needs = CPU_WIDE_ACCESS,
+	.check = check_counters,
+});
+
 static void check_errnos(const struct pmu *pmu)
 {
 	expect_system_errnos(pmu, EINVAL, EINVAL, EINVAL);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "placement",
-		.says = "An event opened for any CPU goes to the CPU in cpumask.",
-		.source = DRIVER ": tx2_uncore_event_init",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_CPU,
-		.fix = "Set event->cpu to the owner; counters are allocated without a lock.",
-		.applies = is_thunderx2,
-		.needs = CPU_WIDE_ACCESS,
-		.check = check_placement,
-	},
-	{
-		.id = "code-range",
-		.says = "Every code below the unit's limit opens, and no config above it.",
-		.source = DRIVER ": tx2_uncore_event_init",
-		.oracle = BY_DRIVER,
-		.breach = WRONG_COUNT,
-		.fix = "Compare all 64 bits of attr.config with max_events.",
-		.applies = is_thunderx2,
-		.needs = CPU_WIDE_ACCESS,
-		.check = check_code_range,
-	},
-	{
-		.id = "format-usable",
-		.says = "Each bit of the event format can be set in some valid code.",
-		.source = "Documentation/ABI/testing/sysfs-bus-event_source-devices-format",
-		.oracle = BY_ABI,
-		.breach = UNTIDY,
-		.fix = "Narrow the format, so that perf itself says which values are too large.",
-		.applies = is_thunderx2,
-		.needs = CPU_WIDE_ACCESS,
-		.check = check_format_usable,
-	},
-	{
-		.id = "counters",
-		.says = "A group holds exactly 4 events, or 8 on CCPI2, besides any software "
-			"events.",
-		.source = DOC,
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Correct max_counters, or the count in tx2_uncore_validate_event_group().",
-		.applies = is_thunderx2,
-		.needs = CPU_WIDE_ACCESS,
-		.check = check_counters,
-	},
-	{
-		.id = "errnos",
-		.says = "Sampling, tasks and exclude bits are refused with EINVAL.",
-		.source = DRIVER ": tx2_uncore_event_init",
-		.oracle = BY_DRIVER,
-		.breach = UNTIDY,
-		.fix = "Keep the errno: perf chooses its message and its fallback by it.",
-		.applies = is_thunderx2,
-		.needs = CPU_WIDE_ACCESS,
-		.check = check_errnos,
-	},
-};
-
-TOPIC(opening, rules);
+RULE({
+	.id = "errnos",
+	.says = "Sampling, tasks and exclude bits are refused with EINVAL.",
+	.source = DRIVER ": tx2_uncore_event_init",
+	.oracle = BY_DRIVER,
+	.breach = UNTIDY,
+	.fix = "Keep the errno: perf chooses its message and its fallback by it.",
+	.applies = is_thunderx2,
+	.needs = CPU_WIDE_ACCESS,
+	.check = check_errnos,
+});

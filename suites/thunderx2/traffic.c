@@ -41,18 +41,14 @@ static void check_keeps_counting(const struct pmu *pmu)
 		    "it counts on after another event's stop", "it stands still");
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "keeps-counting",
-		.says = "Under memory traffic, an event counts on after another has been stopped.",
-		.source = DOC,
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Make stop() touch only its own counter.",
-		.applies = is_thunderx2,
-		.needs = CPU_WIDE_ACCESS | REAL_HARDWARE,
-		.check = check_keeps_counting,
-	},
-};
-
-TOPIC(traffic, rules);
+RULE({
+	.id = "keeps-counting",
+	.says = "Under memory traffic, an event counts on after another has been stopped.",
+	.source = DOC,
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Make stop() touch only its own counter.",
+	.applies = is_thunderx2,
+	.needs = CPU_WIDE_ACCESS | REAL_HARDWARE,
+	.check = check_keeps_counting,
+});

@@ -69,6 +69,24 @@ static void check_kprobes(const struct pmu *pmu)
 	}
 }
 
+static bool is_kprobe_pmu(const struct pmu *pmu)
+{
+	return strcmp(pmu->name, "kprobe") == 0;
+}
+
+RULE({
+	.id = "kernel-calls",
+	.says = "A kprobe counts each call of its function, and a kretprobe each return.",
+	.source = "perf_event_open(2): kprobe_func",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Look at kprobe_perf_func() and kretprobe_perf_func().",
+	.applies = is_kprobe_pmu,
+	/* It rewrites the running kernel's code. */
+	.needs = KERNEL_ACCESS | DISRUPTIVE,
+	.check = check_kprobes,
+});
+
 /* Turns an address into a place in the program's file, which is the first object. */
 static int to_file_offset(struct dl_phdr_info *program, size_t size, void *place)
 {
@@ -96,41 +114,20 @@ static void check_uprobes(const struct pmu *pmu)
 	}
 }
 
-static bool is_kprobe_pmu(const struct pmu *pmu)
-{
-	return strcmp(pmu->name, "kprobe") == 0;
-}
-
 static bool is_uprobe_pmu(const struct pmu *pmu)
 {
 	return strcmp(pmu->name, "uprobe") == 0;
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "kernel-calls",
-		.says = "A kprobe counts each call of its function, and a kretprobe each return.",
-		.source = "perf_event_open(2): kprobe_func",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Look at kprobe_perf_func() and kretprobe_perf_func().",
-		.applies = is_kprobe_pmu,
-		/* It rewrites the running kernel's code. */
-		.needs = KERNEL_ACCESS | DISRUPTIVE,
-		.check = check_kprobes,
-	},
-	{
-		.id = "user-calls",
-		.says = "A uprobe counts each call of its function, and a uretprobe each return.",
-		.source = "perf_event_open(2): uprobe_path",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Look at uprobe_perf_func() and uretprobe_perf_func().",
-		.applies = is_uprobe_pmu,
-		/* Some seccomp filters kill a task that returns through a uretprobe. */
-		.needs = KERNEL_ACCESS | DISRUPTIVE,
-		.check = check_uprobes,
-	},
-};
-
-TOPIC(probes, rules);
+RULE({
+	.id = "user-calls",
+	.says = "A uprobe counts each call of its function, and a uretprobe each return.",
+	.source = "perf_event_open(2): uprobe_path",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Look at uprobe_perf_func() and uretprobe_perf_func().",
+	.applies = is_uprobe_pmu,
+	/* Some seccomp filters kill a task that returns through a uretprobe. */
+	.needs = KERNEL_ACCESS | DISRUPTIVE,
+	.check = check_uprobes,
+});

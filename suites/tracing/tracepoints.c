@@ -8,6 +8,8 @@
 #include "probes/counter.h"
 #include "probes/ring.h"
 
+FILE_ORDER(1);
+
 #define TIMES 3
 #define WANTED "pmucheck-wanted"
 #define OTHER "pmucheck-other"
@@ -44,6 +46,23 @@ static void check_counts(const struct pmu *pmu)
 	require_equal("a tracepoint", 3 * TIMES, count_renames(fd));
 }
 
+static bool is_tracepoint_pmu(const struct pmu *pmu)
+{
+	return pmu->driver.fixed_type == PERF_TYPE_TRACEPOINT;
+}
+
+RULE({
+	.id = "hits",
+	.says = "A tracepoint counts each hit while it is enabled, and no other.",
+	.source = "perf_event_open(2): PERF_TYPE_TRACEPOINT",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Look at perf_tp_event().",
+	.applies = is_tracepoint_pmu,
+	.needs = KERNEL_ACCESS,
+	.check = check_counts,
+});
+
 static void check_filters(const struct pmu *pmu)
 {
 	struct probe probe = renames(pmu);
@@ -55,6 +74,18 @@ static void check_filters(const struct pmu *pmu)
 	counter_enable(fd);
 	require_equal("a tracepoint with a filter", TIMES, count_renames(fd));
 }
+
+RULE({
+	.id = "filters",
+	.says = "A tracepoint with a filter counts the hits that match it, and no other.",
+	.source = "perf_event_open(2): PERF_EVENT_IOC_SET_FILTER",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Look at perf_tp_filter_match().",
+	.applies = is_tracepoint_pmu,
+	.needs = KERNEL_ACCESS,
+	.check = check_filters,
+});
 
 static void check_records(const struct pmu *pmu)
 {
@@ -76,45 +107,14 @@ static void check_records(const struct pmu *pmu)
 		     "the tracepoint's fields, with the task's new name", "the name is not there");
 }
 
-static bool is_tracepoint_pmu(const struct pmu *pmu)
-{
-	return pmu->driver.fixed_type == PERF_TYPE_TRACEPOINT;
-}
-
-static const struct rule rules[] = {
-	{
-		.id = "hits",
-		.says = "A tracepoint counts each hit while it is enabled, and no other.",
-		.source = "perf_event_open(2): PERF_TYPE_TRACEPOINT",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Look at perf_tp_event().",
-		.applies = is_tracepoint_pmu,
-		.needs = KERNEL_ACCESS,
-		.check = check_counts,
-	},
-	{
-		.id = "filters",
-		.says = "A tracepoint with a filter counts the hits that match it, and no other.",
-		.source = "perf_event_open(2): PERF_EVENT_IOC_SET_FILTER",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Look at perf_tp_filter_match().",
-		.applies = is_tracepoint_pmu,
-		.needs = KERNEL_ACCESS,
-		.check = check_filters,
-	},
-	{
-		.id = "raw-records",
-		.says = "A tracepoint's sample holds its fields.",
-		.source = "perf_event_open(2): PERF_SAMPLE_RAW",
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Look at the raw record in perf_tp_event() and perf_output_sample().",
-		.applies = is_tracepoint_pmu,
-		.needs = CPU_WIDE_ACCESS,
-		.check = check_records,
-	},
-};
-
-TOPIC(tracepoints, rules);
+RULE({
+	.id = "raw-records",
+	.says = "A tracepoint's sample holds its fields.",
+	.source = "perf_event_open(2): PERF_SAMPLE_RAW",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Look at the raw record in perf_tp_event() and perf_output_sample().",
+	.applies = is_tracepoint_pmu,
+	.needs = CPU_WIDE_ACCESS,
+	.check = check_records,
+});

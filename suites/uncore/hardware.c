@@ -55,18 +55,14 @@ static void check_refusal_is_harmless(const struct pmu *pmu)
 		rule_blame("uncore.refuses-task-on-cpu", pmu, "the PMU refuses nothing");
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "refusal-is-harmless",
-		.says = "A refused open leaves the PMU's registers as they were.",
-		.source = "kernel/events/core.c: perf_event_open checks access after event_init",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Leave the hardware alone in event_init(); program it in add() and start().",
-		.applies = has_ram_registers,
-		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
-		.check = check_refusal_is_harmless,
-	},
-};
-
-TOPIC(hardware, rules);
+RULE({
+	.id = "refusal-is-harmless",
+	.says = "A refused open leaves the PMU's registers as they were.",
+	.source = "kernel/events/core.c: perf_event_open checks access after event_init",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Leave the hardware alone in event_init(); program it in add() and start().",
+	.applies = has_ram_registers,
+	.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
+	.check = check_refusal_is_harmless,
+});

@@ -21,19 +21,15 @@ static bool opens_as_system_pmu(const struct pmu *pmu)
 	return is_system_pmu(pmu) && must_open(pmu);
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "holds-module",
-		.says = "An open event keeps its driver's module from being unloaded; from "
-			"Linux 6.16, which survives that, a breach is a warning.",
-		.source = "kernel/events/core.c: perf_try_init_event",
-		.oracle = BY_ABI,
-		.breach = SPLAT,
-		.fix = "Set .module = THIS_MODULE in struct pmu.",
-		.applies = opens_as_system_pmu,
-		.needs = CPU_WIDE_ACCESS,
-		.check = check_holds_module,
-	},
-};
-
-TOPIC(module, rules);
+RULE({
+	.id = "holds-module",
+	.says = "An open event keeps its driver's module from being unloaded; from "
+		"Linux 6.16, which survives that, a breach is a warning.",
+	.source = "kernel/events/core.c: perf_try_init_event",
+	.oracle = BY_ABI,
+	.breach = SPLAT,
+	.fix = "Set .module = THIS_MODULE in struct pmu.",
+	.applies = opens_as_system_pmu,
+	.needs = CPU_WIDE_ACCESS,
+	.check = check_holds_module,
+});

@@ -3,6 +3,8 @@
 #include "probes/control.h"
 #include "probes/registers.h"
 
+FILE_ORDER(1);
+
 #define TX2_DOC "Documentation/admin-guide/perf/thunderx2-pmu.rst"
 
 /* An unknown PMU that lists every CPU may be a per-CPU tracer. */
@@ -29,6 +31,20 @@ static void refuses_sampling(const struct pmu *pmu)
 	expect_refused_somehow(&probe, EINVAL, EOPNOTSUPP);
 }
 
+RULE({
+	.id = "refuses-sampling",
+	.says = "A PMU shared between CPUs refuses a sample period.",
+	.source = TX2_DOC,
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Set PERF_PMU_CAP_NO_INTERRUPT, or refuse is_sampling_event(). If a "
+	       "profiler is refused here, that is right: an overflow has no instruction to "
+	       "blame. Use perf stat.",
+	.applies = is_system_pmu,
+	.needs = CPU_WIDE_ACCESS,
+	.check = refuses_sampling,
+});
+
 static void refuses_frequency(const struct pmu *pmu)
 {
 	struct probe probe = control(pmu);
@@ -39,6 +55,18 @@ static void refuses_frequency(const struct pmu *pmu)
 	expect_refused_somehow(&probe, EINVAL, EOPNOTSUPP);
 }
 
+RULE({
+	.id = "refuses-frequency",
+	.says = "A PMU shared between CPUs refuses a sample frequency.",
+	.source = TX2_DOC,
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Refuse is_sampling_event(), which covers both a period and a frequency.",
+	.applies = is_system_pmu,
+	.needs = CPU_WIDE_ACCESS,
+	.check = refuses_frequency,
+});
+
 static void refuses_task(const struct pmu *pmu)
 {
 	struct probe probe = control(pmu);
@@ -48,6 +76,19 @@ static void refuses_task(const struct pmu *pmu)
 	expect_refused_somehow(&probe, EINVAL, EOPNOTSUPP);
 }
 
+RULE({
+	.id = "refuses-task",
+	.says = "A PMU shared between CPUs refuses to follow a task.",
+	.source = TX2_DOC,
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Set task_ctx_nr to perf_invalid_context. If a tool is refused here, that "
+	       "is right: the PMU counts everyone's work. Use perf stat -a.",
+	.applies = is_system_pmu,
+	.needs = CPU_WIDE_ACCESS,
+	.check = refuses_task,
+});
+
 static void refuses_task_on_cpu(const struct pmu *pmu)
 {
 	struct probe probe = control(pmu);
@@ -55,6 +96,19 @@ static void refuses_task_on_cpu(const struct pmu *pmu)
 	probe.pid = 0;
 	expect_refused_somehow(&probe, EINVAL, EOPNOTSUPP);
 }
+
+RULE({
+	.id = "refuses-task-on-cpu",
+	.says = "A PMU shared between CPUs refuses a task even on one of its own CPUs.",
+	.source = "kernel/events/core.c: perf_invalid_context",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Set task_ctx_nr to perf_invalid_context; a test of event->cpu is not "
+	       "enough.",
+	.applies = is_system_pmu,
+	.needs = CPU_WIDE_ACCESS,
+	.check = refuses_task_on_cpu,
+});
 
 static void refuses_exclude(const struct pmu *pmu)
 {
@@ -75,6 +129,19 @@ static void refuses_exclude(const struct pmu *pmu)
 	}
 }
 
+RULE({
+	.id = "refuses-exclude",
+	.says = "A PMU shared between CPUs refuses each exclude bit, which it could not "
+		"honour.",
+	.source = "kernel/events/core.c: PERF_PMU_CAP_NO_EXCLUDE",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Set PERF_PMU_CAP_NO_EXCLUDE.",
+	.applies = is_system_pmu,
+	.needs = CPU_WIDE_ACCESS,
+	.check = refuses_exclude,
+});
+
 static void opens_enabled(const struct pmu *pmu)
 {
 	struct probe probe = control(pmu);
@@ -82,6 +149,18 @@ static void opens_enabled(const struct pmu *pmu)
 	probe.attr.disabled = 0;
 	expect_opens(&probe);
 }
+
+RULE({
+	.id = "opens-enabled",
+	.says = "An event that opens disabled also opens enabled, as group members are.",
+	.source = "perf_event_open(2): disabled",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Do not test attr.disabled in event_init(); the core deals with it.",
+	.applies = is_system_pmu,
+	.needs = CPU_WIDE_ACCESS,
+	.check = opens_enabled,
+});
 
 static bool is_unclassified(const struct pmu *pmu)
 {
@@ -99,90 +178,15 @@ static void declares_itself(const struct pmu *pmu)
 		    "a cpumask, since the PMU counts CPU-wide and refuses tasks", "no such file");
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "refuses-sampling",
-		.says = "A PMU shared between CPUs refuses a sample period.",
-		.source = TX2_DOC,
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Set PERF_PMU_CAP_NO_INTERRUPT, or refuse is_sampling_event(). If a "
-		       "profiler is refused here, that is right: an overflow has no instruction to "
-		       "blame. Use perf stat.",
-		.applies = is_system_pmu,
-		.needs = CPU_WIDE_ACCESS,
-		.check = refuses_sampling,
-	},
-	{
-		.id = "refuses-frequency",
-		.says = "A PMU shared between CPUs refuses a sample frequency.",
-		.source = TX2_DOC,
-		.oracle = BY_ABI,
-		.breach = WRONG_RECORD,
-		.fix = "Refuse is_sampling_event(), which covers both a period and a frequency.",
-		.applies = is_system_pmu,
-		.needs = CPU_WIDE_ACCESS,
-		.check = refuses_frequency,
-	},
-	{
-		.id = "refuses-task",
-		.says = "A PMU shared between CPUs refuses to follow a task.",
-		.source = TX2_DOC,
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Set task_ctx_nr to perf_invalid_context. If a tool is refused here, that "
-		       "is right: the PMU counts everyone's work. Use perf stat -a.",
-		.applies = is_system_pmu,
-		.needs = CPU_WIDE_ACCESS,
-		.check = refuses_task,
-	},
-	{
-		.id = "refuses-task-on-cpu",
-		.says = "A PMU shared between CPUs refuses a task even on one of its own CPUs.",
-		.source = "kernel/events/core.c: perf_invalid_context",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Set task_ctx_nr to perf_invalid_context; a test of event->cpu is not "
-		       "enough.",
-		.applies = is_system_pmu,
-		.needs = CPU_WIDE_ACCESS,
-		.check = refuses_task_on_cpu,
-	},
-	{
-		.id = "refuses-exclude",
-		.says = "A PMU shared between CPUs refuses each exclude bit, which it could not "
-			"honour.",
-		.source = "kernel/events/core.c: PERF_PMU_CAP_NO_EXCLUDE",
-		.oracle = BY_ABI,
-		.breach = WRONG_COUNT,
-		.fix = "Set PERF_PMU_CAP_NO_EXCLUDE.",
-		.applies = is_system_pmu,
-		.needs = CPU_WIDE_ACCESS,
-		.check = refuses_exclude,
-	},
-	{
-		.id = "opens-enabled",
-		.says = "An event that opens disabled also opens enabled, as group members are.",
-		.source = "perf_event_open(2): disabled",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Do not test attr.disabled in event_init(); the core deals with it.",
-		.applies = is_system_pmu,
-		.needs = CPU_WIDE_ACCESS,
-		.check = opens_enabled,
-	},
-	{
-		.id = "declares-itself",
-		.says = "An unknown PMU that refuses tasks has a cpumask.",
-		.source = "tools/perf/util/pmu.c: pmu_is_uncore",
-		.oracle = BY_ABI,
-		.breach = UNTIDY,
-		.fix = "Add cpumask if CPUs share the counters; without it perf counts once per "
-		       "CPU.",
-		.applies = is_unclassified,
-		.needs = CPU_WIDE_ACCESS,
-		.check = declares_itself,
-	},
-};
-
-TOPIC(refusals, rules);
+RULE({
+	.id = "declares-itself",
+	.says = "An unknown PMU that refuses tasks has a cpumask.",
+	.source = "tools/perf/util/pmu.c: pmu_is_uncore",
+	.oracle = BY_ABI,
+	.breach = UNTIDY,
+	.fix = "Add cpumask if CPUs share the counters; without it perf counts once per "
+	       "CPU.",
+	.applies = is_unclassified,
+	.needs = CPU_WIDE_ACCESS,
+	.check = declares_itself,
+});

@@ -2,6 +2,8 @@
 #include "probes/control.h"
 #include "probes/registers.h"
 
+FILE_ORDER(2);
+
 /* Far more than any driver lists in a row. */
 #define MAX_CODE 0xff
 
@@ -76,6 +78,19 @@ static void check_flagged_pair_runs(const struct pmu *pmu)
 			"the PMU's plainest event does not run with any of its one-bit fields set");
 }
 
+RULE({
+	.id = "flagged-pair-runs",
+	.says = "Two events that differ in a one-bit field are refused as a group, or run.",
+	.source = "drivers/perf/arm_smmuv3_pmu.c: smmu_pmu_events_compatible",
+	.oracle = BY_ABI,
+	.breach = NOT_COUNTED,
+	.fix = "Where counters share a filter, compare the members' filters in "
+	       "event_init().",
+	.applies = has_flags,
+	.needs = CPU_WIDE_ACCESS,
+	.check = check_flagged_pair_runs,
+});
+
 /* No advertised event sets it, so it cannot make one event into another. */
 static bool is_filter(const struct pmu *pmu, const struct format *format)
 {
@@ -112,23 +127,6 @@ static void expect_not_stuck(struct probe probe, bool has_run_before, const char
 	if (!evidence(try_to_run(probe, NULL) != STUCK))
 		report_stuck(probe.pmu, has_run_before, offender,
 			     "it opened, but cannot be scheduled");
-}
-
-static void check_filters_run(const struct pmu *pmu)
-{
-	struct probe plain = working_event(pmu, THAT_RUNS), all = plain;
-
-	if (try_to_run(plain, NULL) != RUNS)
-		rule_blame("uncore.opens-enabled", pmu, "events that start enabled are refused");
-	for_each_format(format, pmu) {
-		if (!is_filter(pmu, format))
-			continue;
-		expect_not_stuck(with_flag(plain, format), false,
-				 str("the control with %s=1", format->name));
-		if (try_to_run(with_flag(all, format), NULL) == RUNS)
-			all = with_flag(all, format);
-	}
-	expect_not_stuck(plain, true, "the control, after those with filters");
 }
 
 /* A driver that fails this may lose the counter until reboot, so real hardware is spared. */
@@ -173,46 +171,48 @@ static void check_unlisted_code_runs(const struct pmu *pmu)
 		    probe_text(&probe), before, after));
 }
 
-static const struct rule rules[] = {
-	{
-		.id = "flagged-pair-runs",
-		.says = "Two events that differ in a one-bit field are refused as a group, or run.",
-		.source = "drivers/perf/arm_smmuv3_pmu.c: smmu_pmu_events_compatible",
-		.oracle = BY_ABI,
-		.breach = NOT_COUNTED,
-		.fix = "Where counters share a filter, compare the members' filters in "
-		       "event_init().",
-		.applies = has_flags,
-		.needs = CPU_WIDE_ACCESS,
-		.check = check_flagged_pair_runs,
-	},
-	{
-		.id = "unlisted-code-runs",
-		.says = "An event code that sysfs does not list is refused at open, or runs. That "
-			"only warns, unless it costs the PMU a counter.",
-		.source = "include/linux/perf_event.h: event_init",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Validate the code in event_init(); add() must free its counter if it "
-		       "fails.",
-		.applies = has_code_field,
-		.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
-		.may_damage = true,
-		.check = check_unlisted_code_runs,
-	},
-	{
-		.id = "filters-run",
-		.says = "An event with a filter leaves the PMU usable. One that opens and cannot "
-			"run only warns.",
-		.source = "include/linux/perf_event.h: event_init",
-		.oracle = BY_ABI,
-		.breach = BROKEN_PROMISE,
-		.fix = "Check each field in event_init(), and undo in del() what add() set up.",
-		.applies = has_filters,
-		.needs = CPU_WIDE_ACCESS,
-		.may_damage = true,
-		.check = check_filters_run,
-	},
-};
+RULE({
+	.id = "unlisted-code-runs",
+	.says = "An event code that sysfs does not list is refused at open, or runs. That "
+		"only warns, unless it costs the PMU a counter.",
+	.source = "include/linux/perf_event.h: event_init",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Validate the code in event_init(); add() must free its counter if it "
+	       "fails.",
+	.applies = has_code_field,
+	.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
+	.may_damage = true,
+	.check = check_unlisted_code_runs,
+});
 
-TOPIC(scheduling, rules);
+static void check_filters_run(const struct pmu *pmu)
+{
+	struct probe plain = working_event(pmu, THAT_RUNS), all = plain;
+
+	if (try_to_run(plain, NULL) != RUNS)
+		rule_blame("uncore.opens-enabled", pmu, "events that start enabled are refused");
+	for_each_format(format, pmu) {
+		if (!is_filter(pmu, format))
+			continue;
+		expect_not_stuck(with_flag(plain, format), false,
+				 str("the control with %s=1", format->name));
+		if (try_to_run(with_flag(all, format), NULL) == RUNS)
+			all = with_flag(all, format);
+	}
+	expect_not_stuck(plain, true, "the control, after those with filters");
+}
+
+RULE({
+	.id = "filters-run",
+	.says = "An event with a filter leaves the PMU usable. One that opens and cannot "
+		"run only warns.",
+	.source = "include/linux/perf_event.h: event_init",
+	.oracle = BY_ABI,
+	.breach = BROKEN_PROMISE,
+	.fix = "Check each field in event_init(), and undo in del() what add() set up.",
+	.applies = has_filters,
+	.needs = CPU_WIDE_ACCESS,
+	.may_damage = true,
+	.check = check_filters_run,
+});

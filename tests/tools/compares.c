@@ -88,17 +88,20 @@ static void uses_helpers(const struct pmu *pmu)
 	outer(true);
 }
 
-#define OFFLINE_RULE(name, function) \
-	{ .id = name, .says = name, .breach = WRONG_COUNT, .whole_system = true, .check = function }
+#define OFFLINE_RULE(name, function)  \
+	RULE({ .id = name,            \
+	       .says = name,          \
+	       .breach = WRONG_COUNT, \
+	       .whole_system = true,  \
+	       .check = function })
 
-static const struct rule rules[] = {
-	OFFLINE_RULE("helpers", uses_helpers),	  OFFLINE_RULE("all-hold", all_hold),
-	OFFLINE_RULE("none-holds", none_holds),	  OFFLINE_RULE("only-warns", only_warns),
-	RULE("none-holds-live", none_holds),	  RULE("open-is-refused", open_is_refused),
-	RULE("call-is-refused", call_is_refused),
-};
-
-TOPIC(only, rules);
+OFFLINE_RULE("helpers", uses_helpers);
+OFFLINE_RULE("all-hold", all_hold);
+OFFLINE_RULE("none-holds", none_holds);
+OFFLINE_RULE("only-warns", only_warns);
+LIVE_RULE("none-holds-live", none_holds);
+LIVE_RULE("open-is-refused", open_is_refused);
+LIVE_RULE("call-is-refused", call_is_refused);
 
 /* Not a suite whose steps are always decisive. */
-SUITE_MAIN("ring", "nothing", only_topic)
+SUITE_MAIN("ring", "nothing")

@@ -46,12 +46,11 @@ static void exits(const struct pmu *pmu)
 	_exit(0);
 }
 
-static const struct rule rules[] = {
-	RULE("first", holds), RULE("crashes", crashes),
-	RULE("hangs", hangs), RULE("ignores-sigterm", ignores_sigterm),
-	RULE("exits", exits), RULE("last", holds),
-};
+LIVE_RULE("first", holds);
+LIVE_RULE("crashes", crashes);
+LIVE_RULE("hangs", hangs);
+LIVE_RULE("ignores-sigterm", ignores_sigterm);
+LIVE_RULE("exits", exits);
+LIVE_RULE("last", holds);
 
-TOPIC(only, rules);
-
-SUITE_MAIN("events", "nothing", only_topic)
+SUITE_MAIN("events", "nothing")

@@ -231,34 +231,30 @@ static void sees_zero(const struct pmu *pmu)
 	expect_measured("misses", "the misses", 0, 0, 10);
 }
 
-static const struct rule rules[] = {
-	{ .id = "idle-offline", .says = "", .whole_system = true, .check = compares_nothing },
-	RULE("idle", compares_nothing),
-	RULE("child-fails", child_fails),
-	RULE("child-skips", child_skips),
-	RULE("child-execs", child_execs),
-	RULE("leaves-child", leaves_child),
-	RULE("threads-fail", threads_fail),
-	RULE("takes-signal", takes_signal),
-	RULE("starts-afresh", starts_afresh),
-	RULE("blames-earlier", blames_earlier),
-	RULE("blames-later", blames_later),
-	RULE("blames-rightly", blames_rightly),
-	RULE("blamed", starts_afresh),
-	RULE("ring-wraps", ring_wraps),
-	RULE("reads-group", reads_group),
-	RULE("loses-setting", loses_setting),
-	RULE("fails-at-first", fails_at_first),
-	RULE("crashes-at-second", crashes_at_second),
-	{ .id = "damages",
-	  .says = "",
-	  .whole_system = true,
-	  .needs = LIVE_KERNEL,
-	  .may_damage = true,
-	  .check = fails_at_first },
-	RULE("sees-zero", sees_zero),
-};
+RULE({ .id = "idle-offline", .says = "", .whole_system = true, .check = compares_nothing });
+LIVE_RULE("idle", compares_nothing);
+LIVE_RULE("child-fails", child_fails);
+LIVE_RULE("child-skips", child_skips);
+LIVE_RULE("child-execs", child_execs);
+LIVE_RULE("leaves-child", leaves_child);
+LIVE_RULE("threads-fail", threads_fail);
+LIVE_RULE("takes-signal", takes_signal);
+LIVE_RULE("starts-afresh", starts_afresh);
+LIVE_RULE("blames-earlier", blames_earlier);
+LIVE_RULE("blames-later", blames_later);
+LIVE_RULE("blames-rightly", blames_rightly);
+LIVE_RULE("blamed", starts_afresh);
+LIVE_RULE("ring-wraps", ring_wraps);
+LIVE_RULE("reads-group", reads_group);
+LIVE_RULE("loses-setting", loses_setting);
+LIVE_RULE("fails-at-first", fails_at_first);
+LIVE_RULE("crashes-at-second", crashes_at_second);
+RULE({ .id = "damages",
+       .says = "",
+       .whole_system = true,
+       .needs = LIVE_KERNEL,
+       .may_damage = true,
+       .check = fails_at_first });
+LIVE_RULE("sees-zero", sees_zero);
 
-TOPIC(only, rules);
-
-SUITE_MAIN("events", "nothing", only_topic)
+SUITE_MAIN("events", "nothing")

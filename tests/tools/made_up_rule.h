@@ -5,13 +5,13 @@
 
 #include "engine/rule.h"
 
-#define RULE(name, function)     \
-	{ .id = name,            \
-	  .says = name,          \
-	  .oracle = BY_ABI,      \
-	  .breach = WRONG_COUNT, \
-	  .whole_system = true,  \
-	  .needs = LIVE_KERNEL,  \
-	  .check = function }
+#define LIVE_RULE(name, function)     \
+	RULE({ .id = name,            \
+	       .says = name,          \
+	       .oracle = BY_ABI,      \
+	       .breach = WRONG_COUNT, \
+	       .whole_system = true,  \
+	       .needs = LIVE_KERNEL,  \
+	       .check = function })
 
 #endif
