@@ -11,6 +11,11 @@
 /* No counter's gain is then a small multiple of another's. */
 #define GAINS_APART 12
 
+bool is_on_bench(const struct pmu *pmu)
+{
+	return is_system_pmu(pmu) && has_ram_registers(pmu);
+}
+
 void soil_counters(const struct bench *bench)
 {
 	for_each(counter, bench->tested->counters, bench->tested->size) {

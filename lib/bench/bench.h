@@ -26,6 +26,8 @@ struct bench {
 	for_each(event, (bench)->events, (bench)->nr_events) \
 		if (event->is_running)
 
+/* For a rule's .applies */
+bool is_on_bench(const struct pmu *pmu);
 /* With no events yet, and registers as an earlier user might have left them. */
 struct bench *bench_set_up(const struct probe *control, enum event_choice kind);
 void soil_counters(const struct bench *bench);

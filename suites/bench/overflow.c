@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A counter overflows, and the driver's interrupt comes. */
-#include "bench/checks.h"
+#include "counts.h"
 #include "interrupt.h"
 #include "probes/affinity.h"
 

@@ -2,11 +2,11 @@
 /* Events that take turns on the counters keep what each counted. */
 #include <inttypes.h>
 
-#include "bench/checks.h"
+#include "bench/bench.h"
 #include "probes/control.h"
 #include "workloads/workload.h"
 
-FILE_ORDER(2);
+FILE_ORDER(4);
 
 #define ROUNDS 2
 

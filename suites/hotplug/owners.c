@@ -2,7 +2,7 @@
 /* A system PMU moves to another CPU when its own goes offline. */
 #include <unistd.h>
 
-#include "bench/checks.h"
+#include "bench/bench.h"
 #include "engine/changes.h"
 #include "engine/trace.h"
 #include "probes/control.h"

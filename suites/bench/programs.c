@@ -2,9 +2,11 @@
 /* Starting an event sets its counter up, and stopping it stops that counter. */
 #include <string.h>
 
-#include "checks.h"
-#include "discover.h"
+#include "bench/bench.h"
+#include "bench/discover.h"
 #include "engine/trace.h"
+
+FILE_ORDER(2);
 
 static void expect_started(const struct hardware_counter *counter, const struct probe *probe)
 {
@@ -97,7 +99,7 @@ static void program_each_event(const struct bench *bench)
 			  "where a counter is set up");
 }
 
-void check_programs(const struct pmu *pmu)
+static void check_programs(const struct pmu *pmu)
 {
 	struct probe control = working_event(pmu, THAT_OPENS);
 	struct bench *bench = bench_set_up(&control, UNLIKE_EVENTS);
@@ -110,3 +112,16 @@ void check_programs(const struct pmu *pmu)
 	for_each(event, bench->events, bench->nr_events)
 		expect_stopped(event->counter, &event->probe);
 }
+
+RULE({
+	.id = "programs",
+	.says = "Starting an event puts its code in a counter and enables it, and "
+		"stopping it disables that counter.",
+	.source = "include/linux/perf_event.h: start, stop",
+	.oracle = BY_DRIVER,
+	.breach = WRONG_COUNT,
+	.fix = "Check the control register's offset, shift and mask.",
+	.applies = is_on_bench,
+	.needs = PLAYS_REGISTERS,
+	.check = check_programs,
+});
