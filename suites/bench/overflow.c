@@ -30,10 +30,8 @@ static void overflow(struct bench_event *event, const struct interrupts *interru
 		     str("the driver has a handler called %s, which runs", block->interrupt),
 		     interrupts->count ? "its interrupt is disabled" : "there is none");
 	pin_to_cpu(event->probe.cpu);
-	if (field_value(counter, block->overflow))
-		rule_measure("uncleared-status", 1);
-	require_that(!field_value(counter, block->overflow), offender,
-		     "the handler clears the status", "it is still set");
+	require_equal(offender, 0, field_value(counter, block->overflow),
+		      .expected = "the handler clears the status", .seen = "it is still set");
 	require_that(is_counting(counter), offender, "its counter goes on", "it is stopped");
 }
 
