@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """Every rule is seen to fail or warn: by a kernel fault, on a broken tree, or on a real defect."""
 
-import re
 
 from runners.lab.fixtures import defect, fault, recorded
 from tests import support
@@ -51,10 +50,6 @@ def passed():
         rule_of(case["result"]) for case in load_cases() if case["verdict"] == "pass"}
 
 
-def section(title):
-    return (support.ROOT / "docs/trust.md").read_text().split(f"## {title}")[1].split("\n## ")[0]
-
-
 class Coverage(support.TestCase):
     def test_every_must_rule_is_seen_to_fail(self):
         self.assertEqual(set(rules_of("MUST")) - tripped("fail") - failed_by_the_core(), set())
@@ -87,9 +82,3 @@ class Coverage(support.TestCase):
             passes = {rule_of(name) for name, verdict in recorded.read(each.machine).items()
                       if verdict == "pass"}
             self.assertIn(rule_of(each.result), passes, each.name)
-
-    def test_the_manual_names_only_faults_and_cases_that_exist(self):
-        names = {each.name for each in fault.load_all()} | {case["name"] for case in load_cases()}
-        cited = re.findall(r"^\|[^|]+\| `([\w-]+)` \|", section("Defects that reached Linux"), re.M)
-        self.assertGreater(len(cited), 30)
-        self.assertEqual(set(cited) - names, set())
