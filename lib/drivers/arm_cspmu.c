@@ -11,9 +11,8 @@ static const struct counter_block blocks[] = {
 };
 
 static const struct driver rows[] = {
-	/* PMCR is at 0xe10 in the 64-bit programmers' model, which RAM looks like. */
 	SYSTEM_PMU("arm_cspmu_*", MACHINE, .probe = "event=0x0",
-		   .run_control = { .offset = 0xe04, .running = 1, .other_offset = 0xe10 },
+		   .run_control = { .offset = 0xe04, .running = 1 },
 		   .quirks = ACTIVE_REGISTERS | CLOCK_MAY_STOP, .blocks = blocks,
 		   .clock = "cycles"),
 	SYSTEM_PMU("nvidia_*_pmu_*", MACHINE, .probe = "event=0x0",

@@ -7,13 +7,6 @@
 	SYSTEM_PMU(name, MACHINE, .quirks = QUIRKS | (more_quirks), .blocks = blocks, \
 		   .clock = "cycle*", __VA_ARGS__)
 
-/* Version 1 of the DDR controller has a register for each event. */
-static const struct event_code ddrc_counters[] = {
-	{ "flux_wr", 0x380 },	{ "flux_rd", 0x384 }, { "flux_wcmd", 0x388 },
-	{ "flux_rcmd", 0x38c }, { "pre_cmd", 0x3c0 }, { "act_cmd", 0x3c4 },
-	{ "rnk_chg", 0x3cc },	{ "rw_chg", 0x3d0 },  { 0 },
-};
-
 #define CONTROLS(run_at, run_bit, enables, codes) \
 	.run = SHARED_BIT(run_at, run_bit), .enable = BIT_EACH(enables), .code = BYTE_EACH(codes)
 #define INTERRUPT(masks, status)                                                     \
@@ -92,7 +85,7 @@ static const char *const further_banks[] = { "event=0x1,ext=0x1", "event=0x1,ext
 static const struct driver rows[] = {
 	UNCORE_PMU("hisi_sccl*_ddrc*_*", ACTIVE_REGISTERS, .counters = 8),
 	UNCORE_PMU("hisi_sccl*_ddrc*", ACTIVE_REGISTERS, .code_limit = 0x8,
-		   .dedicated = ddrc_counters, .memory_reads = "flux_rd", .bytes_per_read = 32),
+		   .memory_reads = "flux_rd", .bytes_per_read = 32),
 	UNCORE_PMU("hisi_s[ci]cl*_*pa[0-9]*", ACTIVE_REGISTERS | CLOCK_MAY_STOP),
 	UNCORE_PMU("hisi_s[ci]cl*", ACTIVE_REGISTERS, .bench_events = further_banks),
 	UNCORE_PMU("hisi_scl*_noc*", 0),

@@ -13,7 +13,6 @@
 	.summary = "alibaba stops all events with one",
 	.pmus = "ali_drw_*",
 	.signs = (const struct sign[]){
-		{ "uncore.ali_drw_*.stop-spares-others", "register 0xc00" },
 		{ "bench.ali_drw_*.stop-spares-others", "* after another event's stop" },
 		{ 0 },
 	},
@@ -481,7 +480,6 @@
 	.summary = "meson_ddr stops all events with one",
 	.pmus = "meson_ddr_bw",
 	.signs = (const struct sign[]){
-		{ "uncore.meson_ddr_bw.stop-spares-others", "register 0" },
 		{ "bench.meson_ddr_bw.stop-spares-others", "* after another event's stop" },
 		{ 0 },
 	},
@@ -689,7 +687,6 @@
 	.summary = "starfive stops all events with one",
 	.pmus = "starfive_starlink_pmu",
 	.signs = (const struct sign[]){
-		{ "uncore.starfive_starlink_pmu.stop-spares-others", "register 0x40" },
 		{ "bench.starfive_starlink_pmu.stop-spares-others", "* after another event's stop" },
 		{ 0 },
 	},
@@ -725,7 +722,6 @@
 	.summary = "stopping one CCPI2 event stops them all",
 	.pmus = "uncore_ccpi2_*",
 	.signs = (const struct sign[]){
-		{ "thunderx2.uncore_ccpi2_*.stop-spares-others", "* after another event's stop" },
 		{ "bench.uncore_ccpi2_*.stop-spares-others", "* after another event's stop" },
 		{ 0 },
 	},
@@ -734,7 +730,6 @@
 	.summary = "starting one CCPI2 event resets them all",
 	.pmus = "uncore_ccpi2_*",
 	.signs = (const struct sign[]){
-		{ "thunderx2.uncore_ccpi2_*.start-spares-others", "* after another event's start" },
 		{ "bench.uncore_ccpi2_*.start-spares-others", "* after another event's start" },
 		{ 0 },
 	},

@@ -94,9 +94,7 @@ struct driver {
 	struct {
 		size_t offset;
 		uint32_t running;
-		size_t other_offset; /* if the device has two layouts */
 	} run_control; /* the register bit that starts and stops all counters */
-	const struct event_code *dedicated; /* events with a register of their own, by offset */
 	const struct counter_block *blocks;
 	const char *const *bench_events; /* terms that reach counters which no listed event does */
 
