@@ -150,7 +150,8 @@
 {
 	.summary = "dmc620 never clears the overflow of six of its ten counters",
 	.pmus = "arm_dmc620_*",
-	.evidence.seen = "it is still set",
+	.evidence.fields[FIELD_VALUE] = "1",
+	.evidence.fields[FIELD_MOST] = "0",
 	.signs = (const struct sign[]){
 		{ "bench.arm_dmc620_*.overflow", "* at an overflow" },
 		{ 0 },
@@ -168,7 +169,7 @@
 {
 	.summary = "cn10k_ddr loses a counter to each invalid code",
 	.pmus = "mrvl_ddr_pmu_*",
-	.evidence.seen = "8 counters were usable, and now 7 are",
+	.evidence.measured = "lost-counters 1",
 	.fixed = POINT_RELEASE(7, 3, 0),
 	.signs = (const struct sign[]){
 		{ "uncore.mrvl_ddr_pmu_*.unlisted-code-runs", "the lowest code that sysfs does not list" },
@@ -487,7 +488,7 @@
 {
 	.summary = "a child's exit sends no PERF_RECORD_READ",
 	.pmus = "software",
-	.evidence.seen = "none does",
+	.evidence.measured = "missing-records 1",
 	.since = POINT_RELEASE(5, 11, 0),
 	.fixed = POINT_RELEASE(7, 3, 0),
 	.in_core = true,
@@ -694,7 +695,8 @@
 {
 	.summary = "starfive takes its interrupt on a CPU that has no events",
 	.pmus = "starfive_starlink_pmu",
-	.evidence.seen = "it is still set",
+	.evidence.fields[FIELD_VALUE] = "1",
+	.evidence.fields[FIELD_MOST] = "0",
 	.signs = (const struct sign[]){
 		{ "bench.starfive_starlink_pmu.overflow", "* at an overflow" },
 		{ 0 },

@@ -109,6 +109,21 @@ void type_older_finding(struct finding *finding)
 		finding->expected_error = ANY_ERRNO;
 }
 
+/* What the register tells three defects by. */
+static void add_older_values(struct result *result, struct finding *finding)
+{
+	if (strcmp(finding->seen, "it is still set") == 0) {
+		finding->kind = FINDING_NUMBER;
+		finding->value = 1;
+		finding->least = finding->most = 0;
+	} else if (strcmp(finding->seen, "none does") == 0 &&
+		   strcmp(finding->expected, "one comes, and is whole") == 0) {
+		result_measure(result, "missing-records", 1, 0, UINT64_MAX);
+	} else if (ends_with(finding->seen, "; 8 counters were usable, and now 7 are")) {
+		result_measure(result, "lost-counters", 1, 0, UINT64_MAX);
+	}
+}
+
 static void type_older_cause(struct result *result)
 {
 	TAG_BY(causes_and_notes, result->cause, &result->tag);
@@ -126,9 +141,13 @@ static void type_older_cause(struct result *result)
 void type_older_result(struct result *result)
 {
 	/* Whatever else a file says of it, a splat must not become something that can be waived. */
-	for_each_finding(finding, result)
-		if (finding->kind == FINDING_UNTYPED || is_splat(finding->offender))
-			type_older_finding(finding);
+	for_each_finding(finding, result) {
+		if (finding->kind != FINDING_UNTYPED && !is_splat(finding->offender))
+			continue;
+		type_older_finding(finding);
+		if (finding->kind == FINDING_CONDITION)
+			add_older_values(result, finding);
+	}
 	for_each_note(note, result)
 		TAG_BY(causes_and_notes, note->text, &note->tag);
 	TAG_BY(reproducers, result->advice[ADVICE_REPRODUCE], &result->reproducer);

@@ -61,6 +61,26 @@ class Shipped(support.TestCase):
     def test_each_entry_says_what_it_rests_on(self):
         self.assertEqual([each.summary for each in defect.load_all() if not each.rests_on], [])
 
+    def test_only_the_kernels_own_words_are_quoted(self):
+        self.assertEqual([each.summary for each in defect.load_all()
+                          if each.seen and each.effect != "report"], [])
+
+    def test_a_result_that_has_only_sentences_still_shows_its_defect(self):
+        for name, offender, expected, seen in (
+                ("bench.arm_dmc620_60001.overflow", "a at an overflow", "", "it is still set"),
+                ("tasks.software.inherit-stat", "PERF_RECORD_READ at a child's exit",
+                 "one comes, and is whole", "none does"),
+                ("uncore.mrvl_ddr_pmu_60010000.unlisted-code-runs",
+                 "the lowest code that sysfs does not list", "",
+                 "a opened, but cannot be scheduled; 8 counters were usable, and now 7 are"),
+                ("events.dwc_rootport_10000.opens", "events/rx_atomic", "", "refused with ENOSPC"),
+                ("uncore.rockchip_ddr.refuses-sampling", "{sample_period=1}", "", "it opened")):
+            told_apart = [each for each in defect.load_all() if each.has_evidence]
+            for words, due in ((seen, 1), ("something else", 0)):
+                finding = {"offender": offender, "expected": expected, "seen": words}
+                run = Run(1, [Result(name, "fail", {"findings": [finding]})])
+                self.assertEqual(defect.shown_in(told_apart, run).count(True), due, name)
+
     def test_no_mistake_is_counted_in_two_tables(self):
         for mistake, cases in defect_page.by_mistake(defect.load_all()).items():
             self.assertEqual(len(set(map(defect_page.kind_of, cases))), 1, mistake)
