@@ -11,8 +11,6 @@
 #include "group.h"
 #include "instructions.h"
 
-#define WANTED_SAMPLES 2
-
 void keep_pmu_set_up(const struct pmu *pmu)
 {
 	struct probe probe = plain_event(pmu);
@@ -188,7 +186,7 @@ static bool gather_overflows(struct ring *ring, uint64_t first, struct overflows
 		seen->periods = (now.count - first) / CONTROL_PERIOD;
 		seen->has_moved = now.count != first;
 	}
-	return seen->lost_counter || seen->samples >= WANTED_SAMPLES;
+	return seen->lost_counter || seen->samples >= SAMPLES_FOR_INTERRUPT;
 }
 
 struct overflows await_overflows(struct ring *ring)
@@ -203,7 +201,7 @@ struct overflows await_overflows(struct ring *ring)
 	wait.timeout = TIMEOUT_SLOW_OVERFLOW;
 	while (!is_over && seen.has_moved && seen.periods < OVERDUE_PERIODS && wait_step(&wait))
 		is_over = gather_overflows(ring, first.count, &seen);
-	trace_add(STEP_SAMPLES, ring->fd, seen.samples >= WANTED_SAMPLES, 0);
+	trace_add(STEP_SAMPLES, ring->fd, seen.samples >= SAMPLES_FOR_INTERRUPT, 0);
 	return seen;
 }
 
@@ -224,9 +222,9 @@ struct overflows probe_overflows(const struct probe *probe)
 
 const char *overflow_fault(struct overflows seen)
 {
-	if (seen.samples >= WANTED_SAMPLES)
+	if (seen.samples >= SAMPLES_FOR_INTERRUPT)
 		return NULL;
-	if (seen.periods <= WANTED_SAMPLES)
+	if (seen.periods <= SAMPLES_FOR_INTERRUPT)
 		return str("the counter stands still after %" PRIu64 " periods", seen.periods);
 	return str("the counter passed its period %" PRIu64
 		   " times and %s came; the overflow interrupt does not arrive%s",

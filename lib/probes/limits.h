@@ -73,7 +73,10 @@ struct timeout {
 
 /* A limit on overflows, and a signal, take effect only at a later interrupt, or in a sleep. */
 #define LIMIT_NAP_US 1000
+#define LIMIT_SPIN_US 200
 #define SIGNAL_NAP_NS 500000
+/* Any clock of a PMU ticks in this time, and any event that can be scheduled runs. */
+#define SHORT_RUN_US 1000
 /* Longer than the target residency of the deepest idle state on most machines. */
 #define IDLE_US 15000
 /* A 32-bit counter at 1 GHz wraps soon after this. The slack is for a timer that is late. */
@@ -104,6 +107,8 @@ struct timeout {
 #define ATTEMPTS_AT_ANY_SAMPLE 7
 /* A busy emulator delivers most overflows inside the timer tick. */
 #define ATTEMPTS_AT_ADDRESS 48
+/* Those attempts go round this many periods, so that none stays in step with the tick. */
+#define PERIODS_FOR_ADDRESS 6
 /* The kernel may lower the highest frequency during an attempt. */
 #define ATTEMPTS_AT_FREQUENCY 4
 /* A busy host may hold back the overflows that are to be lost. Each attempt works twice as long. */
@@ -124,6 +129,21 @@ struct timeout {
 /* Samples that are still queued, or are of our own first touches of a page. */
 #define MAX_STRAY_SAMPLES 500
 
+/* How much it takes to be sure */
+
+/* The second shows that the handler has armed the counter again. */
+#define SAMPLES_FOR_INTERRUPT 2
+/* The kernel starts a frequency from a period of 1, and adjusts that at each sample. */
+#define SAMPLES_TO_SETTLE 32
+/* A context switch brings a stale count up to date, so one rise would prove nothing. */
+#define SAMPLES_FOR_RISES 16
+/* The first rise may be the last steps of a task's predecessor. */
+#define RISES_FOR_TASK 3
+/* One stray count would make a control that may not move during a test. */
+#define RISES_FOR_TRAFFIC 2
+/* In a row. A defect may spare the first. */
+#define CLEAN_ROTATIONS 2
+
 /* Searches */
 
 /* Where the search for a PMU's last counter stops: some have none. */
@@ -133,6 +153,10 @@ struct timeout {
 /* Of the listed events, of which there may be thousands: to open, and to run. */
 #define MAX_CANDIDATES_TO_OPEN 64
 #define MAX_CANDIDATES_TO_RUN 16
+/* A profile ends once its count is this far past where its samples were due. */
+#define MAX_PERIODS_PER_SAMPLE 8
+/* For each that is wanted in a loop: most may land in the reading of the ring. */
+#define MAX_SAMPLES_PER_HIT 50
 /* Other PMUs to mix a group with. A server has hundreds. */
 #define MAX_PARTNERS 4
 /* CPUs share a sleep, but not so many that their other users wait long for counters. */
@@ -170,6 +194,8 @@ struct timeout {
 #define SAMPLE_CLOCK_SLACK_NS 1000000
 /* Rounding, and timers that are read out of order. */
 #define PAGE_CLOCK_SLACK_NS 10000
+/* How far below a check's own frame a sampled stack pointer may be. */
+#define MAX_STACK_DEPTH (64 << 10)
 /* Scaling takes time for work, and a hypervisor may need milliseconds to switch counters. */
 #define LEAST_PERCENT_IN_LOOP 80
 /* With more memory traffic than this from others, ours cannot be told. */

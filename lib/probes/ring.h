@@ -10,7 +10,7 @@ struct ring {
 	struct perf_event_mmap_page *page;
 	const char *data;
 	uint64_t size, position;
-	int fd;
+	int fd; /* of the event that mapped it */
 	bool is_throttled; /* as of the records that have been read */
 };
 

@@ -5,7 +5,6 @@
 #include "engine/survey.h"
 #include "full_group.h"
 
-/* Twice, since one stray count would make a control that may not move during a test. */
 static bool moves(const struct probe *probe)
 {
 	struct reading reading = { 0 };
@@ -14,11 +13,12 @@ static bool moves(const struct probe *probe)
 	if (fd < 0)
 		return false;
 	counter_enable(fd);
-	while (rises < 2 && await_progress(probe, fd, HAS_COUNTED, TIMEOUT_STEADY_TRAFFIC,
-					   &reading) == PROGRESSED)
+	while (rises < RISES_FOR_TRAFFIC &&
+	       await_progress(probe, fd, HAS_COUNTED, TIMEOUT_STEADY_TRAFFIC, &reading) ==
+		       PROGRESSED)
 		rises++;
 	probe_close(fd);
-	return rises == 2;
+	return rises == RISES_FOR_TRAFFIC;
 }
 
 /* One that is tied to a counter of its own cannot fill a group, or take turns. */

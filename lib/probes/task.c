@@ -163,8 +163,7 @@ bool task_counts_within(const struct task *task, const struct probe *probe, int 
 void(require_task_counts)(const struct task *task, const struct probe *probe, int fd,
 			  const char *offender)
 {
-	/* The first rise may be the last steps of a predecessor. */
-	for (int rise = 0; rise < 3; rise++)
+	for (int rise = 0; rise < RISES_FOR_TASK; rise++)
 		require_that(task_counts_within(task, probe, fd, TIMEOUT_COUNT), offender,
 			     "it is counted", "it is not");
 }

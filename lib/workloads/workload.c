@@ -6,7 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#define ROUNDS_PER_LOOK 20000
+#define ROUNDS_PER_CLOCK_READ 20000
 #define CACHE_LINE 64
 
 #if defined(__x86_64__) || defined(__i386__)
@@ -64,7 +64,7 @@ void spin_for_us(unsigned int microseconds)
 	uint64_t end = thread_time_us() + microseconds;
 
 	do
-		spin(ROUNDS_PER_LOOK);
+		spin(ROUNDS_PER_CLOCK_READ);
 	while (thread_time_us() < end);
 }
 

@@ -12,7 +12,6 @@
 
 FILE_ORDER(3);
 
-#define TICKING_US 1000
 #define WAKING_BYTES (16 << 20)
 #define HUNDRED_MHZ_KHZ 100000
 #define PASSES 2
@@ -48,7 +47,7 @@ static struct reading watch_clock(struct probe control, const struct event *even
 	if ((fd = open_terms(&control, event->terms, &probe)) < 0)
 		return reading;
 	counter_enable(fd);
-	spin_for_us(TICKING_US);
+	spin_for_us(SHORT_RUN_US);
 	if (counter_try_read(fd, &reading) && !reading.count) {
 		miss_caches(WAKING_BYTES);
 		if (!counter_try_read(fd, &reading))

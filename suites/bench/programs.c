@@ -60,7 +60,7 @@ struct setting {
 static void expect_different(const struct setting *one, const struct setting *other, size_t size)
 {
 	if (one->counter == other->counter)
-		expect_that(memcmp(one->words, other->words, size), event_text(one->probe),
+		expect_that(memcmp(one->words, other->words, size) != 0, event_text(one->probe),
 			    str("registers that tell it from %s", event_text(other->probe)),
 			    "the same ones", .warns = !is_described(one->counter));
 }

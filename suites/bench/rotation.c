@@ -8,8 +8,6 @@
 
 FILE_ORDER(4);
 
-#define ROUNDS 2
-
 static int copies_that_fit(const struct probe *probe)
 {
 	int fds[MAX_EVENTS_AT_ONCE], running = 0;
@@ -75,7 +73,7 @@ static void check_rotation(const struct pmu *pmu)
 	for (int i = 0; i <= room; i++)
 		bench_open(bench, 0, false);
 	bench_start_all(bench);
-	for (int spoilt = 0; spoilt < ATTEMPTS_AT_ROTATION && clean < ROUNDS;) {
+	for (int spoilt = 0; spoilt < ATTEMPTS_AT_ROTATION && clean < CLEAN_ROTATIONS;) {
 		trouble = play_round(bench);
 		clean = trouble ? 0 : clean + 1;
 		spoilt += !!trouble;

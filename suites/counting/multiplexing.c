@@ -29,12 +29,23 @@ static struct turns read_turns(const struct pmu *pmu, const int *fds, int count)
 	return turns;
 }
 
+static bool all_take_turns(struct turns turns)
+{
+	return turns.starved < 0 && turns.shared;
+}
+
+static const char *turns_text(struct turns turns, const char *starved)
+{
+	return turns.starved < 0 ? "each claims to have run all the time" :
+				   str("%s had no turn", starved);
+}
+
 static struct turns await_turns(const struct pmu *pmu, const int *fds, int count)
 {
 	struct wait wait = { .timeout = TIMEOUT_TURN };
 	struct turns turns = { 0 };
 
-	while ((turns.starved >= 0 || !turns.shared) && wait_step(&wait))
+	while (!all_take_turns(turns) && wait_step(&wait))
 		turns = read_turns(pmu, fds, count);
 	return turns;
 }
@@ -42,7 +53,8 @@ static struct turns await_turns(const struct pmu *pmu, const int *fds, int count
 static void need_quick_turns(const struct pmu *pmu)
 {
 	if (parse_decimal(pmu_file(pmu, MUX_INTERVAL)) > LONGEST_MUX_INTERVAL_MS)
-		rule_skip(MUX_INTERVAL " is too long to wait for; set it to 20 or less");
+		rule_skip(MUX_INTERVAL " is too long to wait for; set it to %d or less",
+			  LONGEST_MUX_INTERVAL_MS);
 }
 
 static void check_multiplexing(const struct pmu *pmu)
@@ -69,16 +81,11 @@ static void check_multiplexing(const struct pmu *pmu)
 	for (int i = 0; i <= usable; i++)
 		fds[i] = open_control(&probe);
 	turns = await_turns(pmu, fds, usable + 1);
-	if (evidence(turns.starved < 0 && turns.shared)) {
-		need_movement(pmu, turns.counted);
-		return;
-	}
 	/* Others can free a counter, or take all, while we look. */
-	rule_breach(OFFENDER, EXPECTED,
-		    turns.starved < 0 ?
-			    "each claims to have run all the time" :
-			    str("event %d of %d had no turn in 2 s", turns.starved + 1, usable + 1),
-		    .leniency = if_held(find_holders(pmu, ANY_INTERFERENCE)));
+	if (expect_that(all_take_turns(turns), OFFENDER, EXPECTED,
+			turns_text(turns, str("event %d of %d", turns.starved + 1, usable + 1)),
+			.leniency = if_held(find_holders(pmu, ANY_INTERFERENCE))))
+		need_movement(pmu, turns.counted);
 }
 
 RULE({
@@ -111,11 +118,9 @@ static void check_groups_take_turns(const struct pmu *pmu)
 	memcpy(fds + 1, group.fds, group.size * sizeof(*fds));
 	counter_steer(group.leader, PERF_EVENT_IOC_ENABLE, PERF_IOC_FLAG_GROUP);
 	turns = await_turns(pmu, fds, group.size + 1);
-	expect_that(turns.starved < 0 && turns.shared,
-		    "an event, and a group that needs every counter", EXPECTED,
-		    turns.starved < 0 ? "each claims to have run all the time" :
-		    turns.starved     ? "a member of the group had no turn in 2 s" :
-					"the lone event had no turn in 2 s",
+	expect_that(all_take_turns(turns), "an event, and a group that needs every counter",
+		    EXPECTED,
+		    turns_text(turns, turns.starved ? "a member of the group" : "the lone event"),
 		    .leniency = if_held(find_holders(pmu, ANY_INTERFERENCE)));
 }
 

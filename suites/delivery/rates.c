@@ -9,7 +9,6 @@
 #define MAX_PERCENT "/proc/sys/kernel/perf_cpu_time_max_percent"
 #define FREQUENCY 1000
 #define NS_PER_S 1000000000ULL
-#define SAMPLES_TO_SETTLE 32
 #define SAMPLES_TO_TIME 8
 
 /* A busy host only ever makes samples rarer. A software clock's period is its interval. */

@@ -110,7 +110,7 @@ static void keep_trap(int number, siginfo_t *info, void *context)
 static void work_and_wait(const struct pmu *pmu)
 {
 	do_work(pmu);
-	spin_for_us(200);
+	spin_for_us(LIMIT_SPIN_US);
 }
 
 static void check_sigtrap(const struct pmu *pmu)

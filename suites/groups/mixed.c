@@ -28,12 +28,10 @@ static bool place_together(struct probe *own, struct probe *other)
 static int join(const struct probe *member, struct probe stranger, enum leader kind)
 {
 	struct group group = open_group(member, kind, 1);
-	int error;
 
-	stranger.group = group.leader;
-	error = probe_errno(&stranger);
+	join_group(&group, &stranger);
 	close_group(&group);
-	return error;
+	return group.refusal;
 }
 
 /* The errno comes from the driver of the event that joins, so only that one answers for it. */

@@ -53,7 +53,7 @@ static void expect_never_scheduled(struct probe *chain)
 	pin_to_cpu(chain->cpu);
 	chain->attr.disabled = 0;
 	fd = open_control(chain);
-	spin_for_us(1000);
+	spin_for_us(SHORT_RUN_US);
 	expect_equal(probe_text(chain), 0, counter_read(fd).time_running,
 		     .expected = "it is refused, or never scheduled", .seen = "it ran");
 }

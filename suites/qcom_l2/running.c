@@ -77,7 +77,7 @@ static struct reading count_briefly(const struct probe *control, uint64_t config
 	int fd = start_running(control, config);
 	struct reading reading;
 
-	spin_for_us(1000);
+	spin_for_us(SHORT_RUN_US);
 	counter_read(fd);
 	counter_disable(fd);
 	reading = counter_read(fd);

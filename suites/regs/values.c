@@ -9,7 +9,6 @@
 
 FILE_ORDER(2);
 
-#define STACK_DEPTH (64 << 10)
 #define NATIVE_ABI (sizeof(long) == 8 ? PERF_SAMPLE_REGS_ABI_64 : PERF_SAMPLE_REGS_ABI_32)
 
 static const char *register_name(enum register_set set, int number)
@@ -112,7 +111,7 @@ static void check_user_from_kernel(const struct pmu *pmu)
 		end_for_lack_of_samples(&probe);
 	expect_hex("sample_regs_user ABI", NATIVE_ABI, sample.abi);
 	sp = sample.regs[hold_layout.sp];
-	expect_within(register_name(USER_REGS, hold_layout.sp), sp, frame - STACK_DEPTH, frame,
+	expect_within(register_name(USER_REGS, hold_layout.sp), sp, frame - MAX_STACK_DEPTH, frame,
 		      .expected = str("this task's stack pointer, just below 0x%" PRIx64, frame),
 		      .seen = str("0x%" PRIx64, sp));
 }

@@ -6,8 +6,6 @@
 #include "probes/await.h"
 
 #define MEMBERS 2
-/* A context switch brings a stale count up to date, so one rise would prove nothing. */
-#define STEPS 16
 
 struct group_sample {
 	struct perf_event_header header;
@@ -48,7 +46,7 @@ static void check_group_counts(const struct pmu *pmu)
 	ring = ring_map(group.leader);
 	counter_enable(group.leader);
 	first = last = next_sample(&leader, group.leader, ring);
-	for (int step = 0; step < STEPS; step++) {
+	for (int step = 0; step < SAMPLES_FOR_RISES; step++) {
 		struct group_sample next = next_sample(&leader, group.leader, ring);
 
 		for (int i = 0; i < MEMBERS; i++)
@@ -66,14 +64,15 @@ static void check_group_counts(const struct pmu *pmu)
 
 		require_equal(str("%s's id in a sample", who), counter_id(group.fds[i]),
 			      last.members[i].id);
-		require_that(
-			rises[i] > STEPS / 2 && first.members[i].count < last.members[i].count &&
-				last.members[i].count <= final,
-			str("%s's count in a sample", who),
-			"it rises from sample to sample, towards what read() gives",
-			str("it rose %d times of %d, from %" PRIu64 " to %" PRIu64
-			    ", and read() gives %" PRIu64,
-			    rises[i], STEPS, first.members[i].count, last.members[i].count, final));
+		require_that(rises[i] > SAMPLES_FOR_RISES / 2 &&
+				     first.members[i].count < last.members[i].count &&
+				     last.members[i].count <= final,
+			     str("%s's count in a sample", who),
+			     "it rises from sample to sample, towards what read() gives",
+			     str("it rose %d times of %d, from %" PRIu64 " to %" PRIu64
+				 ", and read() gives %" PRIu64,
+				 rises[i], SAMPLES_FOR_RISES, first.members[i].count,
+				 last.members[i].count, final));
 	}
 }
 

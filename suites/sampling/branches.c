@@ -42,7 +42,7 @@ static int watch_loop(struct probe probe, uint64_t filter, struct branches *seen
 		return -fd;
 	ring = ring_map(fd);
 	counter_enable(fd);
-	for (int taken = 0; in_loop < SAMPLES && taken < 50 * SAMPLES; taken++) {
+	for (int taken = 0; in_loop < SAMPLES && taken < MAX_SAMPLES_PER_HIT * SAMPLES; taken++) {
 		require_sample(&probe, fd, ring, &sample, "an event with a branch stack");
 		if (!is_inside_spin(sample.ip))
 			continue;

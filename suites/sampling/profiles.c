@@ -49,7 +49,8 @@ static struct profile *take_profile(const struct probe *control, int attempt)
 	profile->id = counter_id(fd);
 	counter_enable(fd);
 	while (profile->nr_samples < WANTED_SAMPLES &&
-	       profile->count < 8 * WANTED_SAMPLES * period && wait_step(&wait)) {
+	       profile->count < MAX_PERIODS_PER_SAMPLE * WANTED_SAMPLES * period &&
+	       wait_step(&wait)) {
 		rule_progress();
 		spin(period < LONGEST_SPIN ? period : LONGEST_SPIN);
 		collect(profile, ring);
@@ -227,7 +228,7 @@ static void instruction_pointer(const struct pmu *pmu)
 	const char *fault = "";
 
 	for (int attempt = 0; attempt < ATTEMPTS_AT_ADDRESS && fault; attempt++)
-		fault = misplaces_samples(take_profile(&control, attempt % 6));
+		fault = misplaces_samples(take_profile(&control, attempt % PERIODS_FOR_ADDRESS));
 	expect_that(!fault, "the samples' addresses",
 		    "most in user mode are in the loop that did the work", fault);
 }

@@ -112,7 +112,7 @@ static void check_event_flags(const struct pmu *pmu)
 	struct attributes files = pmu_folder(pmu, "events/");
 
 	for_each_file(file, files)
-		if ((ends_with(file->path, ".snapshot") || ends_with(file->path, ".per-pkg")))
+		if (ends_with(file->path, ".snapshot") || ends_with(file->path, ".per-pkg"))
 			expect_text(path_of(file), "1", file->value,
 				    .expected = "1, since perf takes the file's presence as true");
 }

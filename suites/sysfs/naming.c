@@ -132,14 +132,12 @@ static void check_identifier(const struct pmu *pmu)
 {
 	const char *name = find_identifier(pmu), *value = pmu_file(pmu, name);
 
-	if (!evidence(strcmp(name, IDENTIFIER) == 0)) {
-		if (!may_be_left_out(pmu))
-			rule_breach(
-				name, "a file named " IDENTIFIER ", the only one that perf reads",
-				"none, so perf offers none of its events and metrics for this PMU");
-	} else if (!value[strspn(value, " \t")] || strchr(value, '\n')) {
-		rule_breach(name, "one line of text", quoted(value));
-	}
+	if (expect_text(name, IDENTIFIER, name,
+			.expected = "a file named " IDENTIFIER ", the only one that perf reads",
+			.seen = "none, so perf offers none of its events and metrics for this PMU",
+			.excused = may_be_left_out(pmu)))
+		expect_that(value[strspn(value, " \t")] && !strchr(value, '\n'), name,
+			    "one line of text", quoted(value));
 }
 
 RULE({

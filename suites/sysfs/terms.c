@@ -12,10 +12,14 @@ FILE_ORDER(3);
 #define PERF_TOOL "tools/perf/util/pmu.c"
 #define for_each_term(term, event) for (const char *rest = (event)->terms; next_term(&rest, term);)
 
-static void fail_event(const struct event *event, const char *expected, const char *seen)
+static const char *file_of(const struct event *event)
 {
-	rule_breach(str("events/%s", event->name), expected,
-		    str("%s in \"%s\"", seen, event->terms));
+	return str("events/%s", event->name);
+}
+
+static const char *found_in(const struct event *event, const char *what)
+{
+	return str("%s in \"%s\"", what, event->terms);
 }
 
 static void check_event_syntax(const struct pmu *pmu)
@@ -24,13 +28,12 @@ static void check_event_syntax(const struct pmu *pmu)
 
 	for_each_event(event, pmu) {
 		for_each_term(&term, event) {
-			if (!evidence(!term.malformed)) {
-				fail_event(event,
-					   "terms such as edge, event=0x1 or core=?, with commas "
-					   "between",
-					   *event->terms ? "a malformed term" : "no term");
+			if (!expect_that(
+				    !term.malformed, file_of(event),
+				    "terms such as edge, event=0x1 or core=?, with commas between",
+				    found_in(event,
+					     *event->terms ? "a malformed term" : "no term")))
 				break;
-			}
 		}
 	}
 }
@@ -53,10 +56,10 @@ static void check_terms_known(const struct pmu *pmu)
 
 	for_each_event(event, pmu)
 		for_each_term(&term, event)
-			if (!evidence(term.malformed || term_field(pmu, term.name, &field)) &&
-			    !may_be_left_out(pmu))
-				fail_event(event, str("a file format/%s", term.name),
-					   str("the unknown term %s", term.name));
+			expect_that(term.malformed || term_field(pmu, term.name, &field),
+				    file_of(event), str("a file format/%s", term.name),
+				    found_in(event, str("the unknown term %s", term.name)),
+				    .excused = may_be_left_out(pmu));
 }
 
 RULE({
@@ -99,7 +102,7 @@ static bool repeats(const struct pmu *pmu, const struct event *event, const stru
 	(void)pmu;
 	if (strcmp(a->name, b->name) != 0)
 		return false;
-	rule_breach(str("events/%s", event->name), "each term once",
+	rule_breach(file_of(event), "each term once",
 		    str("%s twice in \"%s\"", a->name, event->terms), .warns = !disagree);
 	return disagree;
 }
@@ -131,11 +134,10 @@ static void check_terms_fit(const struct pmu *pmu)
 			if (term.malformed || !term_field(pmu, term.name, &field) || !field.mask)
 				continue;
 			compared = true;
-			if (!evidence(field_holds(field, term.value)))
-				fail_event(event,
-					   str("%s within %d bits", term.name,
-					       __builtin_popcountll(field.mask)),
-					   str("0x%" PRIx64, term.value));
+			expect_that(field_holds(field, term.value), file_of(event),
+				    str("%s within %d bits", term.name,
+					__builtin_popcountll(field.mask)),
+				    found_in(event, str("0x%" PRIx64, term.value)));
 		}
 	}
 	if (!compared)
@@ -186,7 +188,7 @@ static bool collides(const struct pmu *pmu, const struct event *event, const str
 	/* Terms that agree on their shared bits still give the right encoding. */
 	disagree =
 		a->is_parameter || b->is_parameter || ((set_by(pmu, a) ^ set_by(pmu, b)) & shared);
-	rule_breach(str("events/%s", event->name), "terms with bits of their own",
+	rule_breach(file_of(event), "terms with bits of their own",
 		    str("%s and %s share bits 0x%" PRIx64 " in \"%s\"", a->name, b->name, shared,
 			event->terms),
 		    .warns = !disagree);
@@ -220,8 +222,8 @@ static void check_event_name_case(const struct pmu *pmu)
 
 		for (size_t i = 0; mixed && i < COUNT_OF(cache_names); i++)
 			mixed = !glob_matches(cache_names[i], event->name);
-		expect_that(!mixed, str("events/%s", event->name),
-			    "all lower case or all upper case", "mixed case");
+		expect_that(!mixed, file_of(event), "all lower case or all upper case",
+			    "mixed case");
 	}
 }
 

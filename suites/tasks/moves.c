@@ -43,11 +43,10 @@ static const char *watch_move(struct probe probe, int cgroup, const struct task 
 		    "its event stands still", "it counts");
 	if (!move(cgroup, task->pid))
 		return "a task cannot be moved into a new cgroup from here";
-	if (!task_counts_within(task, &probe, fd, TIMEOUT_COUNT))
-		rule_breach("a task that has moved into the cgroup", "it is counted", "it is not");
-	if (!stands_still(&probe, fd))
-		rule_breach("a task outside the cgroup, on the same CPU", "it is not counted",
-			    "it is");
+	expect_that(task_counts_within(task, &probe, fd, TIMEOUT_COUNT),
+		    "a task that has moved into the cgroup", "it is counted", "it is not");
+	expect_that(stands_still(&probe, fd), "a task outside the cgroup, on the same CPU",
+		    "it is not counted", "it is");
 	probe_close(fd);
 	return NULL;
 }

@@ -112,16 +112,17 @@ static void check_name(const struct pmu *pmu)
 	struct cpuset cpus;
 
 	skip_without_numa(pmu->machine);
-	if (expect_that(socket >= 0, "the PMU's name",
-			str("%sNODE%s", unit->prefix,
-			    unit->channel_events ?
-				    str(", and perhaps a channel below %d", unit->channels) :
-				    ""),
-			quoted(pmu->name)))
-		if (knows_nodes(pmu->machine) &&
-		    !topology_node_cpus(&pmu->machine->topology, socket, &cpus))
-			rule_breach("the PMU's name", "the number of a NUMA node",
-				    str("there is no node %d", socket));
+	if (!expect_that(socket >= 0, "the PMU's name",
+			 str("%sNODE%s", unit->prefix,
+			     unit->channel_events ?
+				     str(", and perhaps a channel below %d", unit->channels) :
+				     ""),
+			 quoted(pmu->name)))
+		return;
+	if (knows_nodes(pmu->machine))
+		expect_that(topology_node_cpus(&pmu->machine->topology, socket, &cpus),
+			    "the PMU's name", "the number of a NUMA node",
+			    str("there is no node %d", socket));
 }
 
 RULE({
