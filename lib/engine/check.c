@@ -16,7 +16,6 @@
 #include "model/boot.h"
 #include "options.h"
 #include "relay.h"
-#include "results/older.h"
 #include "scratch.h"
 
 #define PROGRESS_LINES_PER_TIMEOUT 100
@@ -56,35 +55,6 @@ void check_record(const struct finding *finding, bool only_warns)
 		trace_freeze(finding->kind == FINDING_OPEN);
 	report((struct entry){ .kind = fails ? ENTRY_FAILURE : ENTRY_WARNING,
 			       .finding = *finding });
-}
-
-bool breached(bool is_wrong)
-{
-	return evidence(is_wrong);
-}
-
-static void report_words(bool warns, const char *offender, const char *expected, const char *seen)
-{
-	struct finding finding = { .offender = offender, .expected = expected, .seen = seen };
-
-	type_older_finding(&finding);
-	check_record(&finding, warns);
-}
-
-void rule_warn(const char *offender, const char *expected, const char *seen)
-{
-	report_words(true, offender, expected, seen);
-}
-
-void rule_fail(const char *offender, const char *expected, const char *seen)
-{
-	report_words(false, offender, expected, seen);
-}
-
-bool out_of_bounds(const char *name, uint64_t value, uint64_t least, uint64_t most)
-{
-	return !compare_values(name, &(struct finding){ FINDING_NUMBER, .value = value,
-							.least = least, .most = most });
 }
 
 void rule_only_warn(void)

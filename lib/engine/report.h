@@ -70,10 +70,4 @@ void check_has_evidence(void);
 void check_record(const struct finding *finding, bool only_warns);
 void check_measure(const char *name, uint64_t value, uint64_t least, uint64_t most);
 
-/* To be deleted: use compare.h. */
-bool breached(bool is_wrong);
-void rule_fail(const char *offender, const char *expected, const char *seen);
-void rule_warn(const char *offender, const char *expected, const char *seen);
-bool out_of_bounds(const char *name, uint64_t value, uint64_t least, uint64_t most);
-
 #endif

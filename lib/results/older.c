@@ -93,7 +93,7 @@ static int errno_in(const char *sentence)
 }
 
 /* A refused ioctl was worded like a refused open, and is taken for one. */
-void type_older_finding(struct finding *finding)
+static void type_older_finding(struct finding *finding)
 {
 	finding->error = errno_in(finding->seen);
 	if (is_splat(finding->offender))

@@ -8,8 +8,6 @@
 
 #include "result.h"
 
-/* For an untyped finding. */
-void type_older_finding(struct finding *finding);
 /* For a result that was read from a file: types whatever in it is not typed. */
 void type_older_result(struct result *result);
 
