@@ -118,7 +118,7 @@ static void advance(const struct hardware_counter *counter, uint64_t steps)
 	if (is_counting(counter))
 		set_counter_value(counter, counter_value(counter) + steps);
 	else
-		trace_keep_glance();
+		trace_keep_poll();
 }
 
 void happen(struct bench_event *event, uint64_t times)

@@ -53,7 +53,7 @@ void trace_restart(void)
 			current->steps[kept++] = current->steps[i];
 	current->count = kept < MAX_STEPS / 2 ? kept : 0;
 	current->has_gap = kept >= MAX_STEPS / 2;
-	current->ends_with_glance = false;
+	current->ends_with_poll = false;
 }
 
 /* Only the last of a run of reads of one event says anything. */
@@ -61,7 +61,7 @@ static bool replaces_last(size_t count, enum step_kind kind, int64_t first)
 {
 	const struct step *last = &current->steps[count - 1];
 
-	return current->ends_with_glance ||
+	return current->ends_with_poll ||
 	       (kind == last->kind &&
 		(kind == STEP_PIN || (kind == STEP_READ && first == last->numbers[0] && count > 1 &&
 				      last[-1].kind == kind && last[-1].numbers[0] == first)));
@@ -87,21 +87,21 @@ struct step *trace_add(enum step_kind kind, int64_t first, int64_t second, int64
 	step->numbers[1] = second;
 	step->numbers[2] = third;
 	current->count = count + 1;
-	current->ends_with_glance = false;
+	current->ends_with_poll = false;
 	return step;
 }
 
-void trace_glance(enum step_kind kind, int64_t first, int64_t second)
+void trace_poll(enum step_kind kind, int64_t first, int64_t second)
 {
 	trace_add(kind, first, second, 0);
 	if (is_recording())
-		current->ends_with_glance = true;
+		current->ends_with_poll = true;
 }
 
-void trace_keep_glance(void)
+void trace_keep_poll(void)
 {
 	if (is_recording())
-		current->ends_with_glance = false;
+		current->ends_with_poll = false;
 }
 
 void trace_freeze(bool by_open)

@@ -45,7 +45,7 @@ struct step {
 
 struct trace {
 	bool is_frozen, is_decided_by_open, has_gap;
-	bool ends_with_glance; /* the last step matters only if it stays the last */
+	bool ends_with_poll; /* the last step matters only if it stays the last */
 	size_t count;
 	struct step steps[MAX_STEPS];
 };
@@ -54,9 +54,9 @@ struct trace {
 void trace_into(struct trace *trace);
 /* Returns the step, for the caller to complete. */
 struct step *trace_add(enum step_kind kind, int64_t first, int64_t second, int64_t third);
-/* The same for a look that is dropped at the next step, unless trace_keep_glance() comes first. */
-void trace_glance(enum step_kind kind, int64_t first, int64_t second);
-void trace_keep_glance(void);
+/* The same for a poll, which is dropped at the next step unless trace_keep_poll() comes first. */
+void trace_poll(enum step_kind kind, int64_t first, int64_t second);
+void trace_keep_poll(void);
 /* Forgets all but what the open events still need, when the check begins something new. */
 void trace_restart(void);
 /* Ends the trace at a finding. With @by_open, the last open is all that the finding is about. */

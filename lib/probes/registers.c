@@ -59,7 +59,7 @@ uint32_t register_read(struct registers registers, size_t offset)
 {
 	uint32_t value = *register_at(registers, offset);
 
-	trace_glance(STEP_PEEK, (int64_t)offset, value);
+	trace_poll(STEP_PEEK, (int64_t)offset, value);
 	return value;
 }
 
