@@ -161,6 +161,7 @@ class OlderResults(BoardCase):
                 ("a", "it opens", "refused with ENOSPC", ("open", "ENOSPC", "none")),
                 ("a", "refused with EINVAL or ENOENT", "it opened", ("open", "none", "EINVAL")),
                 ("a", "it is refused", "it opened, though", ("open", "none", "any")),
+                ("a", "it runs", "it opened, but is never scheduled", ("condition", None, None)),
                 ("a", "a count", "0", ("condition", None, None)),
                 ("/sys/kernel/warn_count", "none", "it has changed", ("splat", None, None))):
             finding, = self.older("fail", findings=[

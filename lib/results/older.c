@@ -95,10 +95,14 @@ static int errno_in(const char *sentence)
 /* A refused ioctl was worded like a refused open, and is taken for one. */
 static void type_older_finding(struct finding *finding)
 {
+	/* After "it opened, but" came what was wrong with an event that was right to open. */
+	bool opened_wrongly = after_prefix(finding->seen, "it opened") &&
+			      !after_prefix(finding->seen, "it opened, but");
+
 	finding->error = errno_in(finding->seen);
 	if (is_splat(finding->offender))
 		finding->kind = FINDING_SPLAT;
-	else if (finding->error || after_prefix(finding->seen, "it opened"))
+	else if (finding->error || opened_wrongly)
 		finding->kind = FINDING_OPEN;
 	else if (strcmp(finding->seen, "it succeeded") == 0)
 		finding->kind = FINDING_CALL;
