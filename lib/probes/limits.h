@@ -91,7 +91,9 @@ struct timeout {
 #define RUNS_FOR_LEAST 3
 /* An emulator starts a group's members one by one, and may be preempted in between. */
 #define ATTEMPTS_AT_SAME_COUNT 4
-/* The same between their reads. Each attempt works twice as long. */
+/* An error in a count's top bit cancels out in as many as half of a busy machine's runs. */
+#define RUNS_FOR_IMPOSSIBLE_COUNT 14
+/* Members are read one by one too. Each attempt works twice as long. */
 #define ATTEMPTS_AT_ALIKE_COUNTERS 9
 #define FIRST_COMPARISON_US 250
 /* An exact count takes a majority of runs with no interrupt. */

@@ -64,16 +64,16 @@ static bool agree(uint64_t one, uint64_t other)
  * in the top bit cancels out in a run that makes it twice.
  */
 bool expect_same_counts(const struct probe *first, const char *first_name,
-			const struct probe *second, const char *second_name)
+			const struct probe *second, const char *second_name, int runs)
 {
 	const struct probe pair[] = { *first, *second };
 	bool agreed = false, impossible = false;
 	struct reading seen[2];
 
-	for (int attempt = 0; attempt < ATTEMPTS_AT_SAME_COUNT && !impossible; attempt++) {
+	for (int attempt = 0; attempt < runs && !impossible; attempt++) {
 		if (!count_together(pair, COUNT_OF(pair), spin_briefly, seen))
 			return false;
-		agreed |= agree(seen[0].count, seen[1].count);
+		agreed |= attempt < ATTEMPTS_AT_SAME_COUNT && agree(seen[0].count, seen[1].count);
 		impossible = is_impossible(seen[0], MAX_CORE_COUNT_PER_NS) ||
 			     is_impossible(seen[1], MAX_CORE_COUNT_PER_NS);
 	}
@@ -92,8 +92,10 @@ static void check_long_counts(const struct pmu *pmu)
 
 	working_event_on(pmu, narrow.cpu, THAT_COUNTS);
 	probe_close(expect_opens(&wide));
-	if (!expect_same_counts(&wide, "64-bit cycles", &narrow, "32-bit cycles") ||
-	    !expect_same_counts(&narrow, "32-bit cycles", &wide, "64-bit cycles"))
+	if (!expect_same_counts(&wide, "64-bit cycles", &narrow, "32-bit cycles",
+				RUNS_FOR_IMPOSSIBLE_COUNT) ||
+	    !expect_same_counts(&narrow, "32-bit cycles", &wide, "64-bit cycles",
+				RUNS_FOR_IMPOSSIBLE_COUNT))
 		rule_skip("the PMU has too few counters for both kinds at once");
 }
 

@@ -9,6 +9,6 @@
 struct probe raw_probe(const struct pmu *pmu, uint64_t code);
 /* Runs both as one group. Returns false if that cannot be opened or finds no counters. */
 bool expect_same_counts(const struct probe *first, const char *first_name,
-			const struct probe *second, const char *second_name);
+			const struct probe *second, const char *second_name, int runs);
 
 #endif

@@ -227,7 +227,8 @@ static bool counts_as(const struct pmu *pmu, const char *name, unsigned int code
 {
 	struct probe raw = raw_probe(pmu, code), generic = named_probe(pmu, name);
 
-	return expect_same_counts(&raw, common_event_text(code), &generic, name);
+	return expect_same_counts(&raw, common_event_text(code), &generic, name,
+				  ATTEMPTS_AT_SAME_COUNT);
 }
 
 static void check_generic_counts(const struct pmu *pmu)
