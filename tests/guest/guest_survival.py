@@ -84,7 +84,7 @@ class InGuest(GuestCase):
         [output] = self.parts("power10", """mkdir -p /tmp/root/sys
             cp -a /pmucheck /tmp/root/bin && mount --bind /tmp/root /tmp/root
             mount -o remount,bind,ro /tmp/root && mount -t sysfs none /tmp/root/sys
-            chroot /tmp/root /bin/pmucheck run --emulated""")
+            unset PMUCHECK_COUNTERS; chroot /tmp/root /bin/pmucheck run --emulated""")
         run = support.Run(0, output, "")
         self.assertEqual(run.named("fail", "error"), [])
         self.assertEqual(run.verdicts["sampling.cpu.overflows"], "pass")
