@@ -28,6 +28,7 @@ static struct {
 	const char *name;
 	struct tag doubt; /* the skip that takes the place of a breach */
 	pid_t pid;
+	void (*undo)(void);
 	struct result *result; /* of any other */
 	jmp_buf end;
 } current;
@@ -105,6 +106,16 @@ void rule_measure(const char *name, uint64_t value)
 	check_measure(name, value, 0, UINT64_MAX);
 }
 
+void rule_step(const char *line)
+{
+	report((struct entry){ .kind = ENTRY_STEP, .tag = { .subject = line } });
+}
+
+void rule_defer(void (*undo)(void))
+{
+	current.undo = undo;
+}
+
 void rule_progress(void)
 {
 	static uint64_t next_ns;
@@ -121,6 +132,8 @@ void rule_end(void)
 	if (!current.ledger)
 		longjmp(current.end, 1);
 	if (getpid() == current.pid) {
+		if (current.undo)
+			current.undo();
 		changes_undo();
 		current.ledger->ended = true;
 	}

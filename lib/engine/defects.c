@@ -144,15 +144,25 @@ static bool is_asked_for(const char *name)
 	return false;
 }
 
+static const struct defect *defect_in(const char *name, bool must_crash)
+{
+	for_each(each, suspects, nr_suspects)
+		for (const struct sign *sign = each->defect->signs; sign->results; sign++)
+			if ((each->defect->crashes || !must_crash) &&
+			    glob_matches(sign->results, name))
+				return each->defect;
+	return NULL;
+}
+
+bool has_registered_defect(const char *name)
+{
+	return defect_in(name, false);
+}
+
 struct tag known_crash(const char *name)
 {
-	for_each(each, suspects, nr_suspects) {
-		if (!each->defect->crashes)
-			continue;
-		for (const struct sign *sign = each->defect->signs; sign->results; sign++)
-			if (glob_matches(sign->results, name) && !is_asked_for(name))
-				return (struct tag){ TAG_KNOWN_CRASH, each->defect->summary,
-						     HOW_TO_ASK };
-	}
-	return (struct tag){ 0 };
+	const struct defect *crash = is_asked_for(name) ? NULL : defect_in(name, true);
+
+	return crash ? (struct tag){ TAG_KNOWN_CRASH, crash->summary, HOW_TO_ASK } :
+		       (struct tag){ 0 };
 }

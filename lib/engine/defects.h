@@ -40,5 +40,7 @@ struct tag defect_excuse(const struct result *result, size_t finding, enum allow
 bool defects_excuse(const struct result *result, enum allowance allowance);
 /* The cause of its skip, if that result's rule crashes this kernel and --only does not name it. */
 struct tag known_crash(const char *name);
+/* Whether the register has a defect of this kernel that fails that result. */
+bool has_registered_defect(const char *name);
 
 #endif

@@ -103,6 +103,9 @@ void entry_apply(const struct entry *entry, struct result *result)
 	case ENTRY_NOTE_ONCE:
 		result_note_once(result, entry->tag);
 		break;
+	case ENTRY_STEP:
+		strings_add(&result->steps, xstrdup(entry->tag.subject));
+		break;
 	case ENTRY_MEASUREMENT:
 		result_measure(result, entry->measurement.name, entry->measurement.value,
 			       entry->measurement.least, entry->measurement.most);

@@ -12,13 +12,14 @@ enum entry_kind {
 	ENTRY_SKIP,
 	ENTRY_NOTE,
 	ENTRY_NOTE_ONCE,
-	ENTRY_MEASUREMENT
+	ENTRY_MEASUREMENT,
+	ENTRY_STEP
 };
 
 struct entry {
 	enum entry_kind kind;
 	struct finding finding; /* of a failure or a warning */
-	struct tag tag; /* of a skip or a note */
+	struct tag tag; /* of a skip, a note or a step */
 	struct measurement measurement;
 };
 

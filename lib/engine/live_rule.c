@@ -129,7 +129,8 @@ static struct result try_once(const struct relay *relay, const struct job *job)
 				    "the PMU vanished from sysfs during the run; was its driver "
 				    "unloaded?");
 	}
-	if (result.nr_findings ? is_failure(result.verdict) : loss && !stop_cause())
+	if (!result.steps.count &&
+	    (result.nr_findings ? is_failure(result.verdict) : loss && !stop_cause()))
 		trace_describe(&ledger->trace, job->pmu->machine, &result);
 	advise(job->rule, job->pmu, &result);
 	restore_machine(relay, &result);

@@ -2,6 +2,7 @@
 #include "options.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 #define DEFAULT_TIMEOUT_S 30
 #define MAX_TIMEOUT_S 86400
@@ -23,6 +24,12 @@ const struct cli_option check_options[] = {
 	{ "strict", NULL, "treat warnings as failures", .flag = &options.strict },
 	{ "timeout", "S", "seconds that one rule may take, on each CPU (default 30)",
 	  .value = &options.timeout },
+	{ "seed", "N", "with --disruptive, also play the fresh scenarios of this seed",
+	  .value = &options.seed },
+	{ "duration", "S", "play fresh scenarios, and any triples, for so many seconds on each PMU",
+	  .value = &options.duration },
+	{ "scenario", "FILE", "with --disruptive, also play this stored scenario",
+	  .value = &options.scenario },
 	{ 0 },
 };
 
@@ -37,4 +44,31 @@ int timeout_ms(void)
 		die("--timeout %s: expected seconds, from 0.001 to %d", options.timeout,
 		    MAX_TIMEOUT_S);
 	return (int)(seconds * 1000);
+}
+
+static uint64_t whole_number(const char *option, const char *text)
+{
+	int number = parse_decimal(text);
+
+	if (number < 1)
+		die("--%s %s: expected a whole number, from 1 to 2147483647", option, text);
+	return number;
+}
+
+uint64_t scenario_seed(void)
+{
+	return options.seed ? whole_number("seed", options.seed) :
+			      (uint64_t)time(NULL) % INT32_MAX + 1;
+}
+
+uint64_t scenario_seconds(void)
+{
+	return options.duration ? whole_number("duration", options.duration) : 0;
+}
+
+void validate_check_options(void)
+{
+	timeout_ms();
+	scenario_seed();
+	scenario_seconds();
 }

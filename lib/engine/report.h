@@ -55,6 +55,10 @@ void rule_note_for(struct tag tag);
  * lower case, with a hyphen for anything but a letter or a digit.
  */
 void rule_measure(const char *name, uint64_t value);
+/* A line of the steps that led to a finding, in place of the calls that the probes have traced. */
+void rule_step(const char *line);
+/* Has @undo called as the check ends, in its own process. */
+void rule_defer(void (*undo)(void));
 /* Starts the timeout anew, for work that grows with the machine: call it for each CPU or event. */
 void rule_progress(void);
 

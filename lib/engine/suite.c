@@ -158,7 +158,7 @@ int suite_main(const struct suite *suite, int argc, char **argv)
 		fatal_exit_code = EXIT_FAILED;
 	cli_parse_options(argc, argv, usage, tables);
 	free(usage);
-	timeout_ms(); /* a bad value is refused before any output */
+	validate_check_options();
 	known_load(NULL);
 	if (list_rules || list_results)
 		printf("# %s\n", suite->runs_on);

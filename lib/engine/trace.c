@@ -14,15 +14,15 @@ static bool is_recording(void)
 	return current && !current->is_frozen;
 }
 
-static bool is_closed_later(const struct step *step, const struct step *end)
+static bool is_closed_later(const struct traced_call *step, const struct traced_call *end)
 {
-	for (const struct step *later = step + 1; later < end; later++)
+	for (const struct traced_call *later = step + 1; later < end; later++)
 		if (later->kind == STEP_CLOSE && later->numbers[0] == step->numbers[0])
 			return true;
 	return false;
 }
 
-static bool is_still_needed(const struct step *step, const struct step *end)
+static bool is_still_needed(const struct traced_call *step, const struct traced_call *end)
 {
 	switch (step->kind) {
 	case STEP_OPEN:
@@ -59,7 +59,7 @@ void trace_restart(void)
 /* Only the last of a run of reads of one event says anything. */
 static bool replaces_last(size_t count, enum step_kind kind, int64_t first)
 {
-	const struct step *last = &current->steps[count - 1];
+	const struct traced_call *last = &current->steps[count - 1];
 
 	return current->ends_with_poll ||
 	       (kind == last->kind &&
@@ -67,10 +67,10 @@ static bool replaces_last(size_t count, enum step_kind kind, int64_t first)
 				      last[-1].kind == kind && last[-1].numbers[0] == first)));
 }
 
-struct step *trace_add(enum step_kind kind, int64_t first, int64_t second, int64_t third)
+struct traced_call *trace_add(enum step_kind kind, int64_t first, int64_t second, int64_t third)
 {
-	static struct step ignored;
-	struct step *step;
+	static struct traced_call ignored;
+	struct traced_call *step;
 	size_t count;
 
 	if (!is_recording())
@@ -113,7 +113,7 @@ void trace_freeze(bool by_open)
 	for (count = current->count; count && current->steps[count - 1].kind == STEP_CLOSE;)
 		count--;
 	if (by_open && count && current->steps[count - 1].kind == STEP_OPEN) {
-		struct step last = current->steps[count - 1];
+		struct traced_call last = current->steps[count - 1];
 
 		current->count = count - 1;
 		trace_restart();

@@ -34,7 +34,7 @@ enum step_kind {
 	NR_STEP_KINDS
 };
 
-struct step {
+struct traced_call {
 	enum step_kind kind;
 	int64_t numbers[5];
 	union {
@@ -47,13 +47,13 @@ struct trace {
 	bool is_frozen, is_decided_by_open, has_gap;
 	bool ends_with_poll; /* the last step matters only if it stays the last */
 	size_t count;
-	struct step steps[MAX_STEPS];
+	struct traced_call steps[MAX_STEPS];
 };
 
 /* From here on, this process and its children record into @trace. */
 void trace_into(struct trace *trace);
 /* Returns the step, for the caller to complete. */
-struct step *trace_add(enum step_kind kind, int64_t first, int64_t second, int64_t third);
+struct traced_call *trace_add(enum step_kind kind, int64_t first, int64_t second, int64_t third);
 /* The same for a poll, which is dropped at the next step unless trace_keep_poll() comes first. */
 void trace_poll(enum step_kind kind, int64_t first, int64_t second);
 void trace_keep_poll(void);

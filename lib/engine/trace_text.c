@@ -40,7 +40,7 @@ static const char *const replayable[] = {
 	"sampling.*.overflows",
 };
 
-static void put_attributes(FILE *out, const struct step *step, const struct machine *machine)
+static void put_attributes(FILE *out, const struct traced_call *step, const struct machine *machine)
 {
 #define FIELD(name) { #name, step->attr.name }
 	const struct {
@@ -91,7 +91,7 @@ static void put_attributes(FILE *out, const struct step *step, const struct mach
 				field->name, field->value);
 }
 
-static char *step_text(const struct step *step, const struct machine *machine)
+static char *step_text(const struct traced_call *step, const struct machine *machine)
 {
 	char *text = NULL;
 	size_t size;

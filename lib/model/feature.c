@@ -28,6 +28,11 @@ const struct feature_origin features[] = {
 		0 },
 	[LOST_COUNTS] = { RELEASE(6, 0), "PERF_FORMAT_LOST",
 		0 },
+	[TEXT_POKE_RECORDS] = { RELEASE(5, 9), "records of changes to the kernel's code", 0 },
+	[PERFMON_CAPABILITY] = { RELEASE(5, 9), "CAP_PERFMON for every kind of event", 0 },
+	[WEIGHT_STRUCTS] = { RELEASE(5, 12), "PERF_SAMPLE_WEIGHT_STRUCT", 0 },
+	[INHERITED_READ_SAMPLES] = { RELEASE(6, 12), "PERF_SAMPLE_READ with inherit", 0 },
+	[DEFERRED_CHAINS] = { RELEASE(6, 19), "deferred call chains", 0 },
 	[PMU_REMOVAL] = { RELEASE(6, 16), "removing a PMU that has open events",
 "da916e96e2de (perf: Make perf_pmu_unregister() useable)" },
 

@@ -4,8 +4,10 @@
 #include <string.h>
 
 #define WORDS_PER_BRANCH 3
-/* All up to that one, but for PERF_SAMPLE_AUX. */
-#define KNOWN_FIELDS ((2 * PERF_SAMPLE_WEIGHT_STRUCT - 1) & ~PERF_SAMPLE_AUX)
+#define TIMES (PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING)
+#define ORIGIN_FIELDS                                                                  \
+	(PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | \
+	 PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER)
 
 struct cursor {
 	const uint64_t *words;
@@ -62,6 +64,7 @@ static void take_registers(struct cursor *cursor, uint64_t mask, struct sample *
 static void take_chain(struct cursor *cursor, struct sample *sample)
 {
 	sample->chain_length = take(cursor, true);
+	sample->chain = cursor->words + cursor->taken;
 	sample->chain_start = take(cursor, sample->chain_length);
 	if (sample->chain_length)
 		pass_over(cursor, sample->chain_length - 1, 1);
@@ -111,8 +114,6 @@ size_t decode_sample(const struct perf_event_header *record, const struct perf_e
 	uint64_t type = attr->sample_type;
 	uint32_t reserved;
 
-	if (type & ~(uint64_t)KNOWN_FIELDS)
-		die("a rule asks for a field of a sample that " __FILE__ " cannot read");
 	*sample = (struct sample){ .mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK };
 	sample->identifier = take(&cursor, type & PERF_SAMPLE_IDENTIFIER);
 	sample->ip = take(&cursor, type & PERF_SAMPLE_IP);
@@ -133,10 +134,11 @@ size_t decode_sample(const struct perf_event_header *record, const struct perf_e
 		take_branches(&cursor, sample);
 	if (type & PERF_SAMPLE_REGS_USER)
 		take_registers(&cursor, attr->sample_regs_user, sample);
+	sample->user_abi = sample->abi;
 	if (type & PERF_SAMPLE_STACK_USER)
 		take_stack(&cursor, sample);
 	take(&cursor, type & (PERF_SAMPLE_WEIGHT | PERF_SAMPLE_WEIGHT_STRUCT));
-	take(&cursor, type & PERF_SAMPLE_DATA_SRC);
+	sample->data_source = take(&cursor, type & PERF_SAMPLE_DATA_SRC);
 	take(&cursor, type & PERF_SAMPLE_TRANSACTION);
 	if (type & PERF_SAMPLE_REGS_INTR)
 		take_registers(&cursor, attr->sample_regs_intr, sample);
@@ -144,5 +146,38 @@ size_t decode_sample(const struct perf_event_header *record, const struct perf_e
 	take(&cursor, type & PERF_SAMPLE_CGROUP);
 	sample->data_page_size = take(&cursor, type & PERF_SAMPLE_DATA_PAGE_SIZE);
 	sample->code_page_size = take(&cursor, type & PERF_SAMPLE_CODE_PAGE_SIZE);
+	pass_over(&cursor, take(&cursor, type & PERF_SAMPLE_AUX) / sizeof(uint64_t), 1);
 	return cursor.taken * sizeof(uint64_t);
+}
+
+size_t decode_origin(const struct perf_event_header *record, const struct perf_event_attr *attr,
+		     struct sample *origin)
+{
+	uint64_t type = attr->sample_id_all ? attr->sample_type & ORIGIN_FIELDS : 0;
+	size_t words = record->size / sizeof(uint64_t), own = __builtin_popcountll(type);
+	struct cursor cursor = { (const uint64_t *)record, words,
+				 own < words ? words - own : words };
+	uint32_t reserved;
+
+	take_halves(&cursor, type & PERF_SAMPLE_TID, &origin->pid, &origin->tid);
+	origin->time = take(&cursor, type & PERF_SAMPLE_TIME);
+	origin->id = take(&cursor, type & PERF_SAMPLE_ID);
+	origin->stream_id = take(&cursor, type & PERF_SAMPLE_STREAM_ID);
+	take_halves(&cursor, type & PERF_SAMPLE_CPU, &origin->cpu, &reserved);
+	origin->identifier = take(&cursor, type & PERF_SAMPLE_IDENTIFIER);
+	return own * sizeof(uint64_t);
+}
+
+struct member_reading decode_member(const uint64_t *words, uint64_t read_format, size_t place)
+{
+	size_t times = __builtin_popcountll(read_format & TIMES);
+	size_t each = 1 + __builtin_popcountll(read_format & (PERF_FORMAT_ID | PERF_FORMAT_LOST));
+	bool is_group = read_format & PERF_FORMAT_GROUP;
+	struct cursor cursor = { words, SIZE_MAX, is_group ? 1 + times + place * each : 0 };
+	struct member_reading member = { .count = take(&cursor, true) };
+
+	cursor.taken += is_group ? 0 : times;
+	member.id = take(&cursor, read_format & PERF_FORMAT_ID);
+	member.lost = take(&cursor, read_format & PERF_FORMAT_LOST);
+	return member;
 }

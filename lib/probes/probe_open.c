@@ -21,7 +21,7 @@ int probe_syscall(const struct probe *probe)
 /* The step is there before the call, which may never return. */
 static int open_traced(const struct probe *probe)
 {
-	struct step *step = trace_add(STEP_OPEN, -1, probe->pid, probe->cpu);
+	struct traced_call *step = trace_add(STEP_OPEN, -1, probe->pid, probe->cpu);
 	int fd;
 
 	step->numbers[3] = probe->group;
