@@ -19,7 +19,7 @@ MAY_USE = {
     "lib/bench": "base model workloads engine probes",
     "lib/scenario": "base model workloads engine probes",
     "suites": "base model drivers workloads engine probes bench scenario",
-    "runners": "base model drivers results engine",
+    "runners": "base model drivers results engine scenario",
 }
 # Each of these includes the other only for the layout of a struct that it is handed.
 STRUCT_ONLY = {("lib/model/pmu", "lib/model/machine"), ("lib/model/cpuinfo", "lib/model/identity")}

@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What a task does so that events count it. */
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "play.h"
+
+#define NS_PER_MS 1000000
+#define WORK_PAGES 32
+/* Enough for any counter of cycles or instructions to move. */
+#define IDLE_LOOPS 2000
+
+static size_t page_size;
+
+bool map_work_area(void)
+{
+	page_size = sysconf(_SC_PAGESIZE);
+	return mmap((void *)WATCHED_ADDRESS, (1 + WORK_PAGES) * page_size, PROT_READ | PROT_WRITE,
+		    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == (void *)WATCHED_ADDRESS;
+}
+
+/* A probe and a breakpoint would both single-step the same instruction, so each has its own. */
+__attribute__((noinline)) void probed_function(void)
+{
+	__asm__ volatile("nop");
+}
+
+__attribute__((noinline)) void watched_function(void)
+{
+	__asm__ volatile("nop; nop");
+}
+
+void take_faults(uint64_t count)
+{
+	char *pages = (char *)WATCHED_ADDRESS + page_size;
+
+	for (uint64_t i = 0; i < count; i++) {
+		if (i % WORK_PAGES == 0)
+			madvise(pages, (count < WORK_PAGES ? count : WORK_PAGES) * page_size,
+				MADV_DONTNEED);
+		*(volatile char *)&pages[i % WORK_PAGES * page_size] = 1;
+	}
+}
+
+void do_countable_work(uint64_t amount)
+{
+	volatile char *watched = (volatile char *)WATCHED_ADDRESS;
+	void (*volatile probed)(void) = probed_function;
+	void (*volatile with_breakpoint)(void) = watched_function;
+
+	/* A store that faults could hit its watchpoint twice. */
+	watched[page_size - 1] = 1;
+	take_faults(FAULTS_IN(amount));
+	for (uint64_t i = 0; i < RENAMES_IN(amount); i++)
+		prctl(PR_SET_NAME, NEW_NAME, 0, 0, 0);
+	for (uint64_t i = 0; i < CALLS_IN(amount); i++)
+		syscall(SYS_sched_rr_get_interval, -1, NULL);
+	for (uint64_t i = 0; i < FUNCTIONS_IN(amount); i++) {
+		probed();
+		with_breakpoint();
+	}
+	for (int i = 0; i < WATCHED_BYTES; i++)
+		watched[i] = watched[i];
+	for (volatile int i = 0; i < IDLE_LOOPS; i++)
+		;
+}
+
+/* A host that stalls us cannot shorten it: no reading of the clock adds more than a moment. */
+void spin_ms(uint64_t ms)
+{
+	uint64_t spun = 0, last = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+
+	while (spun < ms * NS_PER_MS) {
+		uint64_t now;
+
+		for (volatile int i = 0; i < IDLE_LOOPS; i++)
+			;
+		now = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+		spun += now - last < NS_PER_MS / 4 ? now - last : NS_PER_MS / 4;
+		last = now;
+	}
+}
+
+/* Each goes to an address of its own, which says how it was mapped. */
+void map_file(const struct step *step)
+{
+	const char *path = OPTS(step, ON_OVERLAY) ? stage->on_overlay : stage->program;
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	void *place = (void *)FILE_ADDRESS(OPTS(step, ON_OVERLAY), OPTS(step, AS_DATA));
+	void *mapping = mmap(place, page_size, PROT_READ | (OPTS(step, AS_DATA) ? 0 : PROT_EXEC),
+			     MAP_PRIVATE, fd, 0);
+
+	if (mapping != place)
+		skip_step();
+	if (mapping != MAP_FAILED)
+		munmap(mapping, page_size);
+	if (fd >= 0)
+		close(fd);
+}
