@@ -3,7 +3,7 @@
 O ?= build
 # In the order in which they run: what cannot harm the machine comes first.
 SUITE_ORDER := sysfs powerpc pmceid thunderx2 qcom_l2 events uncore regs groups counting sampling \
-	calls tasks ring delivery breakpoints tracing accuracy privileges bench hotplug strain
+	calls tasks ring delivery breakpoints tracing accuracy privileges bench hotplug scenarios strain
 SUITE_FILES := $(basename $(notdir $(wildcard suites/*.c)))
 SUITES := $(filter $(SUITE_FILES),$(SUITE_ORDER)) $(filter-out $(SUITE_ORDER),$(SUITE_FILES))
 C_SOURCES := $(wildcard lib/*/*.c suites/*.c suites/*/*.c runners/*/*.c runners/*/*/*.c \
@@ -81,9 +81,18 @@ $(O)/include/pmucheck_commit.h: FORCE
 	@line="#define PMUCHECK_COMMIT \"$$($(COMMIT) 2>/dev/null)\""; \
 		[ "$$line" = "$$(cat $@ 2>/dev/null)" ] || echo "$$line" > $@
 
+# What plays a scenario, as one file, for reproducers.
+$(O)/include/player.c: lib/base/util.h $(addprefix lib/probes/decode.,h c) \
+		$(addprefix lib/scenario/,steps.h play.h steps.c stage.c sysctls.c work.c calls.c \
+		reads.c records.c tasks.c)
+	@mkdir -p $(@D)
+	@{ echo; sed '/SPDX-License/d; /^#include "/d' $^; } > $@
+
 # Files that the runner prints, each as the string TEXT_OF_name, without its licence line.
-TEXTS := $(wildcard runners/pmucheck/repro/parts/*.c runners/pmucheck/pages/*.css)
-$(addprefix $(O)/obj/runners/pmucheck/,repro/parts.o pages/page.o): $(O)/include/pmucheck_texts.h
+TEXTS := $(wildcard runners/pmucheck/repro/parts/*.c runners/pmucheck/pages/*.css) \
+	$(O)/include/player.c
+$(addprefix $(O)/obj/runners/pmucheck/,repro/parts.o repro/scenario.o pages/page.o): \
+	$(O)/include/pmucheck_texts.h
 $(O)/include/pmucheck_texts.h: $(TEXTS)
 	@mkdir -p $(@D)
 	@for file in $^; do name=$${file##*/}; printf '#define TEXT_OF_%s \\\n' "$${name%.*}"; \

@@ -11,6 +11,8 @@ GENERIC = ("events.", "uncore.", "groups.", "counting.", "sampling.", "privilege
            "regs.intr-mask", "regs.user-", "regs.values")
 ONLY_ON_SYSTEM_PMUS = {"events.code-limit"}  # which need root
 SEEN_IN_A_GUEST_TEST = {"uncore.declares-itself"}  # no lab machine has an unknown driver
+# tests/guest/guest_scenarios.py sees these fail and pass. Only options bring them into a run.
+ASKED_FOR = {"scenarios.fresh", "scenarios.stored", "scenarios.triples"}
 
 
 def rules_of(wanted):
@@ -35,6 +37,12 @@ def failed_by_the_core():
             if each.in_core and each.effect == "fail"}
 
 
+def shown_by_defects(with_fix):
+    """`make repros` sees these fail, and `make fixes` sees those with a fix pass."""
+    return {rule_of(result) for each in defect.load_all() for result in each.results
+            if result.startswith("scenarios.") and each.machine and (each.fix or not with_fix)}
+
+
 def tripped(verdict):
     return ({rule_of(each.result) for each in fault.load_all() if each.verdict == verdict}
             | {rule_of(case["result"]) for case in load_cases() if case["verdict"] == verdict})
@@ -52,7 +60,8 @@ def passed():
 
 class Coverage(support.TestCase):
     def test_every_must_rule_is_seen_to_fail(self):
-        self.assertEqual(set(rules_of("MUST")) - tripped("fail") - failed_by_the_core(), set())
+        self.assertEqual(set(rules_of("MUST")) - tripped("fail") - failed_by_the_core()
+                         - shown_by_defects(with_fix=False), ASKED_FOR)
 
     def test_every_should_rule_is_seen_to_warn(self):
         by_defects = {rule_of(result) for each in defect.load_all() for result in each.results
@@ -75,7 +84,8 @@ class Coverage(support.TestCase):
         healthy = passed()
         for base in (support.FIXTURES / "made-up").glob("*.snapshot"):
             healthy |= set(map(rule_of, support.pmucheck("run", "--snapshot", base).named("pass")))
-        self.assertEqual(set(rules_of("MUST")) - healthy, set())
+        self.assertEqual(set(rules_of("MUST")) - healthy - shown_by_defects(with_fix=True),
+                         ASKED_FOR)
 
     def test_each_fault_breaks_a_rule_that_its_healthy_machine_passes(self):
         for each in fault.load_all():

@@ -498,6 +498,179 @@
 	},
 },
 {
+	.summary = "a software event's sample has the fields of another event's",
+	.pmus = "software",
+	.since = POINT_RELEASE(6, 2, 0),
+	.in_core = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.software.own-samples", "record-id of faults" },
+		{ 0 },
+	},
+},
+{
+	.summary = "with inherit_stat, unlike events exchange their counts",
+	.pmus = "software",
+	.in_core = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.software.own-counts", "count of *" },
+		{ 0 },
+	},
+},
+{
+	.summary = "a software sibling from another PMU does not start with its running group",
+	.pmus = "software",
+	.since = POINT_RELEASE(6, 2, 0),
+	.in_core = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.software.late-sibling", "count of faults" },
+		{ 0 },
+	},
+},
+{
+	.summary = "a hardware sibling undoes each ENABLE and DISABLE of a software group",
+	.pmus = "software",
+	.in_core = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.*.moved-group", "count of faults" },
+		{ 0 },
+	},
+},
+{
+	.summary = "a group read gives no lost samples while a child lives",
+	.pmus = "software",
+	.backported = (const int[]){ POINT_RELEASE(6, 1, 196), 0 },
+	.in_core = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.software.group-lost", "lost of faults" },
+		{ 0 },
+	},
+},
+{
+	.summary = "closing a disabled leader gives its siblings enabled time that they never had",
+	.pmus = "software",
+	.in_core = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.software.orphan-time", "enabled of dummy" },
+		{ 0 },
+	},
+},
+{
+	.summary = "an empty user stack shifts the fields after it",
+	.pmus = "software",
+	.in_core = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.software.empty-stack", "sample-field of faults" },
+		{ 0 },
+	},
+},
+{
+	.summary = "a sample with the largest user stack overflows its size",
+	.pmus = "software",
+	.in_core = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.software.largest-sample", "record-size of faults" },
+		{ 0 },
+	},
+},
+{
+	.summary = "a throttled task-clock counts more time than has passed",
+	.pmus = "software",
+	.in_core = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.software.throttled-clock", "clock-ahead of task-clock" },
+		{ 0 },
+	},
+},
+{
+	.summary = "PERF_EVENT_IOC_PERIOD warns on an event that exec removed",
+	.pmus = "software",
+	.evidence.seen = "event_function",
+	.since = POINT_RELEASE(5, 13, 0),
+	.in_core = true,
+	.crashes = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.software.dead-period", "kernel log" },
+		{ 0 },
+	},
+},
+{
+	.summary = "a task's pinned event makes the times of cgroup events stand still",
+	.pmus = "software",
+	.since = POINT_RELEASE(6, 2, 0),
+	.in_core = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.software.cgroup-times-move", "* of cpu-clock" },
+		{ 0 },
+	},
+},
+{
+	.summary = "the first cgroup event on a CPU gets times from a clock that was not started",
+	.pmus = "software",
+	.since = POINT_RELEASE(5, 11, 0),
+	.in_core = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.software.cgroup-times-start", "* of cpu-clock" },
+		{ 0 },
+	},
+},
+{
+	.summary = "a cgroup event's times run fast when its tasks have events of their own",
+	.pmus = "software",
+	.since = POINT_RELEASE(5, 11, 0),
+	.in_core = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.software.cgroup-times-keep-pace", "* of cpu-clock" },
+		{ 0 },
+	},
+},
+{
+	.summary = "a CPU's event does not start beside an event of an absent cgroup",
+	.pmus = "software",
+	.in_core = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.software.beside-cgroup", "count of faults" },
+		{ 0 },
+	},
+},
+{
+	.summary = "a disabled event counts the wakings of its task",
+	.pmus = "software",
+	.in_core = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.software.disabled-wakings", "count of wakings" },
+		{ 0 },
+	},
+},
+{
+	.summary = "a uprobe with enable_on_exec counts nothing before an exec, even when enabled",
+	.pmus = "software",
+	.in_core = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.software.early-uprobe", "count of uprobe" },
+		{ 0 },
+	},
+},
+{
+	.summary = "a PMU stays disabled on a CPU once its last cgroup event stops in a cgroup switch",
+	.pmus = "software",
+	.since = POINT_RELEASE(6, 2, 0),
+	.in_core = true,
+	.crashes = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.software.last-cgroup-event", "kernel log" },
+		{ 0 },
+	},
+},
+{
+	.summary = "an inherited uprobe misses hits once parent and child have swapped their events",
+	.pmus = "software",
+	.in_core = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.software.inherited-uprobe", "count of uprobe" },
+		{ 0 },
+	},
+},
+{
 	.summary = "in POWER9 or POWER8 mode, POWER10's event codes are read as that CPU's",
 	.pmus = "cpu",
 	.cpu = "P*1[01] (PVR *running as POWER[89]*",
@@ -559,6 +732,16 @@
 	.arch = ARCH_POWERPC,
 	.signs = (const struct sign[]){
 		{ "*.cpu.*", "kernel log" },
+		{ 0 },
+	},
+},
+{
+	.summary = "a signal oopses POWER while a watchpoint is stepped over",
+	.pmus = "cpu",
+	.crashes = true,
+	.arch = ARCH_POWERPC,
+	.signs = (const struct sign[]){
+		{ "scenarios.software.watched-signal", "kernel log" },
 		{ 0 },
 	},
 },

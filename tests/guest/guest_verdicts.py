@@ -25,8 +25,9 @@ class Owners(GuestCase):
                 ("core-clock-refuses-sampling", "sampling.software.overflows",
                  "regs.software.values")):
             with self.subTest(fault):
+                # The scenarios search on their own, and would find some of these a second time.
                 [run] = self.runs("max-source", "pmucheck run --disruptive --require-pmu "
-                                  "--skip 'pmceid.*.all-implemented'", fault=fault)
+                                  "--skip 'pmceid.*.all-implemented' --skip scenarios", fault=fault)
                 self.assertEqual((run.code, run.named("fail", "error")), (1, [owner]))
                 self.assertEqual(run.verdicts[dependant], "skip")
                 self.assertIn(f"depends on {owner}", run.results[dependant].text)

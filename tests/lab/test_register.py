@@ -63,7 +63,7 @@ class Shipped(support.TestCase):
 
     def test_only_the_kernels_own_words_are_quoted(self):
         self.assertEqual([each.summary for each in defect.load_all()
-                          if each.seen and each.effect != "report"], [])
+                          if each.seen and each.effect not in ("report", "crash")], [])
 
     def test_a_result_that_has_only_sentences_still_shows_its_defect(self):
         for name, offender, expected, seen in (

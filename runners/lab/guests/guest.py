@@ -211,5 +211,8 @@ class Guest:
     def run_arguments(self, defects: str | None = DEFECTS) -> list[str]:
         """With None, no list waives. results/known/ is both in the guest and in the checkout."""
         own = [word for word in self.machine.args if defects or not word.startswith("--known=")]
+        # They take longer than all other suites together, so a machine has to ask for them.
+        if not any(word.startswith("scenarios.") for word in own):
+            own += ["--skip", "scenarios.*"]
         return ["run", "--emulated", "--disruptive", *own,
                 *(["--known", defects] if defects and self.machine.defects else [])]

@@ -105,7 +105,10 @@ def _run_of(outcome: Outcome) -> results.Run:
 def has_splat(each: Defect, outcome: Outcome) -> bool:
     if each.effect == "report":
         return sanitized.has_report(outcome.console, each)
-    return outcome.panicked or "Internal error: Oops" in outcome.console
+    if any("damage" in offenders for offenders in each.results.values()):
+        return outcome.status == 1 or "offender: damage" in outcome.output
+    signs = [each.seen] if each.seen else ["Internal error: Oops", "Oops: Kernel access"]
+    return outcome.panicked or any(sign in outcome.console for sign in signs)
 
 
 def _splat_problems(each: Defect, before: Outcome, after: Outcome) -> list[str]:

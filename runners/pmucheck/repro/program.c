@@ -10,6 +10,7 @@
 #include "engine/trace_text.h"
 #include "model/encode.h"
 #include "parts.h"
+#include "scenario.h"
 
 #define MAX_SLOT 4095
 #define FIELD_BYTES "abcdefghijklmnopqrstuvwxyz_1234"
@@ -252,24 +253,39 @@ static void put_preface(const struct program *program)
 	puts(" */");
 }
 
+static void put_calls(const struct program *program, const char *body)
+{
+	bool has_splat = result_has_splat(program->result);
+
+	fputs(program_head, stdout);
+	for_each(part, parts, nr_parts)
+		if (program->used >> (part - parts) & 1)
+			fputs(part->text, stdout);
+	printf("\nvoid make_the_calls(void)\n{\n%s}\n", body);
+	if (!has_splat)
+		printf("\n#define DECISIVE %d\n", program->is_decisive);
+	fputs(has_splat ? splat_main : plain_main, stdout);
+}
+
 void program_write(const struct record *record, const struct result *result)
 {
 	char *body = NULL, *label = xstrdup(name_part(result->name, NAME_PMU));
 	size_t size;
 	struct program program = { record, result, label, allocated(open_memstream(&body, &size)),
 				   0,	   false };
+	static struct scenario scenario;
+	struct counter counter;
+	bool is_scenario = read_scenario(record, result, &counter, &scenario);
 
-	put_body(&program);
+	program.is_decisive = is_scenario;
+	if (!is_scenario)
+		put_body(&program);
 	fclose(program.body);
 	put_preface(&program);
-	fputs(program_head, stdout);
-	for_each(part, parts, nr_parts)
-		if (program.used >> (part - parts) & 1)
-			fputs(part->text, stdout);
-	printf("\nvoid make_the_calls(void)\n{\n%s}\n", body);
-	if (!result_has_splat(result))
-		printf("\n#define DECISIVE %d\n", program.is_decisive);
-	fputs(result_has_splat(result) ? splat_main : plain_main, stdout);
+	if (is_scenario)
+		put_scenario(&counter, &scenario);
+	else
+		put_calls(&program, body);
 	free(body);
 	free(label);
 }

@@ -9,6 +9,7 @@
 #include "engine/options.h"
 #include "engine/survey.h"
 #include "results/result.h"
+#include "scenario/stored.h"
 
 static void distrust_strange_names(struct suite_program *suite)
 {
@@ -58,7 +59,9 @@ void plan_make(struct plan *plan, const struct machine *machine)
 	struct strings offered = { 0 };
 	bool all_answered = true;
 
-	timeout_ms(); /* a bad value is refused before any output */
+	validate_check_options();
+	if (options.scenario)
+		free(load_scenarios(options.scenario).items);
 	validate_driver_options(machine);
 	strings_add(
 		&plan->arguments,

@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "known.h"
+
+#include "engine/defects.h"
+#include "probes/limits.h"
+
+#define TIMES "read_format=total_time_enabled,total_time_running"
+#define CGROUP_EVENT "open 1 cpu-clock cgroup=1 cpu=second " TIMES
+#define TEN_TIMES(steps) steps steps steps steps steps steps steps steps steps steps
+#define BUSY_IN_CGROUP "enter 1 1; move 1 second; busy 1; "
+/* Any other task on that CPU hides these three, so they get several chances. */
+#define PIN_BESIDE(event) "read 1; open " #event " dummy task=1 pinned; read 1; sleep 3; read 1; "
+#define BESIDE_CGROUP(idle, own)                                                            \
+	"sleep 5; open " #idle " dummy cgroup=1 cpu=first; open " #own                      \
+	" faults cpu=first disabled; enable " #own "; work 1 9; read " #own "; close " #own \
+	"; close " #idle "; "
+#define TAKE_TURNS "read 1; sleep 1; " TEN_TIMES("work 2 1; work 2 1; ") "read 1; "
+
+/* The result that each fails. */
+static const char *results[NR_PATTERNS] = { [NO_EXIT_READ] = "tasks.software.inherit-stat" };
+
+uint64_t find_patterns(void)
+{
+	uint64_t found = 0;
+
+	for (enum pattern pattern = 0; pattern < NR_PATTERNS; pattern++)
+		found |= has_registered_defect(results[pattern]) ? BIT(pattern) : 0;
+	return found;
+}
+
+static void check_pattern(const struct pmu *pmu, const char *steps)
+{
+	struct facts facts = set_stage(pmu, true);
+
+	/* Some show only if the scheduler plays along, so one clean run is not enough. */
+	for (int run = 0; run < ATTEMPTS_WHEN_DISTURBED; run++)
+		if (!expect_scenario(&facts, scenario_of(steps), NULL))
+			break;
+}
+
+static bool is_software_on_power(const struct pmu *pmu)
+{
+	return is_software_pmu(pmu) && pmu->machine->identity.arch == ARCH_POWERPC;
+}
+
+#define APPLIES(pattern)                                       \
+	((pattern) == REGROUPED_STATE ? has_core_counters :    \
+	 (pattern) == SIGNAL_IN_STEP  ? is_software_on_power : \
+					is_software_pmu)
+
+#define PATTERN_RULE(pattern, name, steps, ...)                       \
+	static __attribute__((constructor)) void name_##pattern(void) \
+	{                                                             \
+		results[pattern] = "scenarios.software." name;        \
+	}                                                             \
+	static void check_##pattern(const struct pmu *pmu)            \
+	{                                                             \
+		check_pattern(pmu, steps);                            \
+	}                                                             \
+	RULE({ .id = name,                                            \
+	       .applies = APPLIES(pattern),                           \
+	       .oracle = BY_ABI,                                      \
+	       .needs = DISRUPTIVE | CPU_WIDE_ACCESS,                 \
+	       .check = check_##pattern,                              \
+	       __VA_ARGS__ })
+
+PATTERN_RULE(SHARED_SAMPLE_DATA, "own-samples",
+	     "open 1 faults task=1 sample_period=1 sample_type=id; mmap 1 1; "
+	     "open 2 faults task=1 sample_period=1 sample_type=id; mmap 2 1; "
+	     "work 1 2; drain 1; drain 2",
+	     .breach = WRONG_RECORD,
+	     .says = "When two events sample the same software event, each sample is of its own "
+		     "event.",
+	     .source = "perf_event_open(2): PERF_SAMPLE_ID",
+	     .fix = "Give each event fresh sample data in do_perf_sw_event().");
+
+PATTERN_RULE(SWAPPED_STATS, "own-counts",
+	     "open 1 faults task=1 inherit inherit_stat; "
+	     "open 2 dummy task=1 inherit inherit_stat pinned; "
+	     "work 1 3; fork 1 2; read 2; work 2 3; fork 2 3; read 1; read 2",
+	     .breach = WRONG_COUNT,
+	     .says = "With inherit_stat, a switch between parent and child leaves each count with "
+		     "its own event.",
+	     .source = "perf_event_open(2): inherit_stat",
+	     .fix = "Look at how perf_event_sync_stat() pairs events.");
+
+PATTERN_RULE(LATE_SIBLING, "late-sibling",
+	     "open 1 cpu-clock cpu=first; open 2 faults cpu=first group=1; "
+	     "work 1 9; read 2",
+	     .breach = WRONG_COUNT,
+	     .says = "A sibling that joins a running group counts at once, whatever its PMU.",
+	     .source = "perf_event_open(2): group_fd",
+	     .fix = "Reschedule the PMU context of the leader, not that of the sibling.");
+
+PATTERN_RULE(REGROUPED_STATE, "moved-group",
+	     "open 1 faults task=1 disabled; enable 1; "
+	     "open 2 counter task=1 group=1; work 1 3; read 1",
+	     .breach = WRONG_COUNT,
+	     .says = "A software group stays enabled or disabled when a hardware event joins it.",
+	     .source = "perf_event_open(2): PERF_EVENT_IOC_ENABLE",
+	     .fix = "Keep each member's state where perf_event_open() moves a group.");
+
+PATTERN_RULE(GROUP_LOST, "group-lost",
+	     "open 1 faults task=1 cpu=first inherit sample_period=1 "
+	     "read_format=group,lost; mmap 1 1; pause 1 1; work 1 3; fork 1 2; read 1",
+	     .breach = WRONG_COUNT,
+	     .says = "A group read gives each member's lost samples, while children live too.",
+	     .source = "perf_event_open(2): PERF_FORMAT_LOST",
+	     .fix = "Add to the value in __perf_read_group_add(), and do not replace it.");
+
+PATTERN_RULE(
+	ORPHAN_TIME, "orphan-time",
+	"open 1 dummy task=1 disabled; open 2 dummy task=1 group=1 " TIMES "; "
+	"spin 1 1; sleep 1; close 1; read 2",
+	.breach = WRONG_COUNT,
+	.says = "A sibling gains no time for when its leader was disabled, once that is closed.",
+	.source = "kernel/events/core.c: __perf_effective_state",
+	.fix = "Bring a sibling's times up to date before it loses its leader.");
+
+PATTERN_RULE(EMPTY_STACK, "empty-stack",
+	     "open 1 faults task=1 sample_period=1 sample_type=stack_user,data_src; "
+	     "mmap 1 1; work 1 1; drain 1",
+	     .breach = WRONG_RECORD,
+	     .says = "A user stack of no bytes has no dyn_size, so the later fields are in place.",
+	     .source = "perf_event_open(2): PERF_SAMPLE_STACK_USER",
+	     .fix = "Look at perf_output_sample_ustack().");
+
+PATTERN_RULE(OVERSIZED_SAMPLE, "largest-sample",
+	     "work 1 1; open 1 faults task=1 sample_period=1 "
+	     "sample_type=stack_user,regs_intr sample_stack_user=65528; mmap 1 64; "
+	     "work 1 1; drain 1",
+	     .breach = WRONG_RECORD,
+	     .says = "A user stack is cut so that its sample's size fits in the header.",
+	     .source = "perf_event_open(2): sample_stack_user",
+	     .fix = "Leave room for the later fields in perf_sample_ustack_size().");
+
+PATTERN_RULE(THROTTLED_CLOCK, "throttled-clock",
+	     "rate 100; open 1 task-clock task=1 sample_period=500000 " TIMES "; "
+	     "move 1 second; sleep 1; spin 1 100; read 1",
+	     .breach = WRONG_COUNT,
+	     .says = "A task-clock that is throttled counts no more than the time that it ran.",
+	     .source = "perf_event_open(2): PERF_COUNT_SW_TASK_CLOCK",
+	     .fix = "Start it again from the context's present time.");
+
+PATTERN_RULE(FROZEN_CGROUP_TIMES, "cgroup-times-move",
+	     CGROUP_EVENT "; open 2 dummy task=1; " BUSY_IN_CGROUP PIN_BESIDE(3) PIN_BESIDE(4)
+		     PIN_BESIDE(5) PIN_BESIDE(6) PIN_BESIDE(7) PIN_BESIDE(8),
+	     .breach = WRONG_COUNT,
+	     .says = "A cgroup's event gains time while its task runs, whatever that task's own "
+		     "events do.",
+	     .source = "perf_event_open(2): PERF_FORMAT_TOTAL_TIME_ENABLED",
+	     .fix = "Keep the cgroup's clock going when ctx_resched() takes the CPU's events off.");
+
+PATTERN_RULE(
+	STOPPED_CGROUP_CLOCK, "cgroup-times-start",
+	BUSY_IN_CGROUP CGROUP_EVENT
+	" disabled; " TEN_TIMES("busy 1; enable 1; spin 1 1; sleep 1; read 1; disable 1; "),
+	.breach = WRONG_COUNT,
+	.says = "A cgroup's event that is enabled while the cgroup runs has its times from then.",
+	.source = "perf_event_open(2): PERF_FORMAT_TOTAL_TIME_ENABLED",
+	.fix = "Start the cgroup's clock in perf_cgroup_event_enable().");
+
+PATTERN_RULE(FAST_CGROUP_TIMES, "cgroup-times-keep-pace",
+	     CGROUP_EVENT
+	     "; fork 1 2; open 2 dummy task=2; move 2 second; enter 2 1; " BUSY_IN_CGROUP TAKE_TURNS
+		     TAKE_TURNS TAKE_TURNS,
+	     .breach = WRONG_COUNT, .says = "A cgroup's event gains no more time than has passed.",
+	     .source = "perf_event_open(2): PERF_FORMAT_TOTAL_TIME_ENABLED",
+	     .fix = "Do not set the cgroup's clock back when a task's context is scheduled in.");
+
+PATTERN_RULE(IDLE_CPU_CONTEXT, "beside-cgroup",
+	     BESIDE_CGROUP(1, 2) BESIDE_CGROUP(3, 4) BESIDE_CGROUP(5, 6) BESIDE_CGROUP(7, 8),
+	     .breach = WRONG_COUNT,
+	     .says = "A CPU's event starts when it is enabled, beside one of a cgroup that is not "
+		     "running.",
+	     .source = "perf_event_open(2): PERF_EVENT_IOC_ENABLE",
+	     .fix = "Look at the test of ctx->is_active in __perf_event_enable().");
+
+PATTERN_RULE(DISABLED_WAKINGS, "disabled-wakings",
+	     "open 1 wakings task=1 cpu=first disabled; open 2 wakings task=1; "
+	     "sleep 1; work 1 1; read 1",
+	     .breach = WRONG_COUNT,
+	     .says = "A disabled event does not count a tracepoint that another task hits for its "
+		     "own.",
+	     .source = "perf_event_open(2): disabled",
+	     .fix = "Test the event's state in __perf_tp_event_target_task().");
+
+PATTERN_RULE(
+	DEFERRED_UPROBE, "early-uprobe",
+	"open 1 uprobe task=1 disabled enable_on_exec; enable 1; work 1 3; read 1",
+	.breach = WRONG_COUNT,
+	.says = "A uprobe's event with enable_on_exec counts once it is enabled, even before an "
+		"exec.",
+	.source = "perf_event_open(2): PERF_EVENT_IOC_ENABLE",
+	.fix = "Do not leave the breakpoint to the exec in trace_uprobe_filter_add().");
+
+PATTERN_RULE(PERIOD_WARNS, "dead-period",
+	     "open 1 faults task=1 by=1 remove_on_exec sample_period=5; exec 1; "
+	     "period 1 3",
+	     .breach = SPLAT, .may_damage = true,
+	     .says = "A new period for an event that an exec has removed does no harm.",
+	     .source = "perf_event_open(2): remove_on_exec",
+	     .fix = "Do not call into a task for an event that has left it.");
+
+PATTERN_RULE(LAST_CGROUP_EVENT, "last-cgroup-event",
+	     "enter 1 1; open 1 switches cpu=first cgroup=1 disabled sample_period=1; refresh 1 1; "
+	     "work 1 1; work 1 1",
+	     .breach = WRONG_COUNT, .may_damage = true,
+	     .says = "A PMU still counts after its last cgroup event has run out in a switch of "
+		     "cgroups.",
+	     .source = "perf_event_open(2): PERF_EVENT_IOC_REFRESH",
+	     .fix = "Have perf_cgroup_switch() enable each PMU that it has disabled.");
+
+PATTERN_RULE(SIGNAL_IN_STEP, "watched-signal",
+	     "open 1 watchpoint task=1 bp_type=w bp_len=8; "
+	     "open 2 task-clock task=1 remove_on_exec sigtrap sample_period=400000; " TEN_TIMES(
+		     TEN_TIMES("work 1 1; ")),
+	     .breach = SPLAT, .may_damage = true,
+	     .says = "A signal that comes while a watched access is stepped over does no harm.",
+	     .source = "Documentation/process/coding-style.rst: Do not crash the kernel",
+	     .fix = "Pass over the empty slots in thread_change_pc().");
+
+PATTERN_RULE(SWAPPED_UPROBE, "inherited-uprobe",
+	     "open 1 uprobe task=1 inherit; move 1 second; fork 1 2; " TEN_TIMES(
+		     "busy 1; work 2 1; work 1 1; read 1; "),
+	     .breach = WRONG_COUNT,
+	     .says = "An inherited uprobe counts in parent and child, as they take turns on a CPU.",
+	     .source = "perf_event_open(2): inherit",
+	     .fix = "Do not swap the contexts of tasks whose events are tied to their memory.");

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Scenarios that released kernels are known to fail. */
+#ifndef PMUCHECK_SCENARIOS_KNOWN_H
+#define PMUCHECK_SCENARIOS_KNOWN_H
+
+#include "scenario/verdict.h"
+
+/* Those that the register of defects gives this kernel's release. */
+uint64_t find_patterns(void);
+
+#endif

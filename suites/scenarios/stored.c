@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The scenarios of --scenario FILE. */
+#include "scenario/stored.h"
+
+#include "engine/options.h"
+#include "known.h"
+
+static struct scenarios stored;
+
+static bool needs_counter(void)
+{
+	for_each(scenario, stored.items, stored.count)
+		for_each(step, scenario->steps, scenario->nr_steps)
+			if (step->verb == DO_OPEN && step->with[KIND] == KIND_COUNTER)
+				return true;
+	return false;
+}
+
+static bool has_stored(const struct pmu *pmu)
+{
+	if (options.scenario && !stored.count)
+		stored = load_scenarios(options.scenario);
+	return stored.count && samples_our_work(pmu) && is_core_pmu(pmu) == needs_counter();
+}
+
+/* An `expect` step holds whatever patterns this kernel has. */
+static void check_stored(const struct pmu *pmu)
+{
+	struct facts facts = set_stage(pmu, true);
+
+	facts.patterns = find_patterns();
+	for_each(scenario, stored.items, stored.count) {
+		expect_scenario(&facts, scenario, NULL);
+		rule_progress();
+	}
+}
+
+RULE({
+	.id = "stored",
+	.says = "The scenarios of --scenario give what Linux promises, and what they expect.",
+	.source = "perf_event_open(2), and docs/scenarios.md for how it is read",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Read the failure's steps; `pmucheck repro` makes a C program of them.",
+	.applies = has_stored,
+	.needs = DISRUPTIVE | CPU_WIDE_ACCESS,
+	.may_damage = true,
+	.check = check_stored,
+});

@@ -1,0 +1,56 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Fresh and stored scenarios, and the way from a failure to a program that decides it."""
+
+import re
+
+from runners.lab.guest import execute
+from runners.lab.host import toolchain
+from runners.lab.host.arch import ARCHES
+from tests import support
+from tests.guest.common import GuestCase, measurements
+
+MACHINE = "generated-arm64"
+FAULT = "tracepoint-period-unset"
+RUN = "pmucheck run --emulated --disruptive"
+FRESH, STORED, TRIPLES = (f"scenarios.software.{rule}" for rule in ("fresh", "stored", "triples"))
+SETTINGS = ("cat /proc/sys/kernel/perf_* /sys/kernel/rcu_expedited /proc/mounts "
+            "/sys/devices/system/cpu/online /sys/kernel/tracing/dynamic_events "
+            "/sys/bus/event_source/devices/*/perf_event_mux_interval_ms; ls /sys/fs/cgroup")
+
+
+def search(result, seconds):
+    return f"{RUN} --thorough --seed 5 --duration {seconds} --only {result}"
+
+
+class Scenarios(GuestCase):
+    def test_a_healthy_kernel_passes_and_is_left_as_it_was(self):
+        before, fresh, triples, stored, after = self.parts(
+            MACHINE, SETTINGS, search(FRESH, 4), search(TRIPLES, 4),
+            f"{RUN} --scenario /stored --only {STORED}", SETTINGS,
+            files={"/stored": support.FIXTURES / "formats/stored-1.scenario"})
+        for name, text in ((FRESH, fresh), (TRIPLES, triples), (STORED, stored)):
+            run = support.Run(0, text, text)
+            self.assertEqual(run.verdicts, {name: "pass"}, text)
+            if name != STORED:
+                self.assertGreater(measurements(run, name)["exact-checks"], 0)
+        self.assertEqual(after, before)
+
+    def test_a_failure_shrinks_to_steps_and_a_program_that_see_the_fault_and_its_cure(self):
+        log = self.folder() / "log"
+        fresh, triples = self.parts(MACHINE, search(FRESH, 15), search(TRIPLES, 15), fault=FAULT)
+        for name, text in ((FRESH, fresh), (TRIPLES, triples)):
+            self.assertEqual(support.parse_tap(text)[name].verdict, "fail", text)
+        log.write_text(fresh)
+        steps = "scenario 1" + "\n".join(re.findall(r"steps:(.*)", fresh)).split("scenario 1")[1]
+        self.assertLessEqual(len(steps.split("\n")), 14, steps)
+        source = self.file(support.pmucheck("repro", FRESH, log).out, "repro.c")
+        built = support.run(f"{toolchain.cross_compile(ARCHES['arm64'])}gcc", "-O2", "-static",
+                            "-o", source.with_suffix(""), source)
+        self.assertEqual(built.code, 0, built.err)
+        commands = (f"chmod +x /repro; /repro; echo program $?; "
+                    f"{RUN} --scenario /steps --only {STORED}; echo stored $?")
+        for fault, code in ((FAULT, 1), (None, 0)):
+            output = execute(MACHINE, commands, fault=fault,
+                             files={"/repro": source.with_suffix(""), "/steps": steps}).output
+            self.assertEqual(re.findall(r"(?m)^(?:program|stored) (\d+)", output), [str(code)] * 2,
+                             output)
