@@ -33,11 +33,6 @@ static void check_interrupt_state(const struct pmu *pmu)
 	expect_hex("MMCRA", sample.regs[PPC_DSISR], sample.regs[PPC_MMCRA]);
 }
 
-static bool has_sier(const struct pmu *pmu)
-{
-	return is_power_core_pmu(pmu) && (power_family(pmu) & ~POWER_LEGACY);
-}
-
 RULE({
 	.id = "interrupt-state",
 	.says = "A POWER sample shows a PMU interrupt from user mode, with SIER in DAR's "

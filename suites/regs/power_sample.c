@@ -1,7 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "power_sample.h"
 
+#include "drivers/power.h"
 #include "hold.h"
+
+bool has_sier(const struct pmu *pmu)
+{
+	return is_power_core_pmu(pmu) && (power_family(pmu) & ~POWER_LEGACY);
+}
 
 uint64_t bits_of(uint64_t word, int shift, int width)
 {

@@ -9,6 +9,7 @@
 #define INSTRUCTIONS_SELECTOR 0x02
 #define NR_PROGRAMMABLE 4
 
+bool has_sier(const struct pmu *pmu);
 /* @width bits of @word, from @shift up. */
 uint64_t bits_of(uint64_t word, int shift, int width);
 /* The counter that an event code names, or 0 for any. */
