@@ -4,6 +4,7 @@
 #include "probes/counter.h"
 
 #define MARKED_CYCLES 0x1011e
+#define MMCRA_SAMPLE_ENABLE 1
 #define SIER_TYPE(sier) bits_of(sier, 15, 3)
 
 static void check_data_source(const struct pmu *pmu)
@@ -17,7 +18,7 @@ static void check_data_source(const struct pmu *pmu)
 
 	probe.attr.type = PERF_TYPE_RAW;
 	probe.attr.config = MARKED_CYCLES;
-	ask_for_registers(&probe, INTR_REGS, REG(PPC_SIER));
+	ask_for_registers(&probe, INTR_REGS, REG(PPC_SIER) | REG(PPC_MMCRA));
 	probe.attr.sample_type |= PERF_SAMPLE_DATA_SRC;
 	if (probe_errno(&probe))
 		rule_skip("the driver refuses a marked event with SIER in its samples");
@@ -26,9 +27,11 @@ static void check_data_source(const struct pmu *pmu)
 	counter_enable(fd);
 	while (periods < OVERDUE_PERIODS && wait_step(&wait)) {
 		periods = pinned_read(&probe, fd).count / CONTROL_PERIOD;
+		/* The driver goes by MMCRA as the interrupt found it, and so do we. */
 		while (ring_next_sample(ring, &probe.attr, &sample))
-			require_at_least("the type of instruction in SIER",
-					 SIER_TYPE(sample.regs[PPC_SIER]), 1);
+			if (sample.regs[PPC_MMCRA] & MMCRA_SAMPLE_ENABLE)
+				require_at_least("the type of instruction in SIER",
+						 SIER_TYPE(sample.regs[PPC_SIER]), 1);
 	}
 	if (periods < OVERDUE_PERIODS)
 		rule_skip("a marked event does not count enough here to overflow");
