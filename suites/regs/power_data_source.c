@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What a POWER sample says of the instruction that it was taken on. */
+#include "drivers/power.h"
 #include "power_sample.h"
 #include "probes/counter.h"
 
@@ -38,6 +39,11 @@ static void check_data_source(const struct pmu *pmu)
 	evidence(true);
 }
 
+static bool gives_data_sources(const struct pmu *pmu)
+{
+	return has_sier(pmu) && !power_uses_fallback(pmu);
+}
+
 RULE({
 	.id = "data-source",
 	.says = "A marked event gives no sample with a data source where SIER names no "
@@ -46,7 +52,7 @@ RULE({
 	.oracle = BY_DRIVER,
 	.breach = WRONG_RECORD,
 	.fix = "Drop the sample if the type in SIER is a reserved one.",
-	.applies = has_sier,
+	.applies = gives_data_sources,
 	.needs = LIVE_KERNEL,
 	.check = check_data_source,
 });
