@@ -25,7 +25,8 @@ static struct range members_of(const struct model *model, const struct event_sta
 {
 	uint64_t count = 0;
 
-	for_each_live(member, model) count += member->leader == event->leader;
+	for_each_live(member, model)
+		count += member->leader == event->leader;
 	return event->has_vague_group ? RANGE(1, ENDLESS) : EXACTLY(count);
 }
 
@@ -232,8 +233,8 @@ struct range model_judge(struct model *model, const struct step *step, const str
 	model->is_beyond_delay = seen->quantity == SEEN_BEYOND_CLOCK;
 	bounds = bounds_of(model, step, answer, seen);
 	/* Records that cannot be told apart are not counted, though they are gone. */
-	for_each_live(writer,
-		      model) if (answer->is_opaque && writer->ring == (int)step->with[EVENT])
-		writer->spoilt |= RECORD_QUANTITIES | BIT(SEEN_LOST);
+	for_each_live(writer, model)
+		if (answer->is_opaque && writer->ring == (int)step->with[EVENT])
+			writer->spoilt |= RECORD_QUANTITIES | BIT(SEEN_LOST);
 	return model->events[seen->event].spoilt & BIT(seen->quantity) ? ANY_NUMBER : bounds;
 }

@@ -123,8 +123,8 @@ int counters_in_group(const struct model *model, int leader)
 {
 	int count = 0;
 
-	for_each_live(event, model) count +=
-		event->leader == leader && kind_of(event) == KIND_COUNTER;
+	for_each_live(event, model)
+		count += event->leader == leader && kind_of(event) == KIND_COUNTER;
 	return count;
 }
 
@@ -174,8 +174,7 @@ static struct rivals rivals_of(const struct model *model, const struct event_sta
 {
 	struct rivals rivals = { 0 };
 
-	for_each_live(other, model)
-	{
+	for_each_live(other, model) {
 		bool is_there = !slot || other->in[slot_for(other, slot)].exists;
 
 		if (!other->is_in_hardware_group || !is_there)
@@ -202,9 +201,10 @@ static bool is_contended(const struct model *model, const struct event_state *ev
 
 static bool group_may_throttle(const struct model *model, const struct event_state *event, int slot)
 {
-	for_each_live(other, model) if (other->in[slot].exists &&
-					other->in[slot].leader == event->in[slot].leader &&
-					may_throttle(other)) return true;
+	for_each_live(other, model)
+		if (other->in[slot].exists && other->in[slot].leader == event->in[slot].leader &&
+		    may_throttle(other))
+			return true;
 	return false;
 }
 
@@ -304,8 +304,8 @@ static int traps_in(const struct model *model, int task)
 {
 	int count = 0;
 
-	for_each_live(event, model) count +=
-		event->in[task].exists && FLAGGED(event, SENDS_SIGTRAP);
+	for_each_live(event, model)
+		count += event->in[task].exists && FLAGGED(event, SENDS_SIGTRAP);
 	return count;
 }
 
@@ -384,16 +384,16 @@ static struct range on_breakpoint(const struct model *model, const struct event_
 	    (model->facts->misses_user_watchpoints &&
 	     (FLAGGED(event, EXCLUDE_KERNEL) || FLAGGED(event, EXCLUDE_HV))))
 		times.least = 0;
-	for_each_live(other, model) if (model->facts->reports_one_watchpoint && other != event &&
-					kind_of(other) == KIND_WATCHPOINT &&
-					kind_of(event) == KIND_WATCHPOINT) times.least = 0;
+	for_each_live(other, model)
+		if (model->facts->reports_one_watchpoint && other != event &&
+		    kind_of(other) == KIND_WATCHPOINT && kind_of(event) == KIND_WATCHPOINT)
+			times.least = 0;
 	return RANGE(times.least, traps_in(model, task) || event->is_vague ? ENDLESS : times.most);
 }
 
 void deliver_hits(struct model *model, int task, enum source source, struct range times)
 {
-	for_each_live(event, model)
-	{
+	for_each_live(event, model) {
 		const struct nature *nature = &natures[kind_of(event)];
 		struct range hits = EXACTLY(0);
 		enum truth counts;
@@ -415,8 +415,7 @@ void deliver_hits(struct model *model, int task, enum source source, struct rang
 void announce(struct model *model, int task, enum quantity quantity, struct range records,
 	      uint64_t asked_by, uint64_t implied_by)
 {
-	for_each_live(event, model)
-	{
+	for_each_live(event, model) {
 		uint64_t bits = event->opening.with[ATTR_BITS];
 		int slot = slot_for(event, task);
 		struct range owed = EXACTLY(0);
@@ -481,8 +480,7 @@ static void pass_time_in(struct model *model, struct event_state *event, int tas
 
 void pass_time(struct model *model, int actor, uint64_t faults)
 {
-	for_each_live(event, model)
-	{
+	for_each_live(event, model) {
 		if (!follows_task(event) && !event->opening.with[CGROUP]) {
 			pass_time_in(model, event, 0, ENDLESS);
 			continue;
@@ -531,8 +529,7 @@ void spend_time(struct model *model, int task, uint64_t ms)
 {
 	struct range time = RANGE(less(ms * NS_IN_MS * 3 / 4, model->facts->clock_grain_ns), 0);
 
-	for_each_live(event, model)
-	{
+	for_each_live(event, model) {
 		bool is_cpu_wide = !follows_task(event) && !event->opening.with[CGROUP];
 		int slot = slot_for(event, task);
 

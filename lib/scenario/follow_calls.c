@@ -29,8 +29,7 @@ void lose_ring(struct model *model, struct event_state *owner)
 	if (!owner->is_mapped)
 		return;
 	owner->is_mapped = false;
-	for_each_live(event, model)
-	{
+	for_each_live(event, model) {
 		if (event->ring != NUMBER_OF(owner, model))
 			continue;
 		event->ring = 0;
@@ -57,8 +56,7 @@ void leave_group(struct model *model, struct event_state *event)
 {
 	int number = NUMBER_OF(event, model), leader = event->leader;
 
-	for_each_live(member, model)
-	{
+	for_each_live(member, model) {
 		if (member->leader != leader)
 			continue;
 		member->may_differ_in_children |= has_children(member);
@@ -73,11 +71,11 @@ void release_event(struct model *model, struct event_state *event)
 	if (event->has_descriptor || event->is_mapped)
 		return;
 	leave_group(model, event);
-	for_each_live(member,
-		      model) for (int task = 0; task < TASK_SLOTS;
-				  task++) if (member != event && member->in[task].exists &&
-					      member->in[task].leader == NUMBER_OF(event, model))
-		lose_leader(model, member, task);
+	for_each_live(member, model)
+		for (int task = 0; task < TASK_SLOTS; task++)
+			if (member != event && member->in[task].exists &&
+			    member->in[task].leader == NUMBER_OF(event, model))
+				lose_leader(model, member, task);
 	event->is_alive = false;
 }
 
@@ -92,8 +90,7 @@ static void join_group(struct model *model, struct event_state *event, struct ev
 		(follows_task(event) && leader->opening.with[TASK] != event->opening.with[TASK]);
 	event->was_unplugged = leader->was_unplugged;
 	event->is_in_hardware_group |= leader->is_in_hardware_group;
-	for_each_live(member, model)
-	{
+	for_each_live(member, model) {
 		if (member->leader != event->leader)
 			continue;
 		member->is_in_hardware_group = event->is_in_hardware_group;
@@ -152,8 +149,7 @@ static void reset(struct event_state *event, enum truth is_reached)
 
 static void steer(struct model *model, const struct event_state *event, const struct step *step)
 {
-	for_each_live(member, model)
-	{
+	for_each_live(member, model) {
 		enum truth is_reached = member == event ? YES : NO;
 
 		if (member != event && OPTS(step, WHOLE_GROUP) && member->leader == event->leader)

@@ -63,10 +63,10 @@ static void inherit(struct model *model, int parent, int child, bool by_thread)
 {
 	bool is_clone = true;
 
-	for_each_live(event, model) is_clone &=
-		!event->in[parent].exists || is_inherited(model, event, parent, by_thread);
 	for_each_live(event, model)
-	{
+		is_clone &=
+			!event->in[parent].exists || is_inherited(model, event, parent, by_thread);
+	for_each_live(event, model) {
 		if (!event->in[parent].exists || !is_inherited(model, event, parent, by_thread))
 			continue;
 		event->may_be_swapped |= is_clone;
@@ -133,8 +133,7 @@ static void remove_at_exec(struct model *model, struct event_state *event, int t
 {
 	int number = NUMBER_OF(event, model), leader = event->in[task].leader;
 
-	for_each_live(member, model)
-	{
+	for_each_live(member, model) {
 		if (!member->in[task].exists || member->in[task].leader != leader)
 			continue;
 		member->may_differ_in_children |= FLAGGED(event, INHERIT);
@@ -154,8 +153,7 @@ static void end_task(struct model *model, int task)
 	/* Releases differ in whether its events have left it by then. */
 	deliver_hits(model, task, EXITING, RANGE(0, 1));
 	announce(model, task, SEEN_EXITS, EXACTLY(1), BIT(TASK_RECORDS), NAME_OR_MAPPING_BITS);
-	for_each_live(event, model)
-	{
+	for_each_live(event, model) {
 		if (event->in[task].exists)
 			leave_task(model, event, task, false);
 		event->opener = event->opener == task ? -1 : event->opener;
@@ -173,8 +171,7 @@ static void end_threads(struct model *model, int process, int but_for)
 
 static void drop_holdings(struct model *model, int process, bool by_exec)
 {
-	for_each_live(event, model)
-	{
+	for_each_live(event, model) {
 		if (event->process != process)
 			continue;
 		if (!by_exec || (event->opening.with[OPEN_FLAGS] & PERF_FLAG_FD_CLOEXEC))
@@ -207,8 +204,7 @@ static void exec(struct model *model, int task)
 
 	deliver_hits(model, task, ENTERING_EXEC, EXACTLY(1));
 	end_threads(model, process, task);
-	for_each_live(event, model)
-	{
+	for_each_live(event, model) {
 		struct instance *instance = &event->in[task];
 
 		/* A thread takes over the number of its process. */
@@ -226,8 +222,9 @@ static void exec(struct model *model, int task)
 		event->has_seen_exec = true;
 		event->awaits_exec &= task != (int)event->opening.with[TASK];
 	}
-	for_each_live(event, model) if (event->in[task].exists && FLAGGED(event, REMOVED_ON_EXEC))
-		remove_at_exec(model, event, task);
+	for_each_live(event, model)
+		if (event->in[task].exists && FLAGGED(event, REMOVED_ON_EXEC))
+			remove_at_exec(model, event, task);
 	model->tasks[task].has_new_program = true;
 	deliver_hits(model, task, RENAMING, EXACTLY(1));
 	announce(model, task, SEEN_EXEC_NAMES, EXACTLY(1), BIT(COMM), 0);
@@ -248,8 +245,7 @@ static void move(struct model *model, int task, enum place cpu)
 static void take_offline(struct model *model)
 {
 	model->is_offline = true;
-	for_each_live(event, model)
-	{
+	for_each_live(event, model) {
 		event->was_unplugged |=
 			!follows_task(event) && event->opening.with[CPU] == SECOND_CPU;
 		event->due[SEEN_CPUS].most = ENDLESS;
@@ -269,8 +265,10 @@ static void follow_task(struct model *model, const struct step *step, int task)
 
 	switch (step->verb) {
 	case DO_PRCTL:
-		for_each_live(event, model) if (event->opener == task) switch_event(
-			model, event, event->has_vague_group ? MAYBE : YES, amount ? YES : NO);
+		for_each_live(event, model)
+			if (event->opener == task)
+				switch_event(model, event, event->has_vague_group ? MAYBE : YES,
+					     amount ? YES : NO);
 		break;
 	case DO_WORK:
 		work(model, task, amount);
@@ -354,8 +352,7 @@ void model_step(struct model *model, const struct step *step, const struct answe
 void model_settle(struct model *model, const struct step *step, const struct answer *answer)
 {
 	pass_time(model, answer->actor, stirs_all(step) ? ENDLESS : answer->stray_faults);
-	for_each_live(event, model)
-	{
+	for_each_live(event, model) {
 		for_each(instance, event->in, TASK_SLOTS) {
 			instance->is_on = both(instance->is_on, YES - instance->runs_out);
 			instance->runs_out = NO;

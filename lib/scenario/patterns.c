@@ -50,11 +50,11 @@ void note_start(const struct model *model, struct event_state *event)
 	    pmu_of(event) != pmu_of(&model->events[event->leader]) &&
 	    !counters_in_group(model, event->leader))
 		await_next_turn(model, event);
-	for_each_live(other, model) if (has_pattern(model, IDLE_CPU_CONTEXT) &&
-					other->opening.with[CGROUP] && other != event &&
-					!follows_task(event) && !event->opening.with[CGROUP] &&
-					other->opening.with[CPU] == event->opening.with[CPU])
-		event->is_late = true;
+	for_each_live(other, model)
+		if (has_pattern(model, IDLE_CPU_CONTEXT) && other->opening.with[CGROUP] &&
+		    other != event && !follows_task(event) && !event->opening.with[CGROUP] &&
+		    other->opening.with[CPU] == event->opening.with[CPU])
+			event->is_late = true;
 }
 
 /* @parent's events have all just been copied, so the kernel may swap them with the child's. */
@@ -62,14 +62,14 @@ void note_clone(struct model *model, int parent)
 {
 	int count = 0, with_stats = 0;
 
-	for_each_live(event, model)
-	{
+	for_each_live(event, model) {
 		count += event->in[parent].exists;
 		with_stats += event->in[parent].exists && FLAGGED(event, INHERIT_STAT);
 	}
-	for_each_live(event, model) if (has_pattern(model, SWAPPED_STATS) && count > 1 &&
-					with_stats && event->in[parent].exists) event->spoilt |=
-		TIME_QUANTITIES | BIT(SEEN_COUNT) | BIT(SEEN_READ_TOTAL);
+	for_each_live(event, model)
+		if (has_pattern(model, SWAPPED_STATS) && count > 1 && with_stats &&
+		    event->in[parent].exists)
+			event->spoilt |= TIME_QUANTITIES | BIT(SEEN_COUNT) | BIT(SEEN_READ_TOTAL);
 }
 
 static bool spoils_ring(const struct model *model, const struct event_state *event)
@@ -88,20 +88,19 @@ static bool spoils_ring(const struct model *model, const struct event_state *eve
 static void spoil_ring(struct model *model, int ring)
 {
 	model->events[ring].has_vague_poll = true;
-	for_each_live(writer, model) if (writer->ring == ring) writer->spoilt |=
-		RECORD_QUANTITIES | RECORD_FLAWS | BIT(SEEN_ACCOUNTED) | BIT(SEEN_LOST);
+	for_each_live(writer, model)
+		if (writer->ring == ring)
+			writer->spoilt |= RECORD_QUANTITIES | RECORD_FLAWS | BIT(SEEN_ACCOUNTED) |
+					  BIT(SEEN_LOST);
 }
 
 static bool shares_samples(const struct model *model, const struct event_state *event)
 {
-	for_each_live(
-		other,
-		model) if (other != event && other->period && event->period &&
-			   pmu_of(event) == KIND_DUMMY &&
-			   other->opening.with[KIND] ==
-				   event->opening
-					   .with[KIND]) return has_pattern(model,
-									   SHARED_SAMPLE_DATA);
+	for_each_live(other, model)
+		if (other != event && other->period && event->period &&
+		    pmu_of(event) == KIND_DUMMY &&
+		    other->opening.with[KIND] == event->opening.with[KIND])
+			return has_pattern(model, SHARED_SAMPLE_DATA);
 	return false;
 }
 
@@ -126,18 +125,20 @@ static bool spoils_cgroup_times(const struct model *model, const struct step *st
 		      step->verb != DO_POLL && step->verb != DO_MAP;
 
 	/* An event may also stop by itself, or be closed by an exec or an exit. */
-	for_each_live(event, model) steers |=
-		event->opening.with[CGROUP] && (event->has_had_limit || event->may_be_in_error ||
-						event->process || event->was_unplugged);
+	for_each_live(event, model)
+		steers |= event->opening.with[CGROUP] &&
+			  (event->has_had_limit || event->may_be_in_error || event->process ||
+			   event->was_unplugged);
 	for (int task = 1; task < TASK_SLOTS; task++) {
 		if (!model->tasks[task].cgroup)
 			continue;
 		if (has_pattern(model, STOPPED_CGROUP_CLOCK) && steers &&
 		    (task == actor || may_stay_on_cpu(model, task)))
 			return true;
-		for_each_live(event, model) if (event->in[task].exists) return has_pattern(
-			model, FROZEN_CGROUP_TIMES) ||
-			has_pattern(model, FAST_CGROUP_TIMES);
+		for_each_live(event, model)
+			if (event->in[task].exists)
+				return has_pattern(model, FROZEN_CGROUP_TIMES) ||
+				       has_pattern(model, FAST_CGROUP_TIMES);
 	}
 	return false;
 }
@@ -145,8 +146,7 @@ static bool spoils_cgroup_times(const struct model *model, const struct step *st
 void note_patterns(struct model *model, const struct step *step, int actor)
 {
 	model->has_spoilt_cgroups |= spoils_cgroup_times(model, step, actor);
-	for_each_live(event, model)
-	{
+	for_each_live(event, model) {
 		bool shares = shares_samples(model, event);
 
 		event->spoilt |= shares ? SHARED_FIELDS : 0;
@@ -173,13 +173,12 @@ static bool may_signal_in_step(const struct model *model, const struct step *ope
 {
 	bool is_watchpoint = opening->with[KIND] == KIND_WATCHPOINT;
 
-	for_each_live(other,
-		      model) if (is_watchpoint ?
-					 FLAGGED(other, SENDS_SIGTRAP) :
-					 other->opening.with[KIND] == KIND_WATCHPOINT &&
-						 (HAS(opening, SENDS_SIGTRAP) ||
-						  other->leader ==
-							  (int)opening->with[GROUP])) return true;
+	for_each_live(other, model)
+		if (is_watchpoint ? FLAGGED(other, SENDS_SIGTRAP) :
+				    other->opening.with[KIND] == KIND_WATCHPOINT &&
+					    (HAS(opening, SENDS_SIGTRAP) ||
+					     other->leader == (int)opening->with[GROUP]))
+			return true;
 	return is_watchpoint && opening->with[GROUP];
 }
 

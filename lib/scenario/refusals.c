@@ -122,9 +122,10 @@ static void judge_breakpoint(struct outcomes *outcomes, const struct model *mode
 	uint64_t length = step->with[BP_LEN], type = step->with[BP_TYPE];
 	bool is_plain = type == 2 && length == 8 && !step->with[BP_OFFSET];
 
-	for_each_live(other, model) MAY(other->opening.with[KIND] == KIND_WATCHPOINT ||
-						other->opening.with[KIND] == KIND_BREAKPOINT,
-					ENOSPC);
+	for_each_live(other, model)
+		MAY(other->opening.with[KIND] == KIND_WATCHPOINT ||
+			    other->opening.with[KIND] == KIND_BREAKPOINT,
+		    ENOSPC);
 	if (kind == KIND_BREAKPOINT)
 		return;
 	/* POWER takes an access type with the bit for execution, and passes over that bit. */
@@ -258,10 +259,11 @@ static void judge_group(struct outcomes *outcomes, const struct model *model,
 	if (with[KIND] != KIND_COUNTER)
 		return;
 	/* A driver may also want all of a group to exclude the same modes. */
-	for_each_live(member, model) MAY(member->leader == (int)with[GROUP] &&
-						 member->opening.with[KIND] == KIND_COUNTER &&
-						 (member->opening.with[ATTR_BITS] & EXCLUDE_BITS),
-					 EINVAL);
+	for_each_live(member, model)
+		MAY(member->leader == (int)with[GROUP] &&
+			    member->opening.with[KIND] == KIND_COUNTER &&
+			    (member->opening.with[ATTR_BITS] & EXCLUDE_BITS),
+		    EINVAL);
 	MAY(counters_in_group(model, (int)with[GROUP]) >= model->facts->free_counters, EINVAL);
 }
 
@@ -277,8 +279,9 @@ static void judge_mapping(struct outcomes *outcomes, const struct model *model,
 		     OPTS(step, AT_OFFSET) || (pages & (pages - 1)) ||
 		     (event->is_mapped && pages != event->pages),
 	     EINVAL);
-	for_each_live(other, model) pinned +=
-		other->is_mapped && other->process == event->process ? 1 + other->pages : 0;
+	for_each_live(other, model)
+		pinned +=
+			other->is_mapped && other->process == event->process ? 1 + other->pages : 0;
 	MUST(is_limited && is_known && pinned > step->with[LOCK_LIMIT], EPERM);
 	MAY(is_limited && !is_known, EPERM);
 }
