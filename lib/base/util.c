@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -69,6 +70,14 @@ void *allocated(void *memory)
 {
 	if (!memory)
 		die("out of memory");
+	return memory;
+}
+
+void *unforked_memory(size_t size)
+{
+	void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	madvise(allocated(memory == MAP_FAILED ? NULL : memory), size, MADV_WIPEONFORK);
 	return memory;
 }
 

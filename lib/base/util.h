@@ -45,6 +45,8 @@ PRINTF_LIKE(1) void complain(const char *format, ...);
  */
 char *survive(void (*work)(void *), void *argument);
 void *allocated(void *memory) __attribute__((returns_nonnull));
+/* Zeros, as it is again in a child. So a fork costs no fault at the next write to it. */
+void *unforked_memory(size_t size);
 void *grow_array(void *array, size_t count, size_t size);
 char *xstrdup(const char *text);
 PRINTF_LIKE(1) char *xasprintf(const char *format, ...);

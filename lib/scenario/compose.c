@@ -49,7 +49,9 @@ static struct composition {
 		int feature;
 	} plan[3 * MAX_THEME];
 	size_t nr_planned;
-} now;
+} *composition;
+
+#define now (*composition)
 
 static uint64_t below(uint64_t limit)
 {
@@ -624,6 +626,7 @@ void compose(struct theme *theme, const struct facts *facts, uint64_t *random,
 	int rivals[MAX_COMPANIONS], nr_rivals = 0;
 	struct step raw;
 
+	composition = composition ?: unforked_memory(sizeof(now));
 	now = (struct composition){ theme, facts, scenario, random, .nr_tasks = 1, .subject = 1 };
 	now.tasks[1].is_alive = true;
 	now.tasks[1].process = 1;

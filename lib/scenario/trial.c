@@ -60,15 +60,16 @@ static void try_step(struct trial *trial, struct model *model, const struct step
 
 struct trial try_scenario(const struct scenario *scenario, const struct facts *facts)
 {
-	static struct model model;
+	static struct model *model;
 	struct trial trial = { 0 };
 	size_t place = 0;
 	enum quantity aftermath;
 
-	model_begin(&model, facts, scenario);
+	model = model ?: unforked_memory(sizeof(*model));
+	model_begin(model, facts, scenario);
 	if (play_begin())
 		for (; place < scenario->nr_steps && !trial.has_failed; place++)
-			try_step(&trial, &model, &scenario->steps[place], place);
+			try_step(&trial, model, &scenario->steps[place], place);
 	aftermath = play_end();
 	if (!aftermath || has_damaged_kernel(&trial))
 		return trial;

@@ -10,7 +10,7 @@
 #include "play.h"
 
 #define NS_PER_MS 1000000
-#define WORK_PAGES 32
+#define WORK_BYTES (1 << 20)
 /* Enough for any counter of cycles or instructions to move. */
 #define IDLE_LOOPS 2000
 
@@ -19,8 +19,11 @@ static size_t page_size;
 bool map_work_area(void)
 {
 	page_size = sysconf(_SC_PAGESIZE);
-	return mmap((void *)WATCHED_ADDRESS, (1 + WORK_PAGES) * page_size, PROT_READ | PROT_WRITE,
-		    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == (void *)WATCHED_ADDRESS;
+	if (mmap((void *)WATCHED_ADDRESS, page_size + WORK_BYTES, PROT_READ | PROT_WRITE,
+		 MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != (void *)WATCHED_ADDRESS)
+		return false;
+	madvise((void *)WATCHED_ADDRESS, page_size + WORK_BYTES, MADV_NOHUGEPAGE);
+	return true;
 }
 
 /* A probe and a breakpoint would both single-step the same instruction, so each has its own. */
@@ -34,15 +37,20 @@ __attribute__((noinline)) void watched_function(void)
 	__asm__ volatile("nop; nop");
 }
 
+/* To give a page back flushes every CPU's TLB, so that waits until all have been used. */
 void take_faults(uint64_t count)
 {
 	char *pages = (char *)WATCHED_ADDRESS + page_size;
+	/* Anywhere else, it would cost a new process one more fault. */
+	volatile size_t *used = (size_t *)pages - 1;
 
-	for (uint64_t i = 0; i < count; i++) {
-		if (i % WORK_PAGES == 0)
-			madvise(pages, (count < WORK_PAGES ? count : WORK_PAGES) * page_size,
-				MADV_DONTNEED);
-		*(volatile char *)&pages[i % WORK_PAGES * page_size] = 1;
+	while (count--) {
+		if (*used == WORK_BYTES) {
+			madvise(pages, WORK_BYTES, MADV_DONTNEED);
+			*used = 0;
+		}
+		(void)*(volatile char *)&pages[*used];
+		*used += page_size;
 	}
 }
 
@@ -53,7 +61,7 @@ void do_countable_work(uint64_t amount)
 	void (*volatile with_breakpoint)(void) = watched_function;
 
 	/* A store that faults could hit its watchpoint twice. */
-	watched[page_size - 1] = 1;
+	watched[page_size / 2] = 1;
 	take_faults(FAULTS_IN(amount));
 	for (uint64_t i = 0; i < RENAMES_IN(amount); i++)
 		prctl(PR_SET_NAME, NEW_NAME, 0, 0, 0);

@@ -51,43 +51,43 @@ static bool pursue(const struct facts *facts, struct trial *trial)
 }
 
 /* A property counts once the kernel has been asked for it, and a step once it was taken. */
-static void note_coverage(const struct theme *theme, const struct trial *trial, int strength)
+static void note_coverage(struct coverage *played, const struct theme *theme, const struct trial *trial)
 {
-	static struct coverage played;
 	feature_t features[MAX_THEME];
 	size_t count = 0;
 
 	for (size_t i = 0; i < theme->count; i++)
 		if (theme->steps[i] != NOT_PLAYED && !trial->was_skipped[theme->steps[i]] &&
 		    (trial->took_effect[theme->steps[i]] || theme->features[i]->verb != DO_OPEN ||
-		     i < (size_t)strength))
+		     i < (size_t)played->strength))
 			features[count++] = theme->features[i];
-	played.strength = strength;
-	cover(&played, features, count);
-	shared->covered = played.count;
+	cover(played, features, count);
+	shared->covered = played->count;
 }
 
 static void play_rounds(const struct search *search, const struct facts *facts)
 {
-	static struct planner planner;
+	struct planner *planner = unforked_memory(sizeof(*planner));
+	struct coverage *played = unforked_memory(sizeof(*played));
 	uint64_t deadline =
 		search->seconds ? monotonic_ns() + search->seconds * 1000 * NS_IN_MS : UINT64_MAX;
 	struct theme theme;
 
-	planner.random = search->seed;
+	planner->random = search->seed;
+	played->strength = search->strength;
 	for (int round = 0; round < search->rounds; round++) {
-		begin_round(&planner, search->strength);
-		while (next_theme(&planner, &theme)) {
+		begin_round(planner, search->strength);
+		while (next_theme(planner, &theme)) {
 			struct trial trial;
 
 			if (monotonic_ns() > deadline)
 				return;
-			compose(&theme, facts, &planner.random, &shared->scenario);
+			compose(&theme, facts, &planner->random, &shared->scenario);
 			trial = try_scenario(&shared->scenario, facts);
 			shared->scenarios++;
 			shared->checks += trial.checks;
 			shared->exact_checks += trial.exact_checks;
-			note_coverage(&theme, &trial, search->strength);
+			note_coverage(played, &theme, &trial);
 			if (trial.has_failed && !pursue(facts, &trial))
 				return;
 		}
