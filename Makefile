@@ -82,7 +82,7 @@ $(O)/include/pmucheck_commit.h: FORCE
 		[ "$$line" = "$$(cat $@ 2>/dev/null)" ] || echo "$$line" > $@
 
 # What plays a scenario, as one file, for reproducers.
-$(O)/include/player.c: lib/base/util.h $(addprefix lib/probes/decode.,h c) \
+$(O)/include/player.c: lib/base/util.h $(addprefix lib/probes/,limits.h decode.h decode.c) \
 		$(addprefix lib/scenario/,steps.h play.h steps.c stage.c sysctls.c work.c calls.c \
 		reads.c records.c tasks.c)
 	@mkdir -p $(@D)

@@ -139,15 +139,23 @@ struct timeout {
 #define SAMPLES_TO_SETTLE 32
 /* A context switch brings a stale count up to date, so one rise would prove nothing. */
 #define SAMPLES_FOR_RISES 16
-/* The first rise may be the last steps of a task's predecessor. */
-#define RISES_FOR_TASK 3
 /* One stray count would make a control that may not move during a test. */
 #define RISES_FOR_TRAFFIC 2
 /* In a row. A defect may spare the first. */
 #define CLEAN_ROTATIONS 2
 
+/* A scenario's failure must come again, in so many of so many more runs. */
+#define REPEATS_OF_EXACT_FAILURE 2
+#define ATTEMPTS_AT_EXACT_FAILURE 6
+/* One that rests on time must do so each time, with every spin and sleep this much longer. */
+#define REPEATS_OF_TIMED_FAILURE 3
+#define SCENARIO_STRETCH 8
+
 /* Searches */
 
+/* For the shortest form of a scenario that fails, and for further failures. */
+#define SHRINKING_NS 20000000000ULL
+#define MAX_SCENARIO_FAILURES 3
 /* Where the search for a PMU's last counter stops: some have none. */
 #define MAX_EVENTS_AT_ONCE 64
 /* The same where each new event restarts all the others through firmware. */

@@ -26,6 +26,13 @@ struct ring *ring_map(int fd)
 			   PROT_READ | PROT_WRITE);
 }
 
+void need_locked_memory(int error)
+{
+	if (error == EPERM && !is_privileged(CAP_IPC_LOCK))
+		rule_skip("no locked memory for a sample buffer; raise kernel.perf_event_mlock_kb "
+			  "or ulimit -l");
+}
+
 struct ring *ring_map_as(int fd, size_t pages, int protection)
 {
 	struct ring *ring = rule_alloc(sizeof(*ring));
@@ -34,11 +41,12 @@ struct ring *ring_map_as(int fd, size_t pages, int protection)
 	ring->fd = fd;
 	ring->size = pages * page_size;
 	ring->page = mmap(NULL, page_size + ring->size, protection, MAP_SHARED, fd, 0);
-	if (ring->page == MAP_FAILED && errno == EPERM && !is_privileged(CAP_IPC_LOCK))
-		rule_skip("no locked memory for a sample buffer; raise kernel.perf_event_mlock_kb "
-			  "or ulimit -l");
-	if (ring->page == MAP_FAILED)
-		require_call("mmap()", 0, errno, .expected = "a sample buffer");
+	if (ring->page == MAP_FAILED) {
+		int error = errno;
+
+		need_locked_memory(error);
+		require_call("mmap()", 0, error, .expected = "a sample buffer");
+	}
 	ring->data = (const char *)ring->page + page_size;
 	return ring;
 }

@@ -40,5 +40,7 @@ size_t ring_drain(struct ring *ring);
 
 /* Their findings also name the line that called them. */
 #define ring_require(...) FROM_HERE(ring_require(__VA_ARGS__))
+/* Skips the rule if this user's limits explain the @error of an mmap(). */
+void need_locked_memory(int error);
 
 #endif

@@ -24,6 +24,8 @@
 #define FLAGS_WORD 5
 #define AUX_WORD 14
 #define SIG_DATA_WORD 15
+#define CONFIG3_WORD 16
+#define CONFIG4_WORD 17
 
 #define events (stage->play.events)
 
@@ -38,8 +40,11 @@ static uint64_t as_bit_fields(uint64_t bits, int width)
 	return fields;
 }
 
-static void aim(const struct step *step, struct perf_event_attr *attr)
+static void aim(const struct step *step, union wide_attr *built)
 {
+	const uint64_t *config = stage->setting.counter.config;
+	struct perf_event_attr *attr = &built->attr;
+
 	switch (step->with[KIND]) {
 	case KIND_KPROBE:
 	case KIND_KRETPROBE:
@@ -61,9 +66,11 @@ static void aim(const struct step *step, struct perf_event_attr *attr)
 		attr->bp_len = sizeof(long);
 		break;
 	case KIND_COUNTER:
-		attr->config = stage->setting.counter.config[0];
-		attr->config1 = stage->setting.counter.config[1];
-		attr->config2 = stage->setting.counter.config[2];
+		attr->config = config[0];
+		attr->config1 = config[1] | (reads_own_counter(step) ? RDPMC_BIT : 0);
+		attr->config2 = config[2];
+		built->words[CONFIG3_WORD] = config[3];
+		built->words[CONFIG4_WORD] = config[4];
 		break;
 	default:
 		break;
@@ -80,7 +87,7 @@ void build_attributes(const struct step *step, union wide_attr *built)
 	built->words[FLAGS_WORD] = as_bit_fields(with[ATTR_BITS], 64);
 	memcpy(&built->words[AUX_WORD], aux, sizeof(aux));
 	built->words[SIG_DATA_WORD] = HAS(step, SENDS_SIGTRAP) ? with[EVENT] : 0;
-	attr->size = (SIG_DATA_WORD + 1) * sizeof(uint64_t);
+	attr->size = (CONFIG4_WORD + 1) * sizeof(uint64_t);
 	attr->type = stage->kinds[with[KIND]].type;
 	attr->config = stage->kinds[with[KIND]].config;
 	attr->sample_period = with[PERIOD];
@@ -94,7 +101,7 @@ void build_attributes(const struct step *step, union wide_attr *built)
 	attr->sample_stack_user = with[STACK_BYTES];
 	attr->clockid = (int32_t)with[CLOCK];
 	attr->sample_max_stack = with[MAX_STACK];
-	aim(step, attr);
+	aim(step, built);
 }
 
 /* For this thread alone. Root stays its saved user, so that there is a way back. */
@@ -156,6 +163,9 @@ static int open_as_user(const struct step *step, const union wide_attr *built)
 	const struct played_task *target = &stage->play.tasks[with[TASK]];
 	int cpu = with[CPU] == NO_SUCH_CPU ? ABSENT : stage->setting.cpus[with[CPU]];
 	int pid = !with[TASK] ? -1 : target->is_alive ? target->tid : ABSENT, fd = -1, error;
+	/* A leader that was never opened stands for a file that is no event. */
+	int group =
+		with[GROUP] && !events[with[GROUP]].was_opened ? stage_fd : descriptor(with[GROUP]);
 	union wide_attr copy = *built; /* the kernel may write to it */
 
 	if (with[CGROUP]) {
@@ -165,7 +175,7 @@ static int open_as_user(const struct step *step, const union wide_attr *built)
 	if (with[AS] && !become(with[AS]))
 		skip_step();
 	else
-		fd = (int)syscall(SYS_perf_event_open, &copy, pid, cpu, descriptor(with[GROUP]),
+		fd = (int)syscall(SYS_perf_event_open, &copy, pid, cpu, group,
 				  (unsigned long)with[OPEN_FLAGS] |
 					  (with[CGROUP] ? PERF_FLAG_PID_CGROUP : 0));
 	error = errno;

@@ -401,7 +401,8 @@ void deliver_hits(struct model *model, int task, enum source source, struct rang
 		if (nature->source != source)
 			continue;
 		counts = both(runs_in(model, event, task), lets_through(event, nature->mode));
-		if (counts && group_may_throttle(model, event, slot_for(event, task)))
+		if (counts && (group_may_throttle(model, event, slot_for(event, task)) ||
+			       (is_clock_kind(kind_of(event)) && model->facts->clock_grain_ns)))
 			counts = MAYBE;
 		add_range(&hits, counts,
 			  source == WATCHED_MEMORY || source == WATCHED_FUNCTION ?

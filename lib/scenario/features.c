@@ -9,7 +9,7 @@
 /* Prime, so that stepping by it visits every combination, in no plain order. */
 #define STRIDE 1000003
 
-static struct feature_of_scenario features[MAX_FEATURES];
+static struct feature_of_scenario listed[MAX_FEATURES];
 static size_t nr_features, nr_properties;
 
 /* splitmix64, so that a seed means the same with every C library. */
@@ -25,10 +25,10 @@ uint64_t random_below(uint64_t *state, uint64_t limit)
 static struct feature_of_scenario *add(bool is_possible, enum verb verb, enum argument argument,
 				       uint64_t value)
 {
-	features[nr_features] =
+	listed[nr_features] =
 		(struct feature_of_scenario){ verb, argument, value, false, false, false };
 	nr_features += is_possible;
-	return &features[nr_features - is_possible];
+	return &listed[nr_features - is_possible];
 }
 
 static void add_bits(enum argument argument, uint64_t refused, uint64_t muting)
@@ -200,7 +200,7 @@ static uint64_t all_indexes(int strength)
 static bool combination_at(uint64_t index, int strength, feature_t *chosen)
 {
 	for (int i = 0; i < strength; i++, index /= nr_features)
-		chosen[i] = &features[index % nr_features];
+		chosen[i] = &listed[index % nr_features];
 	return is_combination(chosen, strength);
 }
 
@@ -230,10 +230,10 @@ static uint64_t *place_of(struct coverage *coverage, feature_t *chosen, uint64_t
 			chosen[i - 1] = lower;
 		}
 	}
-	last = chosen[coverage->strength - 1] - features;
+	last = chosen[coverage->strength - 1] - listed;
 	*bit = BIT(last % 64);
-	return &coverage->bits[coverage->strength > 2 ? chosen[1] - features : 0]
-			      [chosen[0] - features][last / 64];
+	return &coverage->bits[coverage->strength > 2 ? chosen[1] - listed : 0]
+			      [chosen[0] - listed][last / 64];
 }
 
 /* Counts the new combinations that @added makes with @others, and may mark them too. */
@@ -269,10 +269,14 @@ void cover(struct coverage *coverage, const feature_t *chosen, size_t count)
 		coverage->count += combine(coverage, chosen[i], chosen, i, true);
 }
 
-void begin_round(struct planner *planner, int strength)
+void begin_round(struct planner *planner, int strength, const struct coverage *done)
 {
-	memset(planner->planned.bits, 0,
-	       sizeof(planner->planned.bits[0]) * (strength > 2 ? MAX_FEATURES : 1));
+	size_t size = sizeof(planner->planned.bits[0]) * (strength > 2 ? MAX_FEATURES : 1);
+
+	if (done)
+		memcpy(planner->planned.bits, done->bits, size);
+	else
+		memset(planner->planned.bits, 0, size);
 	planner->planned.strength = strength;
 	planner->planned.count = planner->cursor = 0;
 	planner->start = random_below(&planner->random, all_indexes(strength));
@@ -298,7 +302,7 @@ static void add_best(struct planner *planner, struct theme *theme, size_t first,
 
 	for (int try = 0; try < CANDIDATES; try++) {
 		feature_t candidate =
-			&features[first + random_below(&planner->random, end - first)];
+			&listed[first + random_below(&planner->random, end - first)];
 		int gain;
 
 		if (candidate->is_slow || candidate->mutes || !fits(theme, candidate))

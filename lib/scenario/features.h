@@ -47,7 +47,8 @@ struct planner {
 
 /* Lists those that the open stage can play. Returns how many combinations they have. */
 uint64_t list_features(const struct facts *facts, int strength);
-void begin_round(struct planner *planner, int strength);
+/* It plans every combination, or those that are not @done. */
+void begin_round(struct planner *planner, int strength, const struct coverage *done);
 /* The next that has a combination not yet planned in this round. Returns false at its end. */
 bool next_theme(struct planner *planner, struct theme *theme);
 bool compete(feature_t first, feature_t second);

@@ -43,8 +43,7 @@ static void work(struct model *model, int task, uint64_t amount)
 /* A task that shares its CPU with task 0 is switched in for each step, and out again. */
 static void take_time(struct model *model, int task)
 {
-	if (!model->facts->clock_grain_ns)
-		deliver_hits(model, task, TIME, RANGE(1, ENDLESS));
+	deliver_hits(model, task, TIME, RANGE(1, ENDLESS));
 	if (model->tasks[task].cpu != FIRST_CPU)
 		return;
 	deliver_hits(model, task, SWITCHING, RANGE(1, ENDLESS));

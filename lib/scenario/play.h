@@ -21,12 +21,14 @@
 #define WATCHED_ADDRESS 0x5ce00000UL
 #define FILE_ADDRESS(is_on_overlay, is_data) \
 	(WATCHED_ADDRESS + (4 + 2 * (is_on_overlay) + (is_data)) * 0x100000UL)
+#define FILE_PROTECTION(is_data) ((is_data) ? PROT_READ : PROT_READ | PROT_EXEC)
 
 #define STAGE_ADDRESS (WATCHED_ADDRESS + 0x1000000UL)
 
 #define NEW_NAME "pmucheck-work"
 #define MAX_OBSERVATIONS 384
 #define ROTATION_MS 1
+#define RDPMC_BIT 2 /* in config1, on arm64 */
 #define LONGEST_STEP 1000 /* in units of work, or ms */
 #define PERF_SYSCTL "/proc/sys/kernel/perf_"
 #define PMU_DEVICES "/sys/bus/event_source/devices/"
@@ -89,7 +91,17 @@ struct played_task {
 	uint64_t faults;
 };
 
-enum { PARANOID, SAMPLE_RATE, CPU_PERCENT, ALLOWANCE, EXPEDITED, ROTATION, ONLINE, NR_SAVED_FILES };
+enum {
+	PARANOID,
+	SAMPLE_RATE,
+	CPU_PERCENT,
+	ALLOWANCE,
+	EXPEDITED,
+	USER_ACCESS,
+	ROTATION,
+	ONLINE,
+	NR_SAVED_FILES
+};
 
 /* A setting that scenarios change, as it was before. */
 struct saved_file {
@@ -107,7 +119,8 @@ struct stage {
 	char program[PATH_MAX], on_overlay[PATH_MAX], cgroups[PATH_MAX];
 	char kernel_symbol[64];
 	uint64_t function_address, function_offset;
-	bool has_uring, has_no_allowance, rotates_fast;
+	uint64_t mount_namespace; /* its inode, or 0 */
+	bool has_uring, has_no_allowance, has_user_access, rotates_fast, can_exec;
 	struct saved_file saved[NR_SAVED_FILES];
 	uint32_t steps_played; /* ever; it shows a watcher that we move */
 	/* The rest starts anew with each scenario. */
@@ -132,7 +145,7 @@ bool stage_has_cgroups(void);
 /* Fills NR_SAVED_FILES. One that is not there gets no value. */
 void note_machine(struct saved_file *saved, const struct setting *setting);
 
-/* Starts task 1. Returns false if that cannot be done. */
+/* Starts task 1. Returns false if that cannot be done, or cannot be seen. */
 bool play_begin(void);
 const struct answer *play_step(const struct step *step);
 /* Returns the worst that it has left behind: a splat, damage or a hang; else 0. */
@@ -168,6 +181,7 @@ void call_on_event(int task, const struct step *step);
 void close_event(int event);
 void unmap_ring(int event);
 void forget_ring(int event);
+bool reads_own_counter(const struct step *opening);
 void read_event(int event, bool is_too_short);
 void finish_read(int event);
 void drain_ring(int event);

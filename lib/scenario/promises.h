@@ -7,10 +7,10 @@
 #ifndef PMUCHECK_PROMISES_H
 #define PMUCHECK_PROMISES_H
 
+#include "model/feature.h"
 #include "play.h"
 
 #define ENDLESS UINT64_MAX
-#define NS_IN_MS 1000000ULL
 #define RANGE(least, most) ((struct range){ least, most })
 #define EXACTLY(value) RANGE(value, value)
 #define ANY_NUMBER RANGE(0, ENDLESS)
@@ -83,6 +83,7 @@ struct facts {
 	uint64_t rate; /* the highest sample rate */
 	uint64_t doubtful_fields; /* of a sample: this kernel may be built without them */
 	uint64_t clock_grain_ns;
+	uint64_t counter_flags; /* of exclusion, with which a counter is known to open */
 	bool counter_samples, updates_page;
 	/* An emulator's errata */
 	bool watches_one_word, misses_user_watchpoints, reports_one_watchpoint;
@@ -152,6 +153,8 @@ struct model {
 void model_begin(struct model *model, const struct facts *facts, const struct scenario *scenario);
 /* The errnos that @step may give, as a set. Ask before model_step(). */
 uint64_t allowed_errnos(const struct model *model, const struct step *step, int actor);
+/* The newest of what an `open` asks for. */
+enum feature newest_feature(const struct step *step);
 /* Follows a step that was not skipped. */
 void model_step(struct model *model, const struct step *step, const struct answer *answer);
 /* The bounds of one of that step's observations. Ask once for each, in their order. */

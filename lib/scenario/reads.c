@@ -69,22 +69,69 @@ static void observe_times(int number, struct reading now, uint64_t began_at)
 	event->read_at = began_at;
 }
 
-/* Returns false if the page speaks of a counter, or of other events too. */
+bool reads_own_counter(const struct step *opening)
+{
+	return stage->has_user_access && opening->with[KIND] == KIND_COUNTER && opening->with[BY] &&
+	       opening->with[BY] == opening->with[TASK] && !opening->with[CGROUP] &&
+	       !HAS(opening, INHERIT);
+}
+
+/* The index of the user page is the counter's number, plus one. */
+static uint64_t read_counter(uint32_t index, int width)
+{
+	uint64_t value = index, sign = BIT(width - 1);
+
+#ifdef __aarch64__
+	if (index == 32)
+		__asm__ volatile("isb; mrs %0, pmccntr_el0" : "=r"(value));
+	else
+		__asm__ volatile("msr pmselr_el0, %1; isb; mrs %0, pmxevcntr_el0"
+				 : "=r"(value)
+				 : "r"(value - 1));
+#endif
+	return ((value & (2 * sign - 1)) ^ sign) - sign;
+}
+
+/* Returns false if the page speaks of other events too, or of a counter that we may not read. */
 static bool read_user_page(const struct played_event *event, int number, struct reading *reading)
 {
 	const volatile struct perf_event_mmap_page *page = event->page;
-	uint32_t lock, index;
+	bool is_own = reads_own_counter(&event->opening) &&
+		      stage->answer.actor == (int)event->opening.with[TASK];
+	bool is_whole;
+	uint32_t lock;
 
 	if (!page || event->has_shared_page || event->ring != number)
 		return false;
 	do {
+		uint32_t index;
+
 		lock = page->lock;
 		__sync_synchronize();
 		index = page->index;
 		*reading = (struct reading){ page->offset, page->time_enabled, page->time_running };
+		is_whole = !index || (is_own && page->cap_user_rdpmc);
+		if (index && is_whole)
+			reading->count += read_counter(index, page->pmc_width);
 		__sync_synchronize();
 	} while (page->lock != lock);
-	return !index && lock % 2 == 0;
+	return is_whole && lock % 2 == 0;
+}
+
+/* A task that reads its own counter must get what read() would have given it. */
+static void check_user_read(const struct played_event *event, int number)
+{
+	uint64_t before[5], after[5];
+	struct reading own;
+
+	if (!reads_own_counter(&event->opening) || !event->page || !event->page->index ||
+	    (event->as_opened.attr.read_format & PERF_FORMAT_GROUP))
+		return;
+	if (read(event->fd, before, sizeof(before)) > 0 && read_user_page(event, number, &own) &&
+	    read(event->fd, after, sizeof(after)) > 0 &&
+	    (own.count < *before || own.count > *after))
+		observe(FLAW_USER_READ, number,
+			excess(*before, own.count) + excess(own.count, *after));
 }
 
 static void observe_signals(int number)
@@ -150,8 +197,10 @@ void read_event(int number, bool is_too_short)
 	uint64_t began_at = clock_ns(CLOCK_MONOTONIC_RAW);
 	struct reading reading, on_page = { 0 };
 	bool has_page = read_user_page(event, number, &on_page);
-	ssize_t size = read(event->fd, words, is_too_short ? sizeof(*words) - 1 : sizeof(words));
+	ssize_t size = read(event->fd, words, sizeof(words));
 
+	if (is_too_short)
+		size = read(event->fd, words, (size > 0 ? (size_t)size : sizeof(*words)) - 1);
 	stage->answer.error = size < 0 ? errno : size ? 0 : ENODATA;
 	observe(SEEN_ERRNO, 0, errno_bit(stage->answer.error));
 	if (size <= 0)
@@ -163,6 +212,7 @@ void read_event(int number, bool is_too_short)
 	if (observe_members(number, words, format) != number)
 		return;
 	observe_times(number, reading, began_at);
+	check_user_read(event, number);
 	if (!has_page)
 		return;
 	observe(SEEN_PAGE_BEHIND, number, excess(reading.count, on_page.count));

@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads a ring to its end. Each record is held to what its event asked for, and counted. */
 #include <string.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "play.h"
 #include "probes/decode.h"
+#include "probes/limits.h"
 
 #define LARGEST_RING (4 << 20)
 #define LARGEST_PLAIN_RECORD 2048
-/* The kernel reads a copy of the clock that is safe in an NMI, and may be a little behind. */
-#define CLOCK_SLACK_NS 1000000
 #define MISC_FLAG_13 (1 << 13)
 #define MISC_FLAG_14 (1 << 14)
 #define CONTEXT_USER_DEFERRED ((uint64_t)-640)
@@ -61,6 +61,7 @@ struct record {
 
 /* What each event of the ring has given. */
 static uint64_t totals[EVENT_SLOTS][FLAW_READ_SIZE];
+static uint64_t switched[2]; /* a bit for each event, in and out */
 
 static void flaw_if(bool is_wrong, enum quantity flaw, const struct record *record)
 {
@@ -97,9 +98,9 @@ static void check_origin(const struct record *record, const struct sample *origi
 			origin->pid != (uint32_t)task->pid && origin->pid != UINT32_MAX,
 		FLAW_RECORD_TASK, record);
 	if ((type & PERF_SAMPLE_TIME) && HAS(record->opening, USE_CLOCKID))
-		flaw_if(origin->time + CLOCK_SLACK_NS < event->opened_at ||
+		flaw_if(origin->time + SAMPLE_CLOCK_SLACK_NS < event->opened_at ||
 				origin->time > clock_ns((clockid_t)record->opening->with[CLOCK]) +
-						       CLOCK_SLACK_NS,
+						       SAMPLE_CLOCK_SLACK_NS,
 			FLAW_RECORD_TIME, record);
 	if ((type & PERF_SAMPLE_CPU) && record->header->type != PERF_RECORD_LOST)
 		totals[record->number][SEEN_CPUS] |= BIT(cpu == cpus[FIRST_CPU]	 ? FIRST_CPU :
@@ -178,6 +179,23 @@ static void take_sample(const struct record *record)
 		FLAW_WORKER_STATE, record);
 }
 
+static bool describes_file(const struct record *record, bool is_on_overlay, bool is_data)
+{
+	const uint32_t *protection = (const uint32_t *)&record->body[7];
+	const char *name = strrchr(record->text, '/');
+	uint64_t page = sysconf(_SC_PAGESIZE);
+
+	if (record->body[2] != page || record->body[3] != page)
+		return false;
+	if (record->header->type == PERF_RECORD_MMAP2 &&
+	    (protection[0] != FILE_PROTECTION(is_data) ||
+	     (protection[1] & MAP_TYPE) != MAP_PRIVATE))
+		return false;
+	/* Below a container's file system, the folder may be another. */
+	return is_on_overlay ? strcmp(record->text, stage->on_overlay) == 0 :
+			       name && strcmp(name, strrchr(stage->program, '/')) == 0;
+}
+
 static void take_mapping(const struct record *record)
 {
 	bool is_data = record->header->misc & PERF_RECORD_MISC_MMAP_DATA;
@@ -190,17 +208,19 @@ static void take_mapping(const struct record *record)
 	flaw_if((record->header->misc & MISC_FLAG_14) && !HAS(record->opening, BUILD_ID),
 		FLAW_UNASKED_FLAG, record);
 	for (int way = 0; way < 4 && task_with(record->halves[1]); way++) {
-		bool is_on_overlay = way / 2;
-
-		if (record->body[1] != FILE_ADDRESS(is_on_overlay, way % 2))
+		if (record->body[1] != FILE_ADDRESS(way / 2, way % 2))
 			continue;
 		totals[record->number][SEEN_MAPPINGS]++;
-		flaw_if(is_data != way % 2 || record->body[2] != (uint64_t)sysconf(_SC_PAGESIZE) ||
-				record->body[3] ||
-				strcmp(record->text,
-				       is_on_overlay ? stage->on_overlay : stage->program) != 0,
+		flaw_if(is_data != way % 2 || !describes_file(record, way / 2, is_data),
 			FLAW_MAPPED_FILE, record);
 	}
+}
+
+static bool has_our_namespace(const struct record *record)
+{
+	const struct perf_ns_link_info *links = (const void *)&record->body[2];
+
+	return record->body[1] > MNT_NS_INDEX && links[MNT_NS_INDEX].ino == stage->mount_namespace;
 }
 
 /* Of the records about tasks, only those about the scenario's are counted. */
@@ -222,6 +242,9 @@ static void count_side_band(const struct record *record, const struct reading *r
 	case PERF_RECORD_EXIT:
 		total[record->header->type == PERF_RECORD_FORK ? SEEN_FORKS : SEEN_EXITS] +=
 			task_with(record->halves[2]) > 0;
+		flaw_if(record->header->type == PERF_RECORD_FORK && task_with(record->halves[2]) &&
+				!task_with(record->halves[3]),
+			FLAW_RECORD_TASK, record);
 		break;
 	case PERF_RECORD_READ:
 		total[SEEN_READS]++;
@@ -230,9 +253,12 @@ static void count_side_band(const struct record *record, const struct reading *r
 	case PERF_RECORD_SWITCH:
 	case PERF_RECORD_SWITCH_CPU_WIDE:
 		total[SEEN_SWITCHES]++;
+		switched[!!(record->header->misc & MISC_FLAG_13)] |= BIT(record->number);
 		break;
 	case PERF_RECORD_NAMESPACES:
 		total[SEEN_NAMESPACES] += is_ours;
+		flaw_if(is_ours && stage->mount_namespace && !has_our_namespace(record),
+			FLAW_RECORD_TASK, record);
 		break;
 	default:
 		break;
@@ -394,11 +420,15 @@ void drain_ring(int number)
 	for (int each = 1; each < EVENT_SLOTS; each++)
 		if (owner->writers & BIT(each))
 			memset(totals[each], 0, sizeof(totals[each]));
+	switched[0] = switched[1] = 0;
 	take_new_records(number, owner);
 	observe(SEEN_ACCOUNTED, number, owner->records);
 	for (int each = 1; each < EVENT_SLOTS && !stage->answer.is_opaque; each++) {
 		if (!(owner->writers & BIT(each)))
 			continue;
+		/* Those that all go one way count as one. */
+		if ((switched[0] ^ switched[1]) & BIT(each))
+			totals[each][SEEN_SWITCHES] = 1;
 		observe(SEEN_TASKS, each, totals[each][SEEN_TASKS]);
 		observe(SEEN_CPUS, each, totals[each][SEEN_CPUS]);
 		for (enum quantity counted = SEEN_SAMPLES; counted < SEEN_ACCOUNTED; counted++)

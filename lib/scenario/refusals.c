@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <time.h>
 
-#include "model/feature.h"
 #include "probes/decode.h"
 #include "promises.h"
 
@@ -29,7 +28,8 @@ static const struct addition {
 	enum feature feature; /* the latest of them came with this */
 	uint64_t bits;
 } additions[] = {
-	{ ATTR_BITS, NAMESPACE_RECORDS, BIT(WRITE_BACKWARD) | BIT(NAMESPACES) },
+	{ ATTR_BITS, NAMESPACE_RECORDS,
+	  BIT(USE_CLOCKID) | BIT(CONTEXT_SWITCH) | BIT(WRITE_BACKWARD) | BIT(NAMESPACES) },
 	{ ATTR_BITS, TEXT_POKE_RECORDS,
 	  BIT(KSYMBOL) | BIT(BPF_EVENT) | BIT(CGROUP_RECORDS) | BIT(TEXT_POKE) },
 	{ ATTR_BITS, SYNCHRONOUS_SIGNALS,
@@ -42,6 +42,22 @@ static const struct addition {
 static bool may_lack(const struct model *model, enum feature feature)
 {
 	return model->facts->release < features[feature].release;
+}
+
+enum feature newest_feature(const struct step *step)
+{
+	enum feature newest = ALWAYS;
+
+	for_each(addition, additions, COUNT_OF(additions))
+		if ((step->with[addition->argument] & addition->bits) &&
+		    features[addition->feature].release > features[newest].release)
+			newest = addition->feature;
+	return newest;
+}
+
+static bool excludes_more(const struct model *model, const struct step *opening)
+{
+	return opening->with[ATTR_BITS] & EXCLUDE_BITS & ~model->facts->counter_flags;
 }
 
 static void refuse(struct outcomes *outcomes, enum truth applies, int error)
@@ -148,7 +164,7 @@ static void judge_kind(struct outcomes *outcomes, const struct model *model,
 		outcomes->errnos |= by_driver | errno_bit(ENODEV);
 	/* A driver may refuse what its hardware cannot do. */
 	if (with[KIND] == KIND_COUNTER &&
-	    (has_branches || with[PRECISE_IP] || (with[ATTR_BITS] & EXCLUDE_BITS) ||
+	    (has_branches || with[PRECISE_IP] || excludes_more(model, step) ||
 	     (with[PERIOD] && !model->facts->counter_samples) || model->is_offline))
 		outcomes->errnos |= by_driver;
 }
@@ -262,7 +278,7 @@ static void judge_group(struct outcomes *outcomes, const struct model *model,
 	for_each_live(member, model)
 		MAY(member->leader == (int)with[GROUP] &&
 			    member->opening.with[KIND] == KIND_COUNTER &&
-			    (member->opening.with[ATTR_BITS] & EXCLUDE_BITS),
+			    excludes_more(model, &member->opening),
 		    EINVAL);
 	MAY(counters_in_group(model, (int)with[GROUP]) >= model->facts->free_counters, EINVAL);
 }

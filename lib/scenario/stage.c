@@ -8,8 +8,10 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/mount.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -126,7 +128,8 @@ static void try_kind(enum kind kind, long type, long config)
 		built.attr.exclude_kernel = built.attr.exclude_hv = 0;
 	if (type >= 0 && config != -1)
 		fd = (int)syscall(SYS_perf_event_open, &built, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
-	stage->kinds[kind].is_there = fd >= 0;
+	/* A counter may need some flag, which its steps then have. */
+	stage->kinds[kind].is_there = fd >= 0 || (kind == KIND_COUNTER && type >= 0);
 	if (fd >= 0 && kind >= KIND_KPROBE && kind <= KIND_BREAKPOINT)
 		close(fd);
 	else if (kind == KIND_NAMED_KPROBE)
@@ -142,9 +145,11 @@ static void find_probes(void)
 	long uprobe = number_in(PMU_DEVICES "%s/type", "uprobe");
 	char definition[128];
 
-	for_each(symbol, symbols, stage->kinds[KIND_KPROBE].is_there ? 0 : COUNT_OF(symbols)) {
+	for_each(symbol, symbols, COUNT_OF(symbols)) {
 		snprintf(stage->kernel_symbol, sizeof(stage->kernel_symbol), "%s", *symbol);
 		try_kind(KIND_KPROBE, kprobe, 0);
+		if (stage->kinds[KIND_KPROBE].is_there)
+			break;
 	}
 	try_kind(KIND_KRETPROBE, kprobe, 1);
 	dl_iterate_phdr(find_function, NULL);
@@ -157,8 +162,13 @@ static void find_probes(void)
 
 static void find_kinds(void)
 {
+	/* Each open patches the kernel's code, which a few short scenarios can do without. */
 	for (enum kind kind = 0; kind <= KIND_TASK_CLOCK; kind++)
-		try_kind(kind, PERF_TYPE_SOFTWARE, (long)software[kind]);
+		if (stage->setting.may_disrupt || kind == KIND_FAULTS)
+			try_kind(kind, PERF_TYPE_SOFTWARE, (long)software[kind]);
+		else
+			stage->kinds[kind] =
+				(struct stage_kind){ true, PERF_TYPE_SOFTWARE, software[kind] };
 	if (stage->setting.counter.type >= 0)
 		try_kind(KIND_COUNTER, stage->setting.counter.type, 0);
 	else if (*stage->setting.counter.pmu)
@@ -254,11 +264,25 @@ bool map_stage(void)
 	return stage == (void *)STAGE_ADDRESS && map_work_area();
 }
 
+static void take_over_machine(void)
+{
+	prepare_machine();
+	find_cgroups();
+	mount_overlay();
+	stage->has_uring = syscall(425 /* io_uring_setup */, 0, NULL) < 0 && errno == EFAULT;
+}
+
 const char *stage_open(const struct setting *setting)
 {
+	struct stat own;
 	sigset_t notices;
+	int spare;
 
 	stage_fd = memfd_create("pmucheck-stage", 0);
+	spare = stage_fd < 0 ? -1 : fcntl(stage_fd, F_DUPFD, stage_fd + EVENT_SLOTS);
+	if (spare < 0 && (stage_fd >= 0 || errno == EMFILE))
+		return OUT_OF_DESCRIPTORS;
+	close(spare);
 	if (stage_fd < 0 || ftruncate(stage_fd, sizeof(*stage)))
 		return "no memory can be shared between tasks";
 	if (!map_stage())
@@ -273,15 +297,16 @@ const char *stage_open(const struct setting *setting)
 	for (int event = 0; event < EVENT_SLOTS; event++)
 		sigaddset(&notices, SIGRTMIN + event);
 	sigprocmask(SIG_BLOCK, &notices, NULL);
-	kernel_log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-	lseek(kernel_log, 0, SEEK_END);
+	/* An exec that gains privileges takes all events from its task. */
+	stage->can_exec = !getauxval(AT_SECURE) && prctl(PR_GET_DUMPABLE, 0, 0, 0, 0) == 1;
+	if (setting->may_disrupt) {
+		kernel_log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+		lseek(kernel_log, 0, SEEK_END);
+	}
 	find_kinds();
-	if (!setting->may_disrupt)
-		return NULL;
-	prepare_machine();
-	find_cgroups();
-	mount_overlay();
-	stage->has_uring = syscall(425 /* io_uring_setup */, 0, NULL) < 0 && errno == EFAULT;
+	if (setting->may_disrupt)
+		take_over_machine();
+	stage->mount_namespace = stat("/proc/self/ns/mnt", &own) ? 0 : own.st_ino;
 	return NULL;
 }
 

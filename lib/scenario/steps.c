@@ -84,10 +84,10 @@ static const struct meaning {
 			      "page-time-ahead", "traps", "signals", "samples", "names",
 			      "exec-names", "mappings", "forks", "exits", "reads", "read-total",
 			      "switches", "namespaces", "accounted", "read-size", "read-id",
-			      "user-page", "record-size", "unasked-record", "unasked-flag",
-			      "record-id", "record-task", "record-time", "sample-mode",
-			      "sample-field", "call-chain", "worker-state", "mapped-file",
-			      "stray-signal", "death", "splat", "damage", "hang") },
+			      "user-page", "user-read", "record-size", "unasked-record",
+			      "unasked-flag", "record-id", "record-task", "record-time",
+			      "sample-mode", "sample-field", "call-chain", "worker-state",
+			      "mapped-file", "stray-signal", "death", "splat", "damage", "hang") },
 	[KIND] = { "kind", NR_KINDS,
 		   ONE_OF("dummy", "faults", "minor-faults", "major-faults", "switches",
 			  "cgroup-switches", "migrations", "alignment-faults", "emulation-faults",
@@ -220,10 +220,11 @@ void print_quantity(FILE *out, enum quantity quantity, uint64_t value)
 void print_heading(FILE *out, const struct counter *counter)
 {
 	fprintf(out, SCENARIO_HEADING "%d", SCENARIO_VERSION);
-	if (*counter->pmu)
-		fprintf(out, " pmu=%s type=%" PRId64 " config=%#" PRIx64 ",%#" PRIx64 ",%#" PRIx64,
-			counter->pmu, counter->type, counter->config[0], counter->config[1],
-			counter->config[2]);
+	if (!*counter->pmu)
+		return;
+	fprintf(out, " pmu=%s type=%" PRId64 " config", counter->pmu, counter->type);
+	for (int word = 0; word < COUNTER_WORDS; word++)
+		fprintf(out, "%c%#" PRIx64, word ? ',' : '=', counter->config[word]);
 }
 
 const char *parse_heading(const char *line, struct counter *counter)
@@ -235,13 +236,15 @@ const char *parse_heading(const char *line, struct counter *counter)
 		return "a scenario begins with the line \"" SCENARIO_HEADING "1\"";
 	if (version != SCENARIO_VERSION)
 		return "this pmucheck reads only version 1 of a scenario; use a newer one";
-	sscanf(line + end,
-	       "pmu=%255[A-Za-z0-9_-] type=%" SCNd64 " config=%" SCNx64 ",%" SCNx64 ",%" SCNx64
-	       " %n",
-	       counter->pmu, &counter->type, &counter->config[0], &counter->config[1],
-	       &counter->config[2], &more);
-	return line[end + more] ? "expected \"pmu=NAME type=N config=N,N,N\" after the version" :
-				  NULL;
+	sscanf(line + end, "pmu=%255[A-Za-z0-9_-] type=%" SCNd64 " config=%" SCNx64 " %n",
+	       counter->pmu, &counter->type, counter->config, &more);
+	for (int word = 1; more; word++) {
+		end += more;
+		more = 0;
+		if (word < COUNTER_WORDS)
+			sscanf(line + end, ",%" SCNx64 " %n", &counter->config[word], &more);
+	}
+	return line[end] ? "expected \"pmu=NAME type=N config=N,N,...\" after the version" : NULL;
 }
 
 void print_step(FILE *out, const struct step *step)

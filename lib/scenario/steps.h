@@ -15,6 +15,8 @@
 #define EVENT_SLOTS 24
 #define TASK_SLOTS 7
 #define CGROUP_SLOTS 3
+#define COUNTER_WORDS 5
+#define NS_IN_MS 1000000ULL
 #define BIT(number) (1ULL << (number))
 
 enum verb {
@@ -235,6 +237,7 @@ enum quantity {
 	FLAW_READ_SIZE,
 	FLAW_READ_ID,
 	FLAW_USER_PAGE,
+	FLAW_USER_READ,
 	FLAW_RECORD_SIZE,
 	FLAW_UNASKED_RECORD,
 	FLAW_UNASKED_FLAG,
@@ -267,7 +270,7 @@ struct step {
 struct counter {
 	char pmu[256]; /* empty if there is none */
 	int64_t type; /* if it is not the PMU's own; else -1 */
-	uint64_t config[3];
+	uint64_t config[COUNTER_WORDS];
 };
 
 struct scenario {

@@ -26,6 +26,9 @@ void note_machine(struct saved_file *saved, const struct setting *setting)
 		[CPU_PERCENT] = PERF_SYSCTL "cpu_time_max_percent",
 		[ALLOWANCE] = PERF_SYSCTL "event_mlock_kb",
 		[EXPEDITED] = "/sys/kernel/rcu_expedited",
+#ifdef __aarch64__
+		[USER_ACCESS] = PERF_SYSCTL "user_access",
+#endif
 	};
 
 	for_each(path, paths, COUNT_OF(paths))
@@ -38,12 +41,18 @@ void note_machine(struct saved_file *saved, const struct setting *setting)
 		get_text(file->path, file->value, sizeof(file->value));
 }
 
-/* With no allowance, every ring counts against its process's limit. The rest only saves time. */
+/* With no allowance, every ring counts against its process's limit. The last two save time. */
 void prepare_machine(void)
 {
+	char path[PATH_MAX], text[16];
+
 	note_machine(stage->saved, &stage->setting);
 	stage->has_no_allowance = set_file(ALLOWANCE, "0");
-	stage->rotates_fast = set_file(ROTATION, "1");
+	snprintf(path, sizeof(path), PMU_DEVICES "%s/format/rdpmc", stage->setting.counter.pmu);
+	get_text(path, text, sizeof(text));
+	stage->has_user_access = strcmp(text, "config1:1\n") == 0 && set_file(USER_ACCESS, "1");
+	snprintf(text, sizeof(text), "%d", ROTATION_MS);
+	stage->rotates_fast = set_file(ROTATION, text);
 	set_file(EXPEDITED, "1");
 }
 

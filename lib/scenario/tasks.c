@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -124,7 +125,8 @@ __attribute__((constructor(101))) static void resume_after_exec(void)
 	if (!text)
 		return;
 	stage_fd = (int)strtol(text, &rest, 10);
-	if (!map_stage())
+	/* With privileges that its caller lacks, it takes no orders from that caller. */
+	if (getauxval(AT_SECURE) || !map_stage())
 		_exit(EXIT_USAGE);
 	catch_traps();
 	serve((int)strtol(rest, NULL, 10));
@@ -134,8 +136,9 @@ static void run_new_program(int task)
 {
 	char variable[64];
 
-	snprintf(variable, sizeof(variable), AFTER_EXEC "=%d %d", stage_fd, task);
-	execve(stage->program, (char *[]){ stage->program, NULL }, (char *[]){ variable, NULL });
+	snprintf(variable, sizeof(variable), "%d %d", stage_fd, task);
+	if (stage->can_exec && !setenv(AFTER_EXEC, variable, true))
+		execv(stage->program, (char *[]){ stage->program, NULL });
 	skip_step();
 }
 
@@ -554,17 +557,19 @@ const struct answer *play_step(const struct step *step)
 bool play_begin(void)
 {
 	static pid_t prepared;
+	bool is_first = prepared != getpid();
 
 	memset(&stage->play, 0, sizeof(stage->play));
 	tasks[0] = (struct played_task){ .pid = getpid(), .is_alive = true, .orders = 1 };
-	if (prepared != tasks[0].pid) {
+	if (is_first) {
 		prepared = tasks[0].pid;
 		prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0);
 		pin(0, FIRST_CPU);
 	}
 	tasks[0].cpu = FIRST_CPU;
 	tasks[1].is_alive = create(0, DO_FORK, 1) && await_answer(1, false);
-	return tasks[1].is_alive;
+	/* /proc may hide it, or be of another namespace. */
+	return tasks[1].is_alive && !(is_first && has_ended(1));
 }
 
 enum quantity play_end(void)

@@ -3,11 +3,8 @@
 
 #include <string.h>
 
-#define STRETCH 8
-#define TIMED_REPEATS 3
-#define EXACT_REPEATS 2
-#define EXACT_TRIES 6
-#define SHRINKING_NS (20000 * NS_IN_MS)
+#include "engine/report.h"
+#include "probes/limits.h"
 
 static void judge(struct trial *trial, size_t step, const struct observation *seen,
 		  struct range bounds)
@@ -50,12 +47,20 @@ static void try_step(struct trial *trial, struct model *model, const struct step
 		return;
 	model_step(model, step, answer);
 	for_each(each, answer->observations, answer->nr_observations) {
-		if (each->quantity == SEEN_ERRNO || trial->has_failed)
+		if (each->quantity == SEEN_ERRNO || each->quantity >= FLAW_STRAY_SIGNAL ||
+		    trial->has_failed)
 			continue;
 		judge(trial, place, each, model_judge(model, step, answer, each));
 		trial->is_beyond_delay = trial->has_failed && model->is_beyond_delay;
 	}
 	model_settle(model, step, answer);
+}
+
+void fit_to_pmu(struct scenario *scenario, const struct facts *facts)
+{
+	for_each(step, scenario->steps, scenario->nr_steps)
+		if (step->verb == DO_OPEN && step->with[KIND] == KIND_COUNTER)
+			step->with[ATTR_BITS] |= facts->counter_flags;
 }
 
 struct trial try_scenario(const struct scenario *scenario, const struct facts *facts)
@@ -64,13 +69,17 @@ struct trial try_scenario(const struct scenario *scenario, const struct facts *f
 	struct trial trial = { 0 };
 	size_t place = 0;
 	enum quantity aftermath;
+	bool has_begun;
 
 	model = model ?: unforked_memory(sizeof(*model));
 	model_begin(model, facts, scenario);
-	if (play_begin())
-		for (; place < scenario->nr_steps && !trial.has_failed; place++)
-			try_step(&trial, model, &scenario->steps[place], place);
+	has_begun = play_begin();
+	for (; has_begun && place < scenario->nr_steps && !trial.has_failed; place++)
+		try_step(&trial, model, &scenario->steps[place], place);
 	aftermath = play_end();
+	if (!has_begun && !aftermath)
+		rule_skip("no task can be started, and seen in /proc; see ulimit -u, and mount "
+			  "/proc");
 	if (!aftermath || has_damaged_kernel(&trial))
 		return trial;
 	trial.has_failed = false;
@@ -115,13 +124,14 @@ static bool fails_again(const struct scenario *scenario, const struct facts *fac
 bool confirm_failure(struct scenario *scenario, const struct facts *facts, struct trial *trial)
 {
 	bool is_timed = !trial->is_beyond_delay && rests_on_time(scenario, trial);
-	int repeats = 0, wanted = is_timed ? TIMED_REPEATS : EXACT_REPEATS;
+	int repeats = 0, wanted = is_timed ? REPEATS_OF_TIMED_FAILURE : REPEATS_OF_EXACT_FAILURE;
 
 	for_each(step, scenario->steps, is_timed ? scenario->nr_steps : 0)
 		if ((step->verb == DO_SPIN || step->verb == DO_NAP) &&
-		    step->with[AMOUNT] * STRETCH <= LONGEST_STEP)
-			step->with[AMOUNT] *= STRETCH;
-	for (int try = 0; try < (is_timed ? wanted : EXACT_TRIES) && repeats < wanted; try++) {
+		    step->with[AMOUNT] * SCENARIO_STRETCH <= LONGEST_STEP)
+			step->with[AMOUNT] *= SCENARIO_STRETCH;
+	for (int try = 0; try < (is_timed ? wanted : ATTEMPTS_AT_EXACT_FAILURE) && repeats < wanted;
+	     try++) {
 		if (has_damaged_kernel(trial))
 			return true;
 		repeats += fails_again(scenario, facts, trial);

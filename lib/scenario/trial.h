@@ -16,6 +16,9 @@ struct trial {
 	bool was_skipped[MAX_SCENARIO_STEPS];
 };
 
+/* Gives each counter the flags that its PMU needs of us. */
+void fit_to_pmu(struct scenario *scenario, const struct facts *facts);
+/* Skips the rule if it cannot begin. */
 struct trial try_scenario(const struct scenario *scenario, const struct facts *facts);
 /* After such a failure, nothing more can be trusted. */
 bool has_damaged_kernel(const struct trial *trial);

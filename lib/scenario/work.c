@@ -9,7 +9,6 @@
 
 #include "play.h"
 
-#define NS_PER_MS 1000000
 #define WORK_BYTES (1 << 20)
 /* Enough for any counter of cycles or instructions to move. */
 #define IDLE_LOOPS 2000
@@ -82,13 +81,13 @@ void spin_ms(uint64_t ms)
 {
 	uint64_t spun = 0, last = clock_ns(CLOCK_THREAD_CPUTIME_ID);
 
-	while (spun < ms * NS_PER_MS) {
+	while (spun < ms * NS_IN_MS) {
 		uint64_t now;
 
 		for (volatile int i = 0; i < IDLE_LOOPS; i++)
 			;
 		now = clock_ns(CLOCK_THREAD_CPUTIME_ID);
-		spun += now - last < NS_PER_MS / 4 ? now - last : NS_PER_MS / 4;
+		spun += now - last < NS_IN_MS / 4 ? now - last : NS_IN_MS / 4;
 		last = now;
 	}
 }
@@ -99,8 +98,8 @@ void map_file(const struct step *step)
 	const char *path = OPTS(step, ON_OVERLAY) ? stage->on_overlay : stage->program;
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
 	void *place = (void *)FILE_ADDRESS(OPTS(step, ON_OVERLAY), OPTS(step, AS_DATA));
-	void *mapping = mmap(place, page_size, PROT_READ | (OPTS(step, AS_DATA) ? 0 : PROT_EXEC),
-			     MAP_PRIVATE, fd, 0);
+	void *mapping = mmap(place, page_size, FILE_PROTECTION(OPTS(step, AS_DATA)), MAP_PRIVATE,
+			     fd, (off_t)page_size);
 
 	if (mapping != place)
 		skip_step();

@@ -3,10 +3,9 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "probes/task.h"
+#include "scenario/fixed.h"
 
 /* Returns -1 and errno, or 0. The kernel may write to @attr. */
 static int open_sized(const struct probe *probe, struct perf_event_attr *attr, uint32_t size)
@@ -57,28 +56,19 @@ RULE({
 	.check = check_attribute_sizes,
 });
 
-#define TOP_BIT (1ULL << 63)
-/* Of perf_event_attr */
-#define FLAGS_WORD 5
-#define EXPECT_REFUSED_WITH(control, field, value, error)                       \
-	do {                                                                    \
-		struct probe changed = control;                                 \
-		changed.field = value;                                          \
-		expect_open(#field " = " #value, error, probe_errno(&changed)); \
-	} while (0)
+#define TOP_BIT "0x8000000000000000"
+#define PLAIN "open 1 dummy task=1 "
+#define LEADER PLAIN "cpu=first; "
+#define MEMBER LEADER "open 2 dummy task=1 group=1 "
 
 static void check_reserved_bits(const struct pmu *pmu)
 {
-	struct probe control = working_event(pmu, THAT_OPENS), flagged = control;
-
-	/* It has no name yet, and bit fields are laid out from the top on a big-endian CPU. */
-	flagged.newer.before_config3[FLAGS_WORD] |=
-		__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 1 : TOP_BIT;
-	expect_open("the last flag", EINVAL, probe_errno(&flagged));
-	EXPECT_REFUSED_WITH(control, attr.sample_type, TOP_BIT, EINVAL);
-	EXPECT_REFUSED_WITH(control, attr.read_format, TOP_BIT, EINVAL);
-	EXPECT_REFUSED_WITH(control, attr.sample_period, TOP_BIT, EINVAL);
-	EXPECT_REFUSED_WITH(control, flags, 1U << 31, EINVAL);
+	begin_steps(working_event(pmu, THAT_OPENS));
+	expect_refusal("the last flag", PLAIN "bits=" TOP_BIT, "EINVAL");
+	expect_refusal("attr.sample_type = TOP_BIT", PLAIN "sample_type=" TOP_BIT, "EINVAL");
+	expect_refusal("attr.read_format = TOP_BIT", PLAIN "read_format=" TOP_BIT, "EINVAL");
+	expect_refusal("attr.sample_period = TOP_BIT", PLAIN "sample_period=" TOP_BIT, "EINVAL");
+	expect_refusal("flags = 1U << 31", PLAIN "flags=0x80000000", "EINVAL");
 }
 
 RULE({
@@ -95,19 +85,17 @@ RULE({
 
 static void check_targets(const struct pmu *pmu)
 {
-	struct probe control = working_event(pmu, THAT_OPENS), member = control;
-	int not_an_event = open("/", O_RDONLY | O_CLOEXEC);
-
-	EXPECT_REFUSED_WITH(control, pid, INT32_MAX, ESRCH);
-	EXPECT_REFUSED_WITH(control, cpu, INT32_MAX, EINVAL);
-	EXPECT_REFUSED_WITH(control, group, INT32_MAX, EBADF);
-	EXPECT_REFUSED_WITH(control, group, not_an_event, EBADF);
-	member.group = open_control(&control);
-	EXPECT_REFUSED_WITH(member, cpu, -1, EINVAL);
-	EXPECT_REFUSED_WITH(member, attr.pinned, 1, EINVAL);
-	EXPECT_REFUSED_WITH(member, attr.exclusive, 1, EINVAL);
-	EXPECT_REFUSED_WITH(member, attr.inherit, 1, EINVAL);
-	EXPECT_REFUSED_WITH(control, group, open_control(&member), EINVAL);
+	begin_steps(working_event(pmu, THAT_OPENS));
+	expect_refusal("pid = INT32_MAX", "open 1 dummy task=2", "ESRCH");
+	expect_refusal("cpu = INT32_MAX", PLAIN "cpu=absent", "EINVAL");
+	expect_refusal("group = INT32_MAX", LEADER "close 1; open 2 dummy task=1 group=1", "EBADF");
+	expect_refusal("group = not_an_event", PLAIN "group=2", "EBADF");
+	expect_refusal("cpu = -1", MEMBER, "EINVAL");
+	expect_refusal("attr.pinned = 1", MEMBER "cpu=first pinned", "EINVAL");
+	expect_refusal("attr.exclusive = 1", MEMBER "cpu=first exclusive", "EINVAL");
+	expect_refusal("attr.inherit = 1", MEMBER "cpu=first inherit", "EINVAL");
+	expect_refusal("a leader that is itself a member",
+		       MEMBER "cpu=first; open 3 dummy task=1 cpu=first group=2", "EINVAL");
 }
 
 RULE({
@@ -157,45 +145,30 @@ RULE({
 
 static void check_contradictions(const struct pmu *pmu)
 {
-	struct probe control = working_event(pmu, THAT_OPENS), base = control;
-	struct task other = start_task(pmu);
-
-	base.attr.freq = 1;
-	EXPECT_REFUSED_WITH(base, attr.sample_freq, INT64_MAX, EINVAL);
-	base = control;
-	base.attr.sample_type = PERF_SAMPLE_BRANCH_STACK;
-	EXPECT_REFUSED_WITH(base, attr.branch_sample_type, PERF_SAMPLE_BRANCH_USER, EINVAL);
-	EXPECT_REFUSED_WITH(base, attr.branch_sample_type, TOP_BIT, EINVAL);
-	base.attr.sample_type = PERF_SAMPLE_STACK_USER;
-	if (!probe_errno(&base)) {
-		EXPECT_REFUSED_WITH(base, attr.sample_stack_user, 12, EINVAL);
-		EXPECT_REFUSED_WITH(base, attr.sample_stack_user, 0x10000, EINVAL);
-	}
-	base = control;
-	base.attr.sample_type = PERF_SAMPLE_WEIGHT_TYPE;
-	expect_open("attr.sample_type = PERF_SAMPLE_WEIGHT | SAMPLE_WEIGHT_STRUCT", EINVAL,
-		    probe_errno(&base));
-	base = control;
-	base.attr.inherit_thread = 1;
-	expect_open("inherit_thread without inherit", EINVAL, probe_errno(&base));
-	base = control;
-	base.attr.sigtrap = 1;
-	expect_open("sigtrap without remove_on_exec", EINVAL, probe_errno(&base));
-	base = control;
-	base.attr.enable_on_exec = base.attr.remove_on_exec = 1;
-	expect_open("remove_on_exec with enable_on_exec", EINVAL, probe_errno(&base));
-	base = control;
-	base.cpu = -1;
-	EXPECT_REFUSED_WITH(base, flags, PERF_FLAG_PID_CGROUP, EINVAL);
-	base = control;
-	base.attr.use_clockid = 1;
-	EXPECT_REFUSED_WITH(base, attr.clockid, CLOCK_THREAD_CPUTIME_ID, EINVAL);
-	base.attr.clockid = CLOCK_MONOTONIC;
-	base.group = control.group = open_control(&control);
-	expect_open("a sibling on another clock than its leader", EINVAL, probe_errno(&base));
-	control.pid = other.pid;
-	expect_open("a sibling for another task than its leader", EINVAL, probe_errno(&control));
-	end_task(&other);
+	begin_steps(working_event(pmu, THAT_OPENS));
+	expect_refusal("attr.sample_freq = INT64_MAX",
+		       PLAIN "freq sample_period=0x7fffffffffffffff", "EINVAL");
+	expect_refusal("attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER",
+		       PLAIN "sample_type=branch_stack branch_sample_type=user", "EINVAL");
+	expect_refusal("attr.branch_sample_type = TOP_BIT",
+		       PLAIN "sample_type=branch_stack branch_sample_type=" TOP_BIT, "EINVAL");
+	expect_refusal("attr.sample_stack_user = 12",
+		       PLAIN "sample_type=stack_user sample_stack_user=12", "EINVAL,ENOSYS");
+	expect_refusal("attr.sample_stack_user = 0x10000",
+		       PLAIN "sample_type=stack_user sample_stack_user=0x10000", "EINVAL,ENOSYS");
+	expect_refusal("attr.sample_type = PERF_SAMPLE_WEIGHT | SAMPLE_WEIGHT_STRUCT",
+		       PLAIN "sample_type=weight,weight_struct", "EINVAL");
+	expect_refusal("inherit_thread without inherit", PLAIN "inherit_thread", "EINVAL");
+	expect_refusal("sigtrap without remove_on_exec", PLAIN "sigtrap", "EINVAL,E2BIG");
+	expect_refusal("remove_on_exec with enable_on_exec", PLAIN "enable_on_exec remove_on_exec",
+		       "EINVAL");
+	expect_refusal("flags = PERF_FLAG_PID_CGROUP", PLAIN "flags=pid_cgroup", "EINVAL");
+	expect_refusal("attr.clockid = CLOCK_THREAD_CPUTIME_ID", PLAIN "use_clockid clockid=thread",
+		       "EINVAL");
+	expect_refusal("a sibling on another clock than its leader",
+		       MEMBER "cpu=first use_clockid clockid=monotonic", "EINVAL");
+	expect_refusal("a sibling for another task than its leader",
+		       "fork 1 2; " LEADER "open 2 dummy task=2 cpu=first group=1", "EINVAL");
 }
 
 RULE({

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <sys/ioctl.h>
 
-#include "probes/await.h"
+#include "scenario/fixed.h"
 #include "workloads/workload.h"
 
 #define ENDLESS_PERIOD (1ULL << 40)
@@ -13,26 +13,27 @@
 /* More than our own first steps take at once. */
 #define FAULTS_APART 32
 
+#define ENABLED_GROUP                                                              \
+	"open 1 counter task=1 disabled; open 2 counter task=1 group=1 disabled; " \
+	"enable 1 whole-group; work 1 3; "
+/* Any member stands for its group. */
+#define DISABLED_GROUP ENABLED_GROUP "disable 2 whole-group; "
+#define COUNTING "open 1 counter task=1 disabled; "
+
 static void check_group_flag(const struct pmu *pmu)
 {
-	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL), member = probe;
-	int leader, sibling;
+	struct probe control = working_event(pmu, THAT_COUNTS | AT_WILL);
 
-	need_two_counters(&probe);
-	member.attr.pinned = 0;
-	member.group = leader = open_control(&probe);
-	sibling = open_control(&member);
-	counter_steer(leader, PERF_EVENT_IOC_ENABLE, PERF_IOC_FLAG_GROUP);
-	require_counting(&probe, leader, "the leader of a group that is enabled");
-	require_that(runs_within(sibling, TIMEOUT_SAMPLE), "a member of a group that is enabled",
-		     "it runs", "it does not");
-	/* Any member stands for its group. */
-	counter_steer(sibling, PERF_EVENT_IOC_DISABLE, PERF_IOC_FLAG_GROUP);
-	require_still(&probe, leader, "the leader of a group that is disabled");
-	counter_steer(leader, PERF_EVENT_IOC_RESET, PERF_IOC_FLAG_GROUP);
-	require_equal("a member's count, after its group is reset", 0, counter_read(sibling).count);
-	counter_enable(leader);
-	require_still(&member, sibling, "a disabled member, when only its leader is enabled");
+	need_two_counters(&control);
+	begin_steps(control);
+	require_steps("the leader of a group that is enabled", ENABLED_GROUP "read 1");
+	require_steps("a member of a group that is enabled", ENABLED_GROUP "read 2");
+	require_steps("the leader of a group that is disabled",
+		      DISABLED_GROUP "read 1; work 1 3; read 1");
+	expect_steps("a member's count, after its group is reset",
+		     DISABLED_GROUP "reset 1 whole-group; read 2");
+	expect_steps("a disabled member, when only its leader is enabled",
+		     DISABLED_GROUP "read 2; enable 1; work 1 3; read 2");
 }
 
 RULE({
@@ -164,25 +165,22 @@ RULE({
 
 static void check_refused_ioctls(const struct pmu *pmu)
 {
-	struct probe counting = working_event(pmu, THAT_COUNTS | AT_WILL),
-		     sampling = working_event(pmu, THAT_SAMPLES | AT_WILL);
-	int counter = open_control(&counting), sampler = open_control(&sampling);
-	uint64_t period = CONTROL_PERIOD, none = 0, negative = 1ULL << 63;
+	const char *sampling =
+		str(COUNTING "open 2 counter task=1 disabled sample_period=%d", CONTROL_PERIOD);
 
-	expect_errno("an unknown request", ioctl(counter, _IO('$', 0xff), 0), ENOTTY);
-	expect_errno("PERIOD, for an event that does not sample",
-		     ioctl(counter, PERF_EVENT_IOC_PERIOD, &period), EINVAL);
-	expect_errno("REFRESH, for an event that does not sample",
-		     ioctl(counter, PERF_EVENT_IOC_REFRESH, 1), EINVAL);
-	expect_errno("a PERIOD of 0", ioctl(sampler, PERF_EVENT_IOC_PERIOD, &none), EINVAL);
-	expect_errno("a PERIOD with its top bit set",
-		     ioctl(sampler, PERF_EVENT_IOC_PERIOD, &negative), EINVAL);
-	expect_errno("SET_OUTPUT, to no event",
-		     ioctl(sampler, PERF_EVENT_IOC_SET_OUTPUT, INT32_MAX), EBADF);
-	expect_errno("SET_OUTPUT, to an event with no ring",
-		     ioctl(sampler, PERF_EVENT_IOC_SET_OUTPUT, counter), EINVAL);
-	expect_errno("SET_FILTER, on a PMU with no filters",
-		     ioctl(counter, PERF_EVENT_IOC_SET_FILTER, "x"), EINVAL);
+	begin_steps(working_event(pmu, THAT_SAMPLES | AT_WILL));
+	expect_refusal("an unknown request", COUNTING "ioctl 1 unknown", "ENOTTY");
+	expect_refusal("PERIOD, for an event that does not sample", COUNTING "period 1 0x100000",
+		       "EINVAL");
+	expect_refusal("REFRESH, for an event that does not sample", COUNTING "refresh 1 1",
+		       "EINVAL");
+	expect_refusal("a PERIOD of 0", str("%s; period 2 0", sampling), "EINVAL");
+	expect_refusal("a PERIOD with its top bit set",
+		       str("%s; period 2 0x8000000000000000", sampling), "EINVAL");
+	expect_refusal("SET_OUTPUT, to no event", str("%s; output 2 3", sampling), "EBADF");
+	expect_refusal("SET_OUTPUT, to an event with no ring", str("%s; output 2 1", sampling),
+		       "EINVAL");
+	expect_refusal("SET_FILTER, on a PMU with no filters", COUNTING "filter 1 1", "EINVAL");
 }
 
 RULE({

@@ -2,7 +2,7 @@
 /* When poll() returns. */
 #include <poll.h>
 
-#include "probes/task.h"
+#include "scenario/fixed.h"
 
 FILE_ORDER(2);
 
@@ -69,24 +69,15 @@ RULE({
 	.check = check_wakeups,
 });
 
+#define POLLED "open 1 counter task=1 cpu=first inherit; mmap 1 1; "
+#define ORPHAN POLLED "fork 1 2; exit 1; "
+
 static void check_hang_up(const struct pmu *pmu)
 {
-	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL);
-	struct task task = start_task(pmu);
-	int fd;
-
-	probe.pid = task.pid;
-	probe.attr.inherit = 1;
-	fd = open_control(&probe);
-	ring_map(fd);
-	counter_enable(fd);
-	require_that(!hangs_up(fd, 0), "an event whose task lives", "no POLLHUP", "POLLHUP");
-	hand_on(&task, NEW_PROCESS);
-	require_that(!hangs_up(fd, 0), "an event whose task's child lives", "no POLLHUP",
-		     "POLLHUP");
-	end_task(&task);
-	require_that(hangs_up(fd, WAKEUP_TIMEOUT_MS), "an event whose tasks have all exited",
-		     "POLLHUP", "none");
+	begin_steps(working_event(pmu, THAT_COUNTS | AT_WILL));
+	expect_steps("an event whose task lives", POLLED "poll 1");
+	expect_steps("an event whose task's child lives", ORPHAN "poll 1");
+	expect_steps("an event whose tasks have all exited", ORPHAN "exit 2; poll 1");
 }
 
 RULE({

@@ -3,37 +3,23 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "probes/await.h"
+#include "scenario/fixed.h"
 
 FILE_ORDER(1);
 
-static long try_mapping(int fd, size_t pages, int sharing, size_t first_page)
-{
-	size_t page = sysconf(_SC_PAGESIZE);
-	void *start = mmap(NULL, pages * page, PROT_READ | PROT_WRITE, sharing, fd,
-			   (off_t)(first_page * page));
-
-	return start == MAP_FAILED ? -1 : munmap(start, pages * page);
-}
+#define SAMPLING "open 1 faults task=1 disabled sample_period=1; "
 
 static void check_mmap_rules(const struct pmu *pmu)
 {
-	struct probe probe = working_event(pmu, THAT_SAMPLES | AT_WILL);
-	int fd = open_control(&probe);
-	struct ring *ring;
-
-	expect_errno("a private mapping", try_mapping(fd, 2, MAP_PRIVATE, 0), EINVAL);
-	expect_errno("three pages of data", try_mapping(fd, 4, MAP_SHARED, 0), EINVAL);
-	expect_errno("an offset, with no ring", try_mapping(fd, 2, MAP_SHARED, 2), EINVAL);
-	ring = ring_map_as(fd, 2, PROT_READ | PROT_WRITE);
-	expect_errno("a second mapping of another size", try_mapping(fd, 2, MAP_SHARED, 0), EINVAL);
-	expect_errno("a second mapping of the same size", try_mapping(fd, 3, MAP_SHARED, 0), 0);
-	ring_unmap(ring);
-	expect_errno("another size, once the ring is gone", try_mapping(fd, 2, MAP_SHARED, 0), 0);
-	probe.cpu = -1;
-	probe.attr.inherit = 1;
-	expect_errno("an inherited event for any CPU",
-		     try_mapping(open_control(&probe), 2, MAP_SHARED, 0), EINVAL);
+	begin_steps(working_event(pmu, THAT_SAMPLES | AT_WILL));
+	expect_steps("a private mapping", SAMPLING "mmap 1 1 private");
+	expect_steps("three pages of data", SAMPLING "mmap 1 3");
+	expect_steps("an offset, with no ring", SAMPLING "mmap 1 1 at-offset");
+	expect_steps("a second mapping of another size", SAMPLING "mmap 1 2; mmap 1 1");
+	expect_steps("a second mapping of the same size", SAMPLING "mmap 1 2; mmap 1 2");
+	expect_steps("another size, once the ring is gone",
+		     SAMPLING "mmap 1 2; munmap 1; mmap 1 1");
+	expect_steps("an inherited event for any CPU", "open 1 faults task=1 inherit; mmap 1 1");
 }
 
 RULE({

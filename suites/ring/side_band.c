@@ -1,141 +1,45 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The records that let a tool make sense of samples. */
-#include <string.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <unistd.h>
-
-#include "probes/task.h"
+#include "scenario/fixed.h"
 
 FILE_ORDER(4);
 
-#define NEW_NAME "renamed"
+#define WITH_ORIGIN "cpu=first sample_id_all sample_type=tid,time,id,stream_id,cpu,identifier "
+#define LISTENER(flags) "open 1 dummy task=1 " WITH_ORIGIN flags "; mmap 1 2; "
 
-/* How each of these records begins. */
-struct task_record {
-	struct perf_event_header header;
-	uint32_t pid, second; /* a tid, or for a fork or an exit the parent's pid */
-	union {
-		char name[16];
-		struct {
-			uint64_t address, length;
-		};
-	};
+static const struct deed {
+	const char *record, *flags, *steps;
+} deeds[] = {
+	{ "PERF_RECORD_COMM", "comm", "work 1 1" },
+	{ "PERF_RECORD_MMAP", "mmap_data", "map-file 1 as-data" },
+	{ "PERF_RECORD_MMAP2", "mmap_data mmap2", "map-file 1 as-data" },
+	{ "PERF_RECORD_FORK", "task", "fork 1 2" },
+	{ "PERF_RECORD_EXIT", "task", "fork 1 2; exit 2" },
+	{ "PERF_RECORD_SWITCH", "context_switch", "work 1 1" },
 };
 
-struct deeds {
-	uint32_t pid, child;
-	uint64_t mapping;
-};
-
-static bool tells_of(const struct task_record *record, const struct deeds *deeds)
+/* Each listens alone, and then beside the others, whose records it must not get. */
+static void listen_to_deeds(const struct pmu *pmu, const char *target)
 {
-	switch (record->header.type) {
-	case PERF_RECORD_COMM:
-		return record->pid == deeds->pid &&
-		       !strncmp(record->name, NEW_NAME, sizeof(NEW_NAME));
-	case PERF_RECORD_MMAP:
-	case PERF_RECORD_MMAP2:
-		return record->pid == deeds->pid &&
-		       deeds->mapping - record->address < record->length &&
-		       (record->header.misc & PERF_RECORD_MISC_MMAP_DATA);
-	case PERF_RECORD_FORK:
-	case PERF_RECORD_EXIT:
-		return record->pid == deeds->child && record->second == deeds->pid;
-	default:
-		return record->header.misc & PERF_RECORD_MISC_SWITCH_OUT;
+	const char *listeners = "", *drains = "";
+
+	begin_steps(working_event(pmu, THAT_COUNTS | AT_WILL));
+	for (size_t event = 1; event <= COUNT_OF(deeds); event++) {
+		const struct deed *deed = &deeds[event - 1];
+		const char *listener = str("open %zu dummy %s " WITH_ORIGIN "%s; mmap %zu 4; ",
+					   event, target, deed->flags, event);
+
+		require_steps(deed->record, str("%s%s; drain %zu", listener, deed->steps, event));
+		listeners = str("%s%s", listeners, listener);
+		drains = str("%s; drain %zu", drains, event);
 	}
-}
-
-static struct deeds do_deeds(const struct pmu *pmu)
-{
-	void *mapping = mmap(NULL, 1, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-	struct task child;
-
-	prctl(PR_SET_NAME, NEW_NAME, 0, 0, 0);
-	child = start_task(pmu);
-	end_task(&child);
-	return (struct deeds){ getpid(), child.pid, (uintptr_t)mapping };
-}
-
-enum { WANTS_COMM, WANTS_MMAP, WANTS_MMAP2, WANTS_TASK, WANTS_SWITCH, NR_WANTS };
-
-#define RECORD(name, want) { "PERF_RECORD_" #name, PERF_RECORD_##name, WANTS_##want }
-
-static const struct kind {
-	const char *name;
-	uint32_t type;
-	int want;
-} kinds[] = {
-	RECORD(COMM, COMM), RECORD(MMAP, MMAP), RECORD(MMAP2, MMAP2),
-	RECORD(FORK, TASK), RECORD(EXIT, TASK), RECORD(SWITCH, SWITCH),
-};
-
-static int open_wanting(struct probe probe, int want)
-{
-	probe.attr.config = PERF_COUNT_SW_DUMMY;
-	probe.attr.sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_IDENTIFIER;
-	probe.attr.sample_id_all = probe.attr.inherit = 1;
-	probe.attr.comm = want == WANTS_COMM;
-	probe.attr.mmap_data = want == WANTS_MMAP || want == WANTS_MMAP2;
-	probe.attr.mmap2 = want == WANTS_MMAP2;
-	probe.attr.task = want == WANTS_TASK;
-	probe.attr.context_switch = want == WANTS_SWITCH;
-	return open_with_feature(&probe, want == WANTS_SWITCH ? SWITCH_RECORDS : ALWAYS);
-}
-
-static void expect_records(int fd, struct ring *ring, int want, const struct deeds *deeds)
-{
-	const struct perf_event_header *record;
-	bool found[COUNT_OF(kinds)] = { 0 };
-
-	while ((record = ring_next(ring))) {
-		uint32_t type = record->type == PERF_RECORD_SWITCH_CPU_WIDE ? PERF_RECORD_SWITCH :
-									      record->type;
-
-		require_equal("the identifier that ends a record", counter_id(fd),
-			      ((const uint64_t *)record)[record->size / sizeof(uint64_t) - 1]);
-		for_each(kind, kinds, COUNT_OF(kinds))
-			found[kind - kinds] |=
-				type == kind->type && tells_of((const void *)record, deeds);
-	}
-	for_each(kind, kinds, COUNT_OF(kinds)) {
-		if (kind->want == want)
-			expect_that(found[kind - kinds], kind->name, "one tells what the task did",
-				    "none does");
-		/* Whoever follows names or mappings is told of forks and exits too. */
-		if (kind->want != want && kind->want != WANTS_TASK && found[kind - kinds])
-			rule_breach(kind->name, "it comes only when it is asked for", "it came");
-	}
-}
-
-static void listen_to_deeds(struct probe probe)
-{
-	bool is_cpu_wide = probe.pid < 0;
-	struct ring *rings[NR_WANTS];
-	struct deeds deeds;
-	int fds[NR_WANTS];
-
-	for (int want = 0; want < NR_WANTS; want++) {
-		fds[want] = open_wanting(probe, want);
-		rings[want] = is_cpu_wide ? ring_map(fds[want]) :
-					    ring_map_as(fds[want], 1, PROT_READ | PROT_WRITE);
-	}
-	for_each(fd, fds, NR_WANTS)
-		counter_enable(*fd);
-	deeds = do_deeds(probe.pmu);
-	for_each(fd, fds, NR_WANTS)
-		counter_disable(*fd);
-	for (int want = 0; want < NR_WANTS; want++) {
-		if (is_cpu_wide && ring_head(rings[want]) > rings[want]->size / 2)
-			rule_skip("other tasks' records may have crowded ours out; run again");
-		expect_records(fds[want], rings[want], want, &deeds);
-	}
+	expect_steps("events that ask for different records",
+		     str("%swork 1 1; map-file 1 as-data; fork 1 2; exit 2%s", listeners, drains));
 }
 
 static void check_side_band(const struct pmu *pmu)
 {
-	listen_to_deeds(working_event(pmu, THAT_COUNTS | AT_WILL));
+	listen_to_deeds(pmu, "task=1 inherit");
 }
 
 RULE({
@@ -154,10 +58,7 @@ RULE({
 
 static void check_cpu_side_band(const struct pmu *pmu)
 {
-	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL);
-
-	probe.pid = -1;
-	listen_to_deeds(probe);
+	listen_to_deeds(pmu, "");
 }
 
 RULE({
@@ -170,4 +71,46 @@ RULE({
 	.applies = is_software_pmu,
 	.needs = CPU_WIDE_ACCESS,
 	.check = check_cpu_side_band,
+});
+
+static void check_file_mappings(const struct pmu *pmu)
+{
+	begin_steps(working_event(pmu, THAT_COUNTS | AT_WILL));
+	expect_steps("PERF_RECORD_MMAP2", LISTENER("mmap mmap2") "map-file 1; drain 1");
+}
+
+RULE({
+	.id = "file-mappings",
+	.says = "The record of a mapped file has its place, protection and name, and ends "
+		"with the task, event and CPU that it came from.",
+	.source = "perf_event_open(2): PERF_RECORD_MMAP2, sample_id_all",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Look at perf_event_mmap_event() and __perf_event__output_id_sample().",
+	.applies = is_software_pmu,
+	.needs = LIVE_KERNEL,
+	.check = check_file_mappings,
+});
+
+static void check_namespaces(const struct pmu *pmu)
+{
+	struct probe control = working_event(pmu, THAT_COUNTS | AT_WILL), asking = control;
+
+	asking.attr.namespaces = 1;
+	if (probe_errno(&asking) == EACCES)
+		rule_skip("it takes CAP_PERFMON");
+	begin_steps(control);
+	expect_steps("PERF_RECORD_NAMESPACES", LISTENER("namespaces") "fork 1 2; drain 1");
+}
+
+RULE({
+	.id = "namespaces",
+	.says = "A fork gives a record of the child's namespaces.",
+	.source = "perf_event_open(2): PERF_RECORD_NAMESPACES",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "Look at perf_event_namespaces().",
+	.applies = is_software_pmu,
+	.needs = CPU_WIDE_ACCESS,
+	.check = check_namespaces,
 });

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The search: rounds of generated scenarios, each of which covers every combination anew. */
+/* The search: rounds of generated scenarios, which cover every combination. */
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,7 +14,8 @@
 #include "workloads/workload.h"
 
 #define FIXED_SEED 1
-#define MAX_FAILURES 3
+/* The later ones are for the pairs that were planned, and did not get played. */
+#define FIXED_ROUNDS 2
 #define MAX_UNREPEATED_NOTES 3
 #define WATCH_US 50000
 
@@ -26,32 +28,35 @@ struct search {
 static struct shared {
 	struct scenario scenario;
 	uint64_t scenarios, checks, exact_checks, unrepeated, covered;
-} *shared;
+} * shared;
 
 /* Returns false if the search cannot go on. */
 static bool pursue(const struct facts *facts, struct trial *trial)
 {
-	static uint64_t reported; /* a bit for each quantity */
+	static struct strings met, reported; /* by their names, before shrinking and after */
 	struct scenario *scenario = &shared->scenario;
-	enum quantity quantity = trial->seen.quantity;
+	const char *name = name_of_failure(scenario, trial);
 
-	if ((reported & BIT(quantity)) && !has_damaged_kernel(trial))
-		return true;
+	for_each(earlier, met.items, has_damaged_kernel(trial) ? 0 : met.count)
+		if (strcmp(*earlier, name) == 0)
+			return true;
 	if (!confirm_failure(scenario, facts, trial)) {
 		if (shared->unrepeated++ < MAX_UNREPEATED_NOTES)
 			rule_note("scenario %" PRIu64
 				  " gave a wrong \"%s\", but not when it was repeated",
-				  shared->scenarios, names_of(QUANTITY)->items[quantity]);
+				  shared->scenarios, name);
 		return true;
 	}
+	strings_add(&met, name);
 	shrink_failure(scenario, facts, trial);
-	report_failure(scenario, trial, NULL);
-	reported |= BIT(quantity);
-	return !has_damaged_kernel(trial) && __builtin_popcountll(reported) < MAX_FAILURES;
+	if (strings_add_once(&reported, name_of_failure(scenario, trial)))
+		report_failure(scenario, trial, NULL);
+	return !has_damaged_kernel(trial) && met.count < MAX_SCENARIO_FAILURES;
 }
 
 /* A property counts once the kernel has been asked for it, and a step once it was taken. */
-static void note_coverage(struct coverage *played, const struct theme *theme, const struct trial *trial)
+static void note_coverage(struct coverage *played, const struct theme *theme,
+			  const struct trial *trial)
 {
 	feature_t features[MAX_THEME];
 	size_t count = 0;
@@ -76,13 +81,14 @@ static void play_rounds(const struct search *search, const struct facts *facts)
 	planner->random = search->seed;
 	played->strength = search->strength;
 	for (int round = 0; round < search->rounds; round++) {
-		begin_round(planner, search->strength);
+		begin_round(planner, search->strength, search->seconds ? NULL : played);
 		while (next_theme(planner, &theme)) {
 			struct trial trial;
 
 			if (monotonic_ns() > deadline)
 				return;
 			compose(&theme, facts, &planner->random, &shared->scenario);
+			fit_to_pmu(&shared->scenario, facts);
 			trial = try_scenario(&shared->scenario, facts);
 			shared->scenarios++;
 			shared->checks += trial.checks;
@@ -120,7 +126,7 @@ static void watch(pid_t player)
 
 static void search_on(const struct pmu *pmu, struct search search)
 {
-	struct facts facts = set_stage(pmu, true);
+	struct facts facts = set_stage(pmu);
 	uint64_t combinations = list_features(&facts, search.strength), began_at;
 	const char *name = search.strength > 2 ? "triples" : "pairs";
 	pid_t player;
@@ -147,15 +153,9 @@ static void search_on(const struct pmu *pmu, struct search search)
 	evidence(shared->exact_checks);
 }
 
-/* A core PMU has fewer kinds of event, and so shorter rounds. */
-static int fixed_rounds(const struct pmu *pmu)
-{
-	return is_core_pmu(pmu) ? 2 : 1;
-}
-
 static void check_pairs(const struct pmu *pmu)
 {
-	search_on(pmu, (struct search){ 2, fixed_rounds(pmu), FIXED_SEED, 0 });
+	search_on(pmu, (struct search){ 2, FIXED_ROUNDS, FIXED_SEED, 0 });
 }
 
 static void check_triples(const struct pmu *pmu)
@@ -168,7 +168,7 @@ static void check_fresh(const struct pmu *pmu)
 	uint64_t seed = scenario_seed(), seconds = scenario_seconds();
 
 	rule_measure("seed", seed);
-	search_on(pmu, (struct search){ 2, seconds ? INT_MAX : fixed_rounds(pmu), seed, seconds });
+	search_on(pmu, (struct search){ 2, seconds ? INT_MAX : FIXED_ROUNDS, seed, seconds });
 }
 
 static bool wants_fresh(const struct pmu *pmu)

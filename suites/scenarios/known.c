@@ -30,11 +30,11 @@ uint64_t find_patterns(void)
 
 static void check_pattern(const struct pmu *pmu, const char *steps)
 {
-	struct facts facts = set_stage(pmu, true);
+	struct facts facts = set_stage(pmu);
 
 	/* Some show only if the scheduler plays along, so one clean run is not enough. */
 	for (int run = 0; run < ATTEMPTS_WHEN_DISTURBED; run++)
-		if (!expect_scenario(&facts, scenario_of(steps), NULL))
+		if (!expect_scenario(&facts, scenario_of(steps), NULL, NULL))
 			break;
 }
 
@@ -43,12 +43,8 @@ static bool is_software_on_power(const struct pmu *pmu)
 	return is_software_pmu(pmu) && pmu->machine->identity.arch == ARCH_POWERPC;
 }
 
-#define APPLIES(pattern)                                       \
-	((pattern) == REGROUPED_STATE ? has_core_counters :    \
-	 (pattern) == SIGNAL_IN_STEP  ? is_software_on_power : \
-					is_software_pmu)
-
-#define PATTERN_RULE(pattern, name, steps, ...)                       \
+#define PATTERN_RULE(...) PATTERN_RULE_FOR(is_software_pmu, __VA_ARGS__)
+#define PATTERN_RULE_FOR(pmus, pattern, name, steps, ...)             \
 	static __attribute__((constructor)) void name_##pattern(void) \
 	{                                                             \
 		results[pattern] = "scenarios.software." name;        \
@@ -58,7 +54,7 @@ static bool is_software_on_power(const struct pmu *pmu)
 		check_pattern(pmu, steps);                            \
 	}                                                             \
 	RULE({ .id = name,                                            \
-	       .applies = APPLIES(pattern),                           \
+	       .applies = pmus,                                       \
 	       .oracle = BY_ABI,                                      \
 	       .needs = DISRUPTIVE | CPU_WIDE_ACCESS,                 \
 	       .check = check_##pattern,                              \
@@ -92,13 +88,14 @@ PATTERN_RULE(LATE_SIBLING, "late-sibling",
 	     .source = "perf_event_open(2): group_fd",
 	     .fix = "Reschedule the PMU context of the leader, not that of the sibling.");
 
-PATTERN_RULE(REGROUPED_STATE, "moved-group",
-	     "open 1 faults task=1 disabled; enable 1; "
-	     "open 2 counter task=1 group=1; work 1 3; read 1",
-	     .breach = WRONG_COUNT,
-	     .says = "A software group stays enabled or disabled when a hardware event joins it.",
-	     .source = "perf_event_open(2): PERF_EVENT_IOC_ENABLE",
-	     .fix = "Keep each member's state where perf_event_open() moves a group.");
+PATTERN_RULE_FOR(
+	has_core_counters, REGROUPED_STATE, "moved-group",
+	"open 1 faults task=1 disabled; enable 1; "
+	"open 2 counter task=1 group=1; work 1 3; read 1",
+	.breach = WRONG_COUNT,
+	.says = "A software group stays enabled or disabled when a hardware event joins it.",
+	.source = "perf_event_open(2): PERF_EVENT_IOC_ENABLE",
+	.fix = "Keep each member's state where perf_event_open() moves a group.");
 
 PATTERN_RULE(GROUP_LOST, "group-lost",
 	     "open 1 faults task=1 cpu=first inherit sample_period=1 "
@@ -211,14 +208,14 @@ PATTERN_RULE(LAST_CGROUP_EVENT, "last-cgroup-event",
 	     .source = "perf_event_open(2): PERF_EVENT_IOC_REFRESH",
 	     .fix = "Have perf_cgroup_switch() enable each PMU that it has disabled.");
 
-PATTERN_RULE(SIGNAL_IN_STEP, "watched-signal",
-	     "open 1 watchpoint task=1 bp_type=w bp_len=8; "
-	     "open 2 task-clock task=1 remove_on_exec sigtrap sample_period=400000; " TEN_TIMES(
-		     TEN_TIMES("work 1 1; ")),
-	     .breach = SPLAT, .may_damage = true,
-	     .says = "A signal that comes while a watched access is stepped over does no harm.",
-	     .source = "Documentation/process/coding-style.rst: Do not crash the kernel",
-	     .fix = "Pass over the empty slots in thread_change_pc().");
+PATTERN_RULE_FOR(is_software_on_power, SIGNAL_IN_STEP, "watched-signal",
+		 "open 1 watchpoint task=1 bp_type=w bp_len=8; "
+		 "open 2 task-clock task=1 remove_on_exec sigtrap sample_period=400000; " TEN_TIMES(
+			 TEN_TIMES("work 1 1; ")),
+		 .breach = SPLAT, .may_damage = true,
+		 .says = "A signal that comes while a watched access is stepped over does no harm.",
+		 .source = "Documentation/process/coding-style.rst: Do not crash the kernel",
+		 .fix = "Pass over the empty slots in thread_change_pc().");
 
 PATTERN_RULE(SWAPPED_UPROBE, "inherited-uprobe",
 	     "open 1 uprobe task=1 inherit; move 1 second; fork 1 2; " TEN_TIMES(

@@ -26,11 +26,11 @@ static bool has_stored(const struct pmu *pmu)
 /* An `expect` step holds whatever patterns this kernel has. */
 static void check_stored(const struct pmu *pmu)
 {
-	struct facts facts = set_stage(pmu, true);
+	struct facts facts = set_stage(pmu);
 
 	facts.patterns = find_patterns();
 	for_each(scenario, stored.items, stored.count) {
-		expect_scenario(&facts, scenario, NULL);
+		expect_scenario(&facts, scenario, NULL, NULL);
 		rule_progress();
 	}
 }

@@ -1,60 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Whether an event counts its task's children. */
-#include "probes/task.h"
+#include "scenario/fixed.h"
 
 FILE_ORDER(1);
 
-struct family {
-	struct task task;
-	struct probe probe;
-	int fd;
-};
-
-/* Watches a task, which then leaves its work to a successor. */
-static struct family start_family(struct probe probe, enum successor successor,
-				  enum feature feature)
-{
-	struct family family = { start_task(probe.pmu), probe, -1 };
-	struct probe bystander;
-
-	family.probe.pid = family.task.pid;
-	/* With one that is not inherited, the kernel cannot let parent and child swap their events.
-	 */
-	bystander = software_beside(&family.probe, PERF_COUNT_SW_CPU_CLOCK);
-	open_control(&bystander);
-	family.fd = open_with_feature(&family.probe, feature);
-	counter_enable(family.fd);
-	require_task_counts(&family.task, &family.probe, family.fd, "the event's own task");
-	hand_on(&family.task, successor);
-	return family;
-}
-
-static void expect_successor(struct probe probe, enum successor successor, enum feature feature,
-			     bool is_counted, const char *offender)
-{
-	struct family family = start_family(probe, successor, feature);
-	uint64_t before;
-
-	if (is_counted)
-		require_task_counts(&family.task, &family.probe, family.fd, offender);
-	else
-		require_task_uncounted(&family.task, &family.probe, family.fd, offender);
-	before = pinned_read(&family.probe, family.fd).count;
-	end_task(&family.task);
-	require_at_least(str("%s, once it has exited", offender),
-			 pinned_read(&family.probe, family.fd).count, before,
-			 .expected = "its count is kept", .seen = "the total falls");
-	probe_close(family.fd);
-}
+/* With an event that is not inherited, the kernel cannot let parent and child swap theirs. */
+#define PARENT(flags) "open 3 dummy task=1; open 1 counter task=1 " flags "; work 1 3; read 1; "
+/* Once the parent has gone, only its successor can make the count rise. */
+#define SUCCESSOR(flags, how) PARENT(flags) how " 1 2; exit 1; read 1; work 2 3; read 1; "
 
 static void check_inherit(const struct pmu *pmu)
 {
-	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL);
-
-	expect_successor(probe, NEW_PROCESS, ALWAYS, false, "a child, without inherit");
-	probe.attr.inherit = 1;
-	expect_successor(probe, NEW_PROCESS, ALWAYS, true, "a child");
-	expect_successor(probe, NEW_THREAD, ALWAYS, true, "a thread");
+	begin_steps(working_event(pmu, THAT_COUNTS | AT_WILL));
+	require_steps("the event's own task", PARENT("inherit"));
+	require_steps("a child, without inherit", SUCCESSOR("", "fork"));
+	require_steps("a child", SUCCESSOR("inherit", "fork"));
+	require_steps("a child, once it has exited", SUCCESSOR("inherit", "fork") "exit 2; read 1");
+	require_steps("a thread", SUCCESSOR("inherit", "thread"));
+	require_steps("a thread, once it has exited",
+		      SUCCESSOR("inherit", "thread") "exit 2; read 1");
 }
 
 RULE({
@@ -73,12 +37,9 @@ RULE({
 
 static void check_inherit_thread(const struct pmu *pmu)
 {
-	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL);
-
-	probe.attr.inherit = 1;
-	probe.attr.inherit_thread = 1;
-	expect_successor(probe, NEW_THREAD, SYNCHRONOUS_SIGNALS, true, "a thread");
-	expect_successor(probe, NEW_PROCESS, SYNCHRONOUS_SIGNALS, false, "a child process");
+	begin_steps(working_event(pmu, THAT_COUNTS | AT_WILL));
+	expect_steps("a thread", SUCCESSOR("inherit inherit_thread", "thread") "exit 2; read 1");
+	expect_steps("a child process", SUCCESSOR("inherit inherit_thread", "fork"));
 }
 
 RULE({
@@ -95,24 +56,14 @@ RULE({
 
 static void check_steers_children(const struct pmu *pmu)
 {
-	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL);
-	struct family family;
-	uint64_t before;
-
-	probe.attr.inherit = 1;
-	family = start_family(probe, NEW_PROCESS, ALWAYS);
-	if (!task_counts_within(&family.task, &family.probe, family.fd, TIMEOUT_COUNT))
-		rule_blame("tasks.inherit", pmu, "a child is not counted");
-	counter_disable(family.fd);
-	require_task_uncounted(&family.task, &family.probe, family.fd, "a child, after a disable");
-	before = pinned_read(&family.probe, family.fd).count;
-	counter_reset(family.fd);
-	/* Linux keeps what tasks that have exited counted. */
-	require_that(pinned_read(&family.probe, family.fd).count < before, "a child, after a reset",
-		     "its count is gone", "the total stays");
-	counter_enable(family.fd);
-	require_task_counts(&family.task, &family.probe, family.fd, "a child, after an enable");
-	end_task(&family.task);
+	begin_steps(working_event(pmu, THAT_COUNTS | AT_WILL));
+	require_steps("a child", SUCCESSOR("inherit", "fork"));
+	require_steps("a child, after a disable",
+		      SUCCESSOR("inherit", "fork") "disable 1; read 1; work 2 3; read 1");
+	expect_steps("a child, after a reset",
+		     SUCCESSOR("inherit", "fork") "disable 1; reset 1; read 1");
+	expect_steps("a child, after an enable",
+		     SUCCESSOR("inherit", "fork") "disable 1; read 1; enable 1; work 2 3; read 1");
 }
 
 RULE({
@@ -126,4 +77,34 @@ RULE({
 	.applies = counts_our_work,
 	.needs = LIVE_KERNEL,
 	.check = check_steers_children,
+});
+
+#define IN_THREAD \
+	PARENT("inherit read_format=group") "open 2 counter task=1 inherit group=1; thread 1 2; "
+#define WORK_IN(task) "sleep 1; read 1; work " task " 3; "
+
+static void check_inherit_group(const struct pmu *pmu)
+{
+	struct probe control = working_event(pmu, THAT_COUNTS | AT_WILL);
+
+	need_two_counters(&control);
+	begin_steps(control);
+	require_steps("a child, in a group read", IN_THREAD WORK_IN("2") "read 1");
+	require_steps("a child, by a sibling", IN_THREAD WORK_IN("2") "read 2");
+	require_steps("a grandchild, in a group read",
+		      IN_THREAD "thread 2 3; " WORK_IN("3") "read 1");
+	require_steps("a grandchild, by a sibling", IN_THREAD "thread 2 3; " WORK_IN("3") "read 2");
+}
+
+RULE({
+	.id = "inherit-group",
+	.says = "Every member of an inherited group counts children and grandchildren, and "
+		"a group read includes them while they live.",
+	.source = "kernel/events/core.c: inherit_group",
+	.oracle = BY_ABI,
+	.breach = WRONG_COUNT,
+	.fix = "Look at inherit_group() and perf_read_group().",
+	.applies = samples_our_work,
+	.needs = LIVE_KERNEL,
+	.check = check_inherit_group,
 });

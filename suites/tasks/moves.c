@@ -2,14 +2,57 @@
 /* A cgroup's event follows a task that is moved into it. */
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "cgroups.h"
-#include "probes/task.h"
+#include "probes/await.h"
+#include "workloads/workload.h"
 
 /* Below our own. One that a killed run left behind is used again. */
 #define NAME "pmucheck"
+
+struct task {
+	pid_t pid;
+	int socket;
+};
+
+/* It works once for each byte, and then sends that back. */
+static struct task start_task(const struct pmu *pmu)
+{
+	int ends[2];
+	pid_t pid = socketpair(AF_UNIX, SOCK_STREAM, 0, ends) ? -1 : fork();
+	char order;
+
+	if (pid < 0)
+		rule_skip("no task can be started (%s); see ulimit -u and -n", errno_name(errno));
+	close(ends[!pid]);
+	if (pid)
+		return (struct task){ pid, ends[1] };
+	while (read(ends[0], &order, 1) == 1) {
+		do_work(pmu);
+		send(ends[0], &order, 1, 0);
+	}
+	_exit(0);
+}
+
+static bool task_counts_within(const struct task *task, const struct probe *probe, int fd,
+			       struct timeout timeout)
+{
+	uint64_t before = pinned_read(probe, fd).count;
+	struct wait wait = { .timeout.steps = timeout.steps };
+	char order = 0;
+
+	while (wait_step(&wait)) {
+		if (write(task->socket, &order, 1) != 1 || read(task->socket, &order, 1) != 1)
+			rule_skip("the task that was to be counted has been killed");
+		if (pinned_read(probe, fd).count > before)
+			return true;
+	}
+	return false;
+}
 
 static bool move(int cgroup, pid_t pid)
 {
@@ -61,7 +104,8 @@ static void check_cgroup_moves(const struct pmu *pmu)
 	if (mkdirat(own, NAME, 0755) && errno != EEXIST)
 		rule_skip("a cgroup cannot be made (%s); run as root", errno_name(errno));
 	obstacle = watch_move(probe, openat(own, NAME, O_RDONLY | O_DIRECTORY | O_CLOEXEC), &task);
-	end_task(&task);
+	close(task.socket);
+	waitpid(task.pid, NULL, 0);
 	unlinkat(own, NAME, AT_REMOVEDIR);
 	if (obstacle)
 		rule_skip("%s", obstacle);

@@ -1,29 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What exec and prctl do to events. */
-#include <sys/mman.h>
-#include <sys/prctl.h>
-
-#include "probes/task.h"
+#include "scenario/fixed.h"
 
 FILE_ORDER(2);
 
+#define BESIDE_PLAIN(flags) "open 1 counter task=1 " flags "; open 2 counter task=1 disabled; "
+#define WAITING BESIDE_PLAIN("disabled enable_on_exec")
+/* Only an event with a ring tells of its task in poll(). */
+#define LEAVING BESIDE_PLAIN("remove_on_exec") "mmap 1 0; mmap 2 0; "
+#define ENABLED "open 1 counter task=1 by=1 disabled; prctl 1 1; work 1 3; "
+
 static void check_enable_on_exec(const struct pmu *pmu)
 {
-	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL);
-	struct task task = start_task(pmu);
-	int plain, waiting;
-
-	probe.pid = task.pid;
-	plain = open_control(&probe);
-	probe.attr.enable_on_exec = 1;
-	waiting = open_control(&probe);
-	require_task_uncounted(&task, &probe, waiting, "the task, before its exec");
-	exec_task(&task);
-	end_task(&task);
-	require_at_least("the new program", pinned_read(&probe, waiting).count, 1,
-			 .expected = "it is counted", .seen = "it is not");
-	require_equal("the count of a disabled event without the flag", 0,
-		      pinned_read(&probe, plain).count);
+	begin_steps(working_event(pmu, THAT_COUNTS | AT_WILL));
+	expect_steps("the task, before its exec", WAITING "work 1 3; read 1");
+	expect_steps("the new program", WAITING "exec 1; work 1 3; read 1");
+	expect_steps("the count of a disabled event without the flag",
+		     WAITING "exec 1; work 1 3; read 2");
 }
 
 RULE({
@@ -41,26 +34,11 @@ RULE({
 
 static void check_remove_on_exec(const struct pmu *pmu)
 {
-	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL);
-	struct task task = start_task(pmu);
-	int plain, removed;
-
-	probe.pid = task.pid;
-	plain = open_control(&probe);
-	probe.attr.remove_on_exec = 1;
-	removed = open_with_feature(&probe, SYNCHRONOUS_SIGNALS);
-	ring_map_as(plain, 0, PROT_READ);
-	ring_map_as(removed, 0, PROT_READ);
-	counter_enable(removed);
-	require_task_counts(&task, &probe, removed, "the task, before its exec");
-	exec_task(&task);
-	require_that(hangs_up(removed, WAKEUP_TIMEOUT_MS), "the event, after the exec",
-		     "it has left its task", "it has not");
-	/* The kernel takes all events from a program that gains privileges. */
-	if (prctl(PR_GET_DUMPABLE, 0, 0, 0, 0) == 1)
-		require_that(!hangs_up(plain, 0), "an event without the flag",
-			     "it stays with its task", "it has left");
-	end_task(&task);
+	begin_steps(working_event(pmu, THAT_COUNTS | AT_WILL));
+	expect_steps("the task, before its exec", LEAVING "work 1 3; read 1; poll 1");
+	expect_steps("the event, after the exec",
+		     LEAVING "exec 1; poll 1; read 1; work 1 3; read 1");
+	expect_steps("an event without the flag", LEAVING "exec 1; poll 2");
 }
 
 RULE({
@@ -78,13 +56,10 @@ RULE({
 
 static void check_prctl(const struct pmu *pmu)
 {
-	struct probe probe = working_event(pmu, THAT_COUNTS | AT_WILL);
-	int fd = open_control(&probe);
-
-	prctl(PR_TASK_PERF_EVENTS_ENABLE, 0, 0, 0, 0);
-	require_counting(&probe, fd, "an event after PR_TASK_PERF_EVENTS_ENABLE");
-	prctl(PR_TASK_PERF_EVENTS_DISABLE, 0, 0, 0, 0);
-	require_still(&probe, fd, "an event after PR_TASK_PERF_EVENTS_DISABLE");
+	begin_steps(working_event(pmu, THAT_COUNTS | AT_WILL));
+	require_steps("an event after PR_TASK_PERF_EVENTS_ENABLE", ENABLED "read 1");
+	expect_steps("an event after PR_TASK_PERF_EVENTS_DISABLE",
+		     ENABLED "prctl 1 0; read 1; work 1 3; read 1");
 }
 
 RULE({

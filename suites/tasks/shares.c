@@ -4,7 +4,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "probes/task.h"
+#include "probes/await.h"
+#include "workloads/workload.h"
 
 FILE_ORDER(5);
 
@@ -90,46 +91,4 @@ RULE({
 	.applies = is_software_pmu,
 	.needs = LIVE_KERNEL,
 	.check = check_inherit_stat,
-});
-
-static void check_inherit_group(const struct pmu *pmu)
-{
-	struct probe leader = working_event(pmu, THAT_COUNTS | AT_WILL), member;
-	struct task task;
-	struct group group;
-	int sibling;
-
-	need_two_counters(&leader);
-	task = start_task(pmu);
-	leader.pid = task.pid;
-	/* Tasks with the same events trade them at a switch, and a child would hold the originals.
-	 */
-	open_control(&leader);
-	leader.attr.inherit = 1;
-	member = leader;
-	leader.attr.read_format |= PERF_FORMAT_GROUP;
-	group = open_group(&leader, STOPPED_LEADER, 1);
-	sibling = require_member(&group, &member);
-	counter_enable(group.leader);
-	for (int generation = 0; generation < 2; generation++) {
-		const char *who = generation ? "a grandchild" : "a child";
-
-		hand_on(&task, NEW_THREAD);
-		require_task_counts(&task, &leader, group.leader, str("%s, in a group read", who));
-		require_task_counts(&task, &member, sibling, str("%s, by a sibling", who));
-	}
-	end_task(&task);
-}
-
-RULE({
-	.id = "inherit-group",
-	.says = "Every member of an inherited group counts children and grandchildren, and "
-		"a group read includes them while they live.",
-	.source = "kernel/events/core.c: inherit_group",
-	.oracle = BY_ABI,
-	.breach = WRONG_COUNT,
-	.fix = "Look at inherit_group() and perf_read_group().",
-	.applies = samples_our_work,
-	.needs = LIVE_KERNEL,
-	.check = check_inherit_group,
 });

@@ -43,7 +43,7 @@ int main(int argc, char **argv)
 		kind->is_there = true;
 	pairs = list_features(&facts, 2);
 	planner.random = parse_decimal(argv[1]);
-	begin_round(&planner, 2);
+	begin_round(&planner, 2, NULL);
 	while (next_theme(&planner, &theme)) {
 		compose(&theme, &facts, &planner.random, &scenario);
 		print_heading(stdout, &everything.setting.counter);
