@@ -671,6 +671,28 @@
 	},
 },
 {
+	.summary = "a child's exit loses the time for which its event waited",
+	.pmus = "software",
+	.since = POINT_RELEASE(6, 13, 0),
+	.in_core = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.software.child-time", "enabled of dummy" },
+		{ 0 },
+	},
+},
+{
+	.summary = "a context switch's call chain starts from a frame that is gone",
+	.pmus = "armv*",
+	.evidence.seen = "arch_stack_walk",
+	.since = POINT_RELEASE(6, 13, 0),
+	.in_core = true,
+	.crashes = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.software.switch-chain", "kernel log" },
+		{ 0 },
+	},
+},
+{
 	.summary = "in POWER9 or POWER8 mode, POWER10's event codes are read as that CPU's",
 	.pmus = "cpu",
 	.cpu = "P*1[01] (PVR *running as POWER[89]*",

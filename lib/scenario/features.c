@@ -232,8 +232,8 @@ static uint64_t *place_of(struct coverage *coverage, feature_t *chosen, uint64_t
 	}
 	last = chosen[coverage->strength - 1] - listed;
 	*bit = BIT(last % 64);
-	return &coverage->bits[coverage->strength > 2 ? chosen[1] - listed : 0]
-			      [chosen[0] - listed][last / 64];
+	return &coverage->bits[coverage->strength > 2 ? chosen[1] - listed : 0][chosen[0] - listed]
+			      [last / 64];
 }
 
 /* Counts the new combinations that @added makes with @others, and may mark them too. */
@@ -301,8 +301,7 @@ static void add_best(struct planner *planner, struct theme *theme, size_t first,
 	int best_gain = -1;
 
 	for (int try = 0; try < CANDIDATES; try++) {
-		feature_t candidate =
-			&listed[first + random_below(&planner->random, end - first)];
+		feature_t candidate = &listed[first + random_below(&planner->random, end - first)];
 		int gain;
 
 		if (candidate->is_slow || candidate->mutes || !fits(theme, candidate))

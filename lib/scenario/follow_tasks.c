@@ -108,6 +108,7 @@ static void leave_task(struct model *model, struct event_state *event, int task,
 	bool is_read = is_sure && !by_exec && !has_pattern(model, NO_EXIT_READ);
 
 	if (!is_first || !is_sure) {
+		note_departure(model, event, by_exec);
 		add_range(&event->retired, MAYBE, is_sure ? instance->count : ANY_NUMBER);
 		if (FLAGGED(event, INHERIT_STAT)) {
 			put_records(model, event, SEEN_READS, RANGE(is_read, 1));

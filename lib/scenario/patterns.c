@@ -72,6 +72,17 @@ void note_clone(struct model *model, int parent)
 			event->spoilt |= TIME_QUANTITIES | BIT(SEEN_COUNT) | BIT(SEEN_READ_TOTAL);
 }
 
+/* A child's copy leaves its task. At an exec it may still be running. */
+void note_departure(const struct model *model, struct event_state *event, bool by_exec)
+{
+	if (!has_pattern(model, LOST_CHILD_TIME))
+		return;
+	if (event->may_have_waited)
+		event->due[SEEN_ENABLED].least = 0;
+	if (by_exec)
+		event->spoilt |= TIME_QUANTITIES;
+}
+
 static bool spoils_ring(const struct model *model, const struct event_state *event)
 {
 	const uint64_t *with = event->opening.with;
@@ -182,6 +193,15 @@ static bool may_signal_in_step(const struct model *model, const struct step *ope
 	return is_watchpoint && opening->with[GROUP];
 }
 
+static bool unwinds_scheduler(const struct step *opening)
+{
+	enum kind kind = opening->with[KIND];
+
+	return kind >= KIND_SWITCHES && kind <= KIND_MIGRATIONS && opening->with[PERIOD] &&
+	       (opening->with[SAMPLE_TYPE] & PERF_SAMPLE_CALLCHAIN) &&
+	       !HAS(opening, EXCLUDE_CALLCHAIN_KERNEL);
+}
+
 bool would_harm(const struct model *model, const struct step *step)
 {
 	const struct event_state *event = &model->events[step->with[EVENT]];
@@ -206,6 +226,8 @@ bool would_harm(const struct model *model, const struct step *step)
 	    HAS(step, EXCLUDE_USER))
 		return true;
 	if (has_pattern(model, SIGNAL_IN_STEP) && may_signal_in_step(model, step))
+		return true;
+	if (has_pattern(model, DEAD_FRAME) && unwinds_scheduler(step))
 		return true;
 #if !defined(__x86_64__) && !defined(__i386__)
 	/* The signal comes before the access has been stepped over, so it traps for ever. */

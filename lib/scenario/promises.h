@@ -73,6 +73,8 @@ enum pattern {
 	SWAPPED_UPROBE,
 	LAST_CGROUP_EVENT,
 	SIGNAL_IN_STEP,
+	LOST_CHILD_TIME,
+	DEAD_FRAME,
 	NR_PATTERNS
 };
 
@@ -193,6 +195,7 @@ void switch_event(const struct model *model, struct event_state *event, enum tru
 		  enum truth is_on);
 void await_next_turn(const struct model *model, struct event_state *event);
 void note_start(const struct model *model, struct event_state *event);
+void note_departure(const struct model *model, struct event_state *event, bool by_exec);
 void note_clone(struct model *model, int parent);
 void note_patterns(struct model *model, const struct step *step, int actor);
 void follow_call(struct model *model, const struct step *step, const struct answer *answer);

@@ -224,3 +224,20 @@ PATTERN_RULE(SWAPPED_UPROBE, "inherited-uprobe",
 	     .says = "An inherited uprobe counts in parent and child, as they take turns on a CPU.",
 	     .source = "perf_event_open(2): inherit",
 	     .fix = "Do not swap the contexts of tasks whose events are tied to their memory.");
+
+PATTERN_RULE(
+	LOST_CHILD_TIME, "child-time",
+	"open 1 dummy task=1 cpu=first inherit " TIMES "; open 2 dummy task=1; fork 1 2; "
+	"move 2 second; spin 2 8; exit 2; read 1",
+	.breach = WRONG_COUNT,
+	.says = "A child that exits leaves all its time to its parent's event, that in which it "
+		"did not run too.",
+	.source = "perf_event_open(2): PERF_FORMAT_TOTAL_TIME_ENABLED",
+	.fix = "Call sync_child_event() only once the event's times are up to date.");
+
+PATTERN_RULE(DEAD_FRAME, "switch-chain",
+	     "open 1 switches cpu=first sample_period=1 sample_type=callchain; work 1 1",
+	     .breach = SPLAT, .may_damage = true,
+	     .says = "The kernel's call chain can be taken at a context switch.",
+	     .source = "Documentation/process/coding-style.rst: Do not crash the kernel",
+	     .fix = "Always inline perf_fetch_caller_regs(), whose frame must outlive it.");

@@ -2,7 +2,6 @@
 /* A cgroup's event follows a task that is moved into it. */
 #include <fcntl.h>
 #include <stdio.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -16,24 +15,27 @@
 
 struct task {
 	pid_t pid;
-	int socket;
+	int orders, answers;
 };
 
 /* It works once for each byte, and then sends that back. */
 static struct task start_task(const struct pmu *pmu)
 {
-	int ends[2];
-	pid_t pid = socketpair(AF_UNIX, SOCK_STREAM, 0, ends) ? -1 : fork();
+	int orders[2], answers[2];
+	pid_t pid = pipe(orders) || pipe(answers) ? -1 : fork();
 	char order;
 
 	if (pid < 0)
 		rule_skip("no task can be started (%s); see ulimit -u and -n", errno_name(errno));
-	close(ends[!pid]);
-	if (pid)
-		return (struct task){ pid, ends[1] };
-	while (read(ends[0], &order, 1) == 1) {
+	if (pid) {
+		close(answers[1]);
+		return (struct task){ pid, orders[1], answers[0] };
+	}
+	close(orders[1]);
+	while (read(orders[0], &order, 1) == 1) {
 		do_work(pmu);
-		send(ends[0], &order, 1, 0);
+		if (write(answers[1], &order, 1) != 1)
+			break;
 	}
 	_exit(0);
 }
@@ -46,7 +48,7 @@ static bool task_counts_within(const struct task *task, const struct probe *prob
 	char order = 0;
 
 	while (wait_step(&wait)) {
-		if (write(task->socket, &order, 1) != 1 || read(task->socket, &order, 1) != 1)
+		if (write(task->orders, &order, 1) != 1 || read(task->answers, &order, 1) != 1)
 			rule_skip("the task that was to be counted has been killed");
 		if (pinned_read(probe, fd).count > before)
 			return true;
@@ -104,7 +106,7 @@ static void check_cgroup_moves(const struct pmu *pmu)
 	if (mkdirat(own, NAME, 0755) && errno != EEXIST)
 		rule_skip("a cgroup cannot be made (%s); run as root", errno_name(errno));
 	obstacle = watch_move(probe, openat(own, NAME, O_RDONLY | O_DIRECTORY | O_CLOEXEC), &task);
-	close(task.socket);
+	close(task.orders);
 	waitpid(task.pid, NULL, 0);
 	unlinkat(own, NAME, AT_REMOVEDIR);
 	if (obstacle)
