@@ -76,6 +76,16 @@ static struct range running_of(struct model *model, struct event_state *event)
 	return due;
 }
 
+/* A task that overflows on its way to sleep takes the signal only when it wakes. */
+static struct range traps_of(struct event_state *event, uint64_t seen)
+{
+	struct range due = take(event, SEEN_TRAPS);
+	uint64_t unseen = due.most > seen ? due.most - seen : 0;
+
+	event->due[SEEN_TRAPS].most = unseen < TASK_SLOTS ? unseen : TASK_SLOTS;
+	return due;
+}
+
 static enum truth has_woken(const struct event_state *owner, const struct answer *answer)
 {
 	const uint64_t *with = owner->opening.with;
@@ -176,8 +186,9 @@ static struct range bounds_of(struct model *model, const struct step *step,
 	case SEEN_LOST:
 		return lost_by(model, event, by_group);
 	case SEEN_ENABLED:
+		return take(event, SEEN_ENABLED);
 	case SEEN_TRAPS:
-		return take(event, seen->quantity);
+		return traps_of(event, seen->value);
 	case SEEN_RUNNING:
 		return running_of(model, event);
 	case SEEN_WAITING:
