@@ -681,6 +681,16 @@
 	},
 },
 {
+	.summary = "after a reset, a task that reads its own counter gets a count that is far too low",
+	.pmus = "software",
+	.since = POINT_RELEASE(5, 17, 0),
+	.in_core = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.*.user-read-after-reset", "user-read of counter" },
+		{ 0 },
+	},
+},
+{
 	.summary = "a context switch's call chain starts from a frame that is gone",
 	.pmus = "armv*",
 	.evidence.seen = "arch_stack_walk",
@@ -689,6 +699,15 @@
 	.crashes = true,
 	.signs = (const struct sign[]){
 		{ "scenarios.software.switch-chain", "kernel log" },
+		{ 0 },
+	},
+},
+{
+	.summary = "with inherit_stat, a read can miss a task's count, or add it twice",
+	.pmus = "software",
+	.in_core = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.software.read-during-swap", "count of faults" },
 		{ 0 },
 	},
 },
@@ -764,6 +783,15 @@
 	.arch = ARCH_POWERPC,
 	.signs = (const struct sign[]){
 		{ "scenarios.software.watched-signal", "kernel log" },
+		{ 0 },
+	},
+},
+{
+	.summary = "the return from a signal counts as the end of another system call",
+	.pmus = "cpu",
+	.arch = ARCH_POWERPC,
+	.signs = (const struct sign[]){
+		{ "scenarios.software.traced-sigreturn", "count of call-exits" },
 		{ 0 },
 	},
 },

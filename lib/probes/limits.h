@@ -35,7 +35,7 @@ struct timeout {
 /* The kernel may have lowered the highest frequency to a few samples a second. */
 #define TIMEOUT_SAMPLE_BY_FREQUENCY TIMEOUT(.steps = 10000, .step_us = 200)
 /* Time alone would run out in a guest whose host is busy; work alone, on a coarse timer. */
-#define TIMEOUT_REGISTER_SAMPLE TIMEOUT(.steps = 2000, .least_us = 100000)
+#define TIMEOUT_REGISTER_SAMPLE TIMEOUT(.steps = 20000, .least_us = 1000000)
 /* One run of a program takes milliseconds, for which a busy host may hold back a guest's timer. */
 #define TIMEOUT_PROGRAM_SAMPLE TIMEOUT(.steps = 32)
 /* Only the longest periods on a slow CPU come near this. */

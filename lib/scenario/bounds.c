@@ -215,6 +215,10 @@ static struct range bounds_of(struct model *model, const struct step *step,
 				!event->in[follows_task(event) ? event->opening.with[TASK] : 0]
 					 .is_on,
 			0);
+	case FLAW_USER_READ:
+		/* The count is 2^32 too low, less what it has gained since the first read. */
+		return has_pattern(model, UNSIGNED_OFFSET) ? RANGE(3 * BIT(30), BIT(32)) :
+							     EXACTLY(0);
 	case SEEN_SIGNALS:
 		return RANGE(take(event, SEEN_SIGNALS).least,
 			     event->has_overflowed || event->may_be_in_error ? ENDLESS : 0);

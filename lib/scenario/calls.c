@@ -393,6 +393,8 @@ void call_on_event(int task, const struct step *step)
 		poll_event(number);
 	else if (answers(steer(number, step)) && step->verb == DO_OUTPUT)
 		redirect(number, (int)step->with[GROUP]);
+	if (!stage->answer.was_skipped)
+		check_user_read(number);
 }
 
 #undef events

@@ -49,7 +49,7 @@ static struct composition {
 		int feature;
 	} plan[3 * MAX_THEME];
 	size_t nr_planned;
-} * composition;
+} *composition;
 
 #define now (*composition)
 

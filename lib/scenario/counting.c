@@ -442,6 +442,8 @@ static uint64_t stray_hits(const struct model *model, const struct event_state *
 {
 	const struct nature *nature = &natures[kind_of(event)];
 
+	if (may_count_sigreturn(model, event))
+		return ENDLESS;
 	if (nature->is_ours_alone ||
 	    !lets_through(event, nature->source == FAULTING ? IN_EITHER : nature->mode))
 		return 0;

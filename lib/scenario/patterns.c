@@ -130,6 +130,25 @@ static bool may_miss_uprobe(const struct model *model, const struct event_state 
 		(has_pattern(model, SWAPPED_UPROBE) && event->may_be_swapped));
 }
 
+/* With all tasks on one CPU, no switch can come in the middle of a read. */
+static bool may_swap_in_read(const struct model *model, const struct event_state *event)
+{
+	for_each(task, model->tasks, TASK_SLOTS)
+		if (task->is_alive && (task->cpu != FIRST_CPU || task->is_worker))
+			return has_pattern(model, RACING_STATS) && FLAGGED(event, INHERIT_STAT) &&
+			       event->may_be_swapped;
+	return false;
+}
+
+bool may_count_sigreturn(const struct model *model, const struct event_state *event)
+{
+	for_each_live(other, model)
+		if (FLAGGED(other, SENDS_SIGTRAP))
+			return has_pattern(model, TRACED_SIGRETURN) &&
+			       event->opening.with[KIND] == KIND_CALL_EXITS;
+	return false;
+}
+
 static bool spoils_cgroup_times(const struct model *model, const struct step *step, int actor)
 {
 	bool steers = step->verb <= DO_PRCTL && step->verb != DO_READ && step->verb != DO_DRAIN &&
@@ -161,6 +180,8 @@ void note_patterns(struct model *model, const struct step *step, int actor)
 		bool shares = shares_samples(model, event);
 
 		event->spoilt |= shares ? SHARED_FIELDS : 0;
+		if (may_swap_in_read(model, event))
+			event->spoilt |= TIME_QUANTITIES | BIT(SEEN_COUNT);
 		event->is_vague |= counts_when_off(model, event);
 		if (may_miss_uprobe(model, event))
 			event->passes_filter = both(event->passes_filter, MAYBE);
@@ -226,6 +247,10 @@ bool would_harm(const struct model *model, const struct step *step)
 	    HAS(step, EXCLUDE_USER))
 		return true;
 	if (has_pattern(model, SIGNAL_IN_STEP) && may_signal_in_step(model, step))
+		return true;
+	/* The return from each signal would bring the next. */
+	if (has_pattern(model, TRACED_SIGRETURN) && kind == KIND_CALL_EXITS &&
+	    HAS(step, SENDS_SIGTRAP))
 		return true;
 	if (has_pattern(model, DEAD_FRAME) && unwinds_scheduler(step))
 		return true;

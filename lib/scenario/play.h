@@ -183,6 +183,7 @@ void unmap_ring(int event);
 void forget_ring(int event);
 bool reads_own_counter(const struct step *opening);
 void read_event(int event, bool is_too_short);
+void check_user_read(int event);
 void finish_read(int event);
 void drain_ring(int event);
 uint64_t bytes_written(const struct played_event *owner);

@@ -75,6 +75,9 @@ enum pattern {
 	SIGNAL_IN_STEP,
 	LOST_CHILD_TIME,
 	DEAD_FRAME,
+	RACING_STATS,
+	TRACED_SIGRETURN,
+	UNSIGNED_OFFSET,
 	NR_PATTERNS
 };
 
@@ -196,6 +199,7 @@ void switch_event(const struct model *model, struct event_state *event, enum tru
 void await_next_turn(const struct model *model, struct event_state *event);
 void note_start(const struct model *model, struct event_state *event);
 void note_departure(const struct model *model, struct event_state *event, bool by_exec);
+bool may_count_sigreturn(const struct model *model, const struct event_state *event);
 void note_clone(struct model *model, int parent);
 void note_patterns(struct model *model, const struct step *step, int actor);
 void follow_call(struct model *model, const struct step *step, const struct answer *answer);

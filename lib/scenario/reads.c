@@ -119,8 +119,9 @@ static bool read_user_page(const struct played_event *event, int number, struct 
 }
 
 /* A task that reads its own counter must get what read() would have given it. */
-static void check_user_read(const struct played_event *event, int number)
+void check_user_read(int number)
 {
+	const struct played_event *event = &stage->play.events[number];
 	uint64_t before[5], after[5];
 	struct reading own;
 
@@ -212,7 +213,6 @@ void read_event(int number, bool is_too_short)
 	if (observe_members(number, words, format) != number)
 		return;
 	observe_times(number, reading, began_at);
-	check_user_read(event, number);
 	if (!has_page)
 		return;
 	observe(SEEN_PAGE_BEHIND, number, excess(reading.count, on_page.count));

@@ -12,10 +12,7 @@
 	{                     \
 		__VA_ARGS__   \
 	}
-#define NAMES(is_set, ...)                                               \
-	{                                                                \
-		LIST(__VA_ARGS__), COUNT_OF((LIST(__VA_ARGS__))), is_set \
-	}
+#define NAMES(is_set, ...) { LIST(__VA_ARGS__), COUNT_OF((LIST(__VA_ARGS__))), is_set }
 #define ONE_OF(...) NAMES(false, __VA_ARGS__)
 #define ANY_OF(...) NAMES(true, __VA_ARGS__)
 #define SPACES " \t\r\n"

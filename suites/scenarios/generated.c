@@ -28,7 +28,7 @@ struct search {
 static struct shared {
 	struct scenario scenario;
 	uint64_t scenarios, checks, exact_checks, unrepeated, covered;
-} * shared;
+} *shared;
 
 /* Returns false if the search cannot go on. */
 static bool pursue(const struct facts *facts, struct trial *trial)

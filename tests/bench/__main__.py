@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.bench import cpus, power, selftests
+from tests.bench import cpus, power, scenarios, selftests
 from tests.support import BUILD, FIXTURES, PMU_ROOT
 
 PMUCHECK = BUILD / "pmucheck"
@@ -173,6 +173,14 @@ def bench_cpus(scratch):
     ours, bare = zip(*map(cpus.hotplug, cpus.SIZES))
     report(f"hotplug on {cpus.SIZES} CPUs", f"{ours} s beside {bare} s for a bare loop "
            "(goal: grows no faster)", ours[-1] / ours[0] <= bare[-1] / bare[0])
+
+
+def bench_scenarios(scratch):
+    count, took, peak = scenarios.measure()
+    report("the fixed set of scenarios", f"{took:.1f} s, {peak:.0f} MiB (goal: at most 30 and 64)",
+           took <= 30 and peak <= 64)
+    report(f"its {count} scenarios", f"{count / took:.0f} a second (goal: at least 100)",
+           count / took >= 100)
 
 
 def main():

@@ -22,7 +22,28 @@ def search(result, seconds):
     return f"{RUN} --thorough --seed 5 --duration {seconds} --only {result}"
 
 
+def as_nobody(command):
+    return ("mkdir -p /etc; echo nobody:x:9:9::/:/bin/sh > /etc/passwd; "
+            f"su nobody -c 'PATH=/pmucheck {command}'")
+
+
 class Scenarios(GuestCase):
+    def reproducer(self, name, log):
+        source = self.file(support.pmucheck("repro", name, log).out, "repro.c")
+        built = support.run(f"{toolchain.cross_compile(ARCHES['arm64'])}gcc", "-O2", "-static",
+                            "-o", source.with_suffix(""), source)
+        self.assertEqual(built.code, 0, built.err)
+        return source.with_suffix("")
+
+    def test_a_default_rule_gives_any_user_a_program_that_sees_the_fault_and_its_cure(self):
+        name, dropped = "tasks.armv8_pmuv3.inherit", "child-count-dropped"
+        failed = execute("max-source", as_nobody(f"pmucheck run --only {name}"), fault=dropped)
+        files = {"/repro": self.reproducer(name, self.file(failed.output))}
+        for fault, code in ((dropped, 1), (None, 0)):
+            outcome = execute("max-source", f"chmod 755 /repro; {as_nobody('/repro')}",
+                              fault=fault, files=files)
+            self.assertEqual(outcome.status, code, outcome.output)
+
     def test_a_healthy_kernel_passes_and_is_left_as_it_was(self):
         before, fresh, triples, stored, after = self.parts(
             MACHINE, SETTINGS, search(FRESH, 4), search(TRIPLES, 4),
@@ -43,14 +64,11 @@ class Scenarios(GuestCase):
         log.write_text(fresh)
         steps = "scenario 1" + "\n".join(re.findall(r"steps:(.*)", fresh)).split("scenario 1")[1]
         self.assertLessEqual(len(steps.split("\n")), 14, steps)
-        source = self.file(support.pmucheck("repro", FRESH, log).out, "repro.c")
-        built = support.run(f"{toolchain.cross_compile(ARCHES['arm64'])}gcc", "-O2", "-static",
-                            "-o", source.with_suffix(""), source)
-        self.assertEqual(built.code, 0, built.err)
+        program = self.reproducer(FRESH, log)
         commands = (f"chmod +x /repro; /repro; echo program $?; "
                     f"{RUN} --scenario /steps --only {STORED}; echo stored $?")
         for fault, code in ((FAULT, 1), (None, 0)):
             output = execute(MACHINE, commands, fault=fault,
-                             files={"/repro": source.with_suffix(""), "/steps": steps}).output
+                             files={"/repro": program, "/steps": steps}).output
             self.assertEqual(re.findall(r"(?m)^(?:program|stored) (\d+)", output), [str(code)] * 2,
                              output)
