@@ -13,9 +13,9 @@ static const struct {
 							 "user mode alone; run as root" },
 	[QEMU_WATCHES_ONE_WORD] = { ARCH_POWERPC, "QEMU's POWER watchpoints end with their first "
 						  "eight bytes; it needs real hardware" },
-	[QEMU_REPORTS_ONE_WATCHPOINT] = { ARCH_X86,
-					  "QEMU's x86 reports only one of the watchpoints that an "
-					  "access hits; it needs real hardware" },
+	[QEMU_REPORTS_ONE_WATCHPOINT] = { ARCH_X86, "QEMU's x86 looks no further than the first "
+						    "watchpoint that an "
+						    "access hits; it needs real hardware" },
 	[QEMU_COUNTS_ON_ONE_COUNTER] = { ARCH_RISCV,
 					 "QEMU's RISC-V PMU counts an event on only one of its "
 					 "programmable counters; it needs real hardware" },

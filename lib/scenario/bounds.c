@@ -97,7 +97,7 @@ static enum truth has_woken(const struct event_state *owner, const struct answer
 		mark = each ? (each < size ? each : size) : mark;
 		each = 0;
 	}
-	if (!answer->written[1])
+	if (!answer->written[1] && !owner->has_vague_poll)
 		return NO;
 	if (owner->is_shared || owner->has_vague_poll)
 		return MAYBE;
@@ -216,9 +216,10 @@ static struct range bounds_of(struct model *model, const struct step *step,
 					 .is_on,
 			0);
 	case FLAW_USER_READ:
-		/* The count is 2^32 too low, less what it has gained since the first read. */
-		return has_pattern(model, UNSIGNED_OFFSET) ? RANGE(3 * BIT(30), BIT(32)) :
-							     EXACTLY(0);
+		/* That count is 2^32 too low, less what it has gained since the first read. */
+		return zero_if(!has_pattern(model, UNSIGNED_OFFSET) || seen->value < 3 * BIT(30) ||
+				       seen->value > BIT(32),
+			       0);
 	case SEEN_SIGNALS:
 		return RANGE(take(event, SEEN_SIGNALS).least,
 			     event->has_overflowed || event->may_be_in_error ? ENDLESS : 0);

@@ -387,7 +387,7 @@ static struct range on_breakpoint(const struct model *model, const struct event_
 	for_each_live(other, model)
 		if (model->facts->reports_one_watchpoint && other != event &&
 		    kind_of(other) == KIND_WATCHPOINT && kind_of(event) == KIND_WATCHPOINT)
-			times.least = 0;
+			return RANGE(0, traps_in(model, task) ? ENDLESS : 2 * WATCHED_BYTES);
 	return RANGE(times.least, traps_in(model, task) || event->is_vague ? ENDLESS : times.most);
 }
 

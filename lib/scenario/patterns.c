@@ -105,12 +105,15 @@ static void spoil_ring(struct model *model, int ring)
 					  BIT(SEEN_LOST);
 }
 
-static bool shares_samples(const struct model *model, const struct event_state *event)
+/* With another event whose user stack has at least so many bytes. */
+static bool shares_samples(const struct model *model, const struct event_state *event,
+			   uint64_t stack_bytes)
 {
 	for_each_live(other, model)
 		if (other != event && other->period && event->period &&
 		    pmu_of(event) == KIND_DUMMY &&
-		    other->opening.with[KIND] == event->opening.with[KIND])
+		    other->opening.with[KIND] == event->opening.with[KIND] &&
+		    other->opening.with[STACK_BYTES] >= stack_bytes)
 			return has_pattern(model, SHARED_SAMPLE_DATA);
 	return false;
 }
@@ -177,7 +180,7 @@ void note_patterns(struct model *model, const struct step *step, int actor)
 {
 	model->has_spoilt_cgroups |= spoils_cgroup_times(model, step, actor);
 	for_each_live(event, model) {
-		bool shares = shares_samples(model, event);
+		bool shares = shares_samples(model, event, 0);
 
 		event->spoilt |= shares ? SHARED_FIELDS : 0;
 		if (may_swap_in_read(model, event))
@@ -186,7 +189,8 @@ void note_patterns(struct model *model, const struct step *step, int actor)
 		if (may_miss_uprobe(model, event))
 			event->passes_filter = both(event->passes_filter, MAYBE);
 		if (event->ring &&
-		    (spoils_ring(model, event) || (shares && model->events[event->ring].is_shared)))
+		    (spoils_ring(model, event) || shares_samples(model, event, NEARLY_64_KIB) ||
+		     (shares && model->events[event->ring].is_shared)))
 			spoil_ring(model, event->ring);
 		if (event->opening.with[CGROUP] && model->has_spoilt_cgroups)
 			event->spoilt |= TIME_QUANTITIES;

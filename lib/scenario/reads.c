@@ -128,11 +128,11 @@ void check_user_read(int number)
 	if (!reads_own_counter(&event->opening) || !event->page || !event->page->index ||
 	    (event->as_opened.attr.read_format & PERF_FORMAT_GROUP))
 		return;
-	if (read(event->fd, before, sizeof(before)) > 0 && read_user_page(event, number, &own) &&
-	    read(event->fd, after, sizeof(after)) > 0 &&
-	    (own.count < *before || own.count > *after))
-		observe(FLAW_USER_READ, number,
-			excess(*before, own.count) + excess(own.count, *after));
+	if (read(event->fd, before, sizeof(before)) <= 0 || !read_user_page(event, number, &own) ||
+	    read(event->fd, after, sizeof(after)) <= 0)
+		return;
+	if (own.count - *before > *after - *before)
+		observe(FLAW_USER_READ, number, *before - own.count);
 }
 
 static void observe_signals(int number)
