@@ -691,6 +691,15 @@
 	},
 },
 {
+	.summary = "with inherit_stat, a read can miss a task's count, or add it twice",
+	.pmus = "software",
+	.in_core = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.software.read-during-swap", "count of faults" },
+		{ 0 },
+	},
+},
+{
 	.summary = "a context switch's call chain starts from a frame that is gone",
 	.pmus = "armv*",
 	.evidence.seen = "arch_stack_walk",
@@ -699,15 +708,6 @@
 	.crashes = true,
 	.signs = (const struct sign[]){
 		{ "scenarios.software.switch-chain", "kernel log" },
-		{ 0 },
-	},
-},
-{
-	.summary = "with inherit_stat, a read can miss a task's count, or add it twice",
-	.pmus = "software",
-	.in_core = true,
-	.signs = (const struct sign[]){
-		{ "scenarios.software.read-during-swap", "count of faults" },
 		{ 0 },
 	},
 },

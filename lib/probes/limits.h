@@ -75,6 +75,7 @@ struct timeout {
 #define LIMIT_NAP_US 1000
 #define LIMIT_SPIN_US 200
 #define SIGNAL_NAP_NS 500000
+#define NAPS_FOR_SIGNAL 100
 /* Any clock of a PMU ticks in this time, and any event that can be scheduled runs. */
 #define SHORT_RUN_US 1000
 /* Longer than the target residency of the deepest idle state on most machines. */

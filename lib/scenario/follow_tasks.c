@@ -138,8 +138,11 @@ static void remove_at_exec(struct model *model, struct event_state *event, int t
 			continue;
 		member->may_differ_in_children |= FLAGGED(event, INHERIT);
 		member->has_vague_group |= event->may_be_swapped;
-		if (leader == number && member != event)
-			lose_leader(model, member, task);
+		if (leader != number || member == event)
+			continue;
+		/* The task runs on, so one that its leader held back may wait for its next turn. */
+		member->is_late |= event->in[task].is_on != YES || event->limit.most;
+		lose_leader(model, member, task);
 	}
 	if (task == (int)event->opening.with[TASK] && !event->may_be_swapped) {
 		leave_group(model, event);

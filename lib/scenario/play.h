@@ -122,6 +122,7 @@ struct stage {
 	uint64_t mount_namespace; /* its inode, or 0 */
 	bool has_uring, has_no_allowance, has_user_access, rotates_fast, can_exec;
 	struct saved_file saved[NR_SAVED_FILES];
+	bool is_hurried; /* a failure will be tried again, so a late signal is not waited for */
 	uint32_t steps_played; /* ever; it shows a watcher that we move */
 	/* The rest starts anew with each scenario. */
 	struct play {

@@ -7,6 +7,7 @@
 
 #include "play.h"
 #include "probes/decode.h"
+#include "probes/limits.h"
 
 #define BOTH_TIMES (PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING)
 
@@ -137,12 +138,15 @@ void check_user_read(int number)
 
 static void observe_signals(int number)
 {
-	static const struct timespec no_wait;
+	static const struct timespec no_wait, nap = { .tv_nsec = SIGNAL_NAP_NS };
 	uint64_t count = 0;
 	sigset_t own;
 
 	sigemptyset(&own);
 	sigaddset(&own, SIGRTMIN + number);
+	/* It is sent from a later interrupt. */
+	for (int naps = stage->is_hurried ? 0 : NAPS_FOR_SIGNAL; naps && !count; naps--)
+		count = sigtimedwait(&own, NULL, &nap) > 0;
 	while (sigtimedwait(&own, NULL, &no_wait) > 0)
 		count++;
 	observe(SEEN_SIGNALS, number, count);

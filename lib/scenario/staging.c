@@ -12,7 +12,7 @@
 #include "probes/errata.h"
 #include "probes/full_group.h"
 #include "probes/unplug.h"
-#include "verdict.h"
+#include "trial.h"
 
 #define OPTIONAL_FIELDS                                                           \
 	(PERF_SAMPLE_REGS_USER | PERF_SAMPLE_REGS_INTR | PERF_SAMPLE_STACK_USER | \

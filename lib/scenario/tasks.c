@@ -277,7 +277,7 @@ static void perform(int task, const struct step *step)
 static void serve(int task)
 {
 	struct played_task *self = &tasks[task];
-	bool is_busy = false;
+	bool is_busy = false, yields = false;
 
 	self->pid = getpid();
 	self->tid = (pid_t)syscall(SYS_gettid);
@@ -292,7 +292,10 @@ static void serve(int task)
 		while (current_value(&self->orders) == done)
 			if (!is_busy)
 				syscall(SYS_futex, &self->orders, FUTEX_WAIT, done, NULL, NULL, 0);
+			else if (yields)
+				sched_yield();
 		is_busy = stage->play.step.verb == DO_BUSY;
+		yields = OPTS(&stage->play.step, YIELDING);
 		perform(task, &stage->play.step);
 	}
 }

@@ -56,6 +56,18 @@ static void try_step(struct trial *trial, struct model *model, const struct step
 	model_settle(model, step, answer);
 }
 
+struct scenario *scenario_of(const char *text)
+{
+	static struct scenario scenario;
+	const char *complaint;
+
+	scenario.nr_steps = 0;
+	complaint = parse_steps(text, &scenario);
+	if (complaint)
+		die("a scenario of pmucheck's own is malformed: %s", complaint);
+	return &scenario;
+}
+
 void fit_to_pmu(struct scenario *scenario, const struct facts *facts)
 {
 	for_each(step, scenario->steps, scenario->nr_steps)

@@ -16,6 +16,8 @@ struct trial {
 	bool was_skipped[MAX_SCENARIO_STEPS];
 };
 
+/* For our own texts, which must be well formed. It lasts until the next call. */
+struct scenario *scenario_of(const char *text);
 /* Gives each counter the flags that its PMU needs of us. */
 void fit_to_pmu(struct scenario *scenario, const struct facts *facts);
 /* Skips the rule if it cannot begin. */

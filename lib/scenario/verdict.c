@@ -60,18 +60,6 @@ static const char *const meanings[NR_QUANTITIES] = {
 	[FLAW_SPLAT] = "the kernel logs a call trace",
 };
 
-struct scenario *scenario_of(const char *text)
-{
-	static struct scenario scenario;
-	const char *complaint;
-
-	scenario.nr_steps = 0;
-	complaint = parse_steps(text, &scenario);
-	if (complaint)
-		die("a scenario of pmucheck's own is malformed: %s", complaint);
-	return &scenario;
-}
-
 static const char *printed(void (*print)(FILE *, const void *), const void *what)
 {
 	char *text = NULL;

@@ -7,8 +7,6 @@
 #include "staging.h"
 #include "trial.h"
 
-/* For our own texts, which must be well formed. It lasts until the next call. */
-struct scenario *scenario_of(const char *text);
 /* "count of faults", "errno of open": it stays the same however the failure was come by. */
 const char *name_of_failure(const struct scenario *scenario, const struct trial *trial);
 /* With no @offender, the finding has that name. */

@@ -65,7 +65,7 @@ void do_countable_work(uint64_t amount)
 	for (uint64_t i = 0; i < RENAMES_IN(amount); i++)
 		prctl(PR_SET_NAME, NEW_NAME, 0, 0, 0);
 	for (uint64_t i = 0; i < CALLS_IN(amount); i++)
-		syscall(SYS_sched_rr_get_interval, -1, NULL);
+		syscall(SYS_sched_rr_get_interval, -1, &(struct timespec){ 0 });
 	for (uint64_t i = 0; i < FUNCTIONS_IN(amount); i++) {
 		probed();
 		with_breakpoint();

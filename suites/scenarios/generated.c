@@ -89,7 +89,9 @@ static void play_rounds(const struct search *search, const struct facts *facts)
 				return;
 			compose(&theme, facts, &planner->random, &shared->scenario);
 			fit_to_pmu(&shared->scenario, facts);
+			stage->is_hurried = true;
 			trial = try_scenario(&shared->scenario, facts);
+			stage->is_hurried = false;
 			shared->scenarios++;
 			shared->checks += trial.checks;
 			shared->exact_checks += trial.exact_checks;

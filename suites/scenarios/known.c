@@ -49,8 +49,8 @@ static bool has_user_access(const struct pmu *pmu)
 	       pmu->machine->identity.arch == ARCH_ARM64;
 }
 
-#define PATTERN_RULE(...) PATTERN_RULE_FOR(is_software_pmu, 0, __VA_ARGS__)
-#define PATTERN_RULE_FOR(pmus, more_needs, pattern, name, steps, ...) \
+#define PATTERN_RULE(...) PATTERN_RULE_FOR(is_software_pmu, __VA_ARGS__)
+#define PATTERN_RULE_FOR(pmus, pattern, name, steps, ...)             \
 	static __attribute__((constructor)) void name_##pattern(void) \
 	{                                                             \
 		results[pattern] = "scenarios.software." name;        \
@@ -62,7 +62,7 @@ static bool has_user_access(const struct pmu *pmu)
 	RULE({ .id = name,                                            \
 	       .applies = pmus,                                       \
 	       .oracle = BY_ABI,                                      \
-	       .needs = DISRUPTIVE | CPU_WIDE_ACCESS | (more_needs),  \
+	       .needs = DISRUPTIVE | CPU_WIDE_ACCESS,                 \
 	       .check = check_##pattern,                              \
 	       __VA_ARGS__ })
 
@@ -95,7 +95,7 @@ PATTERN_RULE(LATE_SIBLING, "late-sibling",
 	     .fix = "Reschedule the PMU context of the leader, not that of the sibling.");
 
 PATTERN_RULE_FOR(
-	has_core_counters, 0, REGROUPED_STATE, "moved-group",
+	has_core_counters, REGROUPED_STATE, "moved-group",
 	"open 1 faults task=1 disabled; enable 1; "
 	"open 2 counter task=1 group=1; work 1 3; read 1",
 	.breach = WRONG_COUNT,
@@ -214,7 +214,7 @@ PATTERN_RULE(LAST_CGROUP_EVENT, "last-cgroup-event",
 	     .source = "perf_event_open(2): PERF_EVENT_IOC_REFRESH",
 	     .fix = "Have perf_cgroup_switch() enable each PMU that it has disabled.");
 
-PATTERN_RULE_FOR(is_software_on_power, 0, SIGNAL_IN_STEP, "watched-signal",
+PATTERN_RULE_FOR(is_software_on_power, SIGNAL_IN_STEP, "watched-signal",
 		 "open 1 watchpoint task=1 bp_type=w bp_len=8; "
 		 "open 2 task-clock task=1 remove_on_exec sigtrap sample_period=400000; " TEN_TIMES(
 			 TEN_TIMES("work 1 1; ")),
@@ -248,20 +248,18 @@ PATTERN_RULE(DEAD_FRAME, "switch-chain",
 	     .source = "Documentation/process/coding-style.rst: Do not crash the kernel",
 	     .fix = "Always inline perf_fetch_caller_regs(), whose frame must outlive it.");
 
-/* A race, so a pass proves little. */
-PATTERN_RULE_FOR(
-	is_software_pmu, THOROUGH, RACING_STATS, "read-during-swap",
-	"move 1 second; open 1 faults task=1 inherit inherit_stat; work 1 200; fork 1 "
-	"2; " TEN_TIMES(
-		"busy 2; work 1 1; read 1; busy 1; work 2 1; read 1; busy 2; work 1 1; read 1; "),
+PATTERN_RULE(
+	RACING_STATS, "read-during-swap",
+	"move 1 second; open 1 faults task=1 inherit inherit_stat; work 1 200; fork 1 2; "
+	"busy 1 yielding; busy 2 yielding; " TEN_TIMES("sleep 1; " TEN_TIMES("read 1; ")),
 	.breach = WRONG_COUNT,
 	.says = "With inherit_stat, read() gives the whole count while parent and child take turns "
 		"on another CPU.",
 	.source = "perf_event_open(2): inherit_stat",
 	.fix = "Keep __perf_event_sync_stat() from moving a count past a reader.");
 
-PATTERN_RULE_FOR(
-	is_software_on_power, 0, TRACED_SIGRETURN, "traced-sigreturn",
+PATTERN_RULE(
+	TRACED_SIGRETURN, "traced-sigreturn",
 	"open 1 call-exits task=1 remove_on_exec sigtrap sample_period=3; work 1 1; read 1",
 	.breach = WRONG_COUNT,
 	.says = "The return from a signal does not count as the end of the system call that the "
@@ -269,7 +267,7 @@ PATTERN_RULE_FOR(
 	.source = "include/asm-generic/syscall.h: syscall_get_nr",
 	.fix = "Have syscall_get_nr() give -1 once a signal's frame has been restored.");
 
-PATTERN_RULE_FOR(has_user_access, 0, UNSIGNED_OFFSET, "user-read-after-reset",
+PATTERN_RULE_FOR(has_user_access, UNSIGNED_OFFSET, "user-read-after-reset",
 		 "open 1 counter task=1 by=1; mmap 1 1; reset 1", .breach = WRONG_COUNT,
 		 .says = "A task that reads its own counter gets the right count after a reset.",
 		 .source = "include/uapi/linux/perf_event.h: pmc_width",
