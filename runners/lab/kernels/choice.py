@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..fixtures.driver import Device
-from ..fixtures.machine import BUILT, Machine
+from ..fixtures.machine import BUILT, LINUXES, Machine
 from . import debian_source, kernel, kernel_build, stock_kernel
 from .kernel import Kernel, Unavailable
 from .kernel_build import PLAIN, Variant
@@ -52,6 +52,8 @@ class Choice:
         """Those whose PMUs must appear. It fetches the kernel or its source, but builds nothing."""
         if self.image:
             return machine.devices
+        if machine.oldest in LINUXES[LINUXES.index(machine.linux) + 1:] and not self.tree:
+            raise Unavailable(f"it is for Linux {machine.oldest} and later")
         if source := self.source(machine):
             driven = [device for device in machine.devices if source.drives(device)]
         else:
