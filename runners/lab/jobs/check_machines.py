@@ -171,6 +171,8 @@ def jobs(machines: list[Machine], choice: Choice, *, update: bool = False, repea
          runs: int = 1) -> list[Job]:
     guests.require(machines, choice)
     bundle.for_host()
+    if choice.variant == SANITIZERS:
+        machines = list(sanitized.without_repeats(machines))
     found = []
     for turn in range(1, repeat + 1):
         for machine in machines:

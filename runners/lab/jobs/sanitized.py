@@ -2,10 +2,12 @@
 """Judges a run on the sanitizer kernel, which reports defects that no other kernel shows."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ..fixtures import defect
 from ..fixtures.defect import Defect
+from ..fixtures.machine import Machine
 from ..host.results import FAILING, Result, Run
 
 # Lockdep names its lock a few lines below the heading. QEMU's blank NVRAM is no report.
@@ -13,6 +15,24 @@ _REPORT = re.compile(
     r"^(?=(\[[ \d.]+\] (?:(?:\[ )?BUG|WARNING|UBSAN|ODEBUG|INFO): (?!nvram )(?:.*\n?){5}))",
     re.MULTILINE)
 _BANNER = re.compile(r"^\[[ \d.]+\] Linux version ", re.MULTILINE)
+_USUAL_CORE_PMUS = {"armv[89]_*", "cpu"}
+
+
+def without_repeats(machines: Sequence[Machine]) -> Iterator[Machine]:
+    """That kernel is slow, and most of a run is the same on every machine of an architecture."""
+    whole = [each for each in machines if "--only" not in each.args]
+    plain = [each for each in whole if not any(device.hardware for device in each.devices)]
+    first = {each.arch: each for each in reversed(plain) if each.smp == "2"}
+    for each in machines:
+        repeats = set()
+        if each in whole and first.get(each.arch, each) != each:
+            repeats = {"software"} | (set() if each in plain else _usual_core_pmus(each))
+        yield replace(each, args=[*each.args, *(f"--skip=*.{pmu}.*" for pmu in sorted(repeats))])
+
+
+def _usual_core_pmus(machine: Machine) -> set[str]:
+    added = {pmu for device in machine.devices if device.hardware for pmu in device.pmus}
+    return {pmu for device in machine.devices for pmu in device.pmus} & (_USUAL_CORE_PMUS - added)
 
 
 def _heading(report: str) -> str:
