@@ -166,3 +166,15 @@ struct tag known_crash(const char *name)
 	return crash ? (struct tag){ TAG_KNOWN_CRASH, crash->summary, HOW_TO_ASK } :
 		       (struct tag){ 0 };
 }
+
+bool is_registered_warning(const char *line)
+{
+	for_each(suspect, suspects, nr_suspects) {
+		const struct defect *defect = suspect->defect;
+
+		if (!defect->crashes && defect->evidence.seen &&
+		    strstr(line, defect->evidence.seen))
+			return true;
+	}
+	return false;
+}

@@ -42,5 +42,7 @@ bool defects_excuse(const struct result *result, enum allowance allowance);
 struct tag known_crash(const char *name);
 /* Whether the register has a defect of this kernel that fails that result. */
 bool has_registered_defect(const char *name);
+/* Whether a line of the kernel's log heads a registered warning that does no harm. */
+bool is_registered_warning(const char *line);
 
 #endif

@@ -137,6 +137,8 @@ struct stage {
 
 extern struct stage *stage;
 extern int stage_fd;
+/* If it is set, the call trace below a warning that it knows is no splat. */
+extern bool (*knows_warning)(const char *line);
 
 /* Returns NULL, or what stands in the way. */
 const char *stage_open(const struct setting *setting);

@@ -27,6 +27,7 @@
 
 struct stage *stage;
 int stage_fd = -1;
+bool (*knows_warning)(const char *line);
 static int kernel_log = -1, named_kprobe = -1;
 
 static const uint64_t software[NR_KINDS] = {
@@ -327,12 +328,18 @@ void stage_close(void)
 bool has_logged_trace(void)
 {
 	char line[8192];
+	static bool is_known;
 	bool has_trace = false;
 	ssize_t length;
 
 	while ((length = read(kernel_log, line, sizeof(line) - 1)) > 0 || errno == EPIPE) {
 		line[length < 0 ? 0 : length] = '\0';
-		has_trace |= !!strcasestr(line, ";call trace:");
+		if (strstr(line, ";WARNING: "))
+			is_known = knows_warning && knows_warning(line);
+		if (strcasestr(line, ";call trace:")) {
+			has_trace |= !is_known;
+			is_known = false;
+		}
 		errno = 0;
 	}
 	return has_trace;

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "engine/changes.h"
+#include "engine/defects.h"
 #include "engine/options.h"
 #include "engine/sample_rate.h"
 #include "probes/affinity.h"
@@ -151,6 +152,7 @@ struct facts set_stage(const struct pmu *pmu)
 	if (geteuid() || !is_privileged(CAP_SYS_ADMIN))
 		rule_skip("scenarios change users, CPUs and sysctls; run as root");
 	setting.may_disrupt = true;
+	knows_warning = is_registered_warning;
 	choose_cpus(pmu, &setting);
 	if (is_core_pmu(pmu))
 		choose_counter(pmu, &setting, &facts);
