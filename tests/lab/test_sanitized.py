@@ -3,7 +3,7 @@
 
 import unittest
 
-from runners.lab.fixtures import defect
+from runners.lab.fixtures import defect, machine
 from runners.lab.fixtures.defect import Defect
 from runners.lab.host import results
 from runners.lab.host.results import Result, Run
@@ -46,6 +46,11 @@ class Reports(unittest.TestCase):
     def test_lockdep_is_known_by_a_later_line(self):
         self.assertFalse(problems("[ 1.0] WARNING: possible deadlock\n\n\n\nat: acme_init+0x1\n"))
 
+    def test_other_messages_may_come_in_the_middle_of_a_circle_of_locks(self):
+        report = "[ 1.0] WARNING: {}\n\n\n\n\nanother CPU's message\nat: acme_init+0x1\n"
+        self.assertFalse(problems(report.format("possible circular locking dependency")))
+        self.assertTrue(problems(report.format("CPU: 0 at other_function")))
+
     def test_a_sleeping_lock_under_a_raw_one_is_a_report(self):
         report = "[ 1.0] [ BUG: Invalid wait context ]\n\n\n\nat: {}+0x1\n"
         self.assertTrue(problems(report.format("acme_add")))
@@ -66,3 +71,16 @@ class Reports(unittest.TestCase):
     def test_other_kernels_neither_waive_a_report_nor_call_it_fixed(self):
         self.assertNotIn("a.x.b", defect.known_list([WARNS], (6, 12)))
         self.assertEqual(defect.shown_in([WARNS], Run(1, [Result("a.x.b", "pass")])), [None])
+
+
+class Repeats(unittest.TestCase):
+    def skipped(self, *names):
+        return [[word for word in each.args if word.startswith("--skip=")]
+                for each in sanitized.without_repeats([machine.load(name) for name in names])]
+
+    def test_each_architecture_checks_the_shared_pmus_once(self):
+        self.assertEqual(self.skipped("rockchip", "max", "power9", "max-vhe"), [
+            ["--skip=*.armv[89]_*.*", "--skip=*.software.*"], [], [], ["--skip=*.software.*"]])
+
+    def test_a_machine_alone_checks_everything(self):
+        self.assertEqual(self.skipped("rockchip"), [[]])

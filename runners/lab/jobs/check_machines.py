@@ -76,8 +76,9 @@ def _record(guest: Guest, run: results.Run, snapshot: str) -> None:
 
 def _failures(guest: Guest, run: results.Run, console: str) -> tuple[list[str], list[str]]:
     if guest.choice.variant == SANITIZERS:
-        return sanitized.judge(run, console, [each for each in guest.machine.defects
-                                              if each.affects(guest.release)])
+        return sanitized.judge(run, console, [
+            each for each in defect.load_all()
+            if (each.in_core or each in guest.machine.defects) and each.affects(guest.release)])
     return [each.describe() for each in run.results if each.verdict in results.FAILING], []
 
 

@@ -10,9 +10,11 @@ from ..fixtures.defect import Defect
 from ..fixtures.machine import Machine
 from ..host.results import FAILING, Result, Run
 
-# Lockdep names its lock a few lines below the heading. QEMU's blank NVRAM is no report.
+# Lockdep names its lock a few lines below the heading, and another CPU's messages may come in
+# between. QEMU's blank NVRAM is no report.
 _REPORT = re.compile(
-    r"^(?=(\[[ \d.]+\] (?:(?:\[ )?BUG|WARNING|UBSAN|ODEBUG|INFO): (?!nvram )(?:.*\n?){5}))",
+    r"^(?=(\[[ \d.]+\] (?:(?:\[ )?BUG|WARNING|UBSAN|ODEBUG|INFO): (?!nvram )"
+    r"(?:possible circular(?:.*\n?){10}|(?:.*\n?){5})))",
     re.MULTILINE)
 _BANNER = re.compile(r"^\[[ \d.]+\] Linux version ", re.MULTILINE)
 _USUAL_CORE_PMUS = {"armv[89]_*", "cpu"}
