@@ -108,7 +108,8 @@ bool has_children(const struct event_state *event)
 
 bool may_throttle(const struct event_state *event)
 {
-	return event->period && (is_timed_kind(kind_of(event)) || FLAGGED(event, FREQ));
+	return event->period &&
+	       (is_timed_kind(kind_of(event)) || FLAGGED(event, FREQ) || event->may_burst);
 }
 
 bool has_side_band(const struct event_state *event)
@@ -391,6 +392,16 @@ static struct range on_breakpoint(const struct model *model, const struct event_
 	return RANGE(times.least, traps_in(model, task) || event->is_vague ? ENDLESS : times.most);
 }
 
+/* That emulator feeds the counter that starts first, which in a group is the leader's. */
+static bool may_starve(const struct model *model, const struct event_state *event, int task)
+{
+	for_each_live(other, model)
+		if (other != event && kind_of(other) == KIND_COUNTER &&
+		    other->leader != NUMBER_OF(event, model) && runs_in(model, other, task))
+			return model->facts->feeds_one_counter && kind_of(event) == KIND_COUNTER;
+	return false;
+}
+
 void deliver_hits(struct model *model, int task, enum source source, struct range times)
 {
 	for_each_live(event, model) {
@@ -402,6 +413,7 @@ void deliver_hits(struct model *model, int task, enum source source, struct rang
 			continue;
 		counts = both(runs_in(model, event, task), lets_through(event, nature->mode));
 		if (counts && (group_may_throttle(model, event, slot_for(event, task)) ||
+			       may_starve(model, event, task) ||
 			       (is_clock_kind(kind_of(event)) && model->facts->clock_grain_ns)))
 			counts = MAYBE;
 		add_range(&hits, counts,

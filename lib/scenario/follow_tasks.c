@@ -5,6 +5,8 @@
 #include "promises.h"
 
 #define UNTIMED_SLACK_MS 8
+/* Samples a second, which allow more in a tick than any work gives. */
+#define RATE_BEYOND_WORK 50000
 #define MAPPING_BITS (BIT(MMAP) | BIT(MMAP2) | BIT(MMAP_DATA))
 #define NAME_OR_MAPPING_BITS (BIT(COMM) | MAPPING_BITS)
 
@@ -340,6 +342,8 @@ void model_step(struct model *model, const struct step *step, const struct answe
 {
 	for (int task = 1; task < TASK_SLOTS; task++)
 		model->tasks[task].is_asleep &= !stirs_all(step) && task != answer->actor;
+	for_each_live(event, model)
+		event->may_burst |= event->has_new_period && model->rate < RATE_BEYOND_WORK;
 	note_patterns(model, step, answer->actor);
 	pass_time(model, answer->actor, stirs_all(step) ? ENDLESS : answer->stray_faults);
 	if (!answer->was_skipped && step->verb <= DO_ASYNC)

@@ -91,7 +91,7 @@ struct facts {
 	uint64_t counter_flags; /* of exclusion, with which a counter is known to open */
 	bool counter_samples, updates_page;
 	/* An emulator's errata */
-	bool watches_one_word, misses_user_watchpoints, reports_one_watchpoint;
+	bool watches_one_word, misses_user_watchpoints, reports_one_watchpoint, feeds_one_counter;
 	uint64_t patterns; /* that this kernel has */
 };
 
@@ -119,6 +119,7 @@ struct event_state {
 	bool may_differ_in_children, has_vague_group, has_vague_period, is_vague;
 	bool may_have_waited, may_log_throttling, has_new_period, has_seen_exec, has_vague_tasks;
 	bool is_late, has_had_limit;
+	bool may_burst; /* two overflows at once, the second of which can be throttled */
 	uint64_t spoilt; /* the quantities that a pattern has touched */
 	struct range limit, retired;
 	uint64_t last_count;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Whether an event counts its task's children. */
+#include "probes/errata.h"
 #include "scenario/fixed.h"
 
 FILE_ORDER(1);
@@ -88,6 +89,8 @@ static void check_inherit_group(const struct pmu *pmu)
 	struct probe control = working_event(pmu, THAT_COUNTS | AT_WILL);
 
 	need_two_counters(&control);
+	if (is_core_pmu(pmu))
+		skip_for_erratum(pmu, QEMU_COUNTS_ON_ONE_COUNTER);
 	begin_steps(control);
 	require_steps("a child, in a group read", IN_THREAD WORK_IN("2") "read 1");
 	require_steps("a child, by a sibling", IN_THREAD WORK_IN("2") "read 2");
