@@ -74,6 +74,7 @@ struct played_event {
 	int leader, ring; /* each an event */
 	uint64_t id, opened_at; /* the latter by its own clock */
 	uint64_t count, enabled, running, read_at; /* as last read */
+	uint64_t newest_count, earlier_count; /* by any read, that of its group too */
 	uint32_t traps;
 	/* Of its own ring */
 	struct perf_event_mmap_page *page;
@@ -160,6 +161,7 @@ bool meets(const struct observation *seen, uint64_t least, uint64_t most);
 /* The rest is between the files that play. */
 void observe(enum quantity quantity, int event, uint64_t value);
 void skip_step(void);
+uint64_t excess(uint64_t value, uint64_t limit);
 uint64_t clock_ns(clockid_t clock);
 bool put_text(const char *path, const char *text);
 ssize_t get_text(const char *path, char *text, size_t size);

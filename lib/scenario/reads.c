@@ -11,7 +11,7 @@
 
 #define BOTH_TIMES (PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING)
 
-static uint64_t excess(uint64_t value, uint64_t limit)
+uint64_t excess(uint64_t value, uint64_t limit)
 {
 	return value > limit ? value - limit : 0;
 }
@@ -189,6 +189,8 @@ static int observe_members(int number, const uint64_t *words, uint64_t format)
 			continue;
 		first = place ? first : event;
 		observe(SEEN_COUNT, event, member.count);
+		stage->play.events[event].earlier_count = stage->play.events[event].newest_count;
+		stage->play.events[event].newest_count = member.count;
 		if (format & PERF_FORMAT_LOST)
 			observe(SEEN_LOST, event, member.lost);
 	}

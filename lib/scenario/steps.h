@@ -234,6 +234,9 @@ enum quantity {
 	SEEN_SWITCHES,
 	SEEN_NAMESPACES,
 	SEEN_ACCOUNTED,
+	/* Of a count since it was last read, for an `expect` alone */
+	SEEN_GAIN,
+	SEEN_FALL,
 	/* Flaws, which are wrong whatever has gone before */
 	FLAW_READ_SIZE,
 	FLAW_READ_ID,

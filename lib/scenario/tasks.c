@@ -52,10 +52,19 @@ bool find_expected(const struct step *expectation, struct observation *seen)
 	*seen = (struct observation){ expectation->with[QUANTITY], (int)expectation->with[EVENT],
 				      0 };
 	for_each(each, stage->answer.observations, stage->answer.nr_observations) {
-		if (each->quantity == seen->quantity && each->event == seen->event) {
-			*seen = *each;
-			return true;
-		}
+		uint64_t earlier = stage->play.events[each->event].earlier_count;
+
+		if (each->event != seen->event)
+			continue;
+		if (each->quantity == seen->quantity)
+			seen->value = each->value;
+		else if (each->quantity == SEEN_COUNT && seen->quantity == SEEN_GAIN)
+			seen->value = excess(each->value, earlier);
+		else if (each->quantity == SEEN_COUNT && seen->quantity == SEEN_FALL)
+			seen->value = excess(earlier, each->value);
+		else
+			continue;
+		return true;
 	}
 	return IS_FLAW(seen->quantity) && !stage->answer.was_skipped;
 }

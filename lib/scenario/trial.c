@@ -18,6 +18,7 @@ static void judge(struct trial *trial, size_t step, const struct observation *se
 	trial->step = step;
 	trial->seen = *seen;
 	trial->bounds = bounds;
+	trial->earlier_count = stage->play.events[seen->event].earlier_count;
 	trial->error = stage->answer.error;
 }
 
@@ -254,6 +255,28 @@ void shrink_failure(struct scenario *scenario, const struct facts *facts, struct
 	}
 }
 
+/* A count that an earlier read has fixed will be another in the next run, but not its change. */
+static struct step expectation_of(const struct trial *trial)
+{
+	enum quantity quantity = trial->seen.quantity;
+	struct range bounds = trial->bounds;
+	uint64_t earlier = trial->earlier_count;
+
+	if (quantity == SEEN_COUNT && earlier && bounds.least >= earlier) {
+		bool has_fallen = trial->seen.value < earlier;
+
+		quantity = has_fallen ? SEEN_FALL : SEEN_GAIN;
+		bounds.least -= earlier;
+		bounds.most -= bounds.most == ENDLESS ? 0 : earlier;
+		bounds = has_fallen ? EXACTLY(0) : bounds;
+	}
+	return (struct step){ DO_EXPECT,
+			      { [QUANTITY] = quantity,
+				[EVENT] = trial->seen.event,
+				[LEAST] = bounds.least,
+				[MOST] = bounds.most } };
+}
+
 void state_failure(struct scenario *scenario, const struct trial *trial)
 {
 	struct trial copy = *trial;
@@ -262,9 +285,5 @@ void state_failure(struct scenario *scenario, const struct trial *trial)
 	if (scenario->steps[copy.step].verb == DO_EXPECT ||
 	    scenario->nr_steps == MAX_SCENARIO_STEPS)
 		return;
-	scenario->steps[scenario->nr_steps++] = (struct step){ DO_EXPECT,
-							       { [QUANTITY] = trial->seen.quantity,
-								 [EVENT] = trial->seen.event,
-								 [LEAST] = trial->bounds.least,
-								 [MOST] = trial->bounds.most } };
+	scenario->steps[scenario->nr_steps++] = expectation_of(trial);
 }

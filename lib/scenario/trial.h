@@ -10,6 +10,7 @@ struct trial {
 	size_t step; /* at which it did */
 	struct observation seen;
 	struct range bounds;
+	uint64_t earlier_count; /* of that event */
 	int error; /* of that step's call */
 	uint64_t checks, exact_checks; /* the latter allowed one value alone, and that not 0 */
 	bool took_effect[MAX_SCENARIO_STEPS]; /* it was neither skipped nor refused */
