@@ -234,7 +234,7 @@ PATTERN_RULE(SWAPPED_UPROBE, "inherited-uprobe",
 PATTERN_RULE(
 	LOST_CHILD_TIME, "child-time",
 	"open 1 dummy task=1 cpu=first inherit " TIMES "; open 2 dummy task=1; fork 1 2; "
-	"move 2 second; spin 2 8; exit 2; read 1",
+	"move 2 second; sleep 2; read 1; spin 2 30; exit 2; read 1",
 	.breach = WRONG_COUNT,
 	.says = "A child that exits leaves all its time to its parent's event, that in which it "
 		"did not run too.",
