@@ -513,6 +513,7 @@
 	.in_core = true,
 	.signs = (const struct sign[]){
 		{ "scenarios.software.own-counts", "count of *" },
+		{ "scenarios.software.read-during-swap", "count of faults" },
 		{ 0 },
 	},
 },
@@ -687,15 +688,6 @@
 	.in_core = true,
 	.signs = (const struct sign[]){
 		{ "scenarios.*.user-read-after-reset", "user-read of counter" },
-		{ 0 },
-	},
-},
-{
-	.summary = "with inherit_stat, a read can miss a task's count, or add it twice",
-	.pmus = "software",
-	.in_core = true,
-	.signs = (const struct sign[]){
-		{ "scenarios.software.read-during-swap", "count of faults" },
 		{ 0 },
 	},
 },
