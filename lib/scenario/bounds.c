@@ -80,7 +80,7 @@ static struct range running_of(struct model *model, struct event_state *event)
 static struct range traps_of(struct event_state *event, uint64_t seen)
 {
 	struct range due = take(event, SEEN_TRAPS);
-	uint64_t unseen = due.most > seen ? due.most - seen : 0;
+	uint64_t unseen = excess(due.most, seen);
 
 	event->due[SEEN_TRAPS].most = unseen < TASK_SLOTS ? unseen : TASK_SLOTS;
 	return due;
@@ -160,7 +160,7 @@ static struct range records_of(struct event_state *event, const struct answer *a
 		return due;
 	if (seen->quantity == SEEN_SAMPLES && !is_overwritten && seen->value <= due.most)
 		add_range(&event->due[SEEN_LOST], YES,
-			  RANGE(due.least > seen->value ? due.least - seen->value : 0,
+			  RANGE(excess(due.least, seen->value),
 				due.most == ENDLESS ? ENDLESS : due.most - seen->value));
 	return RANGE(0, due.most);
 }

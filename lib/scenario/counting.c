@@ -67,11 +67,6 @@ static uint64_t sum_of(uint64_t first, uint64_t second)
 	return first + second < first ? ENDLESS : first + second;
 }
 
-static uint64_t less(uint64_t value, uint64_t by)
-{
-	return value > by ? value - by : 0;
-}
-
 void add_range(struct range *sum, enum truth happens, struct range more)
 {
 	sum->least = sum_of(sum->least, happens == YES ? more.least : 0);
@@ -298,7 +293,8 @@ static void use_up_limit(struct event_state *event, struct instance *instance, s
 		overflows->least = overflows->least < sure ? overflows->least : sure;
 		hits->least = overflows->least;
 	}
-	*limit = RANGE(less(limit->least, overflows->most), less(limit->most, overflows->least));
+	*limit =
+		RANGE(excess(limit->least, overflows->most), excess(limit->most, overflows->least));
 }
 
 static int traps_in(const struct model *model, int task)
@@ -395,10 +391,12 @@ static struct range on_breakpoint(const struct model *model, const struct event_
 /* That emulator feeds the counter that starts first, which in a group is the leader's. */
 static bool may_starve(const struct model *model, const struct event_state *event, int task)
 {
+	if (!model->facts->feeds_one_counter || kind_of(event) != KIND_COUNTER)
+		return false;
 	for_each_live(other, model)
 		if (other != event && kind_of(other) == KIND_COUNTER &&
 		    other->leader != NUMBER_OF(event, model) && runs_in(model, other, task))
-			return model->facts->feeds_one_counter && kind_of(event) == KIND_COUNTER;
+			return true;
 	return false;
 }
 
@@ -542,7 +540,7 @@ static bool surely_samples(const struct model *model, const struct event_state *
 /* Task 0 stands for a time in which only CPU-wide events are sure to run. */
 void spend_time(struct model *model, int task, uint64_t ms)
 {
-	struct range time = RANGE(less(ms * NS_IN_MS * 3 / 4, model->facts->clock_grain_ns), 0);
+	struct range time = RANGE(excess(ms * NS_IN_MS * 3 / 4, model->facts->clock_grain_ns), 0);
 
 	for_each_live(event, model) {
 		bool is_cpu_wide = !follows_task(event) && !event->opening.with[CGROUP];

@@ -136,19 +136,22 @@ static bool may_miss_uprobe(const struct model *model, const struct event_state 
 /* With all tasks on one CPU, no switch can come in the middle of a read. */
 static bool may_swap_in_read(const struct model *model, const struct event_state *event)
 {
+	if (!has_pattern(model, RACING_STATS) || !FLAGGED(event, INHERIT_STAT) ||
+	    !event->may_be_swapped)
+		return false;
 	for_each(task, model->tasks, TASK_SLOTS)
 		if (task->is_alive && (task->cpu != FIRST_CPU || task->is_worker))
-			return has_pattern(model, RACING_STATS) && FLAGGED(event, INHERIT_STAT) &&
-			       event->may_be_swapped;
+			return true;
 	return false;
 }
 
 bool may_count_sigreturn(const struct model *model, const struct event_state *event)
 {
+	if (!has_pattern(model, TRACED_SIGRETURN) || event->opening.with[KIND] != KIND_CALL_EXITS)
+		return false;
 	for_each_live(other, model)
 		if (FLAGGED(other, SENDS_SIGTRAP))
-			return has_pattern(model, TRACED_SIGRETURN) &&
-			       event->opening.with[KIND] == KIND_CALL_EXITS;
+			return true;
 	return false;
 }
 

@@ -157,11 +157,12 @@ enum quantity play_end(void);
 /* What the last step saw of the quantity that an `expect` names. Returns false if nothing. */
 bool find_expected(const struct step *expectation, struct observation *seen);
 bool meets(const struct observation *seen, uint64_t least, uint64_t most);
+/* By how much @value is above @limit, or 0. */
+uint64_t excess(uint64_t value, uint64_t limit);
 
 /* The rest is between the files that play. */
 void observe(enum quantity quantity, int event, uint64_t value);
 void skip_step(void);
-uint64_t excess(uint64_t value, uint64_t limit);
 uint64_t clock_ns(clockid_t clock);
 bool put_text(const char *path, const char *text);
 ssize_t get_text(const char *path, char *text, size_t size);

@@ -7,7 +7,7 @@ from runners.lab.guest import execute
 from runners.lab.host import toolchain
 from runners.lab.host.arch import ARCHES
 from tests import support
-from tests.guest.common import GuestCase, measurements
+from tests.guest.common import ADD_NOBODY, GuestCase, measurements
 
 MACHINE = "generated-arm64"
 FAULT = "tracepoint-period-unset"
@@ -23,8 +23,7 @@ def search(result, seconds):
 
 
 def as_nobody(command):
-    return ("mkdir -p /etc; echo nobody:x:9:9::/:/bin/sh > /etc/passwd; "
-            f"su nobody -c 'PATH=/pmucheck {command}'")
+    return f"{ADD_NOBODY}; su nobody -c 'PATH=/pmucheck {command}'"
 
 
 class Scenarios(GuestCase):
