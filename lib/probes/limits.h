@@ -148,6 +148,8 @@ struct timeout {
 /* A scenario's failure must come again, in so many of so many more runs. */
 #define REPEATS_OF_EXACT_FAILURE 2
 #define ATTEMPTS_AT_EXACT_FAILURE 6
+/* A reproducer ends at the first failing step, so it lacks the repeats that followed that. */
+#define ATTEMPTS_IN_REPRODUCER 20
 /* One that rests on time must do so each time, with every spin and sleep this much longer. */
 #define REPEATS_OF_TIMED_FAILURE 3
 #define SCENARIO_STRETCH 8

@@ -144,7 +144,7 @@ static struct range accounted_by(const struct model *model, struct event_state *
 	owner->was_overwritten |= answer->may_have_lost && owner->is_read_only;
 	owner->owes_report = answer->may_have_lost || (owner->owes_report && !owner->has_written);
 	owner->has_written = false;
-	for_each(writer, model->events, EVENT_SLOTS)
+	for_each(writer, model->events + 1, model->highest_event)
 		if ((writer == owner || owner->is_shared) &&
 		    (has_side_band(writer) || writer->may_log_throttling))
 			due.most = ENDLESS;

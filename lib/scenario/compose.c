@@ -10,6 +10,7 @@
 
 #define MAIN 1
 #define MAX_COMPANIONS 3
+#define MAX_AIMED_SPINS 2
 #define COUNTER_PERIOD (1 << 18)
 #define CLOCK_PERIOD 700000
 #define LONG_SPIN_MS 30
@@ -36,7 +37,7 @@ static struct composition {
 	uint64_t *random;
 	struct step openings[EVENT_SLOTS];
 	bool is_open[EVENT_SLOTS], is_mapped[EVENT_SLOTS], is_crowd, has_worker;
-	int nr_events;
+	int nr_events, nr_spins;
 	/* As far as can be told before it is played */
 	struct {
 		bool is_alive, is_worker, is_away;
@@ -414,16 +415,30 @@ static size_t take_step(struct step step, int event)
 	return emit(step);
 }
 
+/* Spins and wakes are slow, so there are few, and only where an event can tell. */
+static bool may_spin(const struct step *opening)
+{
+	return ((opening->with[READ_FORMAT] & TIMES) ||
+		(is_timed_kind(opening->with[KIND]) && opening->with[PERIOD])) &&
+	       now.nr_spins++ < MAX_AIMED_SPINS;
+}
+
+static bool may_see_worker(const struct step *opening)
+{
+	return !opening->with[TASK] || opening->with[TASK] == ON_WORKER || HAS(opening, INHERIT);
+}
+
 static void aim_work(int event)
 {
+	const struct step *opening = &now.openings[event];
 	int task = some_task();
 
-	if (now.has_worker && one_in(2))
+	if (now.has_worker && one_in(2) && may_see_worker(opening))
 		EMIT(DO_WAKE, [TASK] = task);
 	if (one_in(4))
 		look_at(event);
-	if (one_in(is_timed_kind(now.openings[event].with[KIND]) ? 3 : 10))
-		EMIT(DO_SPIN, [TASK] = task, [AMOUNT] = 1);
+	if (one_in(is_timed_kind(opening->with[KIND]) ? 3 : 10))
+		EMIT(may_spin(opening) ? DO_SPIN : DO_WORK, [TASK] = task, [AMOUNT] = 1);
 	else if (!one_in(4))
 		EMIT(DO_WORK, [TASK] = task, [AMOUNT] = 1 + below(6));
 	if (one_in(2))

@@ -120,6 +120,8 @@ static void open_event(struct model *model, const struct step *step, int actor)
 		.awaits_exec = HAS(step, ENABLE_ON_EXEC),
 		.is_in_hardware_group = with[KIND] == KIND_COUNTER,
 	};
+	if ((int)with[EVENT] > model->highest_event)
+		model->highest_event = (int)with[EVENT];
 	event->in[follows_task(event) ? with[TASK] : 0] = (struct instance){
 		.exists = true,
 		.awaits_exec = event->awaits_exec,

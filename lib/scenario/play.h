@@ -123,7 +123,8 @@ struct stage {
 	uint64_t mount_namespace; /* its inode, or 0 */
 	bool has_uring, has_no_allowance, has_user_access, rotates_fast, can_exec;
 	struct saved_file saved[NR_SAVED_FILES];
-	bool is_hurried; /* a failure will be tried again, so a late signal is not waited for */
+	/* A failure will be tried again, so no late signal is waited for, and task 1 may be old. */
+	bool is_hurried;
 	uint32_t steps_played; /* ever; it shows a watcher that we move */
 	/* The rest starts anew with each scenario. */
 	struct play {
@@ -131,7 +132,7 @@ struct stage {
 		struct played_task tasks[TASK_SLOTS];
 		struct step step;
 		uint32_t stray_signals;
-		bool has_cgroups, is_offline, has_changed_sysctl, is_over;
+		bool has_cgroups, is_offline, has_changed_sysctl, has_marked_task, is_over;
 	} play;
 	struct answer answer;
 };

@@ -144,14 +144,14 @@ struct model {
 	const struct facts *facts;
 	struct event_state events[EVENT_SLOTS];
 	struct task_state tasks[TASK_SLOTS];
-	int paranoid;
+	int highest_event, paranoid;
 	uint64_t rate, slack_ns;
 	bool is_offline, has_spoilt_cgroups;
 	bool is_beyond_delay; /* no delay could break the last bounds, though they are of a time */
 };
 
-#define for_each_live(event, model)                           \
-	for_each(event, (model)->events + 1, EVENT_SLOTS - 1) \
+#define for_each_live(event, model)                                  \
+	for_each(event, (model)->events + 1, (model)->highest_event) \
 		if (event->is_alive)
 #define NUMBER_OF(event, model) ((int)((event) - (model)->events))
 #define FLAGGED(event, bit) HAS(&(event)->opening, bit)

@@ -28,7 +28,8 @@
 struct stage *stage;
 int stage_fd = -1;
 bool (*knows_warning)(const char *line);
-static int kernel_log = -1, named_kprobe = -1;
+static int kernel_log = -1;
+static int kept_events[NR_KINDS]; /* in the process that opened the stage; 0 for none */
 
 static const uint64_t software[NR_KINDS] = {
 	[KIND_DUMMY] = PERF_COUNT_SW_DUMMY,
@@ -133,8 +134,8 @@ static void try_kind(enum kind kind, long type, long config)
 	stage->kinds[kind].is_there = fd >= 0 || (kind == KIND_COUNTER && type >= 0);
 	if (fd >= 0 && kind >= KIND_KPROBE && kind <= KIND_BREAKPOINT)
 		close(fd);
-	else if (kind == KIND_NAMED_KPROBE)
-		named_kprobe = fd;
+	else if (fd >= 0)
+		kept_events[kind] = fd;
 }
 
 static void find_probes(void)
@@ -267,7 +268,6 @@ bool map_stage(void)
 
 static void take_over_machine(void)
 {
-	prepare_machine();
 	find_cgroups();
 	mount_overlay();
 	stage->has_uring = syscall(425 /* io_uring_setup */, 0, NULL) < 0 && errno == EFAULT;
@@ -303,6 +303,7 @@ const char *stage_open(const struct setting *setting)
 	if (setting->may_disrupt) {
 		kernel_log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 		lseek(kernel_log, 0, SEEK_END);
+		prepare_machine();
 	}
 	find_kinds();
 	if (setting->may_disrupt)
@@ -319,10 +320,12 @@ void stage_close(void)
 	restore_machine();
 	if (!stage->setting.may_disrupt)
 		return;
-	release_machine();
-	close(named_kprobe);
+	for_each(fd, kept_events, NR_KINDS)
+		if (*fd)
+			close(*fd);
 	put_text(TRACEFS "dynamic_events", "-:pmucheck/call");
 	put_text(TRACEFS "dynamic_events", "-:synthetic/pmucheck");
+	release_machine();
 }
 
 bool has_logged_trace(void)

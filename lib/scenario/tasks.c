@@ -23,7 +23,7 @@
 #define AFTER_EXEC "PMUCHECK_SCENARIO_TASK"
 #define TRAP_OF_PERF 6
 #define POLL_MS 10
-#define WORKER_NAP_US 2000
+#define WORKER_NAP_US 1500 /* two periods of a generated clock */
 #define THREAD_STACK_BYTES (512 << 10)
 
 #define tasks (stage->play.tasks)
@@ -538,6 +538,13 @@ static void leave_second_cpu(void)
 	}
 }
 
+static bool leaves_mark(int task, const struct step *step)
+{
+	if (step->verb == DO_OPEN && HAS(step, SENDS_SIGTRAP))
+		return true;
+	return task && step->verb != DO_WORK && step->verb != DO_SPIN && step->verb != DO_MAP_FILE;
+}
+
 const struct answer *play_step(const struct step *step)
 {
 	int task = step->verb <= DO_ASYNC ? caller_for(step) : (int)step->with[TASK];
@@ -557,6 +564,7 @@ const struct answer *play_step(const struct step *step)
 		order(task, step);
 	else
 		perform(task, step);
+	stage->play.has_marked_task |= !stage->answer.was_skipped && leaves_mark(task, step);
 	if (step->verb == DO_OFFLINE && !stage->answer.was_skipped)
 		leave_second_cpu();
 	if (step->verb == DO_READ && !stage->answer.was_skipped)
@@ -570,7 +578,11 @@ bool play_begin(void)
 {
 	static pid_t prepared;
 	bool is_first = prepared != getpid();
+	struct played_task kept;
 
+	if (tasks[1].is_alive && !stage->is_hurried && !end_all_tasks())
+		return false;
+	kept = tasks[1];
 	memset(&stage->play, 0, sizeof(stage->play));
 	tasks[0] = (struct played_task){ .pid = getpid(), .is_alive = true, .orders = 1 };
 	if (is_first) {
@@ -579,7 +591,10 @@ bool play_begin(void)
 		pin(0, FIRST_CPU);
 	}
 	tasks[0].cpu = FIRST_CPU;
-	tasks[1].is_alive = create(0, DO_FORK, 1) && await_answer(1, false);
+	if (kept.is_alive)
+		tasks[1] = kept;
+	else
+		tasks[1].is_alive = create(0, DO_FORK, 1) && await_answer(1, false);
 	/* /proc may hide it, or be of another namespace. */
 	return tasks[1].is_alive && !(is_first && has_ended(1));
 }
@@ -596,7 +611,8 @@ enum quantity play_end(void)
 			close_event(event);
 		}
 	}
-	have_ended = end_all_tasks();
+	have_ended = (stage->is_hurried && !stage->play.has_marked_task && !stage->play.is_over) ||
+		     end_all_tasks();
 	sigprocmask(SIG_BLOCK, NULL, &blocked);
 	while (sigtimedwait(&blocked, NULL, &no_wait) > 0)
 		;

@@ -76,6 +76,17 @@ void fit_to_pmu(struct scenario *scenario, const struct facts *facts)
 			step->with[ATTR_BITS] |= facts->counter_flags;
 }
 
+/* If every open is refused, the other steps have nothing to act on. */
+static bool is_in_vain(const struct model *model, const struct scenario *scenario, size_t place)
+{
+	if (!stage->is_hurried || model->highest_event)
+		return false;
+	for_each(step, scenario->steps + place, scenario->nr_steps - place)
+		if (step->verb == DO_OPEN)
+			return false;
+	return true;
+}
+
 struct trial try_scenario(const struct scenario *scenario, const struct facts *facts)
 {
 	static struct model *model;
@@ -88,7 +99,10 @@ struct trial try_scenario(const struct scenario *scenario, const struct facts *f
 	model_begin(model, facts, scenario);
 	has_begun = play_begin();
 	for (; has_begun && place < scenario->nr_steps && !trial.has_failed; place++)
-		try_step(&trial, model, &scenario->steps[place], place);
+		if (is_in_vain(model, scenario, place))
+			trial.was_skipped[place] = true;
+		else
+			try_step(&trial, model, &scenario->steps[place], place);
 	aftermath = play_end();
 	if (!has_begun && !aftermath)
 		rule_skip("no task can be started, and seen in /proc; see ulimit -u, and mount "

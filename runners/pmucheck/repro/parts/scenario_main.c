@@ -1,16 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 /* It runs in a child, which the kernel may hang or kill. */
-static int play(const struct scenario *scenario)
+static int play(const struct scenario *scenario, bool shows_steps)
 {
 	const struct step *last = &scenario->steps[scenario->nr_steps - 1];
 	struct observation seen;
-	bool was_seen;
+	bool was_seen, is_skipped;
 
 	if (!play_begin())
 		return EXIT_USAGE;
 	for (const struct step *step = scenario->steps; step < last; step++) {
-		print_step(stdout, step);
-		puts(step->verb != DO_EXPECT && play_step(step)->was_skipped ? "  # skipped" : "");
+		if (shows_steps)
+			print_step(stdout, step);
+		is_skipped = step->verb != DO_EXPECT && play_step(step)->was_skipped;
+		if (shows_steps)
+			puts(is_skipped ? "  # skipped" : "");
 		fflush(stdout);
 	}
 	was_seen = find_expected(last, &seen);
@@ -25,6 +28,39 @@ static int play(const struct scenario *scenario)
 	return was_seen ? !meets(&seen, last->with[LEAST], last->with[MOST]) : EXIT_USAGE;
 }
 
+static int play_in_child(const struct scenario *scenario, bool shows_steps)
+{
+	pid_t player = fork();
+	int status = 0;
+
+	if (player < 0)
+		return EXIT_USAGE;
+	if (!player)
+		exit(play(scenario, shows_steps));
+	for (int ms = 0; !waitpid(player, &status, WNOHANG); ms += 10) {
+		if (ms > 6 * stage->setting.timeout_ms && !kill(player, SIGKILL))
+			return EXIT_FAILED;
+		usleep(10000);
+	}
+	return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_FAILED;
+}
+
+/* The scheduler can hide a defect in one play, and a busy machine can fake one. */
+static int decide(const struct scenario *scenario)
+{
+	enum quantity quantity = scenario->steps[scenario->nr_steps - 1].with[QUANTITY];
+	int wanted = quantity >= FLAW_DEATH ? 1 : REPEATS_OF_EXACT_FAILURE, failures = 0;
+
+	for (int try = 0; try < ATTEMPTS_IN_REPRODUCER && failures < wanted; try++) {
+		int status = play_in_child(scenario, !try);
+
+		if (status == EXIT_USAGE)
+			return status;
+		failures += status == EXIT_FAILED;
+	}
+	return failures == wanted;
+}
+
 int main(void)
 {
 	static struct scenario scenario;
@@ -33,9 +69,8 @@ int main(void)
 				   .may_unplug = true,
 				   .timeout_ms = 10000 };
 	const char *obstacle;
-	int found = FIRST_CPU, status = 0;
+	int found = FIRST_CPU, status;
 	cpu_set_t allowed;
-	pid_t player;
 
 	sched_getaffinity(0, sizeof(allowed), &allowed);
 	for (int cpu = 0; cpu < CPU_SETSIZE && found <= SECOND_CPU; cpu++)
@@ -48,16 +83,7 @@ int main(void)
 		puts(obstacle);
 		return EXIT_USAGE;
 	}
-	player = fork();
-	if (!player)
-		exit(play(&scenario));
-	for (int ms = 0; !waitpid(player, &status, WNOHANG); ms += 10) {
-		if (ms > 6 * setting.timeout_ms && !kill(player, SIGKILL)) {
-			status = SIGKILL;
-			break;
-		}
-		usleep(10000);
-	}
+	status = decide(&scenario);
 	stage_close();
-	return player < 0 ? EXIT_USAGE : WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_FAILED;
+	return status;
 }
