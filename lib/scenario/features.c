@@ -31,15 +31,20 @@ static struct feature_of_scenario *add(bool is_possible, enum verb verb, enum ar
 	return &listed[nr_features - is_possible];
 }
 
-static void add_bits(enum argument argument, uint64_t refused, uint64_t muting)
+/* One that this release lacks would keep all others beside it from taking effect. */
+static void add_bits(const struct facts *facts, enum argument argument, uint64_t refused,
+		     uint64_t muting)
 {
 	const struct names *names = names_of(argument);
 
 	for (size_t bit = 0; bit < names->count; bit++) {
 		struct feature_of_scenario *feature =
 			add(names->items[bit], DO_OPEN, argument, BIT(bit));
+		struct step alone = { .verb = DO_OPEN };
 
-		feature->is_refused = refused & BIT(bit);
+		alone.with[argument] = BIT(bit);
+		feature->is_refused = (refused & BIT(bit)) ||
+				      facts->release < features[newest_feature(&alone)].release;
 		feature->mutes = muting & BIT(bit);
 	}
 }
@@ -65,11 +70,12 @@ static void list_properties(const struct facts *facts)
 
 	for (enum kind kind = 0; kind < NR_KINDS; kind++)
 		add_kind(kind);
-	add_bits(ATTR_BITS, BIT(AUX_OUTPUT), BIT(EXCLUDE_USER) | BIT(EXCLUDE_KERNEL) | BIT(FREQ));
-	add_bits(SAMPLE_TYPE, PERF_SAMPLE_BRANCH_STACK, 0);
-	add_bits(READ_FORMAT, 0, 0);
-	add_bits(OPEN_FLAGS, PERF_FLAG_PID_CGROUP, 0);
-	add_bits(AUX_ACTION, UINT64_MAX, 0);
+	add_bits(facts, ATTR_BITS, BIT(AUX_OUTPUT),
+		 BIT(EXCLUDE_USER) | BIT(EXCLUDE_KERNEL) | BIT(FREQ));
+	add_bits(facts, SAMPLE_TYPE, PERF_SAMPLE_BRANCH_STACK, 0);
+	add_bits(facts, READ_FORMAT, 0, 0);
+	add_bits(facts, OPEN_FLAGS, PERF_FLAG_PID_CGROUP, 0);
+	add_bits(facts, AUX_ACTION, UINT64_MAX, 0);
 	add(true, DO_OPEN, AUX_SAMPLE_SIZE, 64)->is_refused = true;
 	add(true, DO_OPEN, CPU, NO_SUCH_CPU)->is_refused = true;
 	add(true, DO_OPEN, PRECISE_IP, 1);
@@ -278,6 +284,7 @@ void begin_round(struct planner *planner, int strength, const struct coverage *d
 	else
 		memset(planner->planned.bits, 0, size);
 	planner->planned.strength = strength;
+	planner->fills_gaps = done && done->count;
 	planner->planned.count = planner->cursor = 0;
 	planner->start = random_below(&planner->random, all_indexes(strength));
 }
@@ -293,12 +300,12 @@ static bool fits(const struct theme *theme, feature_t candidate)
 
 /*
  * Of a few at random, it takes the one that adds the most. What is slow or mutes comes only for a
- * combination of its own.
+ * combination of its own. In filling gaps, one that adds nothing could only get in the way again.
  */
 static void add_best(struct planner *planner, struct theme *theme, size_t first, size_t end)
 {
 	feature_t best = NULL;
-	int best_gain = -1;
+	int best_gain = planner->fills_gaps ? 0 : -1;
 
 	for (int try = 0; try < CANDIDATES; try++) {
 		feature_t candidate = &listed[first + random_below(&planner->random, end - first)];

@@ -42,6 +42,7 @@ struct coverage {
 struct planner {
 	uint64_t random;
 	struct coverage planned;
+	bool fills_gaps; /* that an earlier round has left */
 	uint64_t start, cursor; /* every combination before it has been planned */
 };
 

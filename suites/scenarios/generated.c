@@ -15,7 +15,7 @@
 
 #define FIXED_SEED 1
 /* The later ones are for the pairs that were planned, and did not get played. */
-#define FIXED_ROUNDS 2
+#define FIXED_ROUNDS 6
 #define MAX_UNREPEATED_NOTES 3
 #define WATCH_US 50000
 
