@@ -34,7 +34,7 @@ static struct composition {
 	struct theme *theme;
 	const struct facts *facts;
 	struct scenario *scenario;
-	uint64_t *random;
+	uint64_t random;
 	struct step openings[EVENT_SLOTS];
 	bool is_open[EVENT_SLOTS], is_mapped[EVENT_SLOTS], is_crowd, has_worker;
 	int nr_events, nr_spins;
@@ -56,7 +56,7 @@ static struct composition {
 
 static uint64_t below(uint64_t limit)
 {
-	return random_below(now.random, limit);
+	return random_below(&now.random, limit);
 }
 
 static bool one_in(uint64_t chances)
@@ -493,6 +493,9 @@ static struct step *new_companion(const struct step *raw, feature_t rival)
 		step->with[each] =
 			raw->with[each] & (below(UINT64_MAX) | (one_in(2) ? below(UINT64_MAX) : 0));
 	step->with[GROUP] = 0;
+	/* A signal is most at risk when it falls due inside an exec or an exit. */
+	if (HAS(step, SENDS_SIGTRAP) && stage->kinds[KIND_EXEC_ENTRIES].is_there && one_in(2))
+		step->with[KIND] = PICK(KIND_EXEC_ENTRIES, KIND_EXIT_ENTRIES);
 	/* A worker does nothing that can be counted, but it can be sampled. */
 	if (step->with[TASK] == ON_WORKER) {
 		step->with[KIND] = KIND_CPU_CLOCK;
@@ -635,14 +638,14 @@ static void look_at_all(void)
 			look_at(event);
 }
 
-void compose(struct theme *theme, const struct facts *facts, uint64_t *random,
+void compose(struct theme *theme, const struct facts *facts, uint64_t seed,
 	     struct scenario *scenario)
 {
 	int rivals[MAX_COMPANIONS], nr_rivals = 0;
 	struct step raw;
 
 	composition = composition ?: unforked_memory(sizeof(now));
-	now = (struct composition){ theme, facts, scenario, random, .nr_tasks = 1, .subject = 1 };
+	now = (struct composition){ theme, facts, scenario, seed, .nr_tasks = 1, .subject = 1 };
 	now.tasks[1].is_alive = true;
 	now.tasks[1].process = 1;
 	scenario->nr_steps = 0;

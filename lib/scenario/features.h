@@ -58,7 +58,7 @@ void cover(struct coverage *coverage, const feature_t *features, size_t count);
 uint64_t random_below(uint64_t *state, uint64_t limit);
 
 /* Writes the steps for @theme, and notes in it where each feature is. */
-void compose(struct theme *theme, const struct facts *facts, uint64_t *random,
+void compose(struct theme *theme, const struct facts *facts, uint64_t seed,
 	     struct scenario *scenario);
 
 #endif

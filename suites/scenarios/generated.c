@@ -87,7 +87,9 @@ static void play_rounds(const struct search *search, const struct facts *facts)
 
 			if (monotonic_ns() > deadline)
 				return;
-			compose(&theme, facts, &planner->random, &shared->scenario);
+			/* With a seed each, a change to some scenarios leaves the others alone. */
+			compose(&theme, facts, random_below(&planner->random, UINT64_MAX),
+				&shared->scenario);
 			fit_to_pmu(&shared->scenario, facts);
 			stage->is_hurried = true;
 			trial = try_scenario(&shared->scenario, facts);
