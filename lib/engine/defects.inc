@@ -779,6 +779,16 @@
 	},
 },
 {
+	.summary = "a watchpoint that stops before its step sends the task a SIGTRAP",
+	.pmus = "cpu",
+	.since = POINT_RELEASE(6, 2, 0),
+	.arch = ARCH_POWERPC,
+	.signs = (const struct sign[]){
+		{ "scenarios.software.stopped-watchpoint", "stray-signal" },
+		{ 0 },
+	},
+},
+{
 	.summary = "the return from a signal counts as the end of another system call",
 	.pmus = "cpu",
 	.arch = ARCH_POWERPC,

@@ -207,7 +207,6 @@ static bool floods(enum kind kind, bool is_frequency, uint64_t period)
 			       period < SHORTEST_TIMED_PERIOD);
 }
 
-/* A watchpoint that loses its turn before the step gets a SIGTRAP of the kernel's own. */
 static bool may_signal_in_step(const struct model *model, const struct step *opening)
 {
 	bool is_watchpoint = opening->with[KIND] == KIND_WATCHPOINT;
@@ -215,10 +214,21 @@ static bool may_signal_in_step(const struct model *model, const struct step *ope
 	for_each_live(other, model)
 		if (is_watchpoint ? FLAGGED(other, SENDS_SIGTRAP) :
 				    other->opening.with[KIND] == KIND_WATCHPOINT &&
-					    (HAS(opening, SENDS_SIGTRAP) ||
-					     other->leader == (int)opening->with[GROUP]))
+					    HAS(opening, SENDS_SIGTRAP))
 			return true;
-	return is_watchpoint && opening->with[GROUP];
+	return false;
+}
+
+/* A watchpoint stops by itself when it runs out, or when its group loses its turn. */
+static bool may_stop_in_step(const struct model *model, const struct step *step, enum kind kind)
+{
+	if (kind == KIND_WATCHPOINT)
+		return step->verb == DO_REFRESH || (step->verb == DO_OPEN && step->with[GROUP]);
+	for_each_live(other, model)
+		if (step->verb == DO_OPEN && other->opening.with[KIND] == KIND_WATCHPOINT &&
+		    other->leader == (int)step->with[GROUP])
+			return true;
+	return false;
 }
 
 static bool unwinds_scheduler(const struct step *opening)
@@ -235,6 +245,8 @@ bool would_harm(const struct model *model, const struct step *step)
 	const struct event_state *event = &model->events[step->with[EVENT]];
 	enum kind kind = (step->verb == DO_OPEN ? step : &event->opening)->with[KIND];
 
+	if (has_pattern(model, STOP_IN_STEP) && may_stop_in_step(model, step, kind))
+		return true;
 	if (step->verb == DO_PERIOD)
 		return floods(kind, FLAGGED(event, FREQ) && !is_clock_kind(kind),
 			      step->with[PERIOD]) ||

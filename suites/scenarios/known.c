@@ -14,6 +14,7 @@
 	"sleep 5; open " #idle " dummy cgroup=1 cpu=first; open " #own                      \
 	" faults cpu=first disabled; enable " #own "; work 1 9; read " #own "; close " #own \
 	"; close " #idle "; "
+#define STOP_AFTER(ns) "period 1 " #ns "; refresh 1 1; work 1 1; "
 #define TAKE_TURNS "read 1; sleep 1; " TEN_TIMES("work 2 1; work 2 1; ") "read 1; "
 
 /* The result that each fails. */
@@ -222,6 +223,16 @@ PATTERN_RULE_FOR(is_software_on_power, SIGNAL_IN_STEP, "watched-signal",
 		 .says = "A signal that comes while a watched access is stepped over does no harm.",
 		 .source = "Documentation/process/coding-style.rst: Do not crash the kernel",
 		 .fix = "Pass over the empty slots in thread_change_pc().");
+
+PATTERN_RULE(STOP_IN_STEP, "stopped-watchpoint",
+	     "work 1 1; open 1 task-clock task=1 disabled sample_period=150000; "
+	     "open 2 watchpoint task=1 group=1 bp_type=r,w bp_len=8; " TEN_TIMES(
+		     STOP_AFTER(120000) STOP_AFTER(170000) STOP_AFTER(240000) STOP_AFTER(340000)),
+	     .breach = BROKEN_PROMISE,
+	     .says = "A watchpoint that stops between an access and the step over it sends no "
+		     "SIGTRAP.",
+	     .source = "perf_event_open(2): PERF_EVENT_IOC_REFRESH",
+	     .fix = "Note in the thread, and not in the event, that the step is a watchpoint's.");
 
 PATTERN_RULE(SWAPPED_UPROBE, "inherited-uprobe",
 	     "open 1 uprobe task=1 inherit; move 1 second; fork 1 2; " TEN_TIMES(
