@@ -47,7 +47,8 @@ class Scenarios(GuestCase):
         before, fresh, triples, stored, after = self.parts(
             MACHINE, SETTINGS, search(FRESH, 4), search(TRIPLES, 4),
             f"{RUN} --scenario /stored --only {STORED}", SETTINGS,
-            files={"/stored": support.FIXTURES / "formats/stored-1.scenario"})
+            files={"/stored": "".join((support.FIXTURES / name).read_text() for name in (
+                "formats/stored-1.scenario", "made-up/healthy.scenario"))})
         for name, text in ((FRESH, fresh), (TRIPLES, triples), (STORED, stored)):
             run = support.Run(0, text, text)
             self.assertEqual(run.verdicts, {name: "pass"}, text)
