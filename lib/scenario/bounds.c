@@ -165,6 +165,13 @@ static struct range records_of(struct event_state *event, const struct answer *a
 	return RANGE(0, due.most);
 }
 
+/* By 2^32, give or take what the counter has gained between two looks at it. */
+static bool is_short_by_sign(const struct model *model, uint64_t shortfall)
+{
+	return has_pattern(model, UNSIGNED_OFFSET) && shortfall >= 3 * BIT(30) &&
+	       shortfall <= 5 * BIT(30);
+}
+
 static struct range bounds_of(struct model *model, const struct step *step,
 			      const struct answer *answer, const struct observation *seen)
 {
@@ -206,7 +213,7 @@ static struct range bounds_of(struct model *model, const struct step *step,
 	case SEEN_PAGE_TIME_AHEAD:
 		return RANGE(0, model->slack_ns);
 	case SEEN_PAGE_AHEAD:
-		return zero_if(is_alone, 0);
+		return zero_if(is_alone && !is_short_by_sign(model, -seen->value), 0);
 	case SEEN_PAGE_BEHIND:
 		/* A reader adds the counter to the page, so a stopped counter's is all there. */
 		return zero_if(
@@ -216,10 +223,7 @@ static struct range bounds_of(struct model *model, const struct step *step,
 					 .is_on,
 			0);
 	case FLAW_USER_READ:
-		/* That count is 2^32 too low, less what it has gained since the first read. */
-		return zero_if(!has_pattern(model, UNSIGNED_OFFSET) || seen->value < 3 * BIT(30) ||
-				       seen->value > BIT(32),
-			       0);
+		return zero_if(!is_short_by_sign(model, seen->value), 0);
 	case SEEN_SIGNALS:
 		return RANGE(take(event, SEEN_SIGNALS).least,
 			     event->has_overflowed || event->may_be_in_error ? ENDLESS : 0);

@@ -212,6 +212,9 @@ static void exec(struct model *model, int task)
 	for_each_live(event, model) {
 		struct instance *instance = &event->in[task];
 
+		/* The old program's mappings go first, and its descriptors last. */
+		if (event->process == process)
+			lose_ring(model, event);
 		/* A thread takes over the number of its process. */
 		if (task != process)
 			event->has_vague_tasks = true;

@@ -47,14 +47,19 @@ class Scenarios(GuestCase):
         before, fresh, triples, stored, after = self.parts(
             MACHINE, SETTINGS, search(FRESH, 4), search(TRIPLES, 4),
             f"{RUN} --scenario /stored --only {STORED}", SETTINGS,
-            files={"/stored": "".join((support.FIXTURES / name).read_text() for name in (
-                "formats/stored-1.scenario", "made-up/healthy.scenario"))})
+            files={"/stored": support.FIXTURES / "formats/stored-1.scenario"})
         for name, text in ((FRESH, fresh), (TRIPLES, triples), (STORED, stored)):
             run = support.Run(0, text, text)
             self.assertEqual(run.verdicts, {name: "pass"}, text)
             if name != STORED:
                 self.assertGreater(measurements(run, name)["exact-checks"], 0)
         self.assertEqual(after, before)
+
+    def test_the_model_allows_the_surprises_of_a_healthy_kernel(self):
+        output = execute(MACHINE, f"{RUN} --scenario /stored --only '*.stored'",
+                         files={"/stored": support.FIXTURES / "made-up/healthy.scenario"}).output
+        self.assertEqual(support.Run(0, output, output).verdicts,
+                         {"scenarios.armv8_pmuv3.stored": "pass"}, output)
 
     def test_a_failure_shrinks_to_steps_and_a_program_that_see_the_fault_and_its_cure(self):
         log = self.folder() / "log"
