@@ -589,6 +589,7 @@
 	.pmus = "software",
 	.evidence.seen = "event_function",
 	.since = POINT_RELEASE(5, 13, 0),
+	.fixed = POINT_RELEASE(7, 3, 11),
 	.in_core = true,
 	.crashes = true,
 	.signs = (const struct sign[]){

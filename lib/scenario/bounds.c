@@ -231,7 +231,7 @@ static struct range bounds_of(struct model *model, const struct step *step,
 		return accounted_by(model, event, answer);
 	case SEEN_TASKS:
 	case SEEN_CPUS:
-		if (event->has_vague_tasks && seen->quantity == SEEN_TASKS)
+		if (model->has_vague_tasks && seen->quantity == SEEN_TASKS)
 			event->due[SEEN_TASKS] = ANY_NUMBER;
 		/* A record of throttling comes from wherever the event is started again. */
 		if (event->may_log_throttling && seen->quantity == SEEN_CPUS)

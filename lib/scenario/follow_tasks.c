@@ -209,15 +209,14 @@ static void exec(struct model *model, int task)
 
 	deliver_hits(model, task, ENTERING_EXEC, EXACTLY(1));
 	end_threads(model, process, task);
+	/* A thread takes over the number of its process. */
+	model->has_vague_tasks |= task != process;
 	for_each_live(event, model) {
 		struct instance *instance = &event->in[task];
 
 		/* The old program's mappings go first, and its descriptors last. */
 		if (event->process == process)
 			lose_ring(model, event);
-		/* A thread takes over the number of its process. */
-		if (task != process)
-			event->has_vague_tasks = true;
 		if (!instance->exists)
 			continue;
 		if (instance->awaits_exec ||
@@ -249,13 +248,14 @@ static void move(struct model *model, int task, enum place cpu)
 	deliver_hits(model, task, MIGRATING, EXACTLY(1));
 }
 
-/* Events on a CPU leave it for good. Its tasks may pass over any other CPU on their way to ours. */
+/* Its events leave it and their groups for good. Its tasks may pass over any CPU on their way. */
 static void take_offline(struct model *model)
 {
 	model->is_offline = true;
 	for_each_live(event, model) {
 		event->was_unplugged |=
 			!follows_task(event) && event->opening.with[CPU] == SECOND_CPU;
+		event->has_vague_group |= event->was_unplugged;
 		event->due[SEEN_CPUS].most = ENDLESS;
 	}
 	for (int task = 1; task < TASK_SLOTS; task++) {
