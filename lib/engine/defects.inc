@@ -658,6 +658,7 @@
 	.summary = "a PMU stays disabled on a CPU once its last cgroup event stops in a cgroup switch",
 	.pmus = "software",
 	.since = POINT_RELEASE(6, 2, 0),
+	.fixed = POINT_RELEASE(7, 3, 11),
 	.in_core = true,
 	.crashes = true,
 	.signs = (const struct sign[]){
