@@ -30,7 +30,7 @@ int main(int argc, char **argv)
 					   .cgroups = "/cgroup",
 					   .has_uring = true,
 					   .saved = { [ONLINE] = { .value = "1" } } };
-	static struct facts facts = { .free_counters = 6 };
+	static struct facts facts = { .release = INT_MAX, .free_counters = 6 };
 	static struct planner planner;
 	static struct scenario scenario;
 	struct theme theme;
@@ -45,7 +45,7 @@ int main(int argc, char **argv)
 	planner.random = parse_decimal(argv[1]);
 	begin_round(&planner, 2, NULL);
 	while (next_theme(&planner, &theme)) {
-		compose(&theme, &facts, &planner.random, &scenario);
+		compose(&theme, &facts, random_below(&planner.random, UINT64_MAX), &scenario);
 		print_heading(stdout, &everything.setting.counter);
 		puts("");
 		for_each(step, scenario.steps, scenario.nr_steps)
