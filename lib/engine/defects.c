@@ -173,7 +173,7 @@ bool is_registered_warning(const char *line)
 		const struct defect *defect = suspect->defect;
 
 		if (!defect->crashes && defect->evidence.seen &&
-		    strstr(line, defect->evidence.seen))
+		    has_seen(line, defect->evidence.seen))
 			return true;
 	}
 	return false;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "sign.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,10 +31,20 @@ static bool has_measured(const struct result *result, const char *glob)
 	return found;
 }
 
+bool has_seen(const char *text, const char *seen)
+{
+	if (!ends_with(seen, "+"))
+		return strstr(text, seen);
+	for (const char *at = text; (at = strstr(at, seen)); at++)
+		if (at == text || !(isalnum((unsigned char)at[-1]) || at[-1] == '_'))
+			return true;
+	return false;
+}
+
 static bool line_has(const char *key, const char *value, const char *words)
 {
 	char *line = xasprintf("%s: %s", key, value ?: "");
-	bool found = value && strstr(line, words);
+	bool found = value && has_seen(line, words);
 
 	free(line);
 	return found;
@@ -42,7 +53,7 @@ static bool line_has(const char *key, const char *value, const char *words)
 static bool has_words(const struct result *result, const struct finding *finding, const char *words)
 {
 	for_each_note(note, result)
-		if (note->tag.kind == TAG_FRAME && strstr(note->tag.subject, words))
+		if (note->tag.kind == TAG_FRAME && has_seen(note->tag.subject, words))
 			return true;
 	if (finding && (line_has("offender", finding->offender, words) ||
 			line_has("expected", finding->expected, words) ||

@@ -17,6 +17,8 @@ struct evidence {
 	const char *seen;
 };
 
+/* With a final '+', as in a call trace, @seen is the whole name of a function. */
+bool has_seen(const char *text, const char *seen);
 /* @finding is one of @result's, or NULL if that has none. */
 bool sign_fits(const struct sign *sign, const struct evidence *evidence,
 	       const struct result *result, const struct finding *finding);

@@ -193,7 +193,8 @@ void note_patterns(struct model *model, const struct step *step, int actor)
 			event->passes_filter = both(event->passes_filter, MAYBE);
 		if (event->ring &&
 		    (spoils_ring(model, event) || shares_samples(model, event, NEARLY_64_KIB) ||
-		     (shares && model->events[event->ring].is_shared)))
+		     (shares &&
+		      (model->events[event->ring].is_shared || FLAGGED(event, WRITE_BACKWARD)))))
 			spoil_ring(model, event->ring);
 		if (event->opening.with[CGROUP] && model->has_spoilt_cgroups)
 			event->spoilt |= TIME_QUANTITIES;
@@ -264,6 +265,10 @@ bool would_harm(const struct model *model, const struct step *step)
 	 */
 	if (model->facts->misses_user_watchpoints && kind == KIND_WATCHPOINT &&
 	    HAS(step, EXCLUDE_USER))
+		return true;
+	/* It overflows in the kernel all the same. If that signal is late, the next one warns. */
+	if (model->facts->counts_excluded_modes && kind == KIND_COUNTER && step->with[PERIOD] &&
+	    HAS(step, SENDS_SIGTRAP) && HAS(step, EXCLUDE_KERNEL))
 		return true;
 	if (has_pattern(model, SIGNAL_IN_STEP) && may_signal_in_step(model, step))
 		return true;

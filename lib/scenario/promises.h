@@ -93,6 +93,7 @@ struct facts {
 	bool counter_samples, updates_page;
 	/* An emulator's errata */
 	bool watches_one_word, misses_user_watchpoints, reports_one_watchpoint, feeds_one_counter;
+	bool counts_excluded_modes;
 	uint64_t patterns; /* that this kernel has */
 };
 

@@ -132,6 +132,7 @@ static struct facts plain_facts(const struct pmu *pmu)
 		.watches_one_word = has_erratum(pmu, QEMU_WATCHES_ONE_WORD),
 		.misses_user_watchpoints = has_erratum(pmu, QEMU_MISSES_USER_WATCHPOINTS),
 		.reports_one_watchpoint = has_erratum(pmu, QEMU_REPORTS_ONE_WATCHPOINT),
+		.counts_excluded_modes = has_erratum(pmu, QEMU_IGNORES_PRIVILEGE),
 		.feeds_one_counter = has_erratum(pmu, QEMU_COUNTS_ON_ONE_COUNTER),
 	};
 }

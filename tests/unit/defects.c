@@ -4,6 +4,7 @@
 
 #include "engine/options.h"
 #include "engine/waive.h"
+#include "results/sign.h"
 
 #define OF_CORE "tasks.acme.inherit"
 #define OF_DRIVER "bench.acme.wraps"
@@ -131,6 +132,14 @@ TEST(the_verdict_names_each_defect_once)
 		ends_with(verdict, "be made. Not run, as it crashes this kernel: acme oopses."));
 	free(verdict);
 	results_free(&results);
+}
+
+TEST(a_function_is_not_taken_for_one_whose_name_ends_alike)
+{
+	EXPECT_FALSE(has_seen("at __acme_read+0x10", "acme_read+"));
+	EXPECT_TRUE(has_seen("acme_read+0x10", "acme_read+"));
+	EXPECT_TRUE(has_seen("__acme_read+0x10, from acme_read+0x20", "acme_read+"));
+	EXPECT_TRUE(has_seen("at __acme_read+0x10", "acme_read"));
 }
 
 TEST_HARNESS_MAIN

@@ -46,7 +46,8 @@ def _known(report: str, defects: Sequence[Defect]) -> list[Defect]:
     if not re.search("WARNING: |Invalid wait context", _heading(report)):
         return []
     return [each for each in defects if each.effect == "report"
-            and any(name in report for name in each.seen.split())]
+            and any(re.search(r"\b" * name.endswith("+") + re.escape(name), report)
+                    for name in each.seen.split())]
 
 
 def has_report(console: str, reported: Defect) -> bool:
