@@ -220,11 +220,15 @@ static void exec(struct model *model, int task)
 		if (!instance->exists)
 			continue;
 		if (instance->awaits_exec ||
-		    (event->may_be_swapped && FLAGGED(event, ENABLE_ON_EXEC)))
+		    (event->may_be_swapped && FLAGGED(event, ENABLE_ON_EXEC))) {
 			instance->is_on = event->may_be_swapped && event->has_seen_exec &&
 							  instance->is_on != YES ?
 						  MAYBE :
 						  YES;
+			/* It may have run out on the way here, and stopped either before or after.
+			 */
+			instance->runs_out = both(instance->runs_out, MAYBE);
+		}
 		instance->awaits_exec = false;
 		event->has_seen_exec = true;
 		event->awaits_exec &= task != (int)event->opening.with[TASK];
