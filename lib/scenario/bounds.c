@@ -165,11 +165,10 @@ static struct range records_of(struct event_state *event, const struct answer *a
 	return RANGE(0, due.most);
 }
 
-/* By 2^32, give or take what the counter has gained between two looks at it. */
-static bool is_short_by_sign(const struct model *model, uint64_t shortfall)
+/* By 2^32, but for what the counter has @gained between the two looks at it. */
+static bool is_short_by_sign(const struct model *model, uint64_t gained)
 {
-	return has_pattern(model, UNSIGNED_OFFSET) && shortfall >= 3 * BIT(30) &&
-	       shortfall <= 5 * BIT(30);
+	return has_pattern(model, UNSIGNED_OFFSET) && gained <= BIT(30);
 }
 
 static struct range bounds_of(struct model *model, const struct step *step,
@@ -213,7 +212,7 @@ static struct range bounds_of(struct model *model, const struct step *step,
 	case SEEN_PAGE_TIME_AHEAD:
 		return RANGE(0, model->slack_ns);
 	case SEEN_PAGE_AHEAD:
-		return zero_if(is_alone && !is_short_by_sign(model, -seen->value), 0);
+		return zero_if(is_alone && !is_short_by_sign(model, -seen->value - BIT(32)), 0);
 	case SEEN_PAGE_BEHIND:
 		/* A reader adds the counter to the page, so a stopped counter's is all there. */
 		return zero_if(
@@ -223,7 +222,7 @@ static struct range bounds_of(struct model *model, const struct step *step,
 					 .is_on,
 			0);
 	case FLAW_USER_READ:
-		return zero_if(!is_short_by_sign(model, seen->value), 0);
+		return zero_if(!is_short_by_sign(model, BIT(32) - seen->value), 0);
 	case SEEN_SIGNALS:
 		return RANGE(take(event, SEEN_SIGNALS).least,
 			     event->has_overflowed || event->may_be_in_error ? ENDLESS : 0);
@@ -231,7 +230,7 @@ static struct range bounds_of(struct model *model, const struct step *step,
 		return accounted_by(model, event, answer);
 	case SEEN_TASKS:
 	case SEEN_CPUS:
-		if (model->has_vague_tasks && seen->quantity == SEEN_TASKS)
+		if (event->has_vague_tasks && seen->quantity == SEEN_TASKS)
 			event->due[SEEN_TASKS] = ANY_NUMBER;
 		/* A record of throttling comes from wherever the event is started again. */
 		if (event->may_log_throttling && seen->quantity == SEEN_CPUS)

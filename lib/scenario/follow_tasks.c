@@ -209,8 +209,9 @@ static void exec(struct model *model, int task)
 
 	deliver_hits(model, task, ENTERING_EXEC, EXACTLY(1));
 	end_threads(model, process, task);
-	/* A thread takes over the number of its process. */
-	model->has_vague_tasks |= task != process;
+	/* A thread takes over the number of its process, in a closed event's samples too. */
+	for_each(event, model->events + 1, model->highest_event)
+		event->has_vague_tasks |= task != process;
 	for_each_live(event, model) {
 		struct instance *instance = &event->in[task];
 
@@ -225,8 +226,7 @@ static void exec(struct model *model, int task)
 							  instance->is_on != YES ?
 						  MAYBE :
 						  YES;
-			/* It may have run out on the way here, and stopped either before or after.
-			 */
+			/* It may have run out on the way here, and not yet stopped. */
 			instance->runs_out = both(instance->runs_out, MAYBE);
 		}
 		instance->awaits_exec = false;

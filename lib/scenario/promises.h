@@ -119,7 +119,7 @@ struct event_state {
 	bool is_in_hardware_group, may_be_in_error, was_unplugged;
 	bool may_be_swapped; /* between tasks, which the kernel does to save work at a switch */
 	bool may_differ_in_children, has_vague_group, has_vague_period, is_vague;
-	bool may_have_waited, may_log_throttling, has_new_period, has_seen_exec;
+	bool may_have_waited, may_log_throttling, has_new_period, has_seen_exec, has_vague_tasks;
 	bool is_late, has_had_limit;
 	bool may_burst; /* two overflows at once, the second of which can be throttled */
 	uint64_t spoilt; /* the quantities that a pattern has touched */
@@ -148,7 +148,7 @@ struct model {
 	struct task_state tasks[TASK_SLOTS];
 	int highest_event, paranoid;
 	uint64_t rate, slack_ns;
-	bool is_offline, has_spoilt_cgroups, has_vague_tasks;
+	bool is_offline, has_spoilt_cgroups;
 	bool is_beyond_delay; /* no delay could break the last bounds, though they are of a time */
 };
 
