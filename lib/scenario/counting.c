@@ -85,7 +85,7 @@ bool is_clock_kind(enum kind kind)
 
 bool is_timed_kind(enum kind kind)
 {
-	return natures[kind].source == TIME || kind == KIND_RUNTIME;
+	return TIMED_KINDS & BIT(kind);
 }
 
 bool follows_task(const struct event_state *event)

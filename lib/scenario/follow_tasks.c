@@ -131,6 +131,11 @@ static void leave_task(struct model *model, struct event_state *event, int task,
 		event->has_left = YES;
 }
 
+static bool leaves_at_exec(const struct event_state *event, int task)
+{
+	return event->in[task].exists && FLAGGED(event, REMOVED_ON_EXEC);
+}
+
 static void remove_at_exec(struct model *model, struct event_state *event, int task)
 {
 	int number = NUMBER_OF(event, model), leader = event->in[task].leader;
@@ -233,8 +238,14 @@ static void exec(struct model *model, int task)
 		event->has_seen_exec = true;
 		event->awaits_exec &= task != (int)event->opening.with[TASK];
 	}
+	/* No order is promised, so a sibling may outlast the leader that held it back. */
 	for_each_live(event, model)
-		if (event->in[task].exists && FLAGGED(event, REMOVED_ON_EXEC))
+		if (leaves_at_exec(event, task) &&
+		    event->in[task].leader == NUMBER_OF(event, model))
+			remove_at_exec(model, event, task);
+	pass_time(model, task, ENDLESS);
+	for_each_live(event, model)
+		if (leaves_at_exec(event, task))
 			remove_at_exec(model, event, task);
 	model->tasks[task].has_new_program = true;
 	deliver_hits(model, task, RENAMING, EXACTLY(1));

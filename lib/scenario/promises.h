@@ -174,7 +174,6 @@ bool would_harm(const struct model *model, const struct step *step);
 void model_settle(struct model *model, const struct step *step, const struct answer *answer);
 bool is_tracing_kind(enum kind kind);
 bool is_clock_kind(enum kind kind);
-/* Whether its events happen at moments of their own, so that a short period would flood us. */
 bool is_timed_kind(enum kind kind);
 
 /* The rest is between the model's files. */

@@ -140,6 +140,10 @@ enum kind {
 	NR_KINDS
 };
 
+/* Their events happen at moments of their own, so a short period would flood us. */
+#define TIMED_KINDS \
+	(BIT(KIND_CPU_CLOCK) | BIT(KIND_TASK_CLOCK) | BIT(KIND_RUNTIME) | BIT(KIND_COUNTER))
+
 /* The flags of perf_event_attr, by their place. Our headers may lack the later ones. */
 enum attr_bit {
 	DISABLED,

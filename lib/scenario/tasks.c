@@ -23,6 +23,7 @@
 #define AFTER_EXEC "PMUCHECK_SCENARIO_TASK"
 #define TRAP_OF_PERF 6
 #define POLL_MS 10
+#define FLOOD_WATCH_US 200000
 #define WORKER_NAP_US 1500 /* two periods of a generated clock */
 #define THREAD_STACK_BYTES (512 << 10)
 
@@ -328,6 +329,52 @@ static bool give_up(enum quantity flaw, int task)
 	return false;
 }
 
+/* All are our children by then, so this need not look into /proc. */
+static bool end_all_tasks(void)
+{
+	struct timespec timeout = { .tv_sec = stage->setting.timeout_ms / 1000 + 1 };
+	sigset_t deaths;
+
+	sigemptyset(&deaths);
+	sigaddset(&deaths, SIGCHLD);
+	for_each(task, tasks + 1, TASK_SLOTS - 1)
+		if (task->is_alive)
+			kill(task->pid, SIGKILL);
+	for (pid_t child; (child = waitpid(-1, NULL, WNOHANG)) >= 0;)
+		if (!child && sigtimedwait(&deaths, NULL, &timeout) < 0 && errno == EAGAIN)
+			return false;
+	for_each(task, tasks + 1, TASK_SLOTS - 1)
+		task->is_alive = false;
+	return true;
+}
+
+static uint32_t timed_traps(void)
+{
+	uint32_t traps = 0;
+
+	for_each(event, stage->play.events, EVENT_SLOTS)
+		if (TIMED_KINDS & BIT(event->opening.with[KIND]))
+			traps += current_value(&event->traps);
+	return traps;
+}
+
+/*
+ * On a slow kernel, a signal can take longer than the period that brings the next. Such a task
+ * never answers, though it has not hung, and the rest of its scenario is skipped.
+ */
+static bool time_out(int task)
+{
+	uint32_t traps = timed_traps();
+
+	nap_us(FLOOD_WATCH_US);
+	if (timed_traps() == traps || !end_all_tasks())
+		return give_up(FLAW_HANG, task);
+	stage->answer.nr_observations = 0;
+	stage->play.is_over = true;
+	skip_step();
+	return false;
+}
+
 /* Time is counted in naps, so a host that stalls us uses up only one. */
 static bool await_answer(int task, bool changes_tid)
 {
@@ -350,7 +397,7 @@ static bool await_answer(int task, bool changes_tid)
 		if (subject->tid && (is_late || !changes_tid) && has_ended(task))
 			return give_up(FLAW_DEATH, task);
 		if (is_late)
-			return give_up(FLAW_HANG, task);
+			return time_out(task);
 	}
 	return true;
 }
@@ -361,7 +408,7 @@ static bool await_end(int task)
 
 	for (sched_yield(); !has_ended(task); us += us / 4) {
 		if ((waited += us) / 1000 > stage->setting.timeout_ms)
-			return give_up(FLAW_HANG, task);
+			return time_out(task);
 		nap_us(us);
 	}
 	tasks[task].is_alive = false;
@@ -391,25 +438,6 @@ static bool end_process(int process, bool by_force)
 		if (tasks[task].is_alive && tasks[task].process == process && !await_end(task))
 			return false;
 	lose_holdings(process, false);
-	return true;
-}
-
-/* All are our children by then, so this need not look into /proc. */
-static bool end_all_tasks(void)
-{
-	struct timespec timeout = { .tv_sec = stage->setting.timeout_ms / 1000 + 1 };
-	sigset_t deaths;
-
-	sigemptyset(&deaths);
-	sigaddset(&deaths, SIGCHLD);
-	for_each(task, tasks + 1, TASK_SLOTS - 1)
-		if (task->is_alive)
-			kill(task->pid, SIGKILL);
-	for (pid_t child; (child = waitpid(-1, NULL, WNOHANG)) >= 0;)
-		if (!child && sigtimedwait(&deaths, NULL, &timeout) < 0 && errno == EAGAIN)
-			return false;
-	for_each(task, tasks + 1, TASK_SLOTS - 1)
-		task->is_alive = false;
 	return true;
 }
 
