@@ -43,6 +43,18 @@ class Scenarios(GuestCase):
                               fault=fault, files=files)
             self.assertEqual(outcome.status, code, outcome.output)
 
+    def test_a_program_sees_a_death_that_comes_before_its_last_step(self):
+        fault = "sigtrap-outlives-exec"
+        steps = ("scenario 1\n"
+                 "open 1 exec-entries task=1 remove_on_exec sigtrap sample_period=1; exec 1\n")
+        log = execute(MACHINE, f"{RUN} --scenario /steps --only {STORED}", fault=fault,
+                      files={"/steps": steps}).output
+        self.assertIn("steps: expect death", log)
+        log = log.replace("steps: expect death", "steps: read 1; expect death")
+        outcome = execute(MACHINE, "chmod +x /repro; /repro", fault=fault,
+                          files={"/repro": self.reproducer(STORED, self.file(log))})
+        self.assertEqual(outcome.status, 1, outcome.output)
+
     def test_a_healthy_kernel_passes_and_is_left_as_it_was(self):
         before, fresh, triples, stored, after = self.parts(
             MACHINE, SETTINGS, search(FRESH, 4), search(TRIPLES, 4),

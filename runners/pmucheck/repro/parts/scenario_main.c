@@ -15,6 +15,10 @@ static int play(const struct scenario *scenario, bool shows_steps)
 		if (shows_steps)
 			puts(is_skipped ? "  # skipped" : "");
 		fflush(stdout);
+		/* A flaw, such as a hang, need not come at the same step in each play. */
+		if (IS_FLAW(last->with[QUANTITY]) && find_expected(last, &seen) &&
+		    !meets(&seen, last->with[LEAST], last->with[MOST]))
+			break;
 	}
 	was_seen = find_expected(last, &seen);
 	if (play_end() == seen.quantity && seen.quantity >= FLAW_SPLAT)
