@@ -10,7 +10,7 @@ lab_option = $(if $(call lab_argument,$(2)),$(1) '$($(2))')
 lab_kernel = $(call lab_option,--linux,LINUX) $(call lab_option,--tree,TREE) \
 	$(call lab_option,--kernel,KERNEL) $(if $(call lab_argument,SANITIZERS),--sanitizers)
 
-.PHONY: lab lab-update lab-shell faults fixes repros mutants series bisect-demo module lab-python
+.PHONY: lab lab-update lab-shell faults fixes repros history mutants series bisect-demo module lab-python
 
 lab-python:
 	@scripts/apt-install.sh python3
@@ -34,6 +34,9 @@ fixes: lab-python ## try each kernel defect's fix, and write those that pass in 
 
 repros: lab-python ## compile and run the reproducer of each kernel defect, in build/repros/ [DRIVER=]
 	@$(LAB) repros $(call lab_globs,DRIVER)
+
+history: lab-python ## take Linux's own fixes out again, and see which of those bugs are caught [FAULT=]
+	@$(LAB) history $(call lab_globs,FAULT)
 
 mutants: lab-python ## measure what the rules reach and catch in the kernel [AREA= SEED= SAMPLE= LINUX= TREE=]
 	@$(LAB) mutants $(lab_kernel) $(call lab_option,--seed,SEED) \

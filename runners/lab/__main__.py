@@ -11,7 +11,7 @@ from .guests.guest import LOGS, Guest
 from .host import LabError, say, toolchain
 from .host.arch import ARCHES
 from .jobs import (batch, check_faults, check_machines, defect_page, defect_table, fixes, mutants,
-                   options as shared, repros, series)
+                   options as shared, replay, repros, series)
 from .kernels import kernel, kernel_build
 from .kernels.choice import useless
 
@@ -50,6 +50,10 @@ def _fixes(options: argparse.Namespace) -> int:
 
 def _repros(options: argparse.Namespace) -> int:
     return repros.run(options.globs or ["*"])
+
+
+def _history(options: argparse.Namespace) -> int:
+    return replay.run(options.globs or ["*"])
 
 
 def _mutants(options: argparse.Namespace) -> int:
@@ -122,6 +126,7 @@ def _parser() -> argparse.ArgumentParser:
     faults = add("faults", _faults, "boot faults, and expect the named rules to fail")
     mend = add("fixes", _fixes, "try the fixes of kernel defects, and write their patches")
     repeat = add("repros", _repros, "compile and run the reproducer of each kernel defect")
+    revert = add("history", _history, "take out Linux's own fixes, and see which bugs are caught")
     mutate = add("mutants", _mutants, "measure what the rules reach and catch in the kernel")
     execute = add("exec", _exec, "run shell commands in a machine")
     shell = add("shell", _shell, "get a prompt in a machine")
@@ -130,7 +135,7 @@ def _parser() -> argparse.ArgumentParser:
     add("list", _list, "list the machines")
     tools = add("toolchain", _toolchain, "get cross tools, and print make variables that use them")
 
-    for command in (run, update, faults, mend, repeat, mutate):
+    for command in (run, update, faults, mend, repeat, revert, mutate):
         command.add_argument("globs", nargs="*", metavar="GLOB", help="names (default: all)")
     for command in (run, update, faults, mutate, execute, shell):
         shared.add_kernel_options(command, image=command in (run, execute, shell))

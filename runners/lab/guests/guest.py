@@ -61,7 +61,8 @@ def require(machines: Iterable[Machine], choice: Choice, bare: bool = False) -> 
 
 
 def _check_fault(machine: Machine, name: str, choice: Choice) -> None:
-    [found, *_] = faults.matching([name])
+    own = [each for each in choice.variant.faults() if each.name == name]
+    [found, *_] = own or faults.matching([name])
     if ((found.name, found.machine.arch) != (name, machine.arch)
             or not (machine.kernel == "source" or choice.is_users)):
         raise LabError(f"{machine.name} does not run a kernel with the fault '{name}'")
@@ -77,7 +78,8 @@ class Guest:
     """Making one fetches and builds all it needs. It can then boot any number of times."""
 
     def __init__(self, machine: Machine, *, fault: str | None = None, image: Path | None = None,
-                 bare: bool = False, choice: Choice | None = None) -> None:
+                 bare: bool = False, choice: Choice | None = None,
+                 with_faults: bool = False) -> None:
         self.machine, self.fault = machine, fault
         self.choice = choice or Choice(image)
         if fault:
@@ -87,7 +89,7 @@ class Guest:
         if useless(machine, self.devices):
             # Whoever insists on such a machine is told that its PMUs are absent.
             self.devices = machine.devices
-        self.kernel = self.choice.kernel(machine, bool(fault))
+        self.kernel = self.choice.kernel(machine, with_faults or bool(fault))
         self._bundle = None if bare else bundle.for_guest(machine.arch)
         self._tables = {f"kernel/firmware/acpi/{number}.aml": firmware.acpi_table(path)
                         for number, path in enumerate(machine.acpi)}

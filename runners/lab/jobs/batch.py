@@ -64,9 +64,10 @@ def _perform(job: Job) -> str:
     return report.verdict
 
 
-def run(jobs: list[Job]) -> int:
+def run(jobs: list[Job], conclude: Callable[[], list[str]] = list) -> int:
     """A batch that only skipped has shown nothing, so it fails."""
     with ThreadPoolExecutor(GUESTS) as pool:
         totals = Counter(pool.map(_perform, jobs))
-    print(f"{totals['PASS']} passed, {totals['FAIL']} failed, {totals['SKIP']} skipped")
+    print(*conclude(), f"{totals['PASS']} passed, {totals['FAIL']} failed, {totals['SKIP']} skipped",
+          sep="\n")
     return int(bool(totals["FAIL"] or not totals["PASS"]))

@@ -55,13 +55,16 @@ class DebianSource(Source):
                 f"--exclude={LEFT_OUT}", cwd=folder)
             shutil.rmtree(download)
 
-        self.label = package
+        self.archive, self.label = archive, package
         self.identity = archive.field(package, "Version")
         self.pristine = cache.folder(f"linux/source-{self.identity}", fill)
 
     def read(self, name: str) -> str | None:
         path = self.pristine / name
         return path.read_text() if path.is_file() else None
+
+    def changelog(self) -> Path:
+        return next(self.archive.unpack(self.label, "*/changelog.Debian.gz").rglob("*.gz"))
 
     def files_in(self, folder: str) -> list[str]:
         return [f"{folder}/{path.name}" for path in (self.pristine / folder).glob("*")]

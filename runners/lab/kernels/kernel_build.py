@@ -33,6 +33,7 @@ class Variant:
     slowdown: int = 1  # how many times longer its guests may take
     lacks: tuple[str, ...] = ()  # architectures
     boot: tuple[str, ...] = ()  # kernel parameters
+    faults: Callable[[], list[fault.Fault]] = fault.load_all  # that it can be built with
     # Given the files that the lab changes, returns further changes.
     rewrite: Callable[[Source, Mapping[str, str]], Mapping[str, str]] = lambda source, files: {}
 
@@ -155,7 +156,7 @@ def build(arch: Arch, source: Source, with_faults: bool, variant: Variant = PLAI
     # Other options rebuild every object, so they get a tree of their own.
     tree_name = "" if options == config(arch, source) else f"{variant.name}-"
     extras = ["faults"] * with_faults + [variant.name] * (variant != PLAIN)
-    faults = [each for each in fault.load_all() if each.machine.arch == arch] if with_faults else []
+    faults = [each for each in variant.faults() if each.machine.arch == arch and with_faults]
     files, lost = changed_files(arch, source, faults, variant)
 
     def fill(output: Path) -> None:
