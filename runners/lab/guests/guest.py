@@ -104,7 +104,7 @@ class Guest:
         if machine.devicetree and not firmware.takes_tree_whole(machine):
             self.hardware += ["-dtb", str(firmware.devicetree(machine))]
         self.boot = " ".join(boot)
-        self._host = Guest(load(machine.host).on(machine.linux), fault=fault, bare=True,
+        self._host = Guest(load(machine.host).on(machine.exact_linux), fault=fault, bare=True,
                            choice=self.choice) if machine.host else None
         if self._host and self.choice.variant.slowdown > 1:
             # Through two slow kernels an interrupt outlasts a tick, except on the fastest CPU.

@@ -12,7 +12,7 @@ from ..fixtures import defect, recorded
 from ..fixtures.machine import Machine
 from ..guests import disguise, guest as guests
 from ..guests.guest import LOGS, Guest
-from ..host import FIXTURES, ROOT, bundle, release, results
+from ..host import FIXTURES, ROOT, LabError, bundle, release, results
 from ..kernels.choice import Choice
 from ..kernels.kernel_build import PLAIN, SANITIZERS
 from . import batch, sanitized
@@ -96,7 +96,8 @@ def _compare(guest: Guest, run: results.Run) -> list[str]:
         return lost_results(before, run.verdicts)
     before = recorded.read(guest.machine)
     # When Debian moves on to a newer release, verdicts may change as on a user's kernel.
-    if recorded.release_of(recorded.path_of(guest.machine)) not in ((), guest.release[:2]):
+    if (guest.machine.point
+            or recorded.release_of(recorded.path_of(guest.machine)) not in ((), guest.release[:2])):
         return lost_results(before, run.verdicts)
     return list(map(recorded.describe, recorded.changes(before, run.verdicts)))
 
@@ -170,6 +171,8 @@ def _check(guest: Guest, log: Path, update: bool, runs: int) -> Report:
 
 def jobs(machines: list[Machine], choice: Choice, *, update: bool = False, repeat: int = 1,
          runs: int = 1) -> list[Job]:
+    if update and any(machine.point for machine in machines):
+        raise LabError("records are of a series' newest kernel, and not of a point release")
     guests.require(machines, choice)
     bundle.for_host()
     if choice.variant == SANITIZERS:
@@ -179,7 +182,7 @@ def jobs(machines: list[Machine], choice: Choice, *, update: bool = False, repea
         for machine in machines:
             name = machine.name + (f".{turn}" if repeat > 1 else "")
             log = (LOGS / ("" if choice.variant == PLAIN else choice.variant.name)
-                   / ("" if machine.on_own_linux else machine.linux) / f"{name}.log")
+                   / ("" if machine.on_own_linux else machine.exact_linux) / f"{name}.log")
             found.append(batch.job(name, log, partial(Guest, machine, choice=choice),
                                    partial(_check, log=log, update=update, runs=runs)))
     return found

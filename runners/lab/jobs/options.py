@@ -13,7 +13,8 @@ from ..kernels.kernel_build import PLAIN, SANITIZERS
 
 def add_kernel_options(parser: argparse.ArgumentParser, image: bool = True) -> None:
     group = parser.add_mutually_exclusive_group()
-    group.add_argument("--linux", choices=LINUXES, help="Debian's kernel of this release")
+    group.add_argument("--linux", help=f"Debian's kernel of {', '.join(LINUXES)}, or of a point "
+                       "release such as 6.12.100")
     group.add_argument("--tree", type=Path, help="build this source tree, outside it")
     if image:
         group.add_argument("--kernel", type=Path, help="boot this image")

@@ -40,12 +40,13 @@ class Choice:
             raise Unavailable(f"the lab builds no {self.variant.name} for {machine.arch.name}")
         if self.is_users or not (machine.kernel == "source" or is_variant):
             return self.tree
-        if machine.linux in BUILT:
+        if machine.exact_linux in BUILT:
             return debian_source.get(machine.linux)
         if is_variant:
-            raise Unavailable(f"the lab builds no Linux {machine.linux}")
+            raise Unavailable(f"the lab builds no Linux {machine.exact_linux}")
         if machine.needs_stand_ins:
-            raise Unavailable(f"it needs a stand-in, and the lab builds no Linux {machine.linux}")
+            raise Unavailable("it needs a stand-in, and the lab builds no Linux "
+                              f"{machine.exact_linux}")
         return None
 
     def devices(self, machine: Machine) -> list[Device]:
@@ -57,7 +58,7 @@ class Choice:
         if source := self.source(machine):
             driven = [device for device in machine.devices if source.drives(device)]
         else:
-            stock = stock_kernel.get(machine.arch, machine.linux)
+            stock = stock_kernel.get(machine.arch, machine.exact_linux)
             driven = [device for device in machine.devices
                       if machine.kernel != "source" or stock_kernel.drives(stock, device)]
         if not self.tree and (reason := useless(machine, driven)):
@@ -70,5 +71,6 @@ class Choice:
         if source := self.source(machine):
             return kernel_build.build(machine.arch, source, with_faults, self.variant)
         if with_faults:
-            raise Unavailable(f"faults need source, and the lab builds no Linux {machine.linux}")
-        return stock_kernel.get(machine.arch, machine.linux)
+            raise Unavailable("faults need source, and the lab builds no Linux "
+                              f"{machine.exact_linux}")
+        return stock_kernel.get(machine.arch, machine.exact_linux)

@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Debian's own kernels: whichever point release it serves today."""
+"""Debian's own kernels: the newest point release that it serves, or one that is asked for."""
 
 import re
 from functools import cache as memoize
 
 from ..fixtures import driver
+from ..fixtures.machine import series_of
 from ..host import Missing, release
 from ..host.arch import Arch
 from ..host.debian import SUITES, Archive, NotFound
@@ -60,10 +61,22 @@ def _find(arch: Arch, linux: str) -> Kernel:
     return _unpack(archive, arch, served or packages[0])
 
 
+def _find_point(arch: Arch, point: str) -> Kernel:
+    series = series_of(point)
+    archives = [Archive(suite, arch.debian) for suite in dict.fromkeys((arch.release, SUITES[series]))]
+    for archive in archives:
+        if served := _first_served(archive, arch, _newest_first(archive, arch, f"{point}+")):
+            return _unpack(archive, arch, served)
+    listed = {release.parse(name.removeprefix("linux-image-")) for archive in archives
+              for name in _newest_first(archive, arch, f"{series}.")}
+    raise Unavailable(f"Debian serves no Linux {point} for {arch.name}; it lists "
+                      f"{' '.join(map(release.name, sorted(listed))) or 'none of that series'}")
+
+
 @memoize
 def get(arch: Arch, linux: str) -> Kernel:
     try:
-        return _find(arch, linux)
+        return _find(arch, linux) if linux in SUITES else _find_point(arch, linux)
     except Missing:
         raise Missing(f"a kernel for {arch.name}: pass KERNEL=image or TREE=folder") from None
 
