@@ -101,7 +101,7 @@ class PointReleases(unittest.TestCase):
 
     def test_it_has_no_stand_ins(self):
         with self.assertRaisesRegex(Unavailable, "builds no Linux 6.12.100"):
-            Choice().source(machine.load("qcom-l2").on("6.12.100"))
+            Choice().source(machine.load("cortex-a53-l2").on("6.12.100"))
 
     def test_one_of_another_series_is_refused(self):
         with self.assertRaisesRegex(LabError, "'6.6.1' must be one of"):

@@ -68,6 +68,7 @@ def run(jobs: list[Job], conclude: Callable[[], list[str]] = list) -> int:
     """A batch that only skipped has shown nothing, so it fails."""
     with ThreadPoolExecutor(GUESTS) as pool:
         totals = Counter(pool.map(_perform, jobs))
-    print(*conclude(), f"{totals['PASS']} passed, {totals['FAIL']} failed, {totals['SKIP']} skipped",
-          sep="\n")
+    for line in conclude():
+        print(line)
+    print(f"{totals['PASS']} passed, {totals['FAIL']} failed, {totals['SKIP']} skipped")
     return int(bool(totals["FAIL"] or not totals["PASS"]))

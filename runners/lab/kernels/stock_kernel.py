@@ -63,7 +63,8 @@ def _find(arch: Arch, linux: str) -> Kernel:
 
 def _find_point(arch: Arch, point: str) -> Kernel:
     series = series_of(point)
-    archives = [Archive(suite, arch.debian) for suite in dict.fromkeys((arch.release, SUITES[series]))]
+    suites = dict.fromkeys((arch.release, SUITES[series]))
+    archives = [Archive(suite, arch.debian) for suite in suites]
     for archive in archives:
         if served := _first_served(archive, arch, _newest_first(archive, arch, f"{point}+")):
             return _unpack(archive, arch, served)
