@@ -69,8 +69,8 @@ class History(unittest.TestCase):
 
     def test_only_a_failure_that_the_healthy_kernel_lacks_is_a_catch(self):
         [fix] = load(FIX + REVERT)
-        self.assertEqual(replay.judge(fix, ["a: x"], ["a: x", "a: y"]).summary, "caught by a: y")
-        miss = replay.judge(fix, ["a: x"], ["a: x"])
+        self.assertEqual(replay.judge(fix, ["a"], ["a", "b"]).summary, "caught: b")
+        miss = replay.judge(fix, ["a"], ["a"])
         self.assertEqual((miss.summary, miss.verdict), ("missed", "PASS"))
 
     def test_a_miss_fails_if_the_bug_was_once_caught(self):

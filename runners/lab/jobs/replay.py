@@ -57,7 +57,7 @@ def _digest(guest: Guest) -> list[str]:
 
 
 def _failures(guest: Guest, only: str) -> list[str]:
-    """Each failed result with its offenders, or what became of the guest."""
+    """The failed results, or what became of the guest. Offenders can differ from boot to boot."""
     def find() -> list[str]:
         command = shlex.join(["pmucheck", "run", "--emulated", "--disruptive",
                               *(("--only", only) if only != "*" else ())])
@@ -68,8 +68,7 @@ def _failures(guest: Guest, only: str) -> list[str]:
         run = results.parse(outcome.output)
         if flaws := run.flaws(outcome.status):
             raise LabError(flaws[0])
-        return [f"{each.name}: {finding.get('offender', each.verdict)}" for each in run.results
-                if each.verdict in results.FAILING for finding in each.findings or [{}]]
+        return [each.name for each in run.results if each.verdict in results.FAILING]
 
     question = (_digest(guest), guest.hardware, guest.boot, only)
     return journal.recall(FOLDER / "journal", question, find)
@@ -78,7 +77,7 @@ def _failures(guest: Guest, only: str) -> list[str]:
 def judge(fix: Fix, healthy: Sequence[str], reverted: Sequence[str]) -> Report:
     """A miss is a measurement. It is a problem only if that bug was caught before."""
     if new := [failure for failure in reverted if failure not in healthy]:
-        return Report([], f"caught by {new[0]}")
+        return Report([], f"caught: {new[0]}")
     was_caught = fix.blind == "caught" or (fix.revert and fix.revert.result != "*")
     return Report(["it is no longer caught"] if was_caught else [], "missed")
 
@@ -92,7 +91,7 @@ def _replay(fix: Fix, revert: Fault, guests: tuple[Guest, Guest], scores: Counte
         return Report(problems)
     after = _failures(reverted, revert.result)
     report = judge(fix, _failures(healthy, revert.result) if after else [], after)
-    scores[report.summary.split()[0]] += 1
+    scores[report.summary.partition(":")[0]] += 1
     return report
 
 
