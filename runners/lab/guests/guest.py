@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """Puts a guest together, and runs shell commands in it."""
 
+import hashlib
 import re
 import subprocess
 import tempfile
@@ -11,7 +12,7 @@ from pathlib import Path, PurePosixPath
 
 from ..fixtures import defect, driver, fault as faults
 from ..fixtures.machine import KNOWN, Machine, load
-from ..host import BUILD, LabError, bundle, busybox, install, needs, release, toolchain
+from ..host import BUILD, LabError, bundle, busybox, cache, install, needs, release, toolchain
 from ..kernels import kernel_build
 from ..kernels.choice import Choice, useless
 from ..kernels.kernel import Unavailable
@@ -122,6 +123,11 @@ class Guest:
         if outcome.trouble:
             raise LabError(f"{self.kernel.image}: {outcome.trouble}:\n{outcome.console[-1000:]}")
         return release.parse(outcome.output)
+
+    def identity(self) -> str:
+        """Differs whenever a run might. The path of a kernel in the cache names its inputs."""
+        return cache.key(self.kernel.image, self.hardware, self.boot, self.run_arguments(),
+                         self.known_list, hashlib.sha256(self.initramfs({})).hexdigest())
 
     @property
     def known_list(self) -> str:

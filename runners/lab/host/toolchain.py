@@ -113,3 +113,11 @@ def make_variables(arch: Arch) -> list[str]:
     includes, folders = map(shlex.join, library_flags(arch))
     return [f"CROSS_COMPILE={prefix}", f"CC={prefix}gcc", f"AR={prefix}ar",
             f"CPPFLAGS={includes}", f"LDFLAGS={folders} -static -s"]
+
+
+def compile_program(arch: Arch, source: Path) -> Path:
+    """A static one for a guest, beside its source."""
+    program = source.with_suffix("")
+    run(f"{cross_compile(arch)}gcc", "-O2", "-Wall", "-Werror", "-static", "-s", "-o", program,
+        source)
+    return program

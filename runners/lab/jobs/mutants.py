@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """make mutants: how much of the kernel's PMU code runs reach, and how much damage they notice."""
 
-import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -48,8 +47,7 @@ def _side_by_side(work: Callable[[_Item], _Answer], items: Iterable[_Item]) -> I
 
 
 def _survey(guest: Guest) -> Surveyed:
-    identity = cache.key(guest.kernel.image, guest.hardware, guest.boot, guest.run_arguments(),
-                         guest.known_list, hashlib.sha256(guest.initramfs({})).hexdigest())
+    identity = guest.identity()
     found = journal.recall(_ANSWERS, identity, partial(mutant_runs.survey, guest))
     say(f"surveyed {guest.machine.name}")
     return Surveyed(guest, identity, found)

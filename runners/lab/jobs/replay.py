@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """make history: takes each real fix out of the kernel again, and asks whether pmucheck notices."""
 
-import hashlib
 import shlex
 from collections import Counter
 from collections.abc import Sequence
@@ -14,7 +13,7 @@ from ..fixtures.fault import Fault
 from ..fixtures.history import Fix
 from ..fixtures.machine import BUILT
 from ..guests.guest import Guest
-from ..host import BUILD, LabError, bundle, cache, release, results, run as run_command, toolchain
+from ..host import BUILD, LabError, bundle, cache, release, results, toolchain
 from ..kernels import changelog
 from ..kernels.choice import Choice
 from ..kernels.kernel_build import Variant
@@ -35,8 +34,7 @@ def _compile(fix: Fix, guest: Guest, program: Path) -> None:
     source.parent.mkdir(parents=True, exist_ok=True)
     source.write_text(f"{(history.FOLDER / 'program.c').read_text()}\n"
                       f"bool shows(void)\n{{\n{fix.program}}}\n")
-    run_command(f"{toolchain.cross_compile(guest.machine.arch)}gcc", "-O2", "-Wall", "-Werror",
-                "-static", "-o", program, source)
+    toolchain.compile_program(guest.machine.arch, source)
 
 
 def _program_problems(guest: Guest, program: Path, due: int) -> list[str]:
@@ -47,13 +45,6 @@ def _program_problems(guest: Guest, program: Path, due: int) -> list[str]:
         return []
     return [f"{state} the fix, its program gives {outcome.trouble or outcome.status}, "
             f"and not {due}: {outcome.output.strip()}"]
-
-
-@memoize
-def _digest(guest: Guest) -> list[str]:
-    """Of all that decides a run."""
-    return [hashlib.sha256(content).hexdigest()
-            for content in (guest.kernel.image.read_bytes(), guest.initramfs({}))]
 
 
 def _failures(guest: Guest, only: str) -> list[str]:
@@ -70,19 +61,22 @@ def _failures(guest: Guest, only: str) -> list[str]:
             raise LabError(flaws[0])
         return [each.name for each in run.results if each.verdict in results.FAILING]
 
-    question = (_digest(guest), guest.hardware, guest.boot, only)
-    return journal.recall(FOLDER / "journal", question, find)
+    return journal.recall(FOLDER / "journal", (guest.identity(), only), find)
+
+
+def _catch(healthy: Sequence[str], reverted: Sequence[str]) -> str:
+    return next((failure for failure in reverted if failure not in healthy), "")
 
 
 def judge(fix: Fix, healthy: Sequence[str], reverted: Sequence[str]) -> Report:
     """A miss is a measurement. It is a problem only if that bug was caught before."""
-    if new := [failure for failure in reverted if failure not in healthy]:
-        return Report([], f"caught: {new[0]}")
+    if catch := _catch(healthy, reverted):
+        return Report([], f"caught: {catch}")
     was_caught = fix.blind == "caught" or (fix.revert and fix.revert.result != "*")
     return Report(["it is no longer caught"] if was_caught else [], "missed")
 
 
-def _replay(fix: Fix, revert: Fault, guests: tuple[Guest, Guest], scores: Counter[str]) -> Report:
+def _replay(fix: Fix, revert: Fault, guests: tuple[Guest, Guest], catches: list[bool]) -> Report:
     healthy, reverted = guests
     program = FOLDER / revert.name
     _compile(fix, reverted, program)
@@ -90,16 +84,16 @@ def _replay(fix: Fix, revert: Fault, guests: tuple[Guest, Guest], scores: Counte
                     + _program_problems(healthy, program, _IS_GONE)):
         return Report(problems)
     after = _failures(reverted, revert.result)
-    report = judge(fix, _failures(healthy, revert.result) if after else [], after)
-    scores[report.summary.partition(":")[0]] += 1
-    return report
+    before = _failures(healthy, revert.result) if after else []
+    catches.append(bool(_catch(before, after)))
+    return judge(fix, before, after)
 
 
-def _job(fix: Fix, revert: Fault, scores: Counter[str]) -> Job:
+def _job(fix: Fix, revert: Fault, catches: list[bool]) -> Job:
     guest = partial(Guest, revert.machine.on(fix.linux), choice=_choice(fix.linux))
     return Job(revert.name, FOLDER / f"{revert.name}.log",
                partial(_replay, fix, revert, (guest(with_faults=True), guest(fault=revert.name)),
-                       scores))
+                       catches))
 
 
 def _check_releases() -> Report:
@@ -124,10 +118,10 @@ def run(globs: Sequence[str]) -> int:
         if not any(fnmatchcase(revert.name, glob) for _, revert in reverts):
             raise LabError(f"no revert in {history.FOLDER} matches '{glob}'")
     bundle.for_host()
-    scores: Counter[str] = Counter()
-    jobs = [_job(fix, revert, scores) for fix, revert in reverts
+    catches: list[bool] = []
+    jobs = [_job(fix, revert, catches) for fix, revert in reverts
             if any(fnmatchcase(revert.name, glob) for glob in globs)]
     if "*" in globs:
         jobs.append(Job("releases", FOLDER / "releases.log", _check_releases))
-    return batch.run(jobs, lambda: [f"caught now: {scores['caught']} of {scores.total()}",
+    return batch.run(jobs, lambda: [f"caught now: {sum(catches)} of {len(catches)}",
                                     *figures(history.load_all())])

@@ -8,7 +8,6 @@ from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
 
-from .. import host
 from ..fixtures import defect, machine
 from ..fixtures.defect import Defect
 from ..guests.console import Outcome
@@ -64,9 +63,7 @@ def _compile(name: str, log: Path, guest: Guest) -> Path:
     if made.returncode:
         raise LabError(made.stderr.strip())
     source.write_text(made.stdout)
-    host.run(f"{toolchain.cross_compile(guest.machine.arch)}gcc", "-O2", "-Wall", "-Werror",
-             "-static", "-s", "-o", source.with_suffix(""), source)
-    return source.with_suffix("")
+    return toolchain.compile_program(guest.machine.arch, source)
 
 
 def _try(each: Defect, guest: Guest, program: Path, log: str) -> Outcome:
