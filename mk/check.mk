@@ -7,7 +7,7 @@ CHECK_PACKAGES := python3 perl valgrind clang clang-format-19 clang-tidy shellch
 
 C_TESTS = $(wildcard tests/*/*.c)
 C_FILES = $(C_SOURCES) $(C_TESTS) $(wildcard lib/*/*.h suites/*/*.h runners/*/*/*.h runners/lab/guests/plugins/*.h \
-	tests/*/*.h module/*.c fixtures/history/*.c fixtures/made-up/*/*.c runners/pmucheck/repro/parts/*.c)
+	tests/*/*.h module/*.[ch] fixtures/history/*.c fixtures/made-up/*/*.c runners/pmucheck/repro/parts/*.c)
 SHELL_FILES = $(wildcard packaging/*sh .ci/run scripts/*.sh runners/*/*.sh runners/*/*/*.sh tests/*/*.sh)
 UNIT_TESTS = $(patsubst tests/unit/%.c,$(O)/tests/%,$(wildcard tests/unit/*.c))
 TEST_TOOLS = $(patsubst tests/tools/%.c,$(O)/tests/%,$(wildcard tests/tools/*.c))

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * What a driver under test needs of a stock kernel: a way to raise its interrupts, a way to make
- * its calls fail, and a reset controller. It changes nothing in the driver's own code.
+ * its calls fail, a reset controller, and a place for system registers. It changes nothing in the
+ * driver's own code.
  */
 #include <linux/interrupt.h>
+#include <linux/io.h>
 #include <linux/kprobes.h>
 #include <linux/module.h>
 #include <linux/of.h>
@@ -78,9 +80,17 @@ static struct reset_controller_dev resets = { .ops = &reset_ops,
 					      .owner = THIS_MODULE,
 					      .nr_resets = 256 };
 
+/* See pmucheck_system_registers.h. */
+static unsigned long registers_at;
+module_param(registers_at, ulong, 0);
+u64 __iomem *pmucheck_registers;
+EXPORT_SYMBOL(pmucheck_registers);
+
 /* It has no exit, so its probes never outlive it. */
 static int __init helper_init(void)
 {
+	if (registers_at)
+		pmucheck_registers = ioremap(registers_at, SZ_128K);
 	resets.of_node = of_find_node_by_path("/pmucheck-resets");
 	return resets.of_node ? reset_controller_register(&resets) : 0;
 }

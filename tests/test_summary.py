@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """The verdict in words, and the advice that a failure carries."""
 
+import json
 import shlex
 
 from .boards import BOARD, FIT, HOSTILE, TOO_WIDE, BoardCase
@@ -51,6 +52,12 @@ class Summary(BoardCase):
             self.assertIn(part, text)
         self.assertNotIn("TAP", text)
         self.assertIn("sysfs", outcome.err)
+
+    def test_a_failure_keeps_its_note(self):
+        stored = json.loads(self.stored(changes=TOO_WIDE).read_text())
+        next(each for each in stored["results"] if each["name"] == FIT)["notes"] = ["it is RAM"]
+        self.assertIn("Note: it is RAM.",
+                      pmucheck("report", "--summary", self.file(json.dumps(stored))).out)
 
     def test_a_stored_result_has_the_same_summary(self):
         self.assertEqual(pmucheck("report", "--summary", self.stored(changes=TOO_WIDE)).out,

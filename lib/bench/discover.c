@@ -10,6 +10,7 @@
 /* A driver may report quarters, and a word may hold two 16-bit counters. */
 #define STEP 4U
 #define STEP_IN_EACH_HALF (STEP | STEP << 16)
+#define UPPER_HALF_WEIGHT (1 << 16)
 
 struct search {
 	int fd;
@@ -125,10 +126,28 @@ static uint64_t measure_counter(const struct search *search, struct hardware_cou
 	return scale;
 }
 
+static void search_block(struct search *search, const struct counter_block *block)
+{
+	size_t size = search->registers.size / WORD * WORD, apart = block->unit ?: size;
+	size_t length =
+		(size_t)(block->count - 1) * block->stride + (block->width > 32 ? 2 : 1) * WORD;
+
+	for (size_t start = block->offset; start + length <= size; start += apart)
+		bisect(search, start, start + length);
+}
+
+/* Other words may say where the counters are, so they are touched only as a last resort. */
 uint64_t discover_counter(int fd, struct hardware_counter *counter)
 {
 	struct search search = { .fd = fd, .registers = counter->registers };
+	uint64_t scale;
 
+	for_each_block(block, counter->pmu)
+		search_block(&search, block);
+	scale = measure_counter(&search, counter);
+	if (scale && scale < UPPER_HALF_WEIGHT)
+		return scale;
+	search.nr_words = 0;
 	if (search.registers.size >= WORD)
 		bisect(&search, 0, search.registers.size / WORD * WORD);
 	return measure_counter(&search, counter);

@@ -75,11 +75,17 @@ void set_counter_value(const struct hardware_counter *counter, uint64_t value)
 {
 	uint32_t mask = low_mask(counter) << counter->shift;
 	uint32_t others = register_read(counter->registers, counter->low) & ~mask;
+	uint32_t kept = 0;
 
 	value &= top_value(counter->width);
 	register_write(counter->registers, counter->low, others | (value << counter->shift & mask));
-	if (counter->width > counter->low_bits)
-		register_write(counter->registers, counter->high, value >> counter->low_bits);
+	if (counter->width <= counter->low_bits)
+		return;
+	/* A top bit that each read presets seems to be no part of the counter. */
+	if (!is_described(counter))
+		kept = register_read(counter->registers, counter->high) &
+		       ~top_value(counter->width - counter->low_bits);
+	register_write(counter->registers, counter->high, kept | value >> counter->low_bits);
 }
 
 static size_t word_of(const struct hardware_counter *counter, struct register_field field,

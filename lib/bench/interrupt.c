@@ -37,6 +37,11 @@ struct interrupts find_interrupts(const char *pattern)
 	return found;
 }
 
+bool has_known_interrupts(const struct pmu *pmu)
+{
+	return is_new_pmu(pmu) && pmu->driver.as_new->interrupts.count;
+}
+
 struct cpuset cpus_of_interrupt(int number)
 {
 	return cpus_in_file(str("/proc/irq/%d/effective_affinity_list", number));

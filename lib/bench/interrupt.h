@@ -7,6 +7,8 @@
 
 /* Those whose name matches @pattern. Skips the rule if this kernel cannot raise them. */
 struct interrupts find_interrupts(const char *pattern);
+/* For a rule's .applies: --new-driver has named some. */
+bool has_known_interrupts(const struct pmu *pmu);
 /* Where the controller sends it now. */
 struct cpuset cpus_of_interrupt(int number);
 /* Where the kernel may send it. */

@@ -2,7 +2,9 @@
 /* No count is lost or invented. */
 #include "counts.h"
 
+#include "bench/interrupt.h"
 #include "engine/trace.h"
+#include "probes/affinity.h"
 #include "workloads/workload.h"
 
 FILE_ORDER(3);
@@ -14,10 +16,28 @@ static uint64_t three_quarters(int width)
 	return 3ULL << (width - 2);
 }
 
+/* A driver may count its wraps in the handler, and so lack a turn until that has run. */
+static void interrupt_if_behind(const struct bench_event *event)
+{
+	const struct counter_block *block = event->counter->block;
+	struct interrupts interrupts;
+
+	if (!block->interrupt || pinned_read(&event->probe, event->fd).count == event->expected)
+		return;
+	interrupts = find_interrupts(block->interrupt);
+	fill_field(event->counter, block->overflow);
+	raise_interrupts(&interrupts);
+	pin_to_cpu(event->probe.cpu);
+}
+
 static void wrap(struct bench_event *event, int width)
 {
 	for (int step = 0; step < 3; step++) {
+		uint64_t before = counter_value(event->counter);
+
 		happen(event, three_quarters(width));
+		if (counter_value(event->counter) < before)
+			interrupt_if_behind(event);
 		expect_count(event, str("past %d bits", step ? width : width - 1));
 	}
 }

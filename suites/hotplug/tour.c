@@ -97,11 +97,6 @@ static void check_interrupt_follows(const struct pmu *pmu)
 	tour(pmu, inspect_interrupts);
 }
 
-static bool has_interrupts(const struct pmu *pmu)
-{
-	return is_new_pmu(pmu) && pmu->driver.as_new->interrupts.count;
-}
-
 RULE({
 	.id = "interrupt-follows",
 	.says = "While several CPUs leave and return, the interrupt goes to the CPU that has the "
@@ -111,7 +106,7 @@ RULE({
 	.breach = UNTIDY,
 	.fix = "Call irq_set_affinity() in probe(), and wherever the owner changes; else the "
 	       "handler races with add(), del() and read().",
-	.applies = has_interrupts,
+	.applies = has_known_interrupts,
 	.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
 	.may_damage = true,
 	.check = check_interrupt_follows,

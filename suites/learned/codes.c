@@ -17,7 +17,8 @@ static uint64_t treatment_of(const struct probe *event)
 	uint64_t hash = shape_of(started.read) ^ shape_of(started.start) << 1;
 
 	probe_close(started.fd);
-	for_each_store(store, started.start) hash = hash * 31 + store->value;
+	for_each_store(store, started.start)
+		hash = hash * 31 + store->value;
 	return started.fd < 0 ? 0 : hash | 1;
 }
 

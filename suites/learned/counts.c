@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Whatever happens to other events, an event reports what its own counter gained. */
+#include "bench/discover.h"
 #include "lessons.h"
 
 FILE_ORDER(1);
@@ -11,15 +12,16 @@ static void move_neighbours(struct play *play, const struct move *move)
 {
 	const struct cast *cast = move->detail;
 
-	for_each_witness(other,
-			 *cast) if (!is_same_counter(&(*other)->counter, &play->witness->counter))
-		set_counter_value(&(*other)->counter, NEIGHBOURS_GAIN);
+	for_each_witness(other, *cast)
+		if (!is_same_counter(&(*other)->counter, &play->witness->counter))
+			set_counter_value(&(*other)->counter, NEIGHBOURS_GAIN);
 	gain(play, LARGE_STEP & top_value(play->witness->counter.width - 3));
 }
 
 static bool has_stores(struct accesses list)
 {
-	for_each_store(store, list) return true;
+	for_each_store(store, list)
+		return true;
 	return false;
 }
 
@@ -28,13 +30,14 @@ static void require_own_word(const struct witness *witness, const struct cast *c
 {
 	if (!witness || has_stores(witness->read) || !has_stores(witness->start))
 		return;
-	for_each_witness(other, *cast) if ((*other)->place < witness->place &&
-					   !is_same_event(&(*other)->probe, &witness->probe))
-		require_that(!is_same_counter(&(*other)->counter, &witness->counter),
-			     "an event on each counter", "a counter of its own",
-			     str("%s follows the %s of %s", witness_text(witness),
-				 register_text(witness->counter.low),
-				 terms_text(&(*other)->probe)));
+	for_each_witness(other, *cast)
+		if ((*other)->place < witness->place &&
+		    !is_same_event(&(*other)->probe, &witness->probe))
+			require_that(!is_same_counter(&(*other)->counter, &witness->counter),
+				     "an event on each counter", "a counter of its own",
+				     str("%s follows the %s of %s", witness_text(witness),
+					 register_text(witness->counter.low),
+					 terms_text(&(*other)->probe)));
 }
 
 /* And one more than the lineup has, in case that runs too. */
@@ -42,10 +45,27 @@ static void require_own_counters(const struct cast *cast)
 {
 	const struct family *largest = lineup.families;
 
-	for_each_witness(witness, *cast) if ((*witness)->place < largest->nr_places)
-		require_own_word(*witness, cast);
+	for_each_witness(witness, *cast)
+		if ((*witness)->place < largest->nr_places)
+			require_own_word(*witness, cast);
 	for_each(event, largest->events.items, largest->events.count < 2 ? 0 : 2)
 		require_own_word(learn_witness(event, largest->nr_places, NULL), cast);
+}
+
+static void note_if_per_cpu(const struct witness *witness)
+{
+	int home = lineup.cpu, other = cpuset_next(&lineup.pmu->machine->topology.online, home);
+	const struct witness *elsewhere;
+
+	if (pmu_file(lineup.pmu, "cpumask") || other < 0)
+		return;
+	move_lineup(other);
+	elsewhere = learn_witness(&witness->probe, witness->place, NULL);
+	move_lineup(home);
+	if (elsewhere && !is_same_counter(&elsewhere->counter, &witness->counter))
+		rule_note_for((struct tag){ TAG_UNSURE, "per-cpu",
+					    "each CPU has a counter of its own, so no cpumask was "
+					    "asked for" });
 }
 
 static void check_exact_counts(const struct pmu *pmu)
@@ -57,8 +77,8 @@ static void check_exact_counts(const struct pmu *pmu)
 	line_up(pmu);
 	cast = cast_on_every_counter();
 	rule_measure("counters", cast.count);
-	for_each_witness(witness, cast)
-	{
+	note_if_per_cpu(cast.items[0]);
+	for_each_witness(witness, cast) {
 		struct scene scene = { *witness, .moves = { { &neighbours, 0, &cast } }, 1 };
 
 		require_sound("an event on each counter", &scene);
@@ -72,11 +92,10 @@ COUNT_RULE(.id = "exact-counts", .check = check_exact_counts,
 	   .fix = "Check each counter's offset, prev_count and mask, and that add() fails once all "
 		  "are taken.");
 
-static void check_lessons(const struct pmu *pmu, enum lesson_name first, enum lesson_name last)
+static void play_lessons(enum lesson_name first, enum lesson_name last)
 {
 	int judged = 0;
 
-	line_up(pmu);
 	for (const struct lesson *lesson = &lessons[first]; lesson <= &lessons[last]; lesson++)
 		judged += require_lesson(lesson);
 	if (!judged)
@@ -86,14 +105,14 @@ static void check_lessons(const struct pmu *pmu, enum lesson_name first, enum le
 #define CHECK_OF(name, first, last)                     \
 	static void check_##name(const struct pmu *pmu) \
 	{                                               \
-		check_lessons(pmu, first, last);        \
+		line_up(pmu);                           \
+		play_lessons(first, last);              \
 	}
 
 CHECK_OF(restarts, RESTARTS, RESTARTS)
 CHECK_OF(stops, STOPS, STOPS)
 CHECK_OF(starts, STARTS, STARTS)
 CHECK_OF(twins, TWINS, TWINS)
-CHECK_OF(filters, FILTERED_STARTS, FILTERED_STOPS)
 CHECK_OF(refusals, REFUSALS, FILTERED_REFUSALS)
 CHECK_OF(migrations, MIGRATIONS, MIGRATIONS)
 CHECK_OF(throttles, THROTTLES, THROTTLES)
@@ -113,6 +132,31 @@ COUNT_RULE(.id = "start-spares-others", .check = check_starts,
 COUNT_RULE(.id = "own-counter", .check = check_twins,
 	   .says = "An event that is opened twice does not disturb itself.",
 	   .fix = "In add(), refuse a fixed counter that is taken.");
+
+/* One counter cannot count under two filters, unless a read selects another behind its word. */
+static void require_apart(const struct witness *one, const struct witness *other)
+{
+	int first = start_pinned(&one->probe).fd, second = start_flexible(&other->probe).fd;
+
+	if (first >= 0 && second >= 0 && !has_stores(one->read) && scale_of(first, &one->counter))
+		require_that(!scale_of(second, &one->counter), "an event with a filter",
+			     "a counter of its own",
+			     str("%s follows the %s of %s", witness_text(other),
+				 register_text(one->counter.low), witness_text(one)));
+	probe_close(second);
+	probe_close(first);
+}
+
+static void check_filters(const struct pmu *pmu)
+{
+	struct cast cast;
+
+	line_up(pmu);
+	cast = filtered_cast();
+	for (int index = 1; index < cast.count; index++)
+		require_apart(cast.items[0], cast.items[index]);
+	play_lessons(FILTERED_STARTS, FILTERED_STOPS);
+}
 
 static bool has_watched_filters(const struct pmu *pmu)
 {

@@ -52,9 +52,10 @@ static struct probes company_for(const struct lesson *lesson, const struct witne
 		company.items[company.count++] = witness->probe;
 		company.items[company.count++] = with_other_filter(witness->probe);
 	}
-	for_each_witness(other, *cast) if (lesson->company == BESIDE_UNLIKE && !(*other)->place &&
-					   !is_same_event(&(*other)->probe, &witness->probe))
-		company.items[company.count++] = (*other)->probe;
+	for_each_witness(other, *cast)
+		if (lesson->company == BESIDE_UNLIKE && !(*other)->place &&
+		    !is_same_event(&(*other)->probe, &witness->probe))
+			company.items[company.count++] = (*other)->probe;
 	return company;
 }
 
@@ -67,8 +68,7 @@ int require_lesson(const struct lesson *lesson)
 	/* CPUs are slow to come and go. */
 	if (*lesson->moves == &owner_leaves)
 		cast.count = 1;
-	for_each_witness(witness, cast)
-	{
+	for_each_witness(witness, cast) {
 		struct probes company = company_for(lesson, *witness, &cast);
 
 		for_each(other, company.items, company.count) {

@@ -14,17 +14,17 @@
 struct lineup lineup;
 static int filler_fds[MAX_EVENTS_AT_ONCE], nr_filler_fds;
 
-static void move_to_home_of(const struct probe *probe)
+void move_lineup(int cpu)
 {
-	lineup.cpu = home_of(probe);
-	if (lineup.cpu < 0)
+	if (cpu < 0)
 		rule_skip("no online CPU has the PMU; see the rules of hotplug");
-	pin_to_cpu(lineup.cpu);
+	lineup.cpu = cpu;
+	pin_to_cpu(cpu);
 }
 
 void follow_owner(void)
 {
-	move_to_home_of(lineup.fillers);
+	move_lineup(home_of(lineup.fillers));
 }
 
 struct probe on_owner(struct probe probe)
@@ -137,7 +137,7 @@ void line_up(const struct pmu *pmu)
 	tried = events.count < MOST_EVENTS ? events.count : MOST_EVENTS;
 	lineup.pmu = pmu;
 	watch_begin(pmu);
-	move_to_home_of(&control);
+	move_lineup(home_of(&control));
 	for (size_t i = 0; i < tried; i++)
 		join_family(&events.items[i * events.count / tried]);
 	if (!lineup.nr_families)

@@ -34,6 +34,7 @@ struct started {
 
 /* Fills in the lineup. Skips the rule if no event's read loads a register. */
 void line_up(const struct pmu *pmu);
+void move_lineup(int cpu);
 /* For after a CPU has left. */
 void follow_owner(void);
 struct probe on_owner(struct probe probe);

@@ -43,8 +43,7 @@ static void refuse(struct play *play, const struct probe *probe)
 	int error;
 	struct accesses open = ACCESSES_OF(error = probe_errno(probe));
 
-	for_each_store(store, open)
-	{
+	for_each_store(store, open) {
 		uint32_t was = first_store(open, store->offset)->was;
 
 		if (error && !play->flaw && last_store(open, store->offset)->value != was)

@@ -2,6 +2,7 @@
 /* Counters carry, wrap and interrupt. Only a manual says when, so a doubt blames nobody. */
 #include <inttypes.h>
 
+#include "bench/interrupt.h"
 #include "lessons.h"
 #include "probes/lines.h"
 #include "probes/wait.h"
@@ -19,11 +20,6 @@ FILE_ORDER(3);
 static enum interrupt_time interrupt_time(void)
 {
 	return lineup.pmu->driver.as_new->interrupt_time;
-}
-
-static bool has_interrupts(void)
-{
-	return lineup.pmu->driver.as_new->interrupts.count;
 }
 
 /* With the other counters busy too, as they were when the status was found. */
@@ -77,13 +73,14 @@ static void skip_unless_it_wraps(const struct witness *witness, const struct sta
 {
 	struct accesses poll;
 
-	if (has_interrupts() && (interrupt_time() != AT_WRAP || !status->is_found))
+	if (has_known_interrupts(lineup.pmu) && (interrupt_time() != AT_WRAP || !status->is_found))
 		skip_unsure("a count is lost at a wrap, unless the interrupt prevents that; %s",
 			    status->is_found ? ASK_WHEN : "no status bit was found for it");
 	poll = await_poll(witness);
-	for_each_store(store, poll) skip_unsure(
-		"a count is lost at a wrap, unless the timer's store to %s prevents that",
-		register_text(store->offset));
+	for_each_store(store, poll)
+		skip_unsure(
+			"a count is lost at a wrap, unless the timer's store to %s prevents that",
+			register_text(store->offset));
 }
 
 /* The first and the last counter, and each that is unlike the one before it. */
@@ -198,7 +195,7 @@ static void check_overflow(const struct pmu *pmu)
 
 static bool has_watched_interrupts(const struct pmu *pmu)
 {
-	return is_watched(pmu) && pmu->driver.as_new->interrupts.count;
+	return is_watched(pmu) && has_known_interrupts(pmu);
 }
 
 LEARNED_RULE(.id = "overflow", .check = check_overflow, .breach = WRONG_COUNT,
@@ -226,8 +223,7 @@ static void check_polls(const struct pmu *pmu)
 
 	line_up(pmu);
 	cast = small_cast();
-	for_each_witness(witness, cast)
-	{
+	for_each_witness(witness, cast) {
 		if ((*witness)->counter.width > WORD_BITS)
 			continue;
 		expect_that(has_timer(*witness), "a counter of 32 bits or fewer",
@@ -252,14 +248,17 @@ LEARNED_RULE(.id = "polls", .check = check_polls, .breach = UNCONFIRMED_BOUND,
 /* NULL if one load takes both halves, or the driver may hold the counter still for its read. */
 static const struct word_access *first_half_read(const struct witness *witness)
 {
-	for_each_store(store, witness->read) if (store != last_store(witness->read,
-								     store->offset)) return NULL;
-	for_each_load(load, witness->read) if (witness->counter.width > WORD_BITS &&
-					       is_counter_word(witness,
-							       load->offset)) return load->flags &
-			IS_HALF ?
-		NULL :
-		load;
+	const struct hardware_counter *counter = &witness->counter;
+	bool are_neighbours = counter->high == counter->low + sizeof(uint32_t);
+
+	if (counter->width <= counter->low_bits)
+		return NULL;
+	for_each_store(store, witness->read)
+		if (store != last_store(witness->read, store->offset))
+			return NULL;
+	for_each_load(load, witness->read)
+		if (is_counter_word(witness, load->offset))
+			return are_neighbours && (load->flags & IS_HALF) ? NULL : load;
 	return NULL;
 }
 
@@ -267,18 +266,21 @@ static void make_carry(struct play *play, const struct move *move)
 {
 	const struct hardware_counter *counter = &play->witness->counter;
 	struct trap carry = { first_half_read(play->witness)->offset, .countdown = 1 };
+	uint64_t low_top = top_value(counter->low_bits), before, carried;
 	struct reading torn;
-	uint64_t before;
 
 	(void)move;
-	gain(play, ((UINT32_MAX - (uint32_t)counter_value(counter)) & ~3U) - LATENCY / 2);
+	gain(play, ((low_top - (counter_value(counter) & low_top)) & ~3ULL) - LATENCY / 2);
 	before = play->expected;
 	play->expected += LATENCY * play->witness->scale;
-	carry.target = counter->low;
-	carry.set = counter_value(counter) + LATENCY;
-	add_trap(carry);
+	carried = counter_value(counter) + LATENCY;
 	carry.target = counter->high;
-	carry.set = (counter_value(counter) + LATENCY) >> WORD_BITS;
+	carry.keep = ~top_value(counter->width - counter->low_bits);
+	carry.set = carried >> counter->low_bits;
+	add_trap(carry);
+	carry.target = counter->low;
+	carry.keep = ~(low_top << counter->shift);
+	carry.set = (carried & low_top) << counter->shift;
 	add_trap(carry);
 	torn = counter_read(play->fd);
 	if (torn.count != before && torn.count != play->expected)
@@ -295,8 +297,7 @@ static void check_carries(const struct pmu *pmu)
 
 	line_up(pmu);
 	cast = small_cast();
-	for_each_witness(witness, cast)
-	{
+	for_each_witness(witness, cast) {
 		if (!first_half_read(*witness))
 			continue;
 		has_halves = true;

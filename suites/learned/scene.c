@@ -87,6 +87,31 @@ static void start_witness(struct play *play)
 		counter_enable(play->leader);
 }
 
+static const struct word_access *selector_of(const struct witness *witness)
+{
+	for_each_store(store, witness->read)
+		if (store == last_store(witness->read, store->offset) &&
+		    !is_counter_word(witness, store->offset) &&
+		    !loads(witness->read, store->offset))
+			return store;
+	return NULL;
+}
+
+/* Where a read first selects its counter, RAM has one word for all, and the others spoil it. */
+static bool has_used_another_bank(const struct witness *witness, struct accesses since)
+{
+	const struct word_access *selector = selector_of(witness);
+	bool is_another = false;
+
+	for_each_access(access, since) {
+		if (is_another && is_counter_word(witness, access->offset))
+			return true;
+		if (selector && access->offset == selector->offset)
+			is_another = access->value != selector->value;
+	}
+	return false;
+}
+
 static void make_move(struct play *play, const struct move *move)
 {
 	uint64_t steps = LEAST_GAIN + GAINS_APART * (move - play->scene->moves + 1);
@@ -97,6 +122,13 @@ static void make_move(struct play *play, const struct move *move)
 	check_count(play);
 	if (!play->flaw && !play->is_void)
 		play->flaw = lost_setting(play->witness, accesses_since(mark));
+	if (play->flaw && has_used_another_bank(play->witness, accesses_since(play->mark))) {
+		rule_note_for((struct tag){ TAG_UNSURE, "banks",
+					    "counters are behind a selector, so only one at a time "
+					    "was judged" });
+		play->flaw = NULL;
+		play->is_void = true;
+	}
 	gain(play, 2 * steps);
 	check_count(play);
 }
@@ -128,6 +160,7 @@ static struct outcome play_once(const struct scene *scene, int reset)
 	for (int index = 0; index < scene->nr_early; index++)
 		start_other(&play, index);
 	arm_reset(play.witness, reset);
+	play.mark = watch_mark();
 	start_witness(&play);
 	check_count(&play);
 	gain(&play, LEAST_GAIN);

@@ -42,6 +42,7 @@ struct play {
 	const struct scene *scene;
 	const struct witness *witness;
 	int fd, leader, others[MAX_OTHERS];
+	uint32_t mark; /* in the log, before the witness started */
 	uint64_t expected;
 	const char *flaw; /* the first */
 	bool is_void; /* it can show no more, though through no fault */

@@ -2,7 +2,8 @@
 #include "settings.h"
 
 #define for_each_final_store(store, list) \
-	for_each_store(store, list) if (store == last_store(list, store->offset))
+	for_each_store(store, list)       \
+		if (store == last_store(list, store->offset))
 
 static uint32_t now_in(const struct word_access *word)
 {
@@ -31,7 +32,9 @@ static uint32_t own_bits(const struct witness *witness, const struct word_access
 
 bool differs_from_contrast(const struct witness *witness)
 {
-	for_each_final_store(store, witness->start) if (own_bits(witness, store)) return true;
+	for_each_final_store(store, witness->start)
+		if (own_bits(witness, store))
+			return true;
 	return false;
 }
 
@@ -55,10 +58,11 @@ static const struct word_access *clearer_of(const struct witness *witness,
 	if (!setter->value || first_store(witness->stop, setter->offset) ||
 	    loads(witness->start, setter->offset))
 		return NULL;
-	for_each_store(store, witness->stop) if (store->value == setter->value &&
-						 !first_store(witness->start, store->offset) &&
-						 !first_store(witness->read, store->offset) &&
-						 !loads(witness->stop, store->offset)) return store;
+	for_each_store(store, witness->stop)
+		if (store->value == setter->value && !first_store(witness->start, store->offset) &&
+		    !first_store(witness->read, store->offset) &&
+		    !loads(witness->stop, store->offset))
+			return store;
 	return NULL;
 }
 
@@ -68,8 +72,7 @@ static bool is_cleared(const struct witness *witness, const struct word_access *
 {
 	bool cleared = false;
 
-	for_each_store(store, since)
-	{
+	for_each_store(store, since) {
 		const struct word_access *setter = last_store(witness->start, store->offset);
 
 		if ((store->value & clearer->value) == clearer->value &&
@@ -83,17 +86,16 @@ static bool is_cleared(const struct witness *witness, const struct word_access *
 /* A start and a stop write such a word alike. With another value, others may stand for others. */
 static bool has_selected_another(const struct witness *witness, struct accesses since)
 {
-	for_each_final_store(on, witness->start)
-	{
+	for_each_final_store(on, witness->start) {
 		const struct word_access *off = last_store(witness->stop, on->offset);
 
 		if (!off || off->value != on->value || loads(witness->start, on->offset) ||
 		    is_counter_word(witness, on->offset))
 			continue;
-		for_each_store(store, since) if (store->offset == on->offset &&
-						 store->value != on->value &&
-						 first_store(witness->start, on->offset)->value ==
-							 on->value) return true;
+		for_each_store(store, since)
+			if (store->offset == on->offset && store->value != on->value &&
+			    first_store(witness->start, on->offset)->value == on->value)
+				return true;
 	}
 	return false;
 }
@@ -102,8 +104,7 @@ const char *lost_setting(const struct witness *witness, struct accesses since)
 {
 	if (has_selected_another(witness, since))
 		return NULL;
-	for_each_final_store(on, witness->start)
-	{
+	for_each_final_store(on, witness->start) {
 		const struct word_access *clearer = clearer_of(witness, on);
 
 		/* Each read sets such a word anew. */

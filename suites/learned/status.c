@@ -48,14 +48,18 @@ struct accesses interrupt_with(const struct status *status)
 
 static bool is_any_counter(const struct search *search, size_t offset)
 {
-	for_each_witness(witness, *search->cast) if (is_counter_word(*witness, offset)) return true;
+	for_each_witness(witness, *search->cast)
+		if (is_counter_word(*witness, offset))
+			return true;
 	return false;
 }
 
 static bool acknowledges(const struct search *search, struct accesses handled)
 {
-	for_each_store(store, handled) if (!is_any_counter(search, store->offset) &&
-					   !first_store(search->idle, store->offset)) return true;
+	for_each_store(store, handled)
+		if (!is_any_counter(search, store->offset) &&
+		    !first_store(search->idle, store->offset))
+			return true;
 	return false;
 }
 
@@ -99,8 +103,7 @@ static size_t list_words(const struct search *search, bool with_rewritten, uint3
 {
 	size_t count = 0;
 
-	for_each_load(load, search->idle)
-	{
+	for_each_load(load, search->idle) {
 		bool is_new = count < MOST_WORDS && may_be_status(search, load) &&
 			      (with_rewritten || !first_store(search->idle, load->offset));
 

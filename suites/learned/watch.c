@@ -42,7 +42,9 @@ struct accesses accesses_since(uint32_t mark)
 
 const struct word_access *first_store(struct accesses list, uint32_t offset)
 {
-	for_each_store(store, list) if (store->offset == offset) return store;
+	for_each_store(store, list)
+		if (store->offset == offset)
+			return store;
 	return NULL;
 }
 
@@ -50,13 +52,16 @@ const struct word_access *last_store(struct accesses list, uint32_t offset)
 {
 	const struct word_access *last = NULL;
 
-	for_each_store(store, list) last = store->offset == offset ? store : last;
+	for_each_store(store, list)
+		last = store->offset == offset ? store : last;
 	return last;
 }
 
 bool loads(struct accesses list, uint32_t offset)
 {
-	for_each_load(load, list) if (load->offset == offset) return true;
+	for_each_load(load, list)
+		if (load->offset == offset)
+			return true;
 	return false;
 }
 
@@ -64,10 +69,10 @@ uint64_t shape_of(struct accesses list)
 {
 	uint64_t hash = 0;
 
-	for_each_access(access, list) hash =
-		(hash ^ access->offset ^
-		 (uint64_t)(loads(list, access->offset) ? 0 : access->value) << 32) *
-		HASH_FACTOR;
+	for_each_access(access, list)
+		hash = (hash ^ access->offset ^
+			(uint64_t)(loads(list, access->offset) ? 0 : access->value) << 32) *
+		       HASH_FACTOR;
 	return hash;
 }
 

@@ -12,8 +12,12 @@ struct accesses {
 };
 
 #define for_each_access(access, list) for_each(access, (list).items, (list).count)
-#define for_each_store(access, list) for_each_access(access, list) if (access->flags & IS_STORE)
-#define for_each_load(access, list) for_each_access(access, list) if (!(access->flags & IS_STORE))
+#define for_each_store(access, list)  \
+	for_each_access(access, list) \
+		if (access->flags & IS_STORE)
+#define for_each_load(access, list)   \
+	for_each_access(access, list) \
+		if (!(access->flags & IS_STORE))
 
 /* Skips the rule for want of a fact that only the device's manual has. */
 #define skip_unsure(...) rule_skip_for((struct tag){ TAG_UNSURE, .detail = str(__VA_ARGS__) })

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "witness.h"
 
+#include <stdlib.h>
+
 #include "bench/discover.h"
 #include "probes/counter.h"
 
@@ -20,29 +22,44 @@ bool is_counter_word(const struct witness *witness, size_t offset)
 
 static bool may_be_counter(const struct witness *witness, size_t offset)
 {
-	for_each_load(load, witness->read) if (load->offset == offset) return !(load->flags &
-										IS_OF_CONSTANT);
+	for_each_load(load, witness->read)
+		if (load->offset == offset)
+			return !(load->flags & IS_OF_CONSTANT);
 	return false;
 }
 
 /* A driver that takes a reset for granted would count what was left there at every read. */
 static void wipe_leftovers(const struct witness *witness)
 {
-	for_each_load(load, witness->read) if (may_be_counter(witness, load->offset) &&
-					       !first_store(witness->start, load->offset) &&
-					       !first_store(witness->read, load->offset))
-		register_write(watched, load->offset, 0);
+	for_each_load(load, witness->read)
+		if (may_be_counter(witness, load->offset) &&
+		    !first_store(witness->start, load->offset) &&
+		    !first_store(witness->read, load->offset))
+			register_write(watched, load->offset, 0);
+}
+
+static bool is_listed(const size_t *words, size_t count, size_t offset)
+{
+	for_each(word, words, count)
+		if (*word == offset)
+			return true;
+	return false;
 }
 
 static uint64_t discover_around(struct witness *witness, int fd, size_t offset)
 {
-	size_t words[5], count = 0;
+	uint64_t scale = discover_among(fd, &witness->counter, &offset, 1);
+	size_t *words = rule_alloc(witness->read.count * sizeof(*words)), count = 0;
 
-	if (!discover_among(fd, &witness->counter, &offset, 1))
+	if (!scale)
 		return 0;
-	for (int distance = -2 * WORD; distance <= 2 * WORD; distance += WORD)
-		if (may_be_counter(witness, offset + distance))
-			words[count++] = offset + distance;
+	/* A word that weighs 65,536 has its lower 16 bits elsewhere, and perhaps far away. */
+	for_each_load(load, witness->read)
+		if (may_be_counter(witness, load->offset) &&
+		    !is_listed(words, count, load->offset) &&
+		    (scale == 1 << LEAST_WIDTH ||
+		     labs((long)load->offset - (long)offset) <= 2L * WORD))
+			words[count++] = load->offset;
 	return discover_among(fd, &witness->counter, words, count);
 }
 
@@ -70,8 +87,7 @@ static void add_reset(struct witness *witness, struct trap reset)
 
 static void guess_resets_in(struct witness *witness, struct accesses list)
 {
-	for_each_store(store, list)
-	{
+	for_each_store(store, list) {
 		uint32_t changed = store->value ^ store->was;
 
 		if (is_counter_word(witness, store->offset))

@@ -38,6 +38,16 @@ class Devices(support.TestCase):
         self.assertEqual((ids, len(made.windows), made.properties, made.children[0].ids),
                          (["ACME0001"], 2, {"acme,die-id": "<{instance}>"}, ["ACME0002"]))
 
+    def test_a_driver_without_ids_gets_a_root_port_with_its_capability(self):
+        includes = self.folder()
+        (includes / "linux").mkdir()
+        (includes / "linux/pci_ids.h").write_text("#define PCI_VENDOR_ID_ACME\t0x1abc\n")
+        (includes / "linux/pcie-acme.h").write_text(
+            "{ PCI_VENDOR_ID_ACME, .vsec_id = 0x12, .vsec_rev = 0x3 }")
+        self.assertEqual(unit.root_port("#include <linux/pcie-acme.h>", includes),
+                         Unit("pci", ["1abc:0001"], capability=0x3_0012))
+        self.assertIsNone(unit.root_port(ACPI_DRIVER, includes))
+
     def test_aliases_give_ids(self):
         aliases = ["of:N*T*Ca,bC*", "of:N*T*Ca,b", "pci:v000019E5d0000A12Dsv*sd*bc*sc*i*"]
         self.assertEqual([unit.ids_of(bus, "", aliases) for bus in unit.BUSES],
@@ -84,8 +94,9 @@ class Descriptions(support.TestCase):
                             ('terms = "a; reboot"', "must look like"), ("id = ", "line 2"),
                             ('interrupt_at = "noon"', "wrap"), ("interrupts = 99", "0 to 16"),
                             ('properties = { a = "\\"; b" }', "plain strings")):
-            with self.assertRaisesRegex(LabError, f"d.toml: .*{cause}"):
+            with self.assertRaisesRegex(LabError, f"d.toml(:2)?: .*{cause}") as caught:
                 description.load(self.file(f"version = 1\n{line}\n", "d.toml"))
+            self.assertRegex(str(caught.exception), "toml:2:|line 2")
 
 
 def failure(name):
@@ -123,3 +134,10 @@ class Letters(support.TestCase):
     def test_a_refusal_is_no_mistake_while_the_device_has_said_0_of_itself(self):
         self.assertEqual([self.letter(["events.a.opens"], unknown=words).status
                           for words in ([], [0xe00])], [1, 0])
+
+    def test_a_counter_on_each_cpu_needs_no_cpumask(self):
+        letter = self.letter(["sysfs.a.cpumask-present", "hotplug.a.events-follow"])
+        self.assertEqual(letter.status, 1)
+        letter.trial.results["learned.a.exact-counts"] = Result("learned.a.exact-counts", "pass", {
+            "notes": ["each CPU"], "note_tags": [{"kind": "unsure", "subject": "per-cpu"}]})
+        self.assertEqual(Letter(letter.judged, "a.toml").status, 0)

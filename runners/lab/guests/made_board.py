@@ -15,6 +15,8 @@ WATCHED = 0x6000_0000  # lib/model/watch_page.h comes first
 _PCI_CONFIGURATION, _FIRST_WINDOW, _MOST_WATCHED = 0x6010_0000, 0x6020_0000, 0x800_0000
 _ALIGNMENT = 0x10000
 _GAP = 0x20000  # the bench takes registers that are nearer for one device's
+# RAM makes each PCI device seem to have a ROM, which Linux puts first.
+FIRST_REGISTERS = _FIRST_WINDOW + _GAP
 _FIRST_SPI, _LAST_SPI = 176, 255
 _PPIS = 32  # which ACPI numbers before the SPIs
 _CPUS = 3  # under a devicetree
@@ -43,8 +45,7 @@ class Board:
     """Hands out addresses and interrupts as devices are described."""
 
     presets: Sequence[Sequence[int]]  # from the start of each device's first window
-    # RAM makes each PCI device seem to have a ROM, which Linux puts first.
-    end: int = _FIRST_WINDOW + _GAP
+    end: int = FIRST_REGISTERS
     next_spi: int = _FIRST_SPI
     # Each window's size, and its place among its device's, by its address.
     windows: dict[int, tuple[int, int]] = field(default_factory=dict)
@@ -105,13 +106,19 @@ class Board:
         return "\n".join((f"pmu@{ranges[0][0] if ranges else self.end + len(lines):x} {{", *lines,
                           *(self._node(child, instance) for child in unit.children), "};"))
 
-    def _pci_device(self, unit: Unit, slot: int) -> None:
+    def _root_port(self, unit: Unit, header: int) -> None:
+        """Of four lanes. Its registers are in its configuration space, after the capability."""
+        self.registers += [[header, _pci_id(unit), 0x10_0000, 0x0604_0000, 0x1_0000],
+                           [header + 0x34, 0x40], [header + 0x40, 0x42_0010, 0, 0, 0x41],
+                           [header + 0x100, 0x1_000b, 0x100 << 20 | unit.capability],
+                           *([header + offset, *values] for offset, *values in self.presets)]
+
+    def _pci_device(self, unit: Unit, header: int) -> None:
         """RAM cannot size a BAR, so Enhanced Allocation gives them. It has MSI too."""
-        vendor, device = (int(half, 16) for half in unit.ids[0].split(":"))
-        header, size = _PCI_CONFIGURATION + (slot << 15), unit.windows[0]
+        size = unit.windows[0]
         bars = [word for bar in _PCI_BARS
                 for word in (0x80ff_0002 | bar << 4, self._window(size), size - 4)]
-        self.registers += [[header, device << 16 | vendor, 0x10_0000, 0x0880_0000],
+        self.registers += [[header, _pci_id(unit), 0x10_0000, 0x0880_0000],
                            [header + 0x34, 0x40], [header + 0x40, 0x80_5005],
                            [header + 0x50, len(_PCI_BARS) << 16 | 0x14, *bars]]
 
@@ -146,7 +153,8 @@ class Board:
         if unit.bus == "devicetree":
             return self._node(unit, instance)
         if unit.bus == "pci":
-            self._pci_device(unit, number + 1)
+            make = self._root_port if unit.capability else self._pci_device
+            make(unit, _PCI_CONFIGURATION + (number + 1 << 15))
             return ""
         # A driver may name its PMU after the device above.
         return (f'Device (\\_SB.M{number:03}) {{ Name (_HID, "ACPI0004") Name (_UID, {number})\n'
@@ -158,6 +166,11 @@ class Board:
                               "}\n"))
         return "\n".join(("/ {", "resets: pmucheck-resets { #reset-cells = <1>; };",
                           *self.providers, *devices, self._pci_bridge() * (bus == "pci"), "};\n"))
+
+
+def _pci_id(unit: Unit) -> int:
+    vendor, device = (int(half, 16) for half in unit.ids[0].split(":"))
+    return device << 16 | vendor
 
 
 def _acpi_value(value: str, instance: int) -> str:

@@ -38,6 +38,8 @@ _ONE_CAUSE = [group.split() for group in (
 )]
 # These go by what the device says of itself, and by the terms of its events.
 _NEED_FACTS = ("events.opens", "counting.runs", "groups.events-run")
+# These are for a PMU whose counters are shared between CPUs.
+_OF_SHARED = ("sysfs.cpumask-present", "uncore.declares-itself", "hotplug.events-follow")
 # Here the bench tries status bits that no device may ever set.
 _GUESSES = ("learned.wraps", "learned.overflow")
 
@@ -163,6 +165,9 @@ class Letter:
             self._blame_splat(result.name, found)
         own = [each for each in result.findings if each["kind"] != "splat"]
         if result.verdict in ("pass", "skip") or (found and not own):
+            return
+        if rule in _OF_SHARED and any("per-cpu" in each.tagged("unsure")
+                                      for each in self.trial.results.values()):
             return
         seen = stored.get("cause", "")
         if own:

@@ -96,7 +96,10 @@ def _marked(console: str, mark: str) -> list[str]:
 def _helper_parameters(modules: Sequence[Module]) -> str:
     calls = {name: failure for module in modules for name in sorted(module.imports)
              for failure, pattern in _FALLIBLE.items() if re.fullmatch(pattern, name)}
-    return f"calls={','.join(calls)} failures={','.join(map(str, calls.values()))}" * bool(calls)
+    words = [f"calls={','.join(calls)}", f"failures={','.join(map(str, calls.values()))}"]
+    if any(module.has_system_registers for module in modules):
+        return " ".join((*words * bool(calls), f"registers_at={made_board.FIRST_REGISTERS:#x}"))
+    return " ".join(words * bool(calls))
 
 
 def _note_probe(trial: Trial, outcome: Outcome) -> None:
@@ -140,7 +143,7 @@ def _note_run(trial: Trial, outcome: Outcome) -> list[str]:
 class Bench:
     """One driver's modules, and the kernel that they are for."""
 
-    def __init__(self, modules: Sequence[Module], helper: bytes, choice: Choice, folder: Path):
+    def __init__(self, modules: Sequence[Module], helper: Path, choice: Choice, folder: Path):
         self.modules, self.choice, self.folder = modules, choice, folder
         self.files: guests.Files = {
             "/driver.sh": _SCRIPT, "/pmucheck_helper.ko": helper,

@@ -21,6 +21,7 @@ from .driver_trial import GUESS, Bench, Judged
 FOLDER = BUILD / "driver"
 _MOST_IDS_TRIED = 3
 _LARGEST_FILE = 4 << 20
+_SYSTEM_REGISTERS = 0x20000  # eight bytes for each encoding
 
 
 def _own_ids(module: Module, bus: str) -> list[str]:
@@ -45,6 +46,9 @@ def _units_of(module: Module, shared: str, bindings: Sequence[Path],
         for bus, ids in newest_first.items():
             if rank < len(ids):
                 yield unit.from_source(bus, ids[rank], module.text + shared, ids)
+    if "pci_find_vsec_capability" in module.imports and (
+            port := unit.root_port(module.text, includes)):
+        yield port
 
 
 def _candidates(modules: Sequence[Module], bindings: Sequence[Path], includes: Path,
@@ -128,6 +132,9 @@ def judge(files: Sequence[Path], bindings: Sequence[Path], choice: Choice, facts
     with module_build.kbuild_for(machine, choice) as kbuild:
         say(f"building {', '.join(path.name for path in files)}")
         modules = module_build.build(kbuild, [path.absolute() for path in files])
+        if any(module.has_system_registers for module in modules):
+            # Two instances would share them.
+            given = replace(given, instances=1, windows=given.windows or [_SYSTEM_REGISTERS])
         bench = Bench(modules, module_build.helper(kbuild), choice, folder)
         candidates = _candidates(modules, bindings, kbuild.folder / "include", given)
     judged = _search(bench, candidates, given)

@@ -17,6 +17,8 @@ from . import headers, kernel_build
 from .choice import Choice
 
 HELPER = ROOT / "module/pmucheck_helper.c"
+_SYSTEM_REGISTERS = HELPER.with_name("pmucheck_system_registers.h")
+_VENDORS_REGISTER = re.compile(r"\bs3_\d_c1[15]_c\d+_\d\b")
 _STARTS = re.compile(r"^(?:module_init|\w+_initcall(?:_sync)?|(?:module|builtin)_\w+_driver\w*)\(",
                      re.MULTILINE)
 _EXPORTS = re.compile(r"^EXPORT_SYMBOL\w*\((\w+)", re.MULTILINE)
@@ -35,6 +37,10 @@ class Module:
     code: bytes
     imports: frozenset[str]
     init: str  # the name of its first function, or nothing
+
+    @property
+    def has_system_registers(self) -> bool:
+        return "pmucheck_registers" in self.imports
 
     @property
     def aliases(self) -> list[str]:
@@ -71,7 +77,7 @@ def kbuild_for(machine: Machine, choice: Choice) -> Iterator[Kbuild]:
                      headers.OVERRIDES)
 
 
-def helper(kbuild: Kbuild) -> bytes:
+def helper(kbuild: Kbuild) -> Path:
     def fill(folder: Path) -> None:
         shutil.copy(HELPER, folder)
         (folder / "Kbuild").write_text(f"obj-m := {HELPER.stem}.o\n")
@@ -79,7 +85,7 @@ def helper(kbuild: Kbuild) -> bytes:
             raise LabError(f"{HELPER} does not build for this kernel:\n{trouble}")
 
     folder = cache.folder(f"modules/{cache.key(kbuild.identity, HELPER.read_text())}", fill)
-    return (folder / f"{HELPER.stem}.ko").read_bytes()
+    return folder / f"{HELPER.stem}.ko"
 
 
 def _grouped(texts: dict[Path, str], built_in: Container[str]) -> dict[str, list[Path]]:
@@ -134,7 +140,8 @@ def _examine(kbuild: Kbuild, path: Path, text: str) -> Module:
                   frozenset(re.findall(r"\*UND\*\s+\w+ (\w+)", symbols)), init)
 
 
-def build(kbuild: Kbuild, files: Sequence[Path]) -> list[Module]:
+def build(kbuild: Kbuild, files: Sequence[Path], moves_registers: bool = False) -> list[Module]:
+    """A first build shows whether there are system registers to move into RAM."""
     texts = {path: path.read_text(errors="replace") for path in files if path.suffix == ".c"}
     # If the kernel has an older copy of the driver, the two must not have the same names.
     taken = set((kbuild.folder / "Module.symvers").read_text().split())
@@ -144,9 +151,18 @@ def build(kbuild: Kbuild, files: Sequence[Path]) -> list[Module]:
         r"(\w+)\.ko", (kbuild.folder / "modules.builtin").read_text().replace("-", "_")))
     with tempfile.TemporaryDirectory(prefix="pmucheck-") as temporary:
         folder = Path(temporary)
+        if moves_registers:
+            # The driver's pr_fmt is then a redefinition, which -w keeps quiet.
+            flags += ["-w", "-include", str(shutil.copy(_SYSTEM_REGISTERS, folder))]
         _lay_out(folder, files, groups, flags)
+        with (folder / "Kbuild").open("a") as file:
+            symbols = shutil.copy(helper(kbuild).with_name("Module.symvers"), folder / "helper")
+            print(f"KBUILD_EXTRA_SYMBOLS := {symbols}", file=file)
         if trouble := kbuild.make(folder):
             raise Rejected("\n".join(("the driver does not build",
                                       *_in_users_words(trouble, folder))))
+        if not moves_registers and _VENDORS_REGISTER.search(
+                kbuild.tool("objdump", "-d", *folder.glob("*.ko"))):
+            return build(kbuild, files, moves_registers=True)
         return [_examine(kbuild, folder / f"{name}.ko", "\n".join(texts[path] for path in paths))
                 for name, paths in groups.items()]

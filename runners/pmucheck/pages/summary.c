@@ -161,6 +161,7 @@ static void say_failure(const struct record *record, const struct result *result
 {
 	const struct note *defect = result_find_note(result, TAG_DEFECT);
 	const struct finding *first = result->findings;
+	int notes = 0;
 
 	say(0, 1, "%s", "");
 	say_name(0, result, alike);
@@ -172,6 +173,9 @@ static void say_failure(const struct record *record, const struct result *result
 		say(2, 3, "For %s we expected: %s. But we saw: %s.%s", first->offender,
 		    first->expected, first->seen,
 		    result->nr_findings > 1 ? " There are more like it." : "");
+	for_each_note(note, result)
+		if (!note->tag.kind && !notes++)
+			say(2, 3, "Note: %s.", note->text);
 	if (defect)
 		say(2, WHOLE, "This is a known kernel defect: %s.", defect->tag.subject);
 	if (result->advice[ADVICE_FIX] && result->advice[ADVICE_COMPONENT])
