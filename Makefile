@@ -3,7 +3,8 @@
 O ?= build
 # In the order in which they run: what cannot harm the machine comes first.
 SUITE_ORDER := sysfs powerpc pmceid thunderx2 qcom_l2 events uncore regs groups counting sampling \
-	calls tasks ring delivery breakpoints tracing accuracy privileges bench hotplug learned scenarios strain
+	calls tasks ring delivery precise aux x86 breakpoints tracing accuracy privileges bench hotplug \
+	learned scenarios strain
 SUITE_FILES := $(basename $(notdir $(wildcard suites/*.c)))
 SUITES := $(filter $(SUITE_FILES),$(SUITE_ORDER)) $(filter-out $(SUITE_ORDER),$(SUITE_FILES))
 C_SOURCES := $(wildcard lib/*/*.c suites/*.c suites/*/*.c runners/*/*.c runners/*/*/*.c \

@@ -114,7 +114,8 @@ size_t decode_sample(const struct perf_event_header *record, const struct perf_e
 	uint64_t type = attr->sample_type;
 	uint32_t reserved;
 
-	*sample = (struct sample){ .mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK };
+	*sample = (struct sample){ .mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK,
+				   .is_exact = record->misc & PERF_RECORD_MISC_EXACT_IP };
 	sample->identifier = take(&cursor, type & PERF_SAMPLE_IDENTIFIER);
 	sample->ip = take(&cursor, type & PERF_SAMPLE_IP);
 	take_halves(&cursor, type & PERF_SAMPLE_TID, &sample->pid, &sample->tid);
@@ -137,7 +138,7 @@ size_t decode_sample(const struct perf_event_header *record, const struct perf_e
 	sample->user_abi = sample->abi;
 	if (type & PERF_SAMPLE_STACK_USER)
 		take_stack(&cursor, sample);
-	take(&cursor, type & (PERF_SAMPLE_WEIGHT | PERF_SAMPLE_WEIGHT_STRUCT));
+	sample->weight = take(&cursor, type & (PERF_SAMPLE_WEIGHT | PERF_SAMPLE_WEIGHT_STRUCT));
 	sample->data_source = take(&cursor, type & PERF_SAMPLE_DATA_SRC);
 	take(&cursor, type & PERF_SAMPLE_TRANSACTION);
 	if (type & PERF_SAMPLE_REGS_INTR)
@@ -146,7 +147,9 @@ size_t decode_sample(const struct perf_event_header *record, const struct perf_e
 	take(&cursor, type & PERF_SAMPLE_CGROUP);
 	sample->data_page_size = take(&cursor, type & PERF_SAMPLE_DATA_PAGE_SIZE);
 	sample->code_page_size = take(&cursor, type & PERF_SAMPLE_CODE_PAGE_SIZE);
-	pass_over(&cursor, take(&cursor, type & PERF_SAMPLE_AUX) / sizeof(uint64_t), 1);
+	sample->aux_size = take(&cursor, type & PERF_SAMPLE_AUX);
+	sample->aux = (const uint8_t *)(cursor.words + cursor.taken);
+	pass_over(&cursor, sample->aux_size / sizeof(uint64_t), 1);
 	return cursor.taken * sizeof(uint64_t);
 }
 

@@ -20,14 +20,17 @@ struct member_reading {
 /* What the event did not ask for is 0. */
 struct sample {
 	unsigned int mode; /* PERF_RECORD_MISC_USER and the like */
+	bool is_exact;
 	uint32_t pid, tid, cpu;
 	uint64_t identifier, ip, time, address, id, stream_id, period;
 	uint64_t chain_length, chain_start; /* the second says whose addresses come first */
 	const uint64_t *chain; /* in the record */
-	uint64_t user_abi, data_source;
+	uint64_t user_abi, weight, data_source;
 	uint64_t stack_size, stack_used, data_page_size, code_page_size;
 	const struct perf_branch_entry *branches; /* in the record */
 	size_t nr_branches;
+	const uint8_t *aux; /* in the record */
+	uint64_t aux_size;
 	bool has_throttled; /* its event; the ring says so, not the record */
 	struct reading reading;
 	uint64_t abi, regs[64]; /* by number; the interrupted ones if it asked for both sets */

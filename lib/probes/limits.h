@@ -36,6 +36,8 @@ struct timeout {
 #define TIMEOUT_SAMPLE_BY_FREQUENCY TIMEOUT(.steps = 10000, .step_us = 200)
 /* Time alone would run out in a guest whose host is busy; work alone, on a coarse timer. */
 #define TIMEOUT_REGISTER_SAMPLE TIMEOUT(.steps = 20000, .least_us = 1000000)
+/* For all the samples of one event. The caller does the work. */
+#define TIMEOUT_MANY_SAMPLES TIMEOUT(.steps = 200, .least_us = 300000)
 /* One run of a program takes milliseconds, for which a busy host may hold back a guest's timer. */
 #define TIMEOUT_PROGRAM_SAMPLE TIMEOUT(.steps = 32)
 /* Only the longest periods on a slow CPU come near this. */
@@ -128,6 +130,8 @@ struct timeout {
 #define ATTEMPTS_AT_STILL_TASK 5
 /* With skid, the IP may be in a loop and the registers from just after it. */
 #define ATTEMPTS_AT_NO_SKID 4
+/* The first attempts touch new pages. */
+#define ATTEMPTS_WITHOUT_STRAY_FAULT 8
 /* See QEMU_LOSES_PENDING_INTERRUPT. */
 #define RESTARTS_FOR_LOST_INTERRUPT 3
 /* A context switch restarts every counter, and so hides the harm that a neighbour did. */
@@ -148,6 +152,12 @@ struct timeout {
 #define SAMPLES_FOR_RISES 16
 /* One stray count would make a control that may not move during a test. */
 #define RISES_FOR_TRAFFIC 2
+/* Of a known instruction, of a known stack, and of known branches. */
+#define SAMPLES_FOR_PRECISION 12
+#define SAMPLES_FOR_CHAIN 3
+#define SAMPLES_FOR_BRANCHES 4
+/* Only some samples follow a system call. */
+#define SAMPLES_FOR_LEAK 16
 /* In a row. A defect may spare the first. */
 #define CLEAN_ROTATIONS 2
 
@@ -176,6 +186,9 @@ struct timeout {
 #define MAX_PERIODS_PER_SAMPLE 8
 /* For each that is wanted in a loop: most may land in the reading of the ring. */
 #define MAX_SAMPLES_PER_HIT 50
+/* In one go, before a tracer is taken to be silent. SPE gives a record for thousands of
+ * instructions. */
+#define MAX_STEPS_FOR_TRACE 8192
 /* Other PMUs to mix a group with. A server has hundreds. */
 #define MAX_PARTNERS 4
 /* CPUs share a sleep, but not so many that their other users wait long for counters. */
@@ -221,8 +234,17 @@ struct timeout {
 #define OTHER_TRAFFIC_PART 4
 /* A filter for calls may let through branches from before it was set. */
 #define FILTERED_BRANCHES_PART 4
+/* Precise samples that errata may spoil, or that the hardware may drop. */
+#define SPOILT_SAMPLES_PART 4
+#define LOST_PRECISE_SAMPLES_PART 2
+/* An interrupt at a call may hide it in a trace, or show it twice. */
+#define TRACED_CALLS_PART 100
+/* Each metric is a fraction of 255, which is rounded. */
+#define TOPDOWN_PART 16
 
 /* Far beyond any hardware */
+#define MAX_CLOCK_RATIO 20
+#define LONGEST_TRACE_PACKET 2048
 #define MAX_CYCLES_PER_NS 10
 #define MAX_ROUNDS_PER_CYCLE 8
 #define MAX_CACHE_COUNT_PER_NS 16

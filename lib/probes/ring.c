@@ -91,6 +91,7 @@ const struct perf_event_header *ring_next(struct ring *ring)
 	ring->position += record->size;
 	if (record->type == PERF_RECORD_THROTTLE || record->type == PERF_RECORD_UNTHROTTLE)
 		ring->is_throttled = record->type == PERF_RECORD_THROTTLE;
+	ring->was_throttled |= ring->is_throttled;
 	return record;
 }
 

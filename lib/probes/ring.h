@@ -11,7 +11,7 @@ struct ring {
 	const char *data;
 	uint64_t size, position;
 	int fd; /* of the event that mapped it */
-	bool is_throttled; /* as of the records that have been read */
+	bool is_throttled, was_throttled; /* as of the records that have been read */
 };
 
 /* Maps at least 64 KiB. Skips the rule if locked memory has run out. */

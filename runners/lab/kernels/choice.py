@@ -36,8 +36,6 @@ class Choice:
         is_variant = self.variant != PLAIN
         if (self.tree or is_variant) and not machine.arch.kbuild:
             raise Unavailable(f"the lab builds no kernel for {machine.arch.name}; pass KERNEL=")
-        if machine.arch.name in self.variant.lacks:
-            raise Unavailable(f"the lab builds no {self.variant.name} for {machine.arch.name}")
         if self.is_users or not (machine.kernel == "source" or is_variant):
             return self.tree
         if machine.exact_linux in BUILT:

@@ -34,7 +34,6 @@ class Variant:
     name: str
     modular: str = "alibaba_drw"  # a glob of the drivers to build as modules, where they can be
     slowdown: int = 1  # how many times longer its guests may take
-    lacks: tuple[str, ...] = ()  # architectures
     boot: tuple[str, ...] = ()  # kernel parameters
     faults: Callable[[], list[fault.Fault]] = fault.load_all  # that it can be built with
     # Given the files that the lab changes, returns further changes.
@@ -42,10 +41,8 @@ class Variant:
 
 
 PLAIN = Variant("plain")
-# The model of x86 runs where lockdep does not yet know that interrupts are off.
 # Reports are read from the log at the end, so a talkative driver must not push them out.
-SANITIZERS = Variant("sanitizers", modular="*", slowdown=6, lacks=("x86_64",),
-                     boot=("log_buf_len=8M",))
+SANITIZERS = Variant("sanitizers", modular="*", slowdown=6, boot=("log_buf_len=8M",))
 
 
 def _fixtures(arch: Arch, glob: str, variant: Variant) -> list[Path]:

@@ -15,7 +15,7 @@ static enum ending arm64_ending(uint32_t encoding)
 	/* B and BL; CBZ, CBNZ, TBZ and TBNZ; B.cond; those to a register. */
 	if ((encoding & 0x7c000000) == 0x14000000 || (encoding & 0x7c000000) == 0x34000000 ||
 	    (encoding & 0xff000000) == 0x54000000 || (encoding & 0xfe000000) == 0xd6000000)
-		return BRANCHES;
+		return CONDITIONAL_JUMP;
 	return RUNS_ON;
 }
 
@@ -28,7 +28,7 @@ static enum ending power_ending(uint32_t encoding)
 	/* bc; b; bclr, bcctr and bctar. */
 	if (opcode == 16 || opcode == 18 ||
 	    (opcode == 19 && (extended == 16 || extended == 528 || extended == 560)))
-		return BRANCHES;
+		return CONDITIONAL_JUMP;
 	return RUNS_ON;
 }
 
@@ -43,15 +43,19 @@ static enum ending x86_ending(const struct instruction *instruction)
 	if (opcode[0] == 0x0f && opcode[1] == 0x05)
 		return CALLS_KERNEL;
 	if (opcode[0] == 0x0f)
-		return opcode[1] >> 4 == 8 ? BRANCHES : RUNS_ON;
-	/* CALL and JMP through a register or memory. */
-	if (opcode[0] == 0xff)
-		return (opcode[1] >> 3 & 7) == 2 || (opcode[1] >> 3 & 7) == 4 ? BRANCHES : RUNS_ON;
-	/* Jcc; RET, LOOP, CALL and JMP. */
-	if (*opcode >> 4 == 7 ||
-	    (*opcode && strchr("\xc2\xc3\xe0\xe1\xe2\xe3\xe8\xe9\xeb", *opcode)))
-		return BRANCHES;
-	return RUNS_ON;
+		return opcode[1] >> 4 == 8 ? CONDITIONAL_JUMP : RUNS_ON;
+	if (opcode[0] == 0xff && (opcode[1] >> 3 & 7) == 2)
+		return INDIRECT_CALL;
+	if (opcode[0] == 0xff && (opcode[1] >> 3 & 7) == 4)
+		return INDIRECT_JUMP;
+	/* Jcc; LOOP. */
+	if (*opcode >> 4 == 7 || *opcode >> 2 == 0xe0 >> 2)
+		return CONDITIONAL_JUMP;
+	if (*opcode == 0xc2 || *opcode == 0xc3)
+		return NEAR_RETURN;
+	if (*opcode == 0xe8)
+		return DIRECT_CALL;
+	return *opcode == 0xe9 || *opcode == 0xeb ? DIRECT_JUMP : RUNS_ON;
 }
 
 enum ending ending_of(const struct instruction *last, enum target target)

@@ -3,8 +3,9 @@
 #define PMUCHECK_LAB_ENDINGS_H
 
 #include "models.h"
+#include "totals.h"
 
-enum ending { RUNS_ON, BRANCHES, CALLS_KERNEL };
+#define IS_BRANCH(ending) ((ending) >= CONDITIONAL_JUMP)
 
 enum ending ending_of(const struct instruction *last, enum target target);
 

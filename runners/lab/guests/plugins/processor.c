@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "endings.h"
+#include "records.h"
 #include "support.h"
-#include "totals.h"
 
 #define WAYS 8
 #define MAX_LEVELS 3
@@ -22,13 +22,6 @@ struct cache {
 	uint64_t (*tags)[WAYS]; /* the newest first */
 };
 
-struct block {
-	uint64_t address, instructions;
-	uint64_t last, end; /* the addresses of its last instruction, and of the next */
-	enum ending ending;
-	int history; /* 0 to 3; from 2 on, the branch is predicted to be taken */
-};
-
 /* A 32-bit counter of a system PMU, which gains a total while some bits have a value. */
 struct feed {
 	uint32_t *counter, *control, mask, value;
@@ -40,6 +33,7 @@ static struct cache caches[MAX_LEVELS], tlb;
 static struct feed feeds[MAX_FEEDS];
 static int nr_levels, nr_feeds;
 static struct totals unshared[MAX_CPUS], *all_totals = unshared, *totals = unshared;
+static uint64_t totals_address;
 
 static struct cache new_cache(uint64_t bytes, uint64_t line)
 {
@@ -66,7 +60,7 @@ bool processor_take(const struct argument *argument)
 	else if (!strcmp(argument->name, "page"))
 		tlb = new_cache(TLB_ENTRIES * numbers[0], numbers[0]);
 	else if (!strcmp(argument->name, "totals"))
-		totals = all_totals = guest_ram(numbers[0]);
+		totals = all_totals = guest_ram(totals_address = numbers[0]);
 	else if (!strcmp(argument->name, "ticks") && nr_feeds < MAX_FEEDS)
 		feeds[nr_feeds++] = new_feed(TOTAL_INSTRUCTIONS, numbers);
 	else if (!strcmp(argument->name, "transfers") && nr_feeds < MAX_FEEDS)
@@ -90,13 +84,24 @@ static bool hits(struct cache *cache, uint64_t address)
 	return found;
 }
 
-static void accessed(unsigned int cpu, uint32_t access, uint64_t address, void *context)
+static struct processor_log *own_log(void)
+{
+	static struct processor_log unread, *logs;
+
+	if (!totals_address)
+		return &unread;
+	if (!logs)
+		logs = guest_ram(totals_address + LOGS_AFTER_TOTALS);
+	return &logs[totals - all_totals];
+}
+
+static void accessed(unsigned int cpu, uint32_t access, uint64_t address, void *instruction)
 {
 	bool is_load = !qemu_plugin_mem_is_store(access);
 	unsigned long long *of = totals->of;
 	int missed = 0;
 
-	(void)cpu, (void)context;
+	(void)cpu;
 	while (missed < nr_levels && !hits(&caches[missed], address))
 		missed++;
 	of[TOTAL_ACCESSES]++;
@@ -107,6 +112,8 @@ static void accessed(unsigned int cpu, uint32_t access, uint64_t address, void *
 	of[TOTAL_L2_MISSES] += missed > 1 || missed == nr_levels;
 	if (missed == nr_levels)
 		of[TOTAL_MEMORY_BYTES] += caches->line;
+	if (own_log()->nr_triggers)
+		log_access(own_log(), totals, instruction, address, !is_load, missed);
 	if (!is_load)
 		return;
 	totals->last_load = address;
@@ -118,12 +125,8 @@ static void accessed(unsigned int cpu, uint32_t access, uint64_t address, void *
 /* Only the next block shows where a branch went. After a context switch, it is another task's. */
 static void resolve_branch(struct block *block, uint64_t target)
 {
-	bool taken = target != block->end;
+	bool taken = target != block->addresses[block->instructions];
 
-	if (taken) {
-		totals->branch_from = block->last;
-		totals->branch_to = target;
-	}
 	totals->of[TOTAL_TAKEN_BRANCHES] += taken;
 	totals->of[TOTAL_MISPREDICTIONS] += taken != (block->history >= 2);
 	if (taken ? block->history < 3 : block->history > 0)
@@ -148,12 +151,13 @@ static void entered(unsigned int cpu, void *context)
 	struct block *block = context, *previous = latest[totals - all_totals];
 
 	(void)cpu;
-	if (previous && previous->ending == BRANCHES)
-		resolve_branch(previous, block->address);
+	if (previous && IS_BRANCH(previous->ending))
+		resolve_branch(previous, *block->addresses);
+	log_block(own_log(), totals, previous, block);
 	latest[totals - all_totals] = block;
 	totals->of[TOTAL_INSTRUCTIONS] += block->instructions;
-	totals->of[TOTAL_BRANCHES] += block->ending == BRANCHES;
-	totals->last_instruction = block->address;
+	totals->of[TOTAL_BRANCHES] += IS_BRANCH(block->ending);
+	totals->last_instruction = *block->addresses;
 	if (block->ending == CALLS_KERNEL)
 		feed_counters();
 }
@@ -162,11 +166,18 @@ static void entered(unsigned int cpu, void *context)
  */
 static void entered_on_x86(unsigned int cpu, void *context)
 {
-	uint64_t mark = read_register("k_gs_base");
+	static struct named_register base = { .name = "k_gs_base" };
+	uint64_t mark = read_register(&base);
 
 	for (int i = 0; i < MAX_CPUS && totals->cpu_mark != mark; i++)
 		totals = &all_totals[i];
 	entered(cpu, context);
+}
+
+static void ending_begins(unsigned int cpu, void *block)
+{
+	(void)cpu;
+	log_ending(own_log(), block);
 }
 
 void processor_watch(struct translation *translation, enum target target)
@@ -174,23 +185,27 @@ void processor_watch(struct translation *translation, enum target target)
 	static bool kernel_started;
 	uint64_t address = qemu_plugin_tb_vaddr(translation);
 	size_t count = qemu_plugin_tb_n_insns(translation);
+	struct instruction *last = qemu_plugin_tb_get_insn(translation, count - 1);
 	struct block *block;
 
 	/* What runs at low addresses before that is firmware, or unpacks the kernel. */
 	kernel_started |= address >> 63;
 	if (!nr_levels || !kernel_started || address < LOWEST_USER_ADDRESS || address >> 63)
 		return;
-	block = zeroed(sizeof(*block));
-	*block = (struct block){ .address = address, .instructions = count, .end = address };
+	block = zeroed(sizeof(*block) + (count + 1) * sizeof(*block->addresses));
+	*block = (struct block){ .instructions = count, .ending = ending_of(last, target) };
+	block->addresses[0] = address;
 	for (size_t i = 0; i < count; i++) {
 		struct instruction *instruction = qemu_plugin_tb_get_insn(translation, i);
 
-		qemu_plugin_register_vcpu_mem_cb(instruction, accessed, READS_NO_REGISTERS,
-						 LOADS_AND_STORES, NULL);
-		block->last = block->end;
-		block->end += qemu_plugin_insn_size(instruction);
+		qemu_plugin_register_vcpu_mem_cb(
+			instruction, accessed, target == X86 ? READS_REGISTERS : READS_NO_REGISTERS,
+			LOADS_AND_STORES, &block->addresses[i]);
+		block->addresses[i + 1] = block->addresses[i] + qemu_plugin_insn_size(instruction);
 	}
-	block->ending = ending_of(qemu_plugin_tb_get_insn(translation, count - 1), target);
+	if (target == X86 && block->ending)
+		qemu_plugin_register_vcpu_insn_exec_cb(last, ending_begins, READS_NO_REGISTERS,
+						       block);
 	if (target == X86)
 		qemu_plugin_register_vcpu_tb_exec_cb(translation, entered_on_x86, READS_REGISTERS,
 						     block);

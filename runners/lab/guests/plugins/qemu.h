@@ -53,6 +53,9 @@ void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t plugin, on_translation *call
 					   void *context);
 void qemu_plugin_register_vcpu_tb_exec_cb(struct translation *translation, on_execution *callback,
 					  int flags, void *context);
+/* The callback comes before the instruction. */
+void qemu_plugin_register_vcpu_insn_exec_cb(struct instruction *instruction, on_execution *callback,
+					    int flags, void *context);
 /* The callback comes after the access. */
 void qemu_plugin_register_vcpu_mem_cb(struct instruction *instruction, on_access *callback,
 				      int flags, enum accesses accesses, void *context);

@@ -73,17 +73,18 @@ static void *register_named(const char *name)
 	errx(EXIT_FAILURE, "QEMU shows no register called %s", name);
 }
 
-uint64_t read_register(const char *name)
+uint64_t read_register(struct named_register *wanted)
 {
 	static struct array *bytes;
-	static void *handle;
 
-	if (!bytes) {
+	if (!bytes)
 		bytes = g_byte_array_new();
-		handle = register_named(name);
-	}
+	/* The first register's handle may be null. */
+	if (!wanted->is_found)
+		wanted->handle = register_named(wanted->name);
+	wanted->is_found = true;
 	bytes->length = 0;
-	qemu_plugin_read_register(handle, bytes);
+	qemu_plugin_read_register(wanted->handle, bytes);
 	return *(uint64_t *)bytes->data;
 }
 
