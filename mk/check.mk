@@ -12,18 +12,19 @@ SHELL_FILES = $(wildcard packaging/*sh .ci/run scripts/*.sh runners/*/*.sh runne
 UNIT_TESTS = $(patsubst tests/unit/%.c,$(O)/tests/%,$(wildcard tests/unit/*.c))
 TEST_TOOLS = $(patsubst tests/tools/%.c,$(O)/tests/%,$(wildcard tests/tools/*.c))
 
-.PHONY: check check-all test lab-tests series-tests test-programs lint docs format
+.PHONY: check check-all test lab-tests series-tests perf-tests test-programs lint docs format
 
 check: lint test ## run pmucheck's own tests and linters
 
 check-all: ## every test, and the lab on every kernel; it takes hours
 	@scripts/steps.sh check run_tests sanitize integration lab lab-tests faults \
 		$(foreach linux,5.10 6.1 current,'lab LINUX=$(linux)') 'faults LINUX=current' \
-		'lab SANITIZERS=1' fixes repros history drivers series-tests
+		'lab SANITIZERS=1' fixes repros history drivers series-tests perf-tests
 
 $(UNIT_TESTS): $(O)/tests/%: $(O)/obj/tests/unit/%.o $(LIBRARY)
 $(TEST_TOOLS): $(O)/tests/%: $(O)/obj/tests/tools/%.o $(LIBRARY)
 $(O)/tests/accuracy: $(call objects,$(addprefix suites/accuracy/,bounds.c caches.c judge.c))
+$(O)/tests/trace_decode: $(call objects,suites/aux/decode.c)
 $(UNIT_TESTS) $(TEST_TOOLS):
 	@mkdir -p $(@D)
 	$(call quietly,LD)$(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) -o $@ $(filter %.o,$^) $(LIBRARY) -lcap
@@ -38,6 +39,9 @@ lab-tests: test-programs lab-python ## the tests that need a lab guest: [TESTS=p
 
 series-tests: test-programs lab-python ## try make series on made-up patches
 	@PMUCHECK_BUILD='$(O)' PMUCHECK_TEST_FILES='matrix_*.py' python3 -m tests $(TESTS)
+
+perf-tests: lab-python ## have the real perf decode what the lab's models record: [TESTS=pattern]
+	@PMUCHECK_BUILD='$(O)' PMUCHECK_TEST_FILES='peer_*.py' python3 -m tests $(TESTS)
 
 # A stamp for each file, so that only what changed is looked at again.
 $(O)/lint/%.tidy: $(O)/obj/%.o .clang-tidy
