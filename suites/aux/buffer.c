@@ -38,7 +38,7 @@ static void check_traces(const struct pmu *pmu)
 	decode_taken(tracer, "a trace of the workload");
 	expect_visits(tracer, FIRST_SPOT, "a trace of the workload");
 	expect_equal("a trace after its event has stopped", 0, tracer->seen.of_spots[SECOND_SPOT]);
-	expect_at_least("aux_head", tracer->ring->page->aux_head, tracer->end,
+	expect_at_least("aux_head", aux_head(tracer), tracer->end,
 			.expected = "it has passed all that the records announce");
 	expect_that(tracer->has_started, "PERF_RECORD_ITRACE_START", "one comes, with our pid",
 		    "none does");
@@ -59,10 +59,10 @@ static void check_wraps(const struct pmu *pmu)
 	unsigned long steps = steps_for(pmu, TURNS * area_size());
 	struct tracer *tracer = start_tracer(pmu, KEEPS_ALL, area_size() / 4);
 
-	while (steps-- && !tracer->was_truncated) {
+	while (steps--) {
 		take_step(tracer, FIRST_SPOT);
 		/* Copying is traced too, and would fill the area for BTS. */
-		if (ring_head(tracer->ring) == tracer->ring->position)
+		if (aux_head(tracer) == tracer->ring->page->aux_tail)
 			continue;
 		counter_disable(tracer->fd);
 		take_records(tracer);
@@ -71,8 +71,9 @@ static void check_wraps(const struct pmu *pmu)
 	}
 	counter_disable(tracer->fd);
 	take_records(tracer);
-	require_that(!tracer->was_truncated, "a trace that is read as it comes", "it is whole",
-		     "it is truncated");
+	require_that(!tracer->was_truncated || tracer->format->overruns,
+		     "a trace that is read as it comes", "it is whole", "it is truncated");
+	tracer->seen.has_gaps |= tracer->was_truncated;
 	decode_taken(tracer, "a trace that is read as it comes");
 	expect_visits(tracer, FIRST_SPOT, "a trace that is read as it comes");
 	expect_at_least("the end of a long trace", tracer->end, tracer->size,
@@ -103,7 +104,7 @@ static void check_watermark(const struct pmu *pmu)
 	require_that(is_woken, "poll()", "it returns once aux_watermark is reached",
 		     "it never does");
 	/* Without one, it would be half of the area. */
-	expect_within("aux_head at a wake-up", tracer->ring->page->aux_head, watermark,
+	expect_within("aux_head at a wake-up", aux_head(tracer), watermark,
 		      tracer->size / 2 - 1, .expected = "at aux_watermark, or a little after it");
 }
 
@@ -149,7 +150,7 @@ static struct sightings look_back(const struct tracer *tracer, size_t bytes)
 	struct sightings seen = { 0 };
 
 	memcpy(mempcpy(twice, tracer->area, tracer->size), tracer->area, tracer->size);
-	tracer->format->decode(twice + tracer->size + tracer->ring->page->aux_head % tracer->size -
+	tracer->format->decode(twice + tracer->size + aux_head(tracer) % tracer->size -
 				       bytes,
 			       bytes, true, &seen);
 	return seen;

@@ -180,7 +180,7 @@ const struct trace_format *trace_format_of(const char *pmu_name)
 {
 	static const struct trace_format formats[] = {
 		{ "intel_pt", .has_every_call = true, .decode = decode_pt },
-		{ "intel_bts", true, .shows_kernel_entries = true, decode_bts },
+		{ "intel_bts", true, .overruns = true, .shows_kernel_entries = true, decode_bts },
 		{ "arm_spe_*", .decode = decode_spe },
 	};
 

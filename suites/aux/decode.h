@@ -16,6 +16,7 @@ struct sightings {
 struct trace_format {
 	const char *pmus; /* a glob */
 	bool has_every_call; /* else it samples */
+	bool overruns; /* it may reach the end of the area before its interrupt comes */
 	bool shows_kernel_entries; /* even of user mode, and so it takes a privilege */
 	/*
 	 * Returns how many bytes make whole packets. With @is_rough, they may begin anywhere and

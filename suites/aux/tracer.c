@@ -130,10 +130,15 @@ size_t take_records(struct tracer *tracer)
 	return tracer->nr_taken;
 }
 
+uint64_t aux_head(const struct tracer *tracer)
+{
+	return *(volatile __u64 *)&tracer->ring->page->aux_head;
+}
+
 void give_room(struct tracer *tracer)
 {
 	__atomic_thread_fence(__ATOMIC_SEQ_CST);
-	*(volatile __u64 *)&tracer->ring->page->aux_tail = tracer->end;
+	*(volatile __u64 *)&tracer->ring->page->aux_tail = aux_head(tracer);
 }
 
 void decode_taken(struct tracer *tracer, const char *what)

@@ -39,6 +39,8 @@ void close_tracer(struct tracer *tracer);
 void take_step(struct tracer *tracer, enum spot spot);
 /* Copies what the records in the ring announce. Returns how many bytes have been taken by now. */
 size_t take_records(struct tracer *tracer);
+uint64_t aux_head(const struct tracer *tracer);
+/* For a stopped event, once its records have been taken. */
 void give_room(struct tracer *tracer);
 /* Decodes what has been taken, and forgets it. The rule ends unless that is whole. */
 void decode_taken(struct tracer *tracer, const char *what);
