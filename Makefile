@@ -84,8 +84,8 @@ $(O)/include/pmucheck_commit.h: FORCE
 
 # What plays a scenario, as one file, for reproducers.
 $(O)/include/player.c: lib/base/util.h $(addprefix lib/probes/,limits.h decode.h decode.c) \
-		$(addprefix lib/scenario/,steps.h play.h steps.c stage.c aftermath.c sysctls.c work.c bpf.c calls.c \
-		reads.c records.c tasks.c)
+		$(addprefix lib/scenario/,steps.h play.h steps.c stage.c aftermath.c sysctls.c work.c bpf.c area.c \
+		calls.c reads.c records.c tasks.c)
 	@mkdir -p $(@D)
 	@{ echo; sed '/SPDX-License/d; /^#include "/d' $^; } > $@
 

@@ -29,7 +29,6 @@ NOT_GENERATED = {
     "config[1-4]": "a driver gives these their meaning, and the events suite tries them",
     "size": "calls.attribute-sizes tries every one",
     "kprobe_addr": "an address would have to come from kallsyms; a probe is named by its symbol",
-    "aux_watermark": "no scenario maps an AUX area",
     "sample_simd_.*": "only some x86 PMUs have these registers",
     "__reserved_.": "calls.reserved-bits tries them",
 }

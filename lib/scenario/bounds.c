@@ -119,8 +119,10 @@ static struct range poll_of(struct model *model, const struct event_state *event
 	struct event_state *owner = &model->events[event->ring];
 	bool is_in_a_task = !follows_task(event) || event->in[event->opening.with[TASK]].exists ||
 			    has_children(event);
+	bool has_trace = owes_wakeup(model, event, answer->traced);
 	enum truth has_news;
 
+	owner->was_polled = true;
 	if (!is_in_a_task)
 		return EXACTLY(POLLHUP);
 	if (!event->ring)
@@ -130,7 +132,7 @@ static struct range poll_of(struct model *model, const struct event_state *event
 	owner->samples_at_poll = owner->samples;
 	if (event->may_be_in_error || event->was_unplugged) {
 		owner->has_vague_poll = true;
-		return RANGE(0, READABLE | POLLHUP | POLLERR);
+		return RANGE(has_trace ? READABLE : 0, READABLE | POLLHUP | POLLERR);
 	}
 	return RANGE(has_news == YES ? READABLE : 0, has_news ? READABLE : 0);
 }
@@ -165,10 +167,13 @@ static struct range records_of(struct event_state *event, const struct answer *a
 	return RANGE(0, due.most);
 }
 
-/* By 2^32, but for what the counter has @gained between the two looks at it. */
-static bool is_short_by_sign(const struct model *model, uint64_t gained)
+/* By the counter's whole range, but for what it has gained between the two looks at it. */
+static bool is_short_by_sign(const struct model *model, uint64_t shortfall)
 {
-	return has_pattern(model, UNSIGNED_OFFSET) && gained <= BIT(30);
+	for (int width = 32; width <= 48 && has_pattern(model, UNSIGNED_OFFSET); width += 8)
+		if (BIT(width) - shortfall <= BIT(30))
+			return true;
+	return false;
 }
 
 /* Whether the ring holds all that came since it was last read. */
@@ -245,7 +250,7 @@ static struct range bounds_of(struct model *model, const struct step *step,
 					 .is_on,
 			0);
 	case FLAW_USER_READ:
-		return zero_if(!is_short_by_sign(model, BIT(32) - seen->value), 0);
+		return zero_if(!is_short_by_sign(model, seen->value), 0);
 	case SEEN_SIGNALS:
 		return RANGE(take(event, SEEN_SIGNALS).least,
 			     event->has_overflowed || event->may_be_in_error ? ENDLESS : 0);
@@ -256,6 +261,8 @@ static struct range bounds_of(struct model *model, const struct step *step,
 	case SEEN_UNFINISHED:
 		return zero_if(
 			gets_deferred_chains(model, event) && is_complete(model, event, answer), 2);
+	case SEEN_TRACED:
+		return event->due[SEEN_TRACED];
 	case SEEN_ACCOUNTED:
 		return accounted_by(model, event, answer);
 	case SEEN_TASKS:

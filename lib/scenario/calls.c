@@ -65,8 +65,10 @@ static void aim(const struct step *step, union wide_attr *built)
 		attr->bp_len = sizeof(long);
 		break;
 	case KIND_COUNTER:
+	case KIND_TRACER:
 		attr->config = config[0];
-		attr->config1 = config[1] | (reads_own_counter(step) ? RDPMC_BIT : 0);
+		attr->config1 = config[1] |
+				(stage->has_user_access && reads_own_counter(step) ? RDPMC_BIT : 0);
 		attr->config2 = config[2];
 		built->words[CONFIG3_WORD] = config[3];
 		built->words[CONFIG4_WORD] = config[4];
@@ -99,6 +101,7 @@ void build_attributes(const struct step *step, union wide_attr *built)
 	attr->sample_regs_intr = attr->sample_type & PERF_SAMPLE_REGS_INTR ? SAMPLED_REGISTERS : 0;
 	attr->sample_stack_user = with[STACK_BYTES];
 	attr->clockid = (int32_t)with[CLOCK];
+	attr->aux_watermark = with[AUX_WATERMARK];
 	attr->sample_max_stack = with[MAX_STACK];
 	aim(step, built);
 }
@@ -226,6 +229,7 @@ void close_event(int event)
 void forget_ring(int event)
 {
 	events[event].page = NULL;
+	events[event].area = (struct played_area){ 0 };
 	for_each(writer, events, EVENT_SLOTS)
 		writer->ring = writer->ring == event ? 0 : writer->ring;
 }
@@ -234,6 +238,7 @@ void unmap_ring(int event)
 {
 	if (events[event].page)
 		munmap(events[event].page, events[event].size + sysconf(_SC_PAGESIZE));
+	unmap_aux(&events[event]);
 	forget_ring(event);
 }
 
@@ -300,6 +305,8 @@ static void use_mapping(int number, const struct step *step)
 
 	if (step->verb == DO_UNMAP)
 		unmap_ring(number);
+	else if (step->verb == DO_UNMAP_AUX)
+		unmap_aux(&events[number]);
 	else if (step->verb == DO_DRAIN)
 		drain_ring(number);
 	else if (step->verb == DO_SPLIT)
@@ -314,6 +321,7 @@ static void poll_event(int number)
 	struct pollfd polled = { events[number].fd, POLLIN | POLLRDNORM, 0 };
 	const struct played_event *owner = &events[events[number].ring];
 
+	stage->answer.traced = bytes_traced(owner);
 	stage->answer.written[0] = owner->page ? bytes_written(owner) : 0;
 	if (answers(poll(&polled, 1, 0)))
 		observe(SEEN_POLL, number, polled.revents);
@@ -404,11 +412,13 @@ void call_on_event(int task, const struct step *step)
 {
 	int number = (int)step->with[EVENT], process = stage->play.tasks[task].process;
 	bool is_on_mapping = step->verb >= DO_UNMAP && step->verb <= DO_DRAIN;
+	bool is_redirected = events[number].ring && events[number].ring != number;
 	bool is_there = is_on_mapping ? !!events[number].page : descriptor(number) != ABSENT;
 
 	if (step->verb == DO_OPEN)
 		open_event(process, step);
-	else if (!is_there || is_out_of_reach(step->with[GROUP], process))
+	else if (!is_there || is_out_of_reach(step->with[GROUP], process) ||
+		 (step->verb == DO_MAP_AUX && is_redirected))
 		skip_step();
 	else if (is_on_mapping)
 		use_mapping(number, step);
@@ -418,6 +428,8 @@ void call_on_event(int task, const struct step *step)
 		read_event(number, OPTS(step, TOO_SHORT));
 	else if (step->verb == DO_MAP)
 		map_ring(number, step);
+	else if (step->verb == DO_MAP_AUX)
+		answers(map_aux(&events[number], step));
 	else if (step->verb == DO_POLL)
 		poll_event(number);
 	else if (step->verb == DO_FILTER)

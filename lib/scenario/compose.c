@@ -116,6 +116,8 @@ static uint64_t some_period(enum kind kind, bool is_frequency)
 {
 	if (is_frequency)
 		return PICK(10, 100, 1000);
+	if (kind == KIND_TRACER)
+		return TRACER_PERIOD;
 	/* A program that drops samples shows only where some are sure to come. */
 	if (theme_has(DO_BPF))
 		return is_timed_kind(kind) ? CLOCK_PERIOD : 1;
@@ -142,7 +144,14 @@ static void add_fields(struct step *step)
 	if (with[SAMPLE_TYPE] & PERF_SAMPLE_STACK_USER)
 		with[STACK_BYTES] = one_in(6) ? PICK(0, 65528, 65528, 12) : PICK(8, 64, 1024);
 	if (with[SAMPLE_TYPE] & PERF_SAMPLE_BRANCH_STACK)
-		with[BRANCH_TYPE] = PICK(8, 9, 10, 1);
+		with[BRANCH_TYPE] = now.facts->has_branch_stack && one_in(2) ? USER_BRANCHES :
+									       PICK(8, 9, 10, 1);
+	if (with[AUX_SAMPLE_SIZE] && now.facts->samples_trace) {
+		with[SAMPLE_TYPE] |= PERF_SAMPLE_AUX;
+		with[AUX_SAMPLE_SIZE] = PICK(1, 64, 1000, 8192);
+	}
+	if (with[AUX_WATERMARK])
+		with[AUX_WATERMARK] = PICK(1, 100, 4096, 8192, 1 << 20);
 	if (with[SAMPLE_TYPE] & PERF_SAMPLE_CALLCHAIN && one_in(3))
 		with[ATTR_BITS] |= BIT(PICK(EXCLUDE_CALLCHAIN_KERNEL, EXCLUDE_CALLCHAIN_USER));
 	if (with[MAX_STACK])
@@ -162,13 +171,21 @@ static void add_fields(struct step *step)
 		with[READ_FORMAT] |= TIMES;
 }
 
+static bool acts_on_trace(const struct step *step)
+{
+	return stage->kinds[KIND_TRACER].is_there &&
+	       (step->with[AUX_SAMPLE_SIZE] || step->with[AUX_ACTION] > STARTS_PAUSED);
+}
+
 /* Adds what its properties need, in order to open and to matter. */
 static void complete(struct step *step)
 {
 	uint64_t *with = step->with;
 	bool wants_samples = with[SAMPLE_TYPE] || with[WAKEUP] || HAS(step, FREQ) ||
 			     HAS(step, SENDS_SIGTRAP) || theme_has(DO_REFRESH) ||
-			     theme_has(DO_PERIOD) || theme_has(DO_BPF) || HAS(step, DEFER_OUTPUT);
+			     theme_has(DO_PERIOD) || theme_has(DO_BPF) || HAS(step, DEFER_OUTPUT) ||
+			     with[KIND] == KIND_TRACER || acts_on_trace(step) ||
+			     (with[PRECISE_IP] && now.facts->max_precise);
 
 	if (HAS(step, ONLY_THREADS) || HAS(step, INHERIT_STAT) || (theme_has(DO_BPF) && one_in(2)))
 		with[ATTR_BITS] |= BIT(INHERIT);
@@ -281,7 +298,8 @@ static void plan_for(const struct step *opening)
 	plan_if(bits & MAPPING_BITS, DO_MAP_FILE,
 		(HAS(opening, MMAP_DATA) ? BIT(AS_DATA) : 0) | (one_in(3) ? BIT(ON_OVERLAY) : 0));
 	plan_if(HAS(opening, DISABLED) && !one_in(4), DO_ENABLE, 0);
-	plan_if(opening->with[WAKEUP], DO_POLL, 0);
+	plan_if(opening->with[WAKEUP] || opening->with[AUX_WATERMARK], DO_POLL, 0);
+	plan_if(kind == KIND_TRACER, DO_SPIN, 0);
 	plan_if(HAS(opening, FREQ), DO_PERIOD, 0);
 	plan_if(kind == KIND_CLOSES, DO_CLOSE, 0);
 	plan_if(kind == KIND_MIGRATIONS, DO_MOVE, 0);
@@ -290,7 +308,14 @@ static void plan_for(const struct step *opening)
 
 static uint64_t some_size(const struct step *opening)
 {
-	return opening->with[STACK_BYTES] > 4096 ? 32 : PICK(1, 1, 2, 4, 4);
+	return opening->with[STACK_BYTES] + opening->with[AUX_SAMPLE_SIZE] > 4096 ?
+		       32 :
+		       PICK(1, 1, 2, 4, 4);
+}
+
+static uint64_t some_area(void)
+{
+	return one_in(8) ? PICK(0, 1, 3, 16) : PICK(2, 4, 8);
 }
 
 static size_t open_event(int event)
@@ -306,6 +331,11 @@ static size_t open_event(int event)
 		     [OPTIONS] = HAS(opening, WRITE_BACKWARD) && one_in(2) ? BIT(READ_ONLY) : 0);
 		now.is_mapped[event] = true;
 	}
+	if (opening->with[KIND] == KIND_TRACER && !one_in(theme_has(DO_MAP_AUX) ? 2 : 12))
+		EMIT(DO_MAP_AUX, [EVENT] = event, [AMOUNT] = some_area(),
+		     [OPTIONS] = one_in(now.openings[MAIN].with[AUX_SAMPLE_SIZE] ? 2 : 4) ?
+					 BIT(READ_ONLY) :
+					 0);
 	return place;
 }
 
@@ -372,6 +402,13 @@ static void choose_arguments(struct step *step, const struct step *opening)
 		with[LOCK_LIMIT] = with[AS] ? PICK(0, with[AMOUNT], with[AMOUNT] + 1, 64) : 0;
 		with[FAILING] += with[FAILING] ? below(ALLOCATIONS_IN_OPEN) : 0;
 		now.is_mapped[with[EVENT]] = true;
+		break;
+	case DO_MAP_AUX:
+	case DO_UNMAP_AUX:
+		if (now.openings[opening->with[GROUP]].with[KIND] == KIND_TRACER)
+			with[EVENT] = opening->with[GROUP];
+		with[AMOUNT] = step->verb == DO_MAP_AUX ? some_area() : 0;
+		with[FAILING] += with[FAILING] ? below(ALLOCATIONS_IN_OPEN) : 0;
 		break;
 	case DO_FILTER:
 		with[AS] = with[AMOUNT] == BY_KERNEL_STRING ? AS_NOBODY : with[AS];
@@ -538,6 +575,9 @@ static struct step *new_companion(const struct step *raw, feature_t rival)
 		step->with[each] =
 			raw->with[each] & (below(UINT64_MAX) | (one_in(2) ? below(UINT64_MAX) : 0));
 	step->with[GROUP] = 0;
+	/* A second tracer mostly shuts the first out. */
+	if (step->with[KIND] == KIND_TRACER && !one_in(4))
+		step->with[KIND] = KIND_FAULTS;
 	/* A signal is most at risk when it falls due inside an exec or an exit. */
 	if (HAS(step, SENDS_SIGTRAP) && stage->kinds[KIND_EXEC_ENTRIES].is_there && one_in(2))
 		step->with[KIND] = PICK(KIND_EXEC_ENTRIES, KIND_EXIT_ENTRIES);
@@ -587,6 +627,8 @@ static struct step gather(int *rivals, int *nr_rivals)
 {
 	struct step *main = new_event();
 
+	for_each(feature, now.theme->features, now.theme->count)
+		main->with[KIND] = (*feature)->kind ?: main->with[KIND];
 	for (size_t i = 0; i < now.theme->count; i++) {
 		feature_t feature = now.theme->features[i];
 		struct step step = { .verb = feature->verb };
@@ -614,9 +656,13 @@ static void open_events(const struct step *raw, const int *rivals, int nr_rivals
 	for_each(rival, rivals, nr_rivals)
 		shape |= now.theme->features[*rival]->argument == GROUP ? AS_SIBLING | IN_CROWD : 0;
 	main->with[GROUP] = 0;
-	if ((shape & AS_SIBLING) ||
+	if ((shape & AS_SIBLING) || acts_on_trace(main) ||
 	    (main->with[OPEN_FLAGS] & (PERF_FLAG_FD_OUTPUT | PERF_FLAG_FD_NO_GROUP))) {
 		leader = new_companion(raw, NULL);
+		if (acts_on_trace(main) && !one_in(8)) {
+			leader->with[KIND] = KIND_TRACER;
+			leader->with[PERIOD] = TRACER_PERIOD;
+		}
 		join(leader, main);
 		leader->with[GROUP] = 0;
 		leader->with[ATTR_BITS] &= ~BIT(WRITE_BACKWARD);

@@ -46,6 +46,7 @@ static const struct nature {
 	[KIND_WATCHPOINT] = { WATCHED_MEMORY, IN_USER, true },
 	[KIND_BREAKPOINT] = { WATCHED_FUNCTION, IN_USER, true },
 	[KIND_COUNTER] = { TIME, IN_EITHER, false },
+	[KIND_TRACER] = { CHANCE, IN_EITHER, false },
 };
 
 static enum kind kind_of(const struct event_state *event)
@@ -110,10 +111,19 @@ bool may_throttle(const struct event_state *event)
 
 bool has_side_band(const struct event_state *event)
 {
-	return event->opening.with[ATTR_BITS] &
-	       (BIT(MMAP) | BIT(MMAP2) | BIT(MMAP_DATA) | BIT(COMM) | BIT(TASK_RECORDS) |
-		BIT(INHERIT_STAT) | BIT(CONTEXT_SWITCH) | BIT(NAMESPACES) | BIT(KSYMBOL) |
-		BIT(BPF_EVENT) | BIT(CGROUP_RECORDS) | BIT(TEXT_POKE) | BIT(DEFER_OUTPUT));
+	return is_tracer_event(event) ||
+	       event->opening.with[ATTR_BITS] &
+		       (BIT(MMAP) | BIT(MMAP2) | BIT(MMAP_DATA) | BIT(COMM) | BIT(TASK_RECORDS) |
+			BIT(INHERIT_STAT) | BIT(CONTEXT_SWITCH) | BIT(NAMESPACES) | BIT(KSYMBOL) |
+			BIT(BPF_EVENT) | BIT(CGROUP_RECORDS) | BIT(TEXT_POKE) | BIT(DEFER_OUTPUT));
+}
+
+/* Only some counters may be precise, and all share the one filter of branches. */
+bool is_scarce(const struct model *model, const struct step *opening)
+{
+	return opening->with[KIND] == KIND_COUNTER &&
+	       ((opening->with[PRECISE_IP] && model->facts->max_precise) ||
+		(opening->with[SAMPLE_TYPE] & PERF_SAMPLE_BRANCH_STACK));
 }
 
 int counters_in_group(const struct model *model, int leader)
@@ -164,6 +174,7 @@ static enum truth is_enabled(const struct model *model, const struct event_state
 struct rivals {
 	int counters, groups;
 	bool has_priority, has_exclusive; /* some group goes first; some shares with none */
+	bool has_scarce;
 };
 
 /* All that want the core PMU where @event does. */
@@ -179,6 +190,7 @@ static struct rivals rivals_of(const struct model *model, const struct event_sta
 		rivals.counters += kind_of(other) == KIND_COUNTER;
 		rivals.groups +=
 			other->leader == NUMBER_OF(other, model) || other->may_differ_in_children;
+		rivals.has_scarce |= is_scarce(model, &other->opening);
 		rivals.has_exclusive |= FLAGGED(other, EXCLUSIVE);
 		rivals.has_priority |=
 			FLAGGED(other, PINNED) || follows_task(other) != follows_task(event);
@@ -193,7 +205,8 @@ static bool is_contended(const struct model *model, const struct event_state *ev
 	if (!event->is_in_hardware_group)
 		return false;
 	rivals = rivals_of(model, event, slot);
-	return rivals.has_exclusive || rivals.counters > model->facts->free_counters;
+	return rivals.has_exclusive ||
+	       rivals.counters > (rivals.has_scarce ? 1 : model->facts->free_counters);
 }
 
 static bool group_may_throttle(const struct model *model, const struct event_state *event, int slot)
@@ -496,6 +509,7 @@ static void pass_time_in(struct model *model, struct event_state *event, int tas
 
 void pass_time(struct model *model, int actor, uint64_t faults)
 {
+	trace_meanwhile(model);
 	for_each_live(event, model) {
 		if (!follows_task(event) && !event->opening.with[CGROUP]) {
 			pass_time_in(model, event, 0, ENDLESS);
@@ -517,7 +531,7 @@ static bool surely_rotates(const struct model *model, const struct event_state *
 	struct rivals rivals = rivals_of(model, event, slot);
 
 	return stage->rotates_fast && !rivals.has_priority && !rivals.has_exclusive &&
-	       !event->is_late && is_on_cpu(model, event, task) == YES &&
+	       !rivals.has_scarce && !event->is_late && is_on_cpu(model, event, task) == YES &&
 	       !event->may_differ_in_children &&
 	       counters_in_group(model, event->leader) <= model->facts->free_counters &&
 	       ms >= (uint64_t)TURNS_TO_BE_SURE * ROTATION_MS * rivals.groups;

@@ -46,6 +46,9 @@ static void add_bits(const struct facts *facts, enum argument argument, uint64_t
 		feature->is_refused = (refused & BIT(bit)) ||
 				      facts->release < features[newest_feature(&alone)].release;
 		feature->mutes = muting & BIT(bit);
+		if (argument == SAMPLE_TYPE && BIT(bit) == PERF_SAMPLE_BRANCH_STACK &&
+		    facts->has_branch_stack)
+			feature->kind = KIND_COUNTER;
 	}
 }
 
@@ -56,7 +59,8 @@ static void add_kind(enum kind kind)
 				   BIT(KIND_TASK_CLOCK) | BIT(KIND_RENAMES) | BIT(KIND_WATCHPOINT);
 	uint64_t silent = BIT(KIND_DUMMY) | BIT(KIND_MAJOR_FAULTS) | BIT(KIND_CGROUP_SWITCHES) |
 			  BITS_FROM(KIND_ALIGNMENT_FAULTS, KIND_BPF_OUTPUT) | BIT(KIND_SYNTHETIC);
-	bool is_wanted = !*stage->setting.counter.pmu || (beside_counters & BIT(kind));
+	bool is_wanted = !*stage->setting.counter.pmu || (beside_counters & BIT(kind)) ||
+			 kind == KIND_TRACER;
 	struct feature_of_scenario *feature;
 
 	/* Only a fix's own scenario probes the scheduler. */
@@ -64,6 +68,36 @@ static void add_kind(enum kind kind)
 		      DO_OPEN, KIND, kind);
 	feature->is_slow = kind >= KIND_KPROBE && kind <= KIND_URETPROBE;
 	feature->mutes = silent & BIT(kind);
+	feature->kind = kind == KIND_TRACER ? kind : 0;
+}
+
+/* Faults come when a step says so, and so they make the member that acts on a trace. */
+static void list_aux_properties(const struct facts *facts)
+{
+	bool has_tracer = stage->kinds[KIND_TRACER].is_there;
+	struct feature_of_scenario *feature;
+
+	for (uint64_t action = STARTS_PAUSED; action <= RESUMES_TRACE; action *= 2) {
+		feature = add(true, DO_OPEN, AUX_ACTION, action);
+		feature->is_refused = !facts->pauses_trace;
+		if (has_tracer)
+			feature->kind = action == STARTS_PAUSED ? KIND_TRACER : KIND_FAULTS;
+	}
+	feature = add(true, DO_OPEN, AUX_SAMPLE_SIZE, 64);
+	feature->is_refused = !facts->samples_trace;
+	feature->kind = has_tracer ? KIND_FAULTS : 0;
+	add(has_tracer, DO_OPEN, AUX_WATERMARK, 1)->kind = KIND_TRACER;
+}
+
+/* Up to the first level that must be refused. */
+static void list_levels(const struct facts *facts)
+{
+	for (int level = 1; level <= facts->max_precise + 1 && level <= HIGHEST_LEVEL; level++) {
+		struct feature_of_scenario *feature = add(true, DO_OPEN, PRECISE_IP, level);
+
+		feature->kind = facts->max_precise ? KIND_COUNTER : 0;
+		feature->is_refused = facts->max_precise && level > facts->max_precise;
+	}
 }
 
 static void list_properties(const struct facts *facts)
@@ -74,14 +108,13 @@ static void list_properties(const struct facts *facts)
 		add_kind(kind);
 	add_bits(facts, ATTR_BITS, BIT(AUX_OUTPUT),
 		 BIT(EXCLUDE_USER) | BIT(EXCLUDE_KERNEL) | BIT(FREQ));
-	add_bits(facts, SAMPLE_TYPE, PERF_SAMPLE_BRANCH_STACK, 0);
+	add_bits(facts, SAMPLE_TYPE, facts->has_branch_stack ? 0 : PERF_SAMPLE_BRANCH_STACK, 0);
 	add_bits(facts, READ_FORMAT, 0, 0);
 	add_bits(facts, OPEN_FLAGS, PERF_FLAG_PID_CGROUP, 0);
-	add_bits(facts, AUX_ACTION, UINT64_MAX, 0);
-	add(true, DO_OPEN, AUX_SAMPLE_SIZE, 64)->is_refused = true;
+	list_aux_properties(facts);
 	add(true, DO_OPEN, CPU, NO_SUCH_CPU)->is_refused = true;
 	add(stage->can_fail_allocations, DO_OPEN, FAILING, 1)->mutes = true;
-	add(true, DO_OPEN, PRECISE_IP, 1);
+	list_levels(facts);
 	add(true, DO_OPEN, WAKEUP, 1);
 	add(true, DO_OPEN, MAX_STACK, 2);
 	add(true, DO_OPEN, BY, 1);
@@ -109,12 +142,30 @@ static void add_by_kind(bool is_possible, enum verb verb, enum argument argument
 	feature->is_slow = feature->is_by_kind = true;
 }
 
+static void list_aux_steps(void)
+{
+	static const enum option mistakes[] = { PRIVATE, AT_OFFSET, TOO_SHORT, OVERLAPPING };
+
+	add(true, DO_MAP_AUX, 0, 0)->kind = KIND_TRACER;
+	add(true, DO_MAP_AUX, OPTIONS, BIT(READ_ONLY))->kind = KIND_TRACER;
+	add(stage->can_fail_allocations, DO_MAP_AUX, FAILING, 1)->kind = KIND_TRACER;
+	add(true, DO_UNMAP_AUX, 0, 0)->kind = KIND_TRACER;
+	for_each(mistake, mistakes, COUNT_OF(mistakes)) {
+		struct feature_of_scenario *feature = add(true, DO_MAP_AUX, OPTIONS, BIT(*mistake));
+
+		feature->kind = KIND_TRACER;
+		feature->is_by_kind = true;
+	}
+}
+
 static void list_steps(void)
 {
 	bool has_two_cpus = stage->setting.cpus[SECOND_CPU] >= 0;
 	const bool is_missing[NR_VERBS] = {
 		[DO_OPEN] = true,
 		[DO_BPF] = true,
+		[DO_MAP_AUX] = true,
+		[DO_UNMAP_AUX] = true,
 		[DO_IOCTL] = true,
 		[DO_PARANOID] = true,
 		[DO_ONLINE] = true,
@@ -150,6 +201,8 @@ static void list_steps(void)
 	add(true, DO_SPLIT, OPTIONS, BIT(BY_PROTECT));
 	add(true, DO_MAP_FILE, OPTIONS, BIT(AS_DATA));
 	add(*stage->on_overlay, DO_MAP_FILE, OPTIONS, BIT(ON_OVERLAY));
+	if (stage->kinds[KIND_TRACER].is_there)
+		list_aux_steps();
 }
 
 static bool is(feature_t feature, enum argument argument, uint64_t value)
@@ -204,6 +257,13 @@ static bool can_meet(feature_t first, feature_t second)
 /* Of three, none may be slow, or stop the others from taking effect. */
 static bool is_combination(const feature_t *chosen, int strength)
 {
+	bool is_new = !stage->setting.counter.is_tracer;
+
+	/* Those that have nothing to do with a tracer are the software PMU's to play. */
+	for_each(feature, chosen, strength)
+		is_new |= (*feature)->kind > 0;
+	if (!is_new)
+		return false;
 	for (int i = 0; i < strength; i++)
 		for (int j = 0; j < i; j++)
 			if (chosen[j] >= chosen[i] || !can_meet(chosen[i], chosen[j]) ||
@@ -306,11 +366,23 @@ void begin_round(struct planner *planner, int strength, const struct coverage *d
 	planner->start = random_below(&planner->random, all_indexes(strength));
 }
 
+/* The kind of event that it is, or that brings it out; else NR_KINDS. */
+static uint64_t kind_for(feature_t feature)
+{
+	return feature->argument == KIND ? feature->value : feature->kind ?: NR_KINDS;
+}
+
+static bool want_other_kinds(feature_t first, feature_t second)
+{
+	return (first->kind || second->kind) && kind_for(first) != kind_for(second) &&
+	       kind_for(first) < NR_KINDS && kind_for(second) < NR_KINDS;
+}
+
 static bool fits(const struct theme *theme, feature_t candidate)
 {
 	for_each(chosen, theme->features, theme->count)
 		if (*chosen == candidate || contradict(*chosen, candidate) ||
-		    compete(*chosen, candidate))
+		    compete(*chosen, candidate) || want_other_kinds(*chosen, candidate))
 			return false;
 	return true;
 }

@@ -20,6 +20,7 @@ struct feature_of_scenario {
 	uint64_t value;
 	bool is_slow, is_refused;
 	bool is_by_kind; /* only the kind of event bears on it */
+	enum kind kind; /* that brings it out, if only one does; else 0 */
 	bool mutes; /* with it, the event may not open, or have nothing to count */
 };
 

@@ -29,6 +29,8 @@ void lose_ring(struct model *model, struct event_state *owner)
 	if (!owner->is_mapped)
 		return;
 	owner->is_mapped = false;
+	owner->area_pages = 0;
+	owner->due[SEEN_TRACED] = EXACTLY(0);
 	for_each_live(event, model) {
 		if (event->ring != NUMBER_OF(owner, model))
 			continue;
@@ -138,6 +140,7 @@ static void open_event(struct model *model, const struct step *step, int actor)
 	};
 	if (joins)
 		join_group(model, event, group);
+	share_tracer(model, event->leader);
 	if (!HAS(step, DISABLED))
 		note_start(model, event);
 	if (with[GROUP] && (with[OPEN_FLAGS] & PERF_FLAG_FD_OUTPUT))
@@ -265,6 +268,13 @@ void follow_call(struct model *model, const struct step *step, const struct answ
 		break;
 	case DO_MAP:
 		map_ring(model, event, step);
+		break;
+	case DO_MAP_AUX:
+		model->tasks[event->process].has_vague_pinning = true;
+		map_area(event, step);
+		break;
+	case DO_UNMAP_AUX:
+		event->area_pages = 0;
 		break;
 	case DO_UNMAP:
 	case DO_SPLIT:

@@ -319,6 +319,8 @@ static void follow_task(struct model *model, const struct step *step, int task)
 		break;
 	case DO_SPIN:
 		spend_time(model, task, amount);
+		if (amount)
+			trace_spin(model, task);
 		take_time(model, task);
 		break;
 	case DO_MAP_FILE:

@@ -57,6 +57,7 @@ struct answer {
 	/* Of the step's ring: records may be missing, or could not be told apart. */
 	bool may_have_lost, is_opaque;
 	uint64_t written[2]; /* its bytes, before and after a poll */
+	uint64_t traced; /* the same of its AUX area, before */
 	size_t nr_observations;
 	struct observation observations[MAX_OBSERVATIONS];
 };
@@ -81,6 +82,11 @@ struct played_event {
 	struct perf_event_mmap_page *page;
 	uint64_t size, position, records, writers;
 	bool is_read_only, has_shared_page;
+	struct played_area {
+		void *start; /* NULL once it is unmapped; the rest stays while the ring does */
+		uint64_t size, end; /* the latter of its last record */
+		bool overwrites, is_first;
+	} area;
 };
 
 struct played_task {
@@ -129,7 +135,7 @@ struct stage {
 		uint64_t inode; /* 0 if it is not known */
 	} files[2]; /* the program, and the same on the overlay */
 	bool has_bpf, can_fail_allocations, can_exec_setgid, guards_rdpmc;
-	bool has_uring, has_no_allowance, has_user_access, rotates_fast, can_exec;
+	bool has_uring, has_no_allowance, has_user_access, has_rdpmc, rotates_fast, can_exec;
 	struct saved_file saved[NR_SAVED_FILES];
 	/* A failure will be tried again, so no late signal is waited for, and task 1 may be old. */
 	bool is_hurried;
@@ -206,5 +212,9 @@ void check_user_read(int event);
 void finish_read(int event);
 void drain_ring(int event);
 uint64_t bytes_written(const struct played_event *owner);
+int map_aux(struct played_event *event, const struct step *step);
+void unmap_aux(struct played_event *event);
+uint64_t bytes_traced(const struct played_event *owner);
+bool fits_area(struct played_event *owner, uint64_t offset, uint64_t size, uint64_t flags);
 
 #endif

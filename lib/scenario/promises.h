@@ -13,6 +13,8 @@
 #define ENDLESS UINT64_MAX
 /* No kernel ticks less often, nor lowers its limit on the sample rate below a sample a tick. */
 #define LOWEST_HZ 100
+#define TRACER_PERIOD 4096 /* for one that samples, in instructions */
+#define USER_BRANCHES (PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_ANY)
 #define RANGE(least, most) ((struct range){ least, most })
 #define EXACTLY(value) RANGE(value, value)
 #define ANY_NUMBER RANGE(0, ENDLESS)
@@ -103,6 +105,11 @@ struct facts {
 	uint64_t clock_grain_ns;
 	uint64_t counter_flags; /* of exclusion, with which a counter is known to open */
 	bool counter_samples, updates_page;
+	int max_precise; /* as sysfs gives it; 0 if it gives none */
+	bool has_branch_stack; /* likewise */
+	/* What has worked in a plain event, and so must beside other features too */
+	uint64_t precise_levels; /* a bit for each */
+	bool samples_branches, traces, pauses_trace, samples_trace;
 	/* An emulator's errata */
 	bool watches_one_word, misses_user_watchpoints, reports_one_watchpoint, feeds_one_counter;
 	bool counts_excluded_modes;
@@ -146,6 +153,10 @@ struct event_state {
 		has_vague_poll;
 	bool owes_report, has_written; /* of its losses; since then */
 	struct range samples, samples_at_poll;
+	/* Of that ring's AUX area */
+	uint64_t area_pages; /* 0 while it has none */
+	int nr_areas; /* that this event has ever had */
+	bool overwrites_area, was_polled;
 };
 
 struct task_state {
@@ -217,6 +228,13 @@ void note_departure(const struct model *model, struct event_state *event, bool b
 bool may_count_sigreturn(const struct model *model, const struct event_state *event);
 void note_clone(struct model *model, int parent);
 void note_patterns(struct model *model, const struct step *step, int actor);
+bool is_scarce(const struct model *model, const struct step *opening);
+bool is_tracer_event(const struct event_state *event);
+void share_tracer(struct model *model, int leader);
+void map_area(struct event_state *event, const struct step *step);
+void trace_spin(struct model *model, int task);
+void trace_meanwhile(struct model *model);
+bool owes_wakeup(const struct model *model, const struct event_state *event, uint64_t traced);
 void follow_call(struct model *model, const struct step *step, const struct answer *answer);
 
 #endif

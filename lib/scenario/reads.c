@@ -72,7 +72,8 @@ static void observe_times(int number, struct reading now, uint64_t began_at)
 
 bool reads_own_counter(const struct step *opening)
 {
-	return stage->has_user_access && opening->with[KIND] == KIND_COUNTER && opening->with[BY] &&
+	return (stage->has_user_access || stage->has_rdpmc) &&
+	       opening->with[KIND] == KIND_COUNTER && opening->with[BY] &&
 	       opening->with[BY] == opening->with[TASK] && !opening->with[CGROUP] &&
 	       !HAS(opening, INHERIT);
 }
@@ -89,6 +90,11 @@ static uint64_t read_counter(uint32_t index, int width)
 		__asm__ volatile("msr pmselr_el0, %1; isb; mrs %0, pmxevcntr_el0"
 				 : "=r"(value)
 				 : "r"(value - 1));
+#elif defined(__x86_64__) || defined(__i386__)
+	uint32_t low, high;
+
+	__asm__ volatile("rdpmc" : "=a"(low), "=d"(high) : "c"(index - 1));
+	value = (uint64_t)high << 32 | low;
 #endif
 	return ((value & (2 * sign - 1)) ^ sign) - sign;
 }

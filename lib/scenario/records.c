@@ -37,6 +37,8 @@ static const struct layout {
 	[PERF_RECORD_FORK] = { TASKS, 3, false, 0 },
 	[PERF_RECORD_READ] = { BIT(INHERIT_STAT), 1, false, 0 },
 	[PERF_RECORD_MMAP2] = { BIT(MMAP2), 8, true, MISC_FLAG_13 | MISC_FLAG_14 },
+	[PERF_RECORD_AUX] = { ANY_EVENT, 3, false, 0 },
+	[PERF_RECORD_ITRACE_START] = { ANY_EVENT, 1, false, 0 },
 	[PERF_RECORD_LOST_SAMPLES] = { ANY_EVENT, 1, false, 0 },
 	[PERF_RECORD_SWITCH] = { BIT(CONTEXT_SWITCH), 0, false, MISC_FLAG_13 | MISC_FLAG_14 },
 	[PERF_RECORD_SWITCH_CPU_WIDE] = { BIT(CONTEXT_SWITCH), 1, false,
@@ -56,6 +58,7 @@ struct record {
 	const char *text;
 	int number; /* of its event */
 	const struct played_event *event;
+	struct played_event *owner; /* of the ring */
 	const struct step *opening;
 };
 
@@ -149,6 +152,7 @@ static void check_fields(const struct record *record, const struct sample *sampl
 	flaw_if(sample->stack_size > attr->sample_stack_user ||
 			sample->stack_used > sample->stack_size || sample->data_page_size % page ||
 			sample->code_page_size % page ||
+			sample->aux_size > (record->opening->with[AUX_SAMPLE_SIZE] + 7) / 8 * 8 ||
 			/* The core says that there is no access to name. A driver may give 0. */
 			((type & PERF_SAMPLE_DATA_SRC) && kind != KIND_COUNTER &&
 			 !(sample->data_source & PERF_MEM_OP_NA)) ||
@@ -276,6 +280,11 @@ static void count_side_band(const struct record *record, const struct reading *r
 		total[SEEN_SWITCHES]++;
 		switched[!!(record->header->misc & MISC_FLAG_13)] |= BIT(record->number);
 		break;
+	case PERF_RECORD_AUX:
+		flaw_if(!fits_area(record->owner, record->body[0], record->body[1],
+				   record->body[2]),
+			FLAW_AUX_RECORD, record);
+		break;
 	case PERF_RECORD_THROTTLE:
 		total[SEEN_UNTHROTTLED]++;
 		break;
@@ -301,10 +310,12 @@ static void take_side_band(struct record *record)
 	struct sample origin = { 0 };
 	size_t size = (1 + layout->words) * sizeof(uint64_t), left;
 	size_t end = decode_origin(record->header, attr, &origin);
+	bool is_of_trace = type == PERF_RECORD_AUX || type == PERF_RECORD_ITRACE_START;
 	const uint16_t *lengths = (const uint16_t *)&record->body[1];
 
-	if (layout->asked_by != ANY_EVENT &&
-	    !(layout->asked_by & record->opening->with[ATTR_BITS])) {
+	if ((layout->asked_by != ANY_EVENT &&
+	     !(layout->asked_by & record->opening->with[ATTR_BITS])) ||
+	    (is_of_trace && record->opening->with[KIND] != KIND_TRACER)) {
 		flaw_if(true, FLAW_UNASKED_RECORD, record);
 		return;
 	}
@@ -349,6 +360,7 @@ static void take_record(int owner, const struct perf_event_header *header)
 	size_t last = header->size / sizeof(uint64_t) - 2;
 	bool is_shared = writers & (writers - 1);
 
+	record.owner = &stage->play.events[owner];
 	record.halves = (const uint32_t *)record.body;
 	stage->play.events[owner].records += header->type == PERF_RECORD_LOST ? record.body[1] : 1;
 	if (stage->answer.is_opaque)
@@ -383,10 +395,12 @@ static uint64_t largest_record(uint64_t writers)
 {
 	uint64_t largest = 0;
 
-	for (int each = 1; each < EVENT_SLOTS; each++)
-		if ((writers & BIT(each)) &&
-		    stage->play.events[each].opening.with[STACK_BYTES] > largest)
-			largest = stage->play.events[each].opening.with[STACK_BYTES];
+	for (int each = 1; each < EVENT_SLOTS; each++) {
+		const uint64_t *with = stage->play.events[each].opening.with;
+
+		if ((writers & BIT(each)) && with[STACK_BYTES] + with[AUX_SAMPLE_SIZE] > largest)
+			largest = with[STACK_BYTES] + with[AUX_SAMPLE_SIZE];
+	}
 	return largest + LARGEST_PLAIN_RECORD;
 }
 
@@ -438,6 +452,7 @@ static void take_new_records(int number, struct played_event *owner)
 void drain_ring(int number)
 {
 	struct played_event *owner = &stage->play.events[number];
+	uint64_t traced = bytes_traced(owner);
 
 	if (!owner->size || owner->size > LARGEST_RING) {
 		skip_step();
@@ -450,6 +465,10 @@ void drain_ring(int number)
 	switched[0] = switched[1] = has_late_chain = 0;
 	take_new_records(number, owner);
 	observe(SEEN_ACCOUNTED, number, owner->records);
+	if (owner->area.is_first && !owner->area.overwrites) {
+		observe(SEEN_TRACED, number, traced);
+		__atomic_store_n(&owner->page->aux_tail, traced, __ATOMIC_RELEASE);
+	}
 	for (int each = 1; each < EVENT_SLOTS && !stage->answer.is_opaque; each++) {
 		if (!(owner->writers & BIT(each)))
 			continue;

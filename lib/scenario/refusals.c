@@ -17,6 +17,10 @@
 	(BIT(EXCLUDE_USER) | BIT(EXCLUDE_KERNEL) | BIT(EXCLUDE_HV) | BIT(EXCLUDE_IDLE) | \
 	 BIT(EXCLUDE_HOST) | BIT(EXCLUDE_GUEST))
 
+#define BY_DRIVER (errno_bit(EINVAL) | errno_bit(EOPNOTSUPP) | errno_bit(ENOENT))
+/* Linux finds so many pages in one piece, however its memory is cut up. */
+#define SURELY_CONTIGUOUS 8
+
 struct outcomes {
 	uint64_t errnos;
 	bool must_fail;
@@ -116,9 +120,25 @@ static void judge_attributes(struct outcomes *outcomes, const struct model *mode
 	MUST(reads_inherited && !(type & PERF_SAMPLE_TID), EINVAL);
 	MAY(reads_inherited && may_lack(model, INHERITED_READ_SAMPLES), EINVAL);
 	MAY((type & PERF_SAMPLE_CALLCHAIN) && with[MAX_STACK] > USUAL_STACK_DEPTH, EOVERFLOW);
-	/* These need an AUX event as their leader. */
-	MUST(HAS(step, AUX_OUTPUT) || with[AUX_SAMPLE_SIZE] || with[AUX_ACTION], EINVAL);
-	MAY(HAS(step, AUX_OUTPUT) || with[AUX_ACTION], EOPNOTSUPP);
+}
+
+static void judge_aux_use(struct outcomes *outcomes, const struct model *model,
+			  const struct step *step)
+{
+	const uint64_t *with = step->with;
+	uint64_t action = with[AUX_ACTION], steering = PAUSES_TRACE | RESUMES_TRACE;
+	bool follows_tracer = is_tracer_event(&model->events[with[GROUP]]) &&
+			      !(with[OPEN_FLAGS] & PERF_FLAG_FD_NO_GROUP);
+
+	/* Only a counter has such output, and no stage has both that and a tracer. */
+	MUST(HAS(step, AUX_OUTPUT), EINVAL);
+	MUST((with[AUX_SAMPLE_SIZE] || (action & steering)) && !follows_tracer, EINVAL);
+	MUST((action & steering) == steering || action > (STARTS_PAUSED | steering), EINVAL);
+	MUST((action & STARTS_PAUSED) && with[KIND] != KIND_TRACER, EINVAL);
+	MAY(with[AUX_SAMPLE_SIZE] && !model->facts->samples_trace, EINVAL);
+	MAY(action && !model->facts->pauses_trace, EINVAL);
+	MAY((HAS(step, AUX_OUTPUT) || action) && (outcomes->errnos & errno_bit(EINVAL)),
+	    EOPNOTSUPP);
 }
 
 static void judge_clock(struct outcomes *outcomes, const struct step *step)
@@ -150,23 +170,53 @@ static void judge_breakpoint(struct outcomes *outcomes, const struct model *mode
 		outcomes->errnos |= errno_bit(EINVAL) | errno_bit(EOPNOTSUPP) | errno_bit(ENOSPC);
 }
 
+/* Returns whether it asks only for what is known to work, of precision and of branches. */
+static bool judge_sampling(struct outcomes *outcomes, const struct facts *facts,
+			   const struct step *step)
+{
+	const uint64_t *with = step->with;
+	uint64_t level = with[PRECISE_IP];
+
+	MUST(facts->max_precise && (int)level > facts->max_precise, EOPNOTSUPP);
+	/* Older CPUs take the branch stack for themselves, to correct the IP. */
+	if (with[SAMPLE_TYPE] & PERF_SAMPLE_BRANCH_STACK)
+		return facts->samples_branches && with[BRANCH_TYPE] == USER_BRANCHES &&
+		       with[PERIOD] && !HAS(step, FREQ) && !level;
+	return !level || (with[PERIOD] && (facts->precise_levels & BIT(level)));
+}
+
+/* The hardware traces for one event at a time, and Linux may refuse a second from the start. */
+static void judge_tracer(struct outcomes *outcomes, const struct model *model,
+			 const struct step *step)
+{
+	const uint64_t *with = step->with;
+
+	for_each_live(other, model)
+		MAY(is_tracer_event(other), EBUSY);
+	if (!with[PERIOD] || HAS(step, FREQ) || with[PRECISE_IP] || model->is_offline ||
+	    (with[ATTR_BITS] & EXCLUDE_BITS & ~BIT(EXCLUDE_KERNEL)) ||
+	    (with[SAMPLE_TYPE] & PERF_SAMPLE_BRANCH_STACK))
+		outcomes->errnos |= BY_DRIVER;
+}
+
 static void judge_kind(struct outcomes *outcomes, const struct model *model,
 		       const struct step *step)
 {
 	const uint64_t *with = step->with;
-	uint64_t by_driver = errno_bit(EINVAL) | errno_bit(EOPNOTSUPP) | errno_bit(ENOENT);
 	bool has_branches = with[SAMPLE_TYPE] & PERF_SAMPLE_BRANCH_STACK;
 
-	MUST(has_branches && with[KIND] != KIND_COUNTER, EOPNOTSUPP);
+	MUST(has_branches && with[KIND] < KIND_COUNTER, EOPNOTSUPP);
+	if (with[KIND] == KIND_TRACER)
+		judge_tracer(outcomes, model, step);
 	if (with[KIND] == KIND_WATCHPOINT || with[KIND] == KIND_BREAKPOINT)
 		judge_breakpoint(outcomes, model, step, with[KIND]);
 	if (with[KIND] == KIND_SYNTHETIC)
-		outcomes->errnos |= by_driver | errno_bit(ENODEV);
+		outcomes->errnos |= BY_DRIVER | errno_bit(ENODEV);
 	/* A driver may refuse what its hardware cannot do. */
 	if (with[KIND] == KIND_COUNTER &&
-	    (has_branches || with[PRECISE_IP] || excludes_more(model, step) ||
+	    (!judge_sampling(outcomes, model->facts, step) || excludes_more(model, step) ||
 	     (with[PERIOD] && !model->facts->counter_samples) || model->is_offline))
-		outcomes->errnos |= by_driver;
+		outcomes->errnos |= BY_DRIVER;
 }
 
 static bool has_perfmon(enum user user)
@@ -195,6 +245,8 @@ static void judge_privileges(struct outcomes *outcomes, const struct model *mode
 	    EACCES);
 	MUST(is_plain && model->paranoid > 1 && shows_kernel, EACCES);
 	MAY(is_plain && (with[SAMPLE_TYPE] & PERF_SAMPLE_BRANCH_STACK), EACCES);
+	/* A trace of user mode may show where the kernel is entered. */
+	MAY(is_plain && model->paranoid > 1 && kind == KIND_TRACER, EACCES);
 	MUST(is_plain && model->paranoid > 0 && !is_on_task, EACCES);
 	MUST(is_plain && model->paranoid > -1 && is_tracing_kind(kind) && !is_own_call &&
 		     (with[SAMPLE_TYPE] & PERF_SAMPLE_RAW),
@@ -274,11 +326,12 @@ static void judge_group(struct outcomes *outcomes, const struct model *model,
 	     EINVAL);
 	if (with[KIND] != KIND_COUNTER)
 		return;
-	/* A driver may also want all of a group to exclude the same modes. */
+	/* A driver may also want all of a group to exclude the same modes, or lack a counter. */
 	for_each_live(member, model)
 		MAY(member->leader == (int)with[GROUP] &&
 			    member->opening.with[KIND] == KIND_COUNTER &&
-			    excludes_more(model, &member->opening),
+			    (excludes_more(model, &member->opening) ||
+			     is_scarce(model, &member->opening) || is_scarce(model, step)),
 		    EINVAL);
 	MAY(counters_in_group(model, (int)with[GROUP]) >= model->facts->free_counters, EINVAL);
 }
@@ -300,6 +353,21 @@ static void judge_mapping(struct outcomes *outcomes, const struct model *model,
 			other->is_mapped && other->process == event->process ? 1 + other->pages : 0;
 	MUST(is_limited && is_known && pinned > step->with[LOCK_LIMIT], EPERM);
 	MAY(is_limited && !is_known, EPERM);
+}
+
+static void judge_area(struct outcomes *outcomes, const struct event_state *event,
+		       const struct step *step)
+{
+	uint64_t pages = step->with[AMOUNT];
+
+	/* Its place and size are announced in the user page, so that has to be writable. */
+	MUST(!event->is_mapped || event->is_read_only || !pages || (pages & (pages - 1)) ||
+		     OPTS(step, PRIVATE) || OPTS(step, AT_OFFSET) || OPTS(step, TOO_SHORT) ||
+		     OPTS(step, OVERLAPPING) || (event->area_pages && pages != event->area_pages),
+	     EINVAL);
+	MUST(!is_tracer_event(event), EOPNOTSUPP);
+	/* A driver may need two halves, or one piece. Whatever it refuses comes back as this. */
+	MAY(is_tracer_event(event) && (pages < 2 || pages > SURELY_CONTIGUOUS), ENOMEM);
 }
 
 /* A filter can test the kernel's data, and so tell of it. */
@@ -386,6 +454,9 @@ static void judge_call(struct outcomes *outcomes, const struct model *model,
 	case DO_MAP:
 		judge_mapping(outcomes, model, event, step);
 		break;
+	case DO_MAP_AUX:
+		judge_area(outcomes, event, step);
+		break;
 	case DO_SPLIT:
 		MUST(true, EINVAL);
 		break;
@@ -399,6 +470,7 @@ uint64_t allowed_errnos(const struct model *model, const struct step *step, int 
 	struct outcomes outcomes = { 0 };
 
 	if (step->verb == DO_OPEN) {
+		judge_aux_use(&outcomes, model, step);
 		judge_attributes(&outcomes, model, step);
 		if (HAS(step, USE_CLOCKID))
 			judge_clock(&outcomes, step);

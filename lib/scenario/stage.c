@@ -172,11 +172,17 @@ static void find_kinds(void)
 		else
 			stage->kinds[kind] =
 				(struct stage_kind){ true, PERF_TYPE_SOFTWARE, software[kind] };
-	if (stage->setting.counter.type >= 0)
+	/* A tracer that was kept open would shut all others out. */
+	if (stage->setting.counter.is_tracer) {
+		long type = number_in(PMU_DEVICES "%s/type", stage->setting.counter.pmu);
+
+		stage->kinds[KIND_TRACER] = (struct stage_kind){ type >= 0, type, 0 };
+	} else if (stage->setting.counter.type >= 0) {
 		try_kind(KIND_COUNTER, stage->setting.counter.type, 0);
-	else if (*stage->setting.counter.pmu)
+	} else if (*stage->setting.counter.pmu) {
 		try_kind(KIND_COUNTER, number_in(PMU_DEVICES "%s/type", stage->setting.counter.pmu),
 			 0);
+	}
 	if (!stage->setting.may_disrupt)
 		return;
 	find_probes();

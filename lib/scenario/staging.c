@@ -9,6 +9,7 @@
 #include "engine/defects.h"
 #include "engine/options.h"
 #include "engine/sample_rate.h"
+#include "model/boot.h"
 #include "probes/affinity.h"
 #include "probes/errata.h"
 #include "probes/full_group.h"
@@ -18,6 +19,17 @@
 #define OPTIONAL_FIELDS                                                           \
 	(PERF_SAMPLE_REGS_USER | PERF_SAMPLE_REGS_INTR | PERF_SAMPLE_STACK_USER | \
 	 PERF_SAMPLE_CGROUP)
+
+bool is_tracer_pmu(const struct pmu *pmu)
+{
+	return strcmp(pmu->name, "intel_pt") == 0 || strcmp(pmu->name, "intel_bts") == 0 ||
+	       glob_matches("arm_spe_*", pmu->name);
+}
+
+bool has_stage(const struct pmu *pmu)
+{
+	return samples_our_work(pmu) || is_tracer_pmu(pmu);
+}
 
 static void choose_cpus(const struct pmu *pmu, struct setting *setting)
 {
@@ -67,6 +79,49 @@ static void choose_counter(const struct pmu *pmu, struct setting *setting, struc
 		take_counter(&control, setting, facts);
 	}
 	facts->counter_samples = has_core_counters(pmu) && samples(pmu, setting->cpus[FIRST_CPU]);
+}
+
+/* A failure counts as no, and is left for the search to find. */
+static bool works(const struct facts *facts, const char *steps)
+{
+	struct scenario *scenario = scenario_of(steps);
+	struct trial trial;
+
+	fit_to_pmu(scenario, facts);
+	trial = try_scenario(scenario, facts);
+	return trial.took_effect[scenario->nr_steps - 1];
+}
+
+static void probe_counter(const struct pmu *pmu, struct facts *facts)
+{
+	const char *sampler =
+		str("open 1 counter task=1 disabled sample_period=%d", CONTROL_PERIOD);
+	int64_t most = parse_decimal(pmu_file(pmu, "caps/max_precise"));
+
+	if (pmu->machine->identity.arch != ARCH_X86 || !facts->counter_samples)
+		return;
+	facts->max_precise = most > 0 ? (int)most : 0;
+	facts->has_branch_stack = parse_decimal(pmu_file(pmu, "caps/branches")) > 0;
+	for (int level = 1; level <= facts->max_precise && level <= HIGHEST_LEVEL; level++)
+		if (works(facts, str("%s precise_ip=%d", sampler, level)))
+			facts->precise_levels |= BIT(level);
+	facts->samples_branches =
+		facts->has_branch_stack &&
+		works(facts,
+		      str("%s sample_type=branch_stack branch_sample_type=user,any", sampler));
+}
+
+static void probe_tracer(const struct pmu *pmu, struct facts *facts)
+{
+	const char *tracer = str("open 1 tracer task=1 sample_period=%d", TRACER_PERIOD);
+
+	if (!works(facts, tracer))
+		rule_skip("the tracer does not open; see the aux suite");
+	/* A hypervisor may offer a tracer that writes nothing. */
+	facts->traces = !is_guest(pmu->machine) || is_modelled(pmu);
+	facts->pauses_trace = works(facts, str("%s aux_action=aux_start_paused", tracer));
+	facts->samples_trace =
+		works(facts, str("%s; open 2 faults task=1 group=1 aux_sample_size=64", tracer));
 }
 
 /* What a kernel is built without is learnt by asking it. */
@@ -158,10 +213,17 @@ struct facts set_stage(const struct pmu *pmu)
 	choose_cpus(pmu, &setting);
 	if (is_core_pmu(pmu))
 		choose_counter(pmu, &setting, &facts);
+	setting.counter.is_tracer = is_tracer_pmu(pmu);
+	if (setting.counter.is_tracer)
+		snprintf(setting.counter.pmu, sizeof(setting.counter.pmu), "%s", pmu->name);
 	facts.clock_grain_ns = clock_grain(pmu);
 	entrust_settings(&setting);
 	open_stage(&setting);
 	probe_kernel(&facts);
+	if (setting.counter.is_tracer)
+		probe_tracer(pmu, &facts);
+	else if (is_core_pmu(pmu))
+		probe_counter(pmu, &facts);
 	return facts;
 }
 

@@ -17,6 +17,7 @@
 #define ANY_OF(...) NAMES(true, __VA_ARGS__)
 #define SPACES " \t\r\n"
 #define LONGEST_WORD 400
+#define ENCODING "%255[A-Za-z0-9_-] type=%" SCNd64 " config=%" SCNx64 " %n"
 
 /* The first arguments of a verb need no name. */
 static const struct syntax {
@@ -38,7 +39,9 @@ static const struct syntax {
 	[DO_IOCTL] = { "ioctl", EVENT, REQUEST },
 	[DO_READ] = { "read", EVENT, 0 },
 	[DO_MAP] = { "mmap", EVENT, AMOUNT },
+	[DO_MAP_AUX] = { "map-aux", EVENT, AMOUNT },
 	[DO_UNMAP] = { "munmap", EVENT, 0 },
+	[DO_UNMAP_AUX] = { "unmap-aux", EVENT, 0 },
 	[DO_SPLIT] = { "split", EVENT, 0 },
 	[DO_PROTECT] = { "protect", EVENT, 0 },
 	[DO_DRAIN] = { "drain", EVENT, 0 },
@@ -82,12 +85,12 @@ static const struct meaning {
 			      "page-time-ahead", "traps", "signals", "samples", "names",
 			      "exec-names", "mappings", "forks", "exits", "reads", "read-total",
 			      "switches", "unthrottled", "unfinished", "namespaces", "accounted",
-			      "gain", "fall", "read-size", "read-id", "user-page", "user-read",
-			      "record-size", "unasked-record", "unasked-flag", "record-id",
-			      "record-task", "record-time", "sample-mode", "sample-field",
-			      "call-chain", "worker-state", "mapped-inode", "mapped-file",
-			      "stray-signal", "death", "splat", "damage", "open-counters",
-			      "hang") },
+			      "traced", "gain", "fall", "read-size", "read-id", "user-page",
+			      "user-read", "record-size", "unasked-record", "unasked-flag",
+			      "record-id", "record-task", "record-time", "sample-mode",
+			      "sample-field", "call-chain", "worker-state", "aux-record",
+			      "mapped-inode", "mapped-file", "stray-signal", "death", "splat",
+			      "damage", "open-counters", "hang") },
 	[KIND] = { "kind", NR_KINDS,
 		   ONE_OF("dummy", "faults", "minor-faults", "major-faults", "switches",
 			  "cgroup-switches", "migrations", "alignment-faults", "emulation-faults",
@@ -95,7 +98,7 @@ static const struct meaning {
 			  "call-exits", "closes", "exec-entries", "exit-entries", "execs", "forks",
 			  "exits", "runtime", "wakings", "synthetic", "named-kprobe",
 			  "switch-kprobe", "kprobe", "kretprobe", "uprobe", "uretprobe",
-			  "watchpoint", "breakpoint", "counter") },
+			  "watchpoint", "breakpoint", "counter", "tracer") },
 	[CPU] = { "cpu", NO_SUCH_CPU + 1, ONE_OF("any", "first", "second", "absent") },
 	[CGROUP] = { "cgroup", CGROUP_SLOTS, { 0 } },
 	[GROUP] = { "group", EVENT_SLOTS, { 0 } },
@@ -115,9 +118,10 @@ static const struct meaning {
 			       "namespaces", "ksymbol", "bpf_event", "aux_output", "cgroup",
 			       "text_poke", "build_id", "inherit_thread", "remove_on_exec",
 			       "sigtrap", "defer_callchain", "defer_output") },
-	[OPTIONS] = { "options", BIT(BY_SETGID + 1),
+	[OPTIONS] = { "options", BIT(OVERLAPPING + 1),
 		      ANY_OF("whole-group", "too-short", "read-only", "private", "at-offset",
-			     "as-data", "on-overlay", "by-protect", "yielding", "by-setgid") },
+			     "as-data", "on-overlay", "by-protect", "yielding", "by-setgid",
+			     "overlapping") },
 	[PERIOD] = { "sample_period", 0, { 0 } },
 	[SAMPLE_TYPE] = { "sample_type", 0,
 			  ANY_OF("ip", "tid", "time", "addr", "read", "callchain", "id", "cpu",
@@ -128,7 +132,7 @@ static const struct meaning {
 	[READ_FORMAT] = { "read_format", 0,
 			  ANY_OF("total_time_enabled", "total_time_running", "id", "group",
 				 "lost") },
-	[PRECISE_IP] = { "precise_ip", 4, { 0 } },
+	[PRECISE_IP] = { "precise_ip", HIGHEST_LEVEL + 1, { 0 } },
 	[WAKEUP] = { "wakeup_events", BIT(32), { 0 } },
 	[BP_TYPE] = { "bp_type", 8, ANY_OF("r", "w", "x") },
 	[BP_OFFSET] = { "bp_offset", 8, { 0 } },
@@ -142,6 +146,7 @@ static const struct meaning {
 	[AUX_SAMPLE_SIZE] = { "aux_sample_size", BIT(32), { 0 } },
 	[AUX_ACTION] = { "aux_action", BIT(32),
 			 ANY_OF("aux_start_paused", "aux_pause", "aux_resume") },
+	[AUX_WATERMARK] = { "aux_watermark", BIT(32), { 0 } },
 	[REQUEST] = { "request", UNKNOWN_REQUEST + 1, ONE_OF("set_bpf", "query_bpf", "unknown") },
 	[LOCK_LIMIT] = { "memlock", BIT(32), { 0 } },
 	[FAILING] = { "failing", BIT(16), { 0 } },
@@ -223,7 +228,8 @@ void print_heading(FILE *out, const struct counter *counter)
 	fprintf(out, SCENARIO_HEADING "%d", SCENARIO_VERSION);
 	if (!*counter->pmu)
 		return;
-	fprintf(out, " pmu=%s type=%" PRId64 " config", counter->pmu, counter->type);
+	fprintf(out, " %s=%s type=%" PRId64 " config", counter->is_tracer ? "tracer" : "pmu",
+		counter->pmu, counter->type);
 	for (int word = 0; word < COUNTER_WORDS; word++)
 		fprintf(out, "%c%#" PRIx64, word ? ',' : '=', counter->config[word]);
 }
@@ -237,8 +243,9 @@ const char *parse_heading(const char *line, struct counter *counter)
 		return "a scenario begins with the line \"" SCENARIO_HEADING "1\"";
 	if (version != SCENARIO_VERSION)
 		return "this pmucheck reads only version 1 of a scenario; use a newer one";
-	sscanf(line + end, "pmu=%255[A-Za-z0-9_-] type=%" SCNd64 " config=%" SCNx64 " %n",
-	       counter->pmu, &counter->type, counter->config, &more);
+	counter->is_tracer = strncmp(line + end, "tracer=", strlen("tracer=")) == 0;
+	sscanf(line + end, counter->is_tracer ? "tracer=" ENCODING : "pmu=" ENCODING, counter->pmu,
+	       &counter->type, counter->config, &more);
 	for (int word = 1; more; word++) {
 		end += more;
 		more = 0;

@@ -16,6 +16,7 @@
 #define TASK_SLOTS 7
 #define CGROUP_SLOTS 3
 #define COUNTER_WORDS 5
+#define HIGHEST_LEVEL 3 /* of precise_ip */
 #define NS_IN_MS 1000000ULL
 #define BIT(number) (1ULL << (number))
 
@@ -36,7 +37,9 @@ enum verb {
 	DO_IOCTL,
 	DO_READ,
 	DO_MAP,
+	DO_MAP_AUX,
 	DO_UNMAP,
+	DO_UNMAP_AUX,
 	DO_SPLIT,
 	DO_PROTECT,
 	DO_DRAIN,
@@ -97,6 +100,7 @@ enum argument {
 	MAX_STACK,
 	AUX_SAMPLE_SIZE,
 	AUX_ACTION,
+	AUX_WATERMARK,
 	REQUEST,
 	LOCK_LIMIT,
 	FAILING,
@@ -140,6 +144,7 @@ enum kind {
 	KIND_WATCHPOINT,
 	KIND_BREAKPOINT,
 	KIND_COUNTER, /* the core PMU's plain event */
+	KIND_TRACER, /* writes to an AUX area */
 	NR_KINDS
 };
 
@@ -205,8 +210,10 @@ enum option {
 	ON_OVERLAY,
 	BY_PROTECT,
 	YIELDING,
-	BY_SETGID
+	BY_SETGID,
+	OVERLAPPING
 };
+enum aux_action { STARTS_PAUSED = 1, PAUSES_TRACE = 2, RESUMES_TRACE = 4 };
 enum user { AS_SELF, AS_NOBODY, AS_PERFMON, AS_ADMIN, AS_PTRACE, AS_KILL, AS_IPC_LOCK, NR_USERS };
 enum place { ANY_CPU, FIRST_CPU, SECOND_CPU, NO_SUCH_CPU };
 enum filter { PASS_NONE, PASS_ALL, BY_KERNEL_STRING };
@@ -249,6 +256,7 @@ enum quantity {
 	SEEN_UNFINISHED,
 	SEEN_NAMESPACES,
 	SEEN_ACCOUNTED,
+	SEEN_TRACED,
 	/* Of a count since it was last read, for an `expect` alone */
 	SEEN_GAIN,
 	SEEN_FALL,
@@ -267,6 +275,7 @@ enum quantity {
 	FLAW_SAMPLE_FIELD,
 	FLAW_CALL_CHAIN,
 	FLAW_WORKER_STATE,
+	FLAW_AUX_RECORD,
 	FLAW_MAPPED_INODE,
 	FLAW_MAPPED_FILE,
 	FLAW_STRAY_SIGNAL,
@@ -287,11 +296,12 @@ struct step {
 	uint64_t with[NR_ARGUMENTS];
 };
 
-/* The event that KIND_COUNTER stands for. */
+/* The event that KIND_COUNTER, or else KIND_TRACER, stands for. */
 struct counter {
 	char pmu[256]; /* empty if there is none */
 	int64_t type; /* if it is not the PMU's own; else -1 */
 	uint64_t config[COUNTER_WORDS];
+	bool is_tracer;
 };
 
 struct scenario {

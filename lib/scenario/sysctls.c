@@ -68,6 +68,7 @@ void prepare_machine(void)
 	stage->can_exec_setgid = stage->can_exec && can_hide_program();
 	snprintf(path, sizeof(path), PMU_DEVICES "%s/rdpmc", stage->setting.counter.pmu);
 	get_text(path, text, sizeof(text));
+	stage->has_rdpmc = *text == '1' || *text == '2';
 	stage->guards_rdpmc = *text == '1' && !can_read_counters();
 	snprintf(path, sizeof(path), PMU_DEVICES "%s/format/rdpmc", stage->setting.counter.pmu);
 	get_text(path, text, sizeof(text));

@@ -69,10 +69,10 @@ struct scenario *scenario_of(const char *text)
 	return &scenario;
 }
 
-bool has_counter(const struct scenario *scenario)
+bool has_kind(const struct scenario *scenario, enum kind kind)
 {
 	for_each(step, scenario->steps, scenario->nr_steps)
-		if (step->verb == DO_OPEN && step->with[KIND] == KIND_COUNTER)
+		if (step->verb == DO_OPEN && step->with[KIND] == kind)
 			return true;
 	return false;
 }

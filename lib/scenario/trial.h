@@ -19,7 +19,7 @@ struct trial {
 
 /* For our own texts, which must be well formed. It lasts until the next call. */
 struct scenario *scenario_of(const char *text);
-bool has_counter(const struct scenario *scenario);
+bool has_kind(const struct scenario *scenario, enum kind kind);
 /* Linux gives most warnings only once. Returns false if it cannot be told to give them again. */
 bool forget_warnings(void);
 /* Gives each counter the flags that its PMU needs of us. */

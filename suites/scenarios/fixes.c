@@ -112,7 +112,7 @@ static void play_witnesses(const struct pmu *pmu, bool are_harmful)
 		bool has_bug;
 
 		if (!witness || fix->harms != are_harmful ||
-		    has_counter(&witness->scenario) != is_core_pmu(pmu))
+		    has_kind(&witness->scenario, KIND_COUNTER) != is_core_pmu(pmu))
 			continue;
 		/* Every machine of such a series would be harmed, and no update would help. */
 		if (are_harmful && may_never_get(fix, facts.release) &&

@@ -181,7 +181,7 @@ static void check_fresh(const struct pmu *pmu)
 
 static bool wants_fresh(const struct pmu *pmu)
 {
-	return (options.seed || options.duration) && samples_our_work(pmu);
+	return (options.seed || options.duration) && has_stage(pmu);
 }
 
 #define SEARCH_RULE(...)                                                                       \
@@ -192,12 +192,12 @@ static bool wants_fresh(const struct pmu *pmu)
 	       .may_damage = true,                                                             \
 	       __VA_ARGS__ })
 
-SEARCH_RULE(.id = "pairs", .check = check_pairs, .applies = samples_our_work,
+SEARCH_RULE(.id = "pairs", .check = check_pairs, .applies = has_stage,
 	    .needs = DISRUPTIVE | CPU_WIDE_ACCESS,
 	    .says = "Every pair of features and steps gives the errnos, counts, times, records and "
 		    "signals that Linux promises.");
 
-SEARCH_RULE(.id = "triples", .check = check_triples, .applies = samples_our_work,
+SEARCH_RULE(.id = "triples", .check = check_triples, .applies = has_stage,
 	    .needs = DISRUPTIVE | CPU_WIDE_ACCESS | THOROUGH,
 	    .says = "So does every triple of those that take little time.");
 

@@ -7,10 +7,10 @@
 
 static struct scenarios stored;
 
-static bool needs_counter(void)
+static bool needs(enum kind kind)
 {
 	for_each(scenario, stored.items, stored.count)
-		if (has_counter(scenario))
+		if (has_kind(scenario, kind))
 			return true;
 	return false;
 }
@@ -19,7 +19,9 @@ static bool has_stored(const struct pmu *pmu)
 {
 	if (options.scenario && !stored.count)
 		stored = load_scenarios(options.scenario);
-	return stored.count && samples_our_work(pmu) && is_core_pmu(pmu) == needs_counter();
+	if (needs(KIND_TRACER))
+		return is_tracer_pmu(pmu);
+	return stored.count && samples_our_work(pmu) && is_core_pmu(pmu) == needs(KIND_COUNTER);
 }
 
 /* An `expect` step holds whatever patterns this kernel has. */

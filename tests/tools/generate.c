@@ -33,7 +33,12 @@ int main(int argc, char **argv)
 					   .can_fail_allocations = true,
 					   .can_exec_setgid = true,
 					   .saved = { [ONLINE] = { .value = "1" } } };
-	static struct facts facts = { .release = INT_MAX, .free_counters = 6 };
+	static struct facts facts = { .release = INT_MAX,
+				      .free_counters = 6,
+				      .max_precise = 2,
+				      .has_branch_stack = true,
+				      .pauses_trace = true,
+				      .samples_trace = true };
 	static struct planner planner;
 	static struct scenario scenario;
 	struct theme theme;
