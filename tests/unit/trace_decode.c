@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A trace is whatever a broken driver has left in memory, so no bytes may lead the decoder astray. */
+/* A trace is whatever a broken driver has left in memory, so no bytes may lead the decoder astray.
+ */
 #include <kselftest_harness.h>
 #include <sys/mman.h>
 
@@ -19,8 +20,9 @@ static const struct tracer {
 	} packets[5];
 } tracers[] = {
 	{ "intel_pt",
-	  { BYTES("\x6d\x34\x12\x40\0\0\0"), BYTES("\2\202\2\202\2\202\2\202\2\202\2\202\2\202\2\202"),
-	    BYTES("\2\x23"), BYTES("\x19\1\2\3\4\5\6\7"), BYTES("\x0c") } },
+	  { BYTES("\x6d\x34\x12\x40\0\0\0"),
+	    BYTES("\2\202\2\202\2\202\2\202\2\202\2\202\2\202\2\202"), BYTES("\2\x23"),
+	    BYTES("\x19\1\2\3\4\5\6\7"), BYTES("\x0c") } },
 	{ "intel_bts", { BYTES("\1\0\0\0\0\0\0\0\x34\x12\x40\0\0\0\0\0\0\0\0\0\0\0\0\0") } },
 	{ "arm_spe_0",
 	  { BYTES("\xb0\x34\x12\x40\0\0\0\0\x80"), BYTES("\x52\2\0"), BYTES("\x20\x98\5\0"),
@@ -42,7 +44,8 @@ static size_t decode_fenced(const char *pmu, const uint8_t *bytes, size_t size, 
 	size_t page = sysconf(_SC_PAGESIZE), whole = 0;
 
 	if (!room) {
-		room = (uint8_t *)mmap(NULL, 3 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+		room = (uint8_t *)mmap(NULL, 3 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1,
+				       0);
 		room += page;
 		mprotect(room, page, PROT_READ | PROT_WRITE);
 	}
@@ -50,8 +53,8 @@ static size_t decode_fenced(const char *pmu, const uint8_t *bytes, size_t size, 
 		struct sightings seen = { .report = count };
 
 		nr_reported = nr_right = 0;
-		whole = trace_format_of(pmu)->decode(memcpy(room + at_end * (page - size), bytes, size),
-						     size, is_rough, &seen);
+		whole = trace_format_of(pmu)->decode(
+			memcpy(room + at_end * (page - size), bytes, size), size, is_rough, &seen);
 	}
 	return whole;
 }
@@ -77,7 +80,8 @@ TEST(any_bytes_are_read_within_their_bounds)
 				memcpy(bytes + filled, packet->bytes, packet->size);
 				filled += packet->size;
 			}
-			for (size_t noise = random_below(each % 2 ? 3 : LONGEST); noise && size; noise--)
+			for (size_t noise = random_below(each % 2 ? 3 : LONGEST); noise && size;
+			     noise--)
 				bytes[random_below(size)] = random_below(256);
 			for (size_t cut = size - size / 8; cut <= size; cut++) {
 				ASSERT_LE(decode_fenced(tracer->pmu, bytes, cut, false), cut);
@@ -98,7 +102,8 @@ TEST(a_trace_that_is_cut_gives_just_its_whole_packets)
 
 			memcpy(bytes + whole, packet->bytes, packet->size);
 			for (size_t part = 0; part < packet->size; part++) {
-				ASSERT_EQ(decode_fenced(tracer->pmu, bytes, whole + part, false), whole)
+				ASSERT_EQ(decode_fenced(tracer->pmu, bytes, whole + part, false),
+					  whole)
 				TH_LOG("%s, %zu bytes into %#x", tracer->pmu, part, bytes[whole]);
 				ASSERT_EQ(nr_reported, addresses);
 				ASSERT_EQ(nr_right, addresses);
