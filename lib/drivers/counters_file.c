@@ -106,6 +106,8 @@ static void set(struct counter_block *block, struct setting setting)
 		block->may_be_fewer = yes_or_no(setting);
 	else if (setting_is(setting, "overflows-halfway"))
 		block->overflows_halfway = yes_or_no(setting);
+	else if (setting_is(setting, "freezes"))
+		block->freezes = yes_or_no(setting);
 	else if (setting_is(setting, "never-wraps"))
 		block->never_wraps = yes_or_no(setting);
 	else

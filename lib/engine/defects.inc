@@ -222,6 +222,14 @@
 	},
 },
 {
+	.summary = "cxl_pmu opens groups too large to schedule",
+	.pmus = "cxl_pmu_*",
+	.signs = (const struct sign[]){
+		{ "groups.cxl_pmu_*.can-run", "the largest group" },
+		{ 0 },
+	},
+},
+{
 	.summary = "dwc_pcie opens too large a group under a software leader",
 	.pmus = "dwc_rootport_*",
 	.fixed = POINT_RELEASE(7, 3, 0),
@@ -439,6 +447,17 @@
 	.evidence.seen = "hns3_pmu_event_init",
 	.signs = (const struct sign[]){
 		{ "*.hns3_pmu_*.*", "kernel log" },
+		{ 0 },
+	},
+},
+{
+	.summary = "intel_bts warns, and stops tracing, when its group has been throttled",
+	.pmus = "intel_bts",
+	.evidence.seen = "perf_aux_output_begin",
+	.since = POINT_RELEASE(6, 16, 0),
+	.crashes = true,
+	.signs = (const struct sign[]){
+		{ "aux.intel_bts.throttling", "kernel log" },
 		{ 0 },
 	},
 },

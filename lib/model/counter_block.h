@@ -45,6 +45,7 @@ struct counter_block {
 	unsigned int poll_ms; /* where that is documented */
 	bool may_be_fewer; /* a device may have only some of them; else events must reach all */
 	bool overflows_halfway; /* whenever its top bit changes */
+	bool freezes; /* at an overflow, the hardware sets .run, which is inverted */
 	bool never_wraps; /* it stops at its top, or is reset before that */
 };
 

@@ -60,6 +60,8 @@ struct timeout {
 #define TIMEOUT_RELEASE TIMEOUT(.steps = 4, .step_us = 500000, .sleeps = true)
 /* For a leader that may take one sample in each tick. */
 #define TIMEOUT_THROTTLING TIMEOUT(.steps = 300, .step_us = WORK_US)
+/* The same, where each step is only a call into the kernel. */
+#define TIMEOUT_IDLE_THROTTLING TIMEOUT(.steps = 1, .least_us = 2000)
 /* For a wake-up that is already due, in poll(). */
 #define WAKEUP_TIMEOUT_MS 10000
 /* A process that keeps reopening its events has none open at times. */

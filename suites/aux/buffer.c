@@ -104,8 +104,8 @@ static void check_watermark(const struct pmu *pmu)
 	require_that(is_woken, "poll()", "it returns once aux_watermark is reached",
 		     "it never does");
 	/* Without one, it would be half of the area. */
-	expect_within("aux_head at a wake-up", aux_head(tracer), watermark,
-		      tracer->size / 2 - 1, .expected = "at aux_watermark, or a little after it");
+	expect_within("aux_head at a wake-up", aux_head(tracer), watermark, tracer->size / 2 - 1,
+		      .expected = "at aux_watermark, or a little after it");
 }
 
 AUX_RULE(.id = "watermark", .check = check_watermark, .applies = is_tracer,
@@ -150,8 +150,7 @@ static struct sightings look_back(const struct tracer *tracer, size_t bytes)
 	struct sightings seen = { 0 };
 
 	memcpy(mempcpy(twice, tracer->area, tracer->size), tracer->area, tracer->size);
-	tracer->format->decode(twice + tracer->size + aux_head(tracer) % tracer->size -
-				       bytes,
+	tracer->format->decode(twice + tracer->size + aux_head(tracer) % tracer->size - bytes,
 			       bytes, true, &seen);
 	return seen;
 }

@@ -147,7 +147,9 @@ static size_t spe_packet_size(const uint8_t *bytes, size_t left)
 	};
 	bool is_long = (*bytes & 0xfc) == 0x20;
 
-	if (*bytes <= 1 || (is_long && (left < 2 || !bytes[1])))
+	if (is_long && left < 2)
+		return 2;
+	if (*bytes <= 1 || (is_long && !bytes[1]))
 		return 1; /* padding, or a record's end */
 	for_each(kind, kinds, COUNT_OF(kinds))
 		if ((bytes[is_long] & (*kind)[0]) == (*kind)[1])

@@ -5,10 +5,14 @@
 #include <string.h>
 #include <sys/ioctl.h>
 
+#include "engine/changes.h"
+#include "engine/sample_rate.h"
 #include "tracer.h"
 #include "workloads/workload.h"
 
 #define SAMPLED_BYTES 8192
+#define HECTIC_PERIOD_NS 100000
+#define CALM_PERIOD_NS 1000000000000
 
 /* The bits of aux_action, which follows aux_sample_size, and which our headers may lack. */
 enum action { STARTS_PAUSED = 1, PAUSES = 2, RESUMES = 4 };
@@ -178,3 +182,50 @@ AUX_RULE(.id = "samples", .check = check_samples, .applies = is_tracer,
 	 .says = "Where a sample can hold a trace, that is of the code that ran just before it.",
 	 .source = "include/uapi/linux/perf_event.h: PERF_SAMPLE_AUX",
 	 .fix = "In snapshot_aux(), copy the bytes that end where the hardware is.");
+
+/* From Linux 6.16, the whole group is then stopped and started, with no del() or add(). */
+static void check_throttling(const struct pmu *pmu)
+{
+	unsigned long steps = steps_for(pmu, area_size() / 16);
+	struct probe probe = trace_event(pmu),
+		     clock = software_beside(&probe, PERF_COUNT_SW_CPU_CLOCK);
+	struct tracer *tracer = open_tracer(&probe, KEEPS_ALL);
+	struct wait wait = { .timeout = TIMEOUT_IDLE_THROTTLING };
+	uint64_t calm = CALM_PERIOD_NS;
+	struct ring *ring;
+
+	if (change_setting(MAX_SAMPLE_RATE, "1"))
+		rule_skip("kernel.perf_event_max_sample_rate cannot be lowered");
+	clock.group = tracer->fd;
+	clock.attr.disabled = clock.attr.exclude_kernel = 0;
+	clock.attr.sample_period = HECTIC_PERIOD_NS;
+	ring = ring_map(open_control(&clock));
+	counter_enable(tracer->fd);
+	take_steps(tracer, FIRST_SPOT, steps);
+	/* A loop of the workload's would fill the area for BTS. */
+	while (!ring->was_throttled && !tracer->ring->was_throttled && wait_step(&wait)) {
+		ring_drain(ring);
+		take_records(tracer);
+	}
+	counter_steer(ring->fd, PERF_EVENT_IOC_PERIOD, (unsigned long)&calm);
+	take_steps(tracer, SECOND_SPOT, steps);
+	counter_disable(tracer->fd);
+	if (!ring->was_throttled && !tracer->ring->was_throttled)
+		rule_skip("the clock beside the trace was never throttled");
+	decode_taken(tracer, "a trace whose group was throttled");
+	expect_at_least("a trace whose group was throttled", tracer->seen.of_spots[SECOND_SPOT], 1,
+			.expected = "it goes on");
+}
+
+RULE({
+	.id = "throttling",
+	.says = "A trace goes on after another member of its group has been throttled.",
+	.source = "kernel/events/core.c: perf_event_throttle_group",
+	.oracle = BY_ABI,
+	.breach = WRONG_RECORD,
+	.fix = "After a stop() without PERF_EF_UPDATE, go on with the handle that is still open.",
+	.applies = is_tracer,
+	.needs = REAL_HARDWARE | KERNEL_ACCESS | DISRUPTIVE,
+	.may_damage = true,
+	.check = check_throttling,
+});

@@ -26,6 +26,8 @@ static void overflow(struct bench_event *event, const struct interrupts *interru
 		     "it is masked");
 	happen(event, steps_to_interrupt(counter, round));
 	fill_field(counter, block->overflow);
+	if (block->freezes)
+		fill_field(counter, block->run);
 	require_that(raise_interrupts(interrupts), offender,
 		     str("the driver has a handler called %s, which runs", block->interrupt),
 		     interrupts->count ? "its interrupt is disabled" : "there is none");
@@ -35,9 +37,21 @@ static void overflow(struct bench_event *event, const struct interrupts *interru
 	require_that(is_counting(counter), offender, "its counter goes on", "it is stopped");
 }
 
+/* As if each counter had overflowed just as its last user stopped it. */
+static struct bench *bench_with_stale_status(const struct pmu *pmu)
+{
+	struct probe control = working_event(pmu, THAT_OPENS);
+	struct bench *bench = bench_set_up(&control, UNLIKE_EVENTS);
+
+	for_each(counter, bench->tested->counters, bench->tested->size)
+		fill_field(counter, counter->block->overflow);
+	bench_fill(bench);
+	return bench;
+}
+
 static void check_overflow(const struct pmu *pmu)
 {
-	struct bench *bench = full_bench(pmu);
+	struct bench *bench = bench_with_stale_status(pmu);
 	int played = 0, narrowest = 64;
 
 	for_each_running(event, bench) {

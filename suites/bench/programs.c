@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Starting an event sets its counter up, and stopping it stops that counter. */
-#include <string.h>
-
 #include "bench/bench.h"
 #include "bench/discover.h"
 #include "engine/trace.h"
 
 FILE_ORDER(2);
+
+#define HASH_FACTOR 0x100000001b3
 
 static void expect_started(const struct hardware_counter *counter, const struct probe *probe)
 {
@@ -38,57 +38,61 @@ static const struct hardware_counter *counter_of(const struct tested_events *tes
 	return NULL;
 }
 
-/* The window, without the values of its counters. */
-static void copy_settings(const struct tested_events *tested, uint32_t *copy)
+/* A hash of the window, without the values of its counters. */
+static uint64_t settings_of(const struct tested_events *tested)
 {
-	for (size_t i = 0; i < tested->registers.size / sizeof(*copy); i++)
-		copy[i] = register_read(tested->registers, i * sizeof(*copy));
-	for_each(counter, tested->counters, tested->size) {
-		copy[counter->low / sizeof(*copy)] = 0;
-		if (counter->width > counter->low_bits)
-			copy[counter->high / sizeof(*copy)] = 0;
+	uint64_t hash = 0;
+
+	for (size_t offset = 0; offset < tested->registers.size; offset += sizeof(uint32_t)) {
+		uint32_t word = register_read(tested->registers, offset);
+
+		for_each(counter, tested->counters, word ? tested->size : 0)
+			if (offset == counter->low ||
+			    (counter->width > counter->low_bits && offset == counter->high))
+				word = 0;
+		hash = (hash ^ word) * HASH_FACTOR;
 	}
+	return hash;
 }
 
 struct setting {
 	const struct probe *probe;
 	const struct hardware_counter *counter;
-	uint32_t *words;
+	uint64_t hash;
 };
 
 /* This much needs no manual: on one counter, two events cannot be set up alike. */
-static void expect_different(const struct setting *one, const struct setting *other, size_t size)
+static bool expect_different(const struct setting *one, const struct setting *other)
 {
 	if (one->counter == other->counter)
-		expect_that(memcmp(one->words, other->words, size) != 0, event_text(one->probe),
+		expect_that(one->hash != other->hash, event_text(one->probe),
 			    str("registers that tell it from %s", event_text(other->probe)),
 			    "the same ones", .warns = !is_described(one->counter));
+	return one->counter == other->counter;
 }
 
 static void program_each_event(const struct bench *bench)
 {
 	const struct tested_events *tested = bench->tested;
-	size_t size = tested->registers.size;
-	struct setting now = { .words = rule_alloc(size) }, before = { .words = rule_alloc(size) };
+	struct setting *settings = rule_alloc((tested->nr_candidates + 1) * sizeof(*settings));
+	size_t count = 0;
 	bool has_compared = false;
 
 	for_each(probe, tested->candidates, tested->nr_candidates) {
-		uint32_t *spare = before.words;
+		struct setting now = { .probe = probe };
 		int fd;
 
 		trace_restart();
 		fd = try_to_run(probe);
-		now.probe = probe;
 		now.counter = fd < 0 ? NULL : counter_of(tested, fd);
 		if (now.counter) {
 			expect_started(now.counter, probe);
-			copy_settings(tested, now.words);
-			expect_different(&now, &before, size);
-			has_compared |= now.counter == before.counter;
+			now.hash = settings_of(tested);
+			for_each(before, settings, count)
+				has_compared |= expect_different(&now, before);
 			counter_disable(fd);
 			expect_stopped(now.counter, probe);
-			before = now;
-			now.words = spare;
+			settings[count++] = now;
 		}
 		probe_close(fd);
 		soil_counters(bench);

@@ -16,7 +16,7 @@
 /* Primes. Only some loads are tagged for their latency. */
 #define LOAD_PERIOD 1009
 #define STORE_PERIOD 4001
-#define IBS_PERIOD 8208
+#define IBS_PERIOD 40016
 #define FIELDS (PERF_SAMPLE_IP | PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC | PERF_SAMPLE_WEIGHT)
 
 /* In asm/perf_regs.h of x86. */
@@ -154,9 +154,8 @@ static void expect_of_each_kind(const struct pmu *pmu, uint64_t registers, judge
 		samples = sample_accesses(pmu, kind, HOT_BYTES, registers);
 		count += samples->count;
 		expect_most(samples, is_right, what, expected, false);
-		if (!samples->count)
-			rule_note_once(
-				str("not checked: %s, of which no sample came", kind_names[kind]));
+		expect_that(samples->count, kind_names[kind], "some samples", "none comes",
+			    .warns = true, .excused = hypervisor_decides(pmu));
 	}
 	if (!count)
 		rule_skip("no load or store of the workload was sampled");

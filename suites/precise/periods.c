@@ -87,6 +87,10 @@ static void check_periods(const struct pmu *pmu)
 		probe.attr.sample_period = *period;
 		try_period(probe, *period, str("at a period of %#" PRIx64, *period));
 	}
+	/* The handler then reads the event, and may have to drain its records for that. */
+	probe.attr.sample_type |= PERF_SAMPLE_READ;
+	probe.attr.sample_period = PRECISE_PERIOD;
+	try_period(probe, PRECISE_PERIOD, "that have their count");
 	/* IBS also takes its period in config, as its register has it. Old ones lack the top bits.
 	 */
 	probe.attr.sample_period = 0;
