@@ -11,6 +11,7 @@
 #include "play.h"
 
 #define CANARY_TRIES 100
+#define CANARY_NAP_US 10000
 
 bool (*knows_warning)(const char *line);
 static int kernel_log = -1;
@@ -73,6 +74,36 @@ static bool has_stopped_counting(void)
 	return true;
 }
 
+/* Linux refuses a tracer for a CPU while any task has one, and the other way round. */
+bool is_tracer_taken(void)
+{
+	struct step step = { DO_OPEN, { [KIND] = KIND_TRACER, [ATTR_BITS] = BIT(DISABLED) } };
+	union wide_attr built;
+
+	build_attributes(&step, &built);
+	for (int pid = -1; pid <= 0 && stage->setting.counter.is_tracer; pid++) {
+		int fd = (int)syscall(SYS_perf_event_open, &built, pid,
+				      stage->setting.cpus[FIRST_CPU], -1, 0UL);
+
+		if (fd < 0 && errno == EBUSY)
+			return true;
+		if (fd >= 0)
+			close(fd);
+	}
+	return false;
+}
+
+/* The last reference to an event may be dropped a little later. */
+static bool keeps_tracer(void)
+{
+	for (int try = 0; try < CANARY_TRIES; try++) {
+		if (!is_tracer_taken())
+			return false;
+		usleep(CANARY_NAP_US);
+	}
+	return true;
+}
+
 static sigjmp_buf after_rdpmc;
 
 static void leave_rdpmc(int number)
@@ -110,7 +141,7 @@ enum quantity find_aftermath(void)
 {
 	if (has_logged_trace())
 		return FLAW_SPLAT;
-	if (stage->setting.may_disrupt && has_stopped_counting())
+	if (stage->setting.may_disrupt && (has_stopped_counting() || keeps_tracer()))
 		return FLAW_DAMAGE;
 	return stage->guards_rdpmc && can_read_counters() ? FLAW_OPEN_COUNTERS : 0;
 }

@@ -39,10 +39,10 @@ static struct range count_of(struct event_state *event, bool by_group, uint64_t 
 		event->was_reset = true;
 		return RANGE(0, event->has_vague_group ? ENDLESS : due.most);
 	}
-	/* A clock moves a little when its group tries for the counters in vain. */
-	event->has_risen |=
-		seen > event->last_count && event->opening.with[KIND] != KIND_WAKINGS &&
-		!(is_clock_kind(event->opening.with[KIND]) && event->is_in_hardware_group);
+	/* A clock moves a little when its group tries for the hardware in vain. */
+	event->has_risen |= seen > event->last_count && event->opening.with[KIND] != KIND_WAKINGS &&
+			    !(is_clock_kind(event->opening.with[KIND]) &&
+			      (event->is_in_hardware_group || event->is_with_tracer));
 	event->last_count = seen;
 	event->due[SEEN_COUNT] = EXACTLY(seen);
 	return due;
@@ -230,7 +230,8 @@ static struct range bounds_of(struct model *model, const struct step *step,
 		return zero_if(!has_waited, model->slack_ns);
 	case SEEN_CLOCK_AHEAD:
 		return zero_if(
-			is_clock && !(may_throttle(event) && has_pattern(model, THROTTLED_CLOCK)),
+			is_clock && !event->is_with_tracer &&
+				!(may_throttle(event) && has_pattern(model, THROTTLED_CLOCK)),
 			model->slack_ns);
 	case SEEN_CLOCK_BEHIND:
 		event->was_reset = false;

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The model: exactly where each defect of released kernels strikes, and what it can spoil. */
+#include <string.h>
+
 #include "promises.h"
 
 #define SHARED_FIELDS                                                          \
@@ -243,12 +245,44 @@ static bool unwinds_from_caller(const struct step *opening)
 	       !HAS(opening, EXCLUDE_CALLCHAIN_KERNEL);
 }
 
+static bool may_sample_full_area(const struct model *model, const struct step *step)
+{
+	bool samples = step->with[AUX_SAMPLE_SIZE];
+	bool has_full_area = step->verb == DO_MAP_AUX && !OPTS(step, READ_ONLY);
+
+	for_each_live(event, model) {
+		samples |= event->opening.with[AUX_SAMPLE_SIZE] > 0;
+		has_full_area |= event->area_pages && !event->overwrites_area;
+	}
+	return samples && has_full_area && model->facts->samples_trace;
+}
+
+/* A new period can bring two overflows at once. */
+static bool may_throttle_bts(const struct model *model, const struct step *step)
+{
+	bool is_open = step->verb == DO_OPEN;
+	int leader = is_open ? (int)step->with[GROUP] : model->events[step->with[EVENT]].leader;
+	bool has_tracer = is_open && step->with[KIND] == KIND_TRACER;
+	bool throttles =
+		step->verb == DO_PERIOD || (is_open && step->with[PERIOD] &&
+					    (is_timed_kind(step->with[KIND]) || HAS(step, FREQ)));
+
+	for_each_live(member, model) {
+		has_tracer |= member->leader == leader && is_tracer_event(member);
+		throttles |= is_open && member->leader == leader && may_throttle(member);
+	}
+	return has_tracer && throttles && strcmp(stage->setting.counter.pmu, "intel_bts") == 0;
+}
+
 bool would_harm(const struct model *model, const struct step *step)
 {
 	const struct event_state *event = &model->events[step->with[EVENT]];
 	enum kind kind = (step->verb == DO_OPEN ? step : &event->opening)->with[KIND];
 
 	if (has_pattern(model, STOP_IN_STEP) && may_stop_in_step(model, step, kind))
+		return true;
+	if ((has_pattern(model, SAMPLED_FULL_AREA) && may_sample_full_area(model, step)) ||
+	    (has_pattern(model, THROTTLED_BTS) && may_throttle_bts(model, step)))
 		return true;
 	if (step->verb == DO_PERIOD)
 		return floods(kind, FLAGGED(event, FREQ) && !is_clock_kind(kind),
@@ -275,6 +309,12 @@ bool would_harm(const struct model *model, const struct step *step)
 	/* It overflows in the kernel all the same. If that signal is late, the next one warns. */
 	if (model->facts->counts_excluded_modes && kind == KIND_COUNTER && step->with[PERIOD] &&
 	    HAS(step, SENDS_SIGTRAP) && HAS(step, EXCLUDE_KERNEL))
+		return true;
+	/* These fail only when they have been tied to their leader. */
+	if (has_pattern(model, LEAKED_TRACER) &&
+	    is_tracer_event(&model->events[step->with[GROUP]]) &&
+	    (step->with[AUX_SAMPLE_SIZE] || step->with[AUX_ACTION] > STARTS_PAUSED) &&
+	    (kind == KIND_TRACER || step->with[FAILING]))
 		return true;
 	if (has_pattern(model, SIGNAL_IN_STEP) && may_signal_in_step(model, step))
 		return true;

@@ -190,6 +190,7 @@ void change_machine(const struct step *step);
 void follow_kernel_log(void);
 enum quantity find_aftermath(void);
 bool can_read_counters(void);
+bool is_tracer_taken(void);
 void fail_allocation(uint64_t nth);
 int load_program(enum kind kind);
 void identify_files(void);

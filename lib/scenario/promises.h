@@ -83,6 +83,9 @@ enum pattern {
 	RACING_STATS,
 	TRACED_SIGRETURN,
 	UNSIGNED_OFFSET,
+	SAMPLED_FULL_AREA,
+	THROTTLED_BTS,
+	LEAKED_TRACER,
 	/* Linux has fixed these, so they are allowed for only in series that may never get the fix.
 	 */
 	FIRST_FIXED_PATTERN,
@@ -135,6 +138,7 @@ struct event_state {
 	enum truth passes_filter;
 	uint64_t period; /* for new children */
 	bool awaits_exec, has_filter, is_async, was_reset, has_risen, has_overflowed;
+	bool is_with_tracer; /* in one group, now or before */
 	bool is_in_hardware_group, may_be_in_error, was_unplugged;
 	bool may_be_swapped; /* between tasks, which the kernel does to save work at a switch */
 	bool may_differ_in_children, has_vague_group, has_vague_period, is_vague;

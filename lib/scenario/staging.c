@@ -146,6 +146,7 @@ static uint64_t clock_grain(const struct pmu *pmu)
 	int fd, still = 0;
 	uint64_t last = 0;
 
+	clock.pid = 0;
 	clock.cpu = -1;
 	fd = open_control(&clock);
 	counter_enable(fd);
@@ -219,6 +220,9 @@ struct facts set_stage(const struct pmu *pmu)
 	facts.clock_grain_ns = clock_grain(pmu);
 	entrust_settings(&setting);
 	open_stage(&setting);
+	if (is_tracer_taken())
+		rule_skip(
+			"another user has the tracer, or a recorder of branches that excludes it");
 	probe_kernel(&facts);
 	if (setting.counter.is_tracer)
 		probe_tracer(pmu, &facts);

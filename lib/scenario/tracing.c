@@ -18,7 +18,7 @@ void share_tracer(struct model *model, int leader)
 		has_tracer |= member->leader == leader && is_tracer_event(member);
 	for_each_live(member, model)
 		if (has_tracer && member->leader == leader)
-			member->may_be_in_error = member->is_late = true;
+			member->is_with_tracer = member->may_be_in_error = member->is_late = true;
 }
 
 void map_area(struct event_state *event, const struct step *step)

@@ -62,7 +62,8 @@ static const char *const meanings[NR_QUANTITIES] = {
 	[FLAW_MAPPED_FILE] = "a record misdescribes a mapped file",
 	[FLAW_STRAY_SIGNAL] = "a SIGTRAP comes that no event asked for",
 	[FLAW_DEATH] = "a task is killed",
-	[FLAW_DAMAGE] = "afterwards, a new event runs and counts nothing",
+	[FLAW_DAMAGE] =
+		"afterwards, a new event runs and counts nothing, or the tracer stays taken",
 	[FLAW_OPEN_COUNTERS] = "afterwards, RDPMC is allowed though no event is mapped",
 	[FLAW_HANG] = "a task hangs",
 	[FLAW_SPLAT] = "the kernel logs a call trace",

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "known.h"
 
+#include <string.h>
+
 #include "engine/defects.h"
 #include "engine/fixes.h"
 #include "probes/limits.h"
@@ -19,7 +21,10 @@
 #define TAKE_TURNS "read 1; sleep 1; " TEN_TIMES("work 2 1; work 2 1; ") "read 1; "
 
 /* The result that each fails. */
-static const char *results[NR_PATTERNS] = { [NO_EXIT_READ] = "tasks.software.inherit-stat" };
+static const char *results[NR_PATTERNS] = {
+	[NO_EXIT_READ] = "tasks.software.inherit-stat",
+	[THROTTLED_BTS] = "aux.intel_bts.throttling",
+};
 
 static const char *const fixed_bugs[NR_PATTERNS] = {
 	[FILTERS_FOR_ALL] = "filters-for-all",
@@ -63,11 +68,18 @@ static bool has_user_access(const struct pmu *pmu)
 	       pmu->machine->identity.arch == ARCH_ARM64;
 }
 
+static bool is_intel_pt(const struct pmu *pmu)
+{
+	return strcmp(pmu->name, "intel_pt") == 0;
+}
+
 #define PATTERN_RULE(...) PATTERN_RULE_FOR(is_software_pmu, __VA_ARGS__)
-#define PATTERN_RULE_FOR(pmus, pattern, name, steps, ...)             \
+/* The register has a defect of the perf core under the software PMU, whichever shows it. */
+#define PATTERN_RULE_FOR(pmus, ...) REGISTERED_RULE("software", pmus, __VA_ARGS__)
+#define REGISTERED_RULE(owner, pmus, pattern, name, steps, ...)       \
 	static __attribute__((constructor)) void name_##pattern(void) \
 	{                                                             \
-		results[pattern] = "scenarios.software." name;        \
+		results[pattern] = "scenarios." owner "." name;       \
 	}                                                             \
 	static void check_##pattern(const struct pmu *pmu)            \
 	{                                                             \
@@ -296,3 +308,24 @@ PATTERN_RULE_FOR(has_user_access, UNSIGNED_OFFSET, "user-read-after-reset",
 		 .says = "A task that reads its own counter gets the right count after a reset.",
 		 .source = "include/uapi/linux/perf_event.h: pmc_width",
 		 .fix = "Sign-extend prev_count in perf_event_update_userpage().");
+
+REGISTERED_RULE(
+	"intel_pt", is_intel_pt, SAMPLED_FULL_AREA, "sampled-full-area",
+	"open 1 tracer task=1 exclude_kernel; mmap 1 1; map-aux 1 4; "
+	"open 2 faults task=1 group=1 exclude_kernel sample_period=1 sample_type=aux "
+	"aux_sample_size=64; "
+	"mmap 2 1; work 1 1; drain 2",
+	.breach = SPLAT, .may_damage = true,
+	.says = "A sample that asks for the trace does no harm if the AUX area does not overwrite.",
+	.source = "Documentation/process/coding-style.rst: Do not crash the kernel",
+	.fix = "In perf_prepare_sample_aux(), take nothing from an area that does not overwrite.");
+
+REGISTERED_RULE(
+	"intel_pt", is_intel_pt, LEAKED_TRACER, "refused-member",
+	"open 1 tracer task=1 exclude_kernel; "
+	"open 2 tracer task=1 group=1 exclude_kernel aux_sample_size=64",
+	.breach = BROKEN_PROMISE, .may_damage = true,
+	.says = "A tracer is free again after its close, though a member that would have sampled "
+		"it was refused.",
+	.source = "perf_event_open(2): EBUSY",
+	.fix = "Drop the reference of perf_get_aux_event() when perf_event_open() fails after it.");
