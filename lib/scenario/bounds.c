@@ -171,7 +171,7 @@ static struct range records_of(struct event_state *event, const struct answer *a
 static bool is_short_by_sign(const struct model *model, uint64_t shortfall)
 {
 	for (int width = 32; width <= 48 && has_pattern(model, UNSIGNED_OFFSET); width += 8)
-		if (BIT(width) - shortfall <= BIT(30))
+		if (BIT(width) - shortfall <= BIT(30) || shortfall - BIT(width) <= BIT(30))
 			return true;
 	return false;
 }
@@ -241,7 +241,7 @@ static struct range bounds_of(struct model *model, const struct step *step,
 	case SEEN_PAGE_TIME_AHEAD:
 		return RANGE(0, model->slack_ns);
 	case SEEN_PAGE_AHEAD:
-		return zero_if(is_alone && !is_short_by_sign(model, -seen->value - BIT(32)), 0);
+		return zero_if(is_alone && !is_short_by_sign(model, -seen->value), 0);
 	case SEEN_PAGE_BEHIND:
 		/* A reader adds the counter to the page, so a stopped counter's is all there. */
 		return zero_if(

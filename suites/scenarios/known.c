@@ -64,6 +64,8 @@ static bool is_software_on_power(const struct pmu *pmu)
 
 static bool has_user_access(const struct pmu *pmu)
 {
+	if (pmu->machine->identity.arch == ARCH_X86)
+		return has_core_counters(pmu) && parse_decimal(pmu_file(pmu, "rdpmc")) > 0;
 	return has_core_counters(pmu) && pmu_format(pmu, "rdpmc") &&
 	       pmu->machine->identity.arch == ARCH_ARM64;
 }
