@@ -96,6 +96,14 @@ class Stored(BoardCase):
         names = self.listed("--scenario", self.file("scenario 1\nopen 1 counter task=1\n")).out
         self.assertEqual(re.findall(r".*stored", names), ["scenarios.armv8_pmuv3.stored"])
 
+    def test_one_with_a_tracer_is_for_the_tracers(self):
+        steps = self.file("scenario 1 tracer=intel_pt type=-1 config=0\nopen 1 tracer task=1\n")
+        names = run(BUILD / "pmucheck-scenarios", "--list", "--scenario", steps, "--snapshot",
+                    SNAPSHOT.with_name("intel-skylake.snapshot")).out
+        self.assertEqual(re.findall(r".*stored", names),
+                         ["scenarios.intel_bts.stored", "scenarios.intel_pt.stored"])
+        self.assertNotIn("stored", self.listed("--scenario", steps).out)
+
     def test_steps_may_be_pasted_from_a_log(self):
         text = "# # steps: scenario 1\r\n# # steps: open 1 faults task=1\r\n# # seen: 3\r\n"
         self.assertIn("software.stored", self.listed("--scenario", self.file(text)).out)
@@ -136,6 +144,11 @@ class Reproducer(BoardCase):
         source = self.file(outcome.out, "repro.c")
         built = run("cc", "-Wall", "-Wextra", "-Werror", "-o", source.with_suffix(""), source)
         self.assertEqual(built.code, 0, built.err)
+
+    def test_it_knows_its_tracer(self):
+        heading = "scenario 1 tracer=intel_pt type=-1 config=0,0,0,0,0"
+        outcome = self.repro(heading, "open 1 tracer task=1", "map-aux 1 4", "expect errno 0")
+        self.assertIn(f'heading[] = "{heading}";', outcome.out)
 
     def test_no_text_of_a_result_reaches_its_code(self):
         for steps in (("scenario 1", 'read 1"; system("x', "expect count 1"),

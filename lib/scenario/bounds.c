@@ -119,7 +119,7 @@ static struct range poll_of(struct model *model, const struct event_state *event
 	struct event_state *owner = &model->events[event->ring];
 	bool is_in_a_task = !follows_task(event) || event->in[event->opening.with[TASK]].exists ||
 			    has_children(event);
-	bool has_trace = owes_wakeup(model, event, answer->traced);
+	bool has_trace = owes_wakeup(event, answer->traced);
 	enum truth has_news;
 
 	owner->was_polled = true;

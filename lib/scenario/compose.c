@@ -298,7 +298,7 @@ static void plan_for(const struct step *opening)
 	plan_if(bits & MAPPING_BITS, DO_MAP_FILE,
 		(HAS(opening, MMAP_DATA) ? BIT(AS_DATA) : 0) | (one_in(3) ? BIT(ON_OVERLAY) : 0));
 	plan_if(HAS(opening, DISABLED) && !one_in(4), DO_ENABLE, 0);
-	plan_if(opening->with[WAKEUP] || opening->with[AUX_WATERMARK], DO_POLL, 0);
+	plan_if(opening->with[WAKEUP], DO_POLL, 0);
 	plan_if(kind == KIND_TRACER, DO_SPIN, 0);
 	plan_if(HAS(opening, FREQ), DO_PERIOD, 0);
 	plan_if(kind == KIND_CLOSES, DO_CLOSE, 0);
@@ -506,6 +506,9 @@ static void aim_work(int event)
 		EMIT(may_spin(opening) ? DO_SPIN : DO_WORK, [TASK] = task, [AMOUNT] = 1);
 	else if (!one_in(4))
 		EMIT(DO_WORK, [TASK] = task, [AMOUNT] = 1 + below(6));
+	/* Before the area is full, which would wake a reader too. */
+	if (opening->with[AUX_WATERMARK])
+		EMIT(DO_POLL, [EVENT] = event);
 	if (one_in(2))
 		look_at(one_in(3) ? some_event() : event);
 }

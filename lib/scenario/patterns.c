@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The model: exactly where each defect of released kernels strikes, and what it can spoil. */
-#include <string.h>
-
 #include "promises.h"
 
 #define SHARED_FIELDS                                                          \
@@ -258,7 +256,7 @@ static bool may_sample_full_area(const struct model *model, const struct step *s
 }
 
 /* A new period can bring two overflows at once. */
-static bool may_throttle_bts(const struct model *model, const struct step *step)
+static bool may_throttle_tracer(const struct model *model, const struct step *step)
 {
 	bool is_open = step->verb == DO_OPEN;
 	int leader = is_open ? (int)step->with[GROUP] : model->events[step->with[EVENT]].leader;
@@ -271,7 +269,7 @@ static bool may_throttle_bts(const struct model *model, const struct step *step)
 		has_tracer |= member->leader == leader && is_tracer_event(member);
 		throttles |= is_open && member->leader == leader && may_throttle(member);
 	}
-	return has_tracer && throttles && strcmp(stage->setting.counter.pmu, "intel_bts") == 0;
+	return has_tracer && throttles;
 }
 
 bool would_harm(const struct model *model, const struct step *step)
@@ -282,7 +280,7 @@ bool would_harm(const struct model *model, const struct step *step)
 	if (has_pattern(model, STOP_IN_STEP) && may_stop_in_step(model, step, kind))
 		return true;
 	if ((has_pattern(model, SAMPLED_FULL_AREA) && may_sample_full_area(model, step)) ||
-	    (has_pattern(model, THROTTLED_BTS) && may_throttle_bts(model, step)))
+	    (has_pattern(model, THROTTLED_TRACER) && may_throttle_tracer(model, step)))
 		return true;
 	if (step->verb == DO_PERIOD)
 		return floods(kind, FLAGGED(event, FREQ) && !is_clock_kind(kind),

@@ -84,7 +84,7 @@ enum pattern {
 	TRACED_SIGRETURN,
 	UNSIGNED_OFFSET,
 	SAMPLED_FULL_AREA,
-	THROTTLED_BTS,
+	THROTTLED_TRACER,
 	LEAKED_TRACER,
 	/* Linux has fixed these, so they are allowed for only in series that may never get the fix.
 	 */
@@ -238,7 +238,7 @@ void share_tracer(struct model *model, int leader);
 void map_area(struct event_state *event, const struct step *step);
 void trace_spin(struct model *model, int task);
 void trace_meanwhile(struct model *model);
-bool owes_wakeup(const struct model *model, const struct event_state *event, uint64_t traced);
+bool owes_wakeup(const struct event_state *event, uint64_t traced);
 void follow_call(struct model *model, const struct step *step, const struct answer *answer);
 
 #endif

@@ -20,17 +20,6 @@
 	(PERF_SAMPLE_REGS_USER | PERF_SAMPLE_REGS_INTR | PERF_SAMPLE_STACK_USER | \
 	 PERF_SAMPLE_CGROUP)
 
-bool is_tracer_pmu(const struct pmu *pmu)
-{
-	return strcmp(pmu->name, "intel_pt") == 0 || strcmp(pmu->name, "intel_bts") == 0 ||
-	       glob_matches("arm_spe_*", pmu->name);
-}
-
-bool has_stage(const struct pmu *pmu)
-{
-	return samples_our_work(pmu) || is_tracer_pmu(pmu);
-}
-
 static void choose_cpus(const struct pmu *pmu, struct setting *setting)
 {
 	struct cpuset cpus = cpus_to_visit(pmu), removable = unpluggable(&cpus);
@@ -214,7 +203,7 @@ struct facts set_stage(const struct pmu *pmu)
 	choose_cpus(pmu, &setting);
 	if (is_core_pmu(pmu))
 		choose_counter(pmu, &setting, &facts);
-	setting.counter.is_tracer = is_tracer_pmu(pmu);
+	setting.counter.is_tracer = !is_core_pmu(pmu) && !is_software_pmu(pmu);
 	if (setting.counter.is_tracer)
 		snprintf(setting.counter.pmu, sizeof(setting.counter.pmu), "%s", pmu->name);
 	facts.clock_grain_ns = clock_grain(pmu);

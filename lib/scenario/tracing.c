@@ -68,12 +68,12 @@ void trace_meanwhile(struct model *model)
 }
 
 /* Only the first poll() is judged, since each takes the wake-up away. */
-bool owes_wakeup(const struct model *model, const struct event_state *event, uint64_t traced)
+bool owes_wakeup(const struct event_state *event, uint64_t traced)
 {
 	const uint64_t *with = event->opening.with;
 	uint64_t mark = with[AUX_WATERMARK] ?: event->area_pages * sysconf(_SC_PAGESIZE) / 2;
 
 	return event->area_pages && event->nr_areas == 1 && !event->overwrites_area &&
 	       !event->was_polled && !event->is_shared && traced >= mark &&
-	       is_plain_tracer(model, event, (int)with[TASK]);
+	       !FLAGGED(event, PINNED) && !event->was_unplugged;
 }

@@ -23,7 +23,7 @@
 /* The result that each fails. */
 static const char *results[NR_PATTERNS] = {
 	[NO_EXIT_READ] = "tasks.software.inherit-stat",
-	[THROTTLED_BTS] = "aux.intel_bts.throttling",
+	[THROTTLED_TRACER] = "aux.intel_bts.throttling",
 };
 
 static const char *const fixed_bugs[NR_PATTERNS] = {
@@ -36,6 +36,17 @@ static const char *const fixed_bugs[NR_PATTERNS] = {
 	[STAYS_STOPPED] = "tracepoint-stays-stopped",
 };
 
+bool is_tracer_pmu(const struct pmu *pmu)
+{
+	return strcmp(pmu->name, "intel_pt") == 0 || strcmp(pmu->name, "intel_bts") == 0 ||
+	       glob_matches("arm_spe_*", pmu->name);
+}
+
+bool has_stage(const struct pmu *pmu)
+{
+	return samples_our_work(pmu) || is_tracer_pmu(pmu);
+}
+
 uint64_t find_patterns(const struct facts *facts)
 {
 	uint64_t found = 0;
@@ -44,6 +55,8 @@ uint64_t find_patterns(const struct facts *facts)
 		if (fixed_bugs[pattern] ? series_lacks_fix(facts->release, fixed_bugs[pattern]) :
 					  has_registered_defect(results[pattern]))
 			found |= BIT(pattern);
+	if (strcmp(stage->setting.counter.pmu, "intel_bts") != 0)
+		found &= ~BIT(THROTTLED_TRACER);
 	return found;
 }
 
