@@ -119,10 +119,10 @@ static struct range poll_of(struct model *model, const struct event_state *event
 	struct event_state *owner = &model->events[event->ring];
 	bool is_in_a_task = !follows_task(event) || event->in[event->opening.with[TASK]].exists ||
 			    has_children(event);
-	bool has_trace = owes_wakeup(event, answer->traced);
+	bool has_trace = owes_wakeup(event, answer->traced[0]);
 	enum truth has_news;
 
-	owner->was_polled = true;
+	owner->traced_at_poll = answer->traced[1];
 	if (!is_in_a_task)
 		return EXACTLY(POLLHUP);
 	if (!event->ring)

@@ -321,10 +321,11 @@ static void poll_event(int number)
 	struct pollfd polled = { events[number].fd, POLLIN | POLLRDNORM, 0 };
 	const struct played_event *owner = &events[events[number].ring];
 
-	stage->answer.traced = bytes_traced(owner);
+	stage->answer.traced[0] = bytes_traced(owner);
 	stage->answer.written[0] = owner->page ? bytes_written(owner) : 0;
 	if (answers(poll(&polled, 1, 0)))
 		observe(SEEN_POLL, number, polled.revents);
+	stage->answer.traced[1] = bytes_traced(owner);
 	stage->answer.written[1] = owner->page ? bytes_written(owner) : 0;
 }
 

@@ -151,7 +151,7 @@ static void add_fields(struct step *step)
 		with[AUX_SAMPLE_SIZE] = PICK(1, 64, 1000, 8192);
 	}
 	if (with[AUX_WATERMARK])
-		with[AUX_WATERMARK] = PICK(1, 100, 4096, 8192, 1 << 20);
+		with[AUX_WATERMARK] = PICK(1, 8, 100, 100, 4096, 1 << 20);
 	if (with[SAMPLE_TYPE] & PERF_SAMPLE_CALLCHAIN && one_in(3))
 		with[ATTR_BITS] |= BIT(PICK(EXCLUDE_CALLCHAIN_KERNEL, EXCLUDE_CALLCHAIN_USER));
 	if (with[MAX_STACK])

@@ -57,7 +57,7 @@ struct answer {
 	/* Of the step's ring: records may be missing, or could not be told apart. */
 	bool may_have_lost, is_opaque;
 	uint64_t written[2]; /* its bytes, before and after a poll */
-	uint64_t traced; /* the same of its AUX area, before */
+	uint64_t traced[2]; /* and those of its AUX area */
 	size_t nr_observations;
 	struct observation observations[MAX_OBSERVATIONS];
 };

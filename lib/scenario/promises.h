@@ -160,7 +160,8 @@ struct event_state {
 	/* Of that ring's AUX area */
 	uint64_t area_pages; /* 0 while it has none */
 	int nr_areas; /* that this event has ever had */
-	bool overwrites_area, was_polled;
+	bool overwrites_area;
+	uint64_t traced_at_poll;
 };
 
 struct task_state {

@@ -67,13 +67,13 @@ void trace_meanwhile(struct model *model)
 				model->events[event->ring].due[SEEN_TRACED].most = ENDLESS;
 }
 
-/* Only the first poll() is judged, since each takes the wake-up away. */
+/* Each multiple of the watermark wakes the reader, and each poll() takes that away. */
 bool owes_wakeup(const struct event_state *event, uint64_t traced)
 {
-	const uint64_t *with = event->opening.with;
-	uint64_t mark = with[AUX_WATERMARK] ?: event->area_pages * sysconf(_SC_PAGESIZE) / 2;
+	uint64_t mark =
+		event->opening.with[AUX_WATERMARK] ?: event->area_pages * sysconf(_SC_PAGESIZE) / 2;
 
-	return event->area_pages && event->nr_areas == 1 && !event->overwrites_area &&
-	       !event->was_polled && !event->is_shared && traced >= mark &&
-	       !FLAGGED(event, PINNED) && !event->was_unplugged;
+	return event->area_pages && event->nr_areas == 1 && !event->is_shared &&
+	       !FLAGGED(event, PINNED) && !event->was_unplugged &&
+	       traced / mark > event->traced_at_poll / mark;
 }
