@@ -11,12 +11,28 @@ FILE_ORDER(2);
 
 #define ROUNDS_PER_STEP 1000000
 
-static bool all_have_run(const int *fds, int count)
+struct copy {
+	int fd;
+	struct reading first, last;
+};
+
+static bool all_have_run(struct copy *copies, int count)
 {
-	for_each(fd, fds, count)
-		if (counter_read(*fd).time_running < LEAST_RUNNING_FOR_ESTIMATE_NS)
-			return false;
-	return true;
+	bool have_run = true;
+
+	for_each(copy, copies, count) {
+		copy->last = counter_read(copy->fd);
+		have_run &= copy->last.time_running - copy->first.time_running >=
+			    LEAST_RUNNING_FOR_ESTIMATE_NS;
+	}
+	return have_run;
+}
+
+static uint64_t scaled_gain(const struct copy *copy)
+{
+	return (uint64_t)((double)(copy->last.count - copy->first.count) *
+			  (double)(copy->last.time_enabled - copy->first.time_enabled) /
+			  (double)(copy->last.time_running - copy->first.time_running));
 }
 
 static uint64_t distance(uint64_t one, uint64_t other)
@@ -42,42 +58,42 @@ static uint64_t undisturbed_step_us(void)
  * Sets the true number of instructions, and the estimate that is furthest from it. Returns the
  * percentage of its time that the loop would have needed with no events.
  */
-static uint64_t estimate(const struct probe *probe, int copies, struct comparison *worst)
+static uint64_t estimate(const struct probe *probe, int count, struct comparison *worst)
 {
 	uint64_t step_us = undisturbed_step_us(), needed_us = 0, start, taken_us;
 	struct wait wait = { .timeout = TIMEOUT_ESTIMATE };
-	int fds[2 * MAX_EVENTS_AT_ONCE];
+	struct copy copies[2 * MAX_EVENTS_AT_ONCE];
+	bool have_run = false;
 
-	for_each(fd, fds, copies)
-		*fd = open_control(probe);
-	start = thread_time_us();
-	/* One call for all, so that each is enabled for the same work. */
+	for_each(copy, copies, count)
+		copy->fd = open_control(probe);
 	prctl(PR_TASK_PERF_EVENTS_ENABLE);
+	/* The first events run while the others are enabled, which in a guest takes long. */
+	for_each(copy, copies, count)
+		copy->first = counter_read(copy->fd);
+	start = thread_time_us();
 	worst->whole = 0;
-	while (wait_step(&wait)) {
+	while (!have_run && wait_step(&wait)) {
 		spin(ROUNDS_PER_STEP);
 		worst->whole += (uint64_t)ROUNDS_PER_STEP * spin_instructions;
 		needed_us += step_us;
-		if (all_have_run(fds, copies))
-			break;
+		have_run = all_have_run(copies, count);
 	}
-	prctl(PR_TASK_PERF_EVENTS_DISABLE);
 	taken_us = thread_time_us() - start;
-	if (!all_have_run(fds, copies)) {
+	prctl(PR_TASK_PERF_EVENTS_DISABLE);
+	if (!have_run) {
 		skip_if_held(probe->pmu, ANY_INTERFERENCE);
 		rule_skip("the events do not all get a turn within %u s; see the rule on "
 			  "multiplexing, and " MUX_INTERVAL,
 			  TIMEOUT_ESTIMATE.least_us / 1000000);
 	}
 	worst->count = worst->whole;
-	for_each(fd, fds, copies) {
-		struct reading reading = counter_read(*fd);
-		uint64_t scaled = (uint64_t)((double)reading.count * (double)reading.time_enabled /
-					     (double)reading.time_running);
+	for_each(copy, copies, count) {
+		uint64_t scaled = scaled_gain(copy);
 
 		if (distance(scaled, worst->whole) > distance(worst->count, worst->whole))
 			worst->count = scaled;
-		probe_close(*fd);
+		probe_close(copy->fd);
 	}
 	return 100 * needed_us / (taken_us ?: 1);
 }
