@@ -205,7 +205,7 @@ class Zen4(Samples, PerfCase):
     MACHINE = "amd-zen4"
     HIT, STORE_HIT, FROM_MEMORY = "L1 hit", "L1 hit", "RAM hit"
     # IBS samples the kernel too, where a shorter period would end inside its own interrupt.
-    RECORDINGS = sampling(*["-e ibs_op/cnt_ctl=1/ -c 65552"] * 2, rounds=5000000)
+    RECORDINGS = sampling(*["-e ibs_op// -c 65552"] * 2, rounds=2000000)
 
 
 class Spe(PerfCase):
