@@ -18,9 +18,9 @@ struct feature_of_scenario {
 	enum verb verb; /* DO_OPEN for a property */
 	enum argument argument; /* which it sets, or adds a bit to; 0 for a plain step */
 	uint64_t value;
+	enum kind kind; /* that brings it out, if only one does; else 0 */
 	bool is_slow, is_refused;
 	bool is_by_kind; /* only the kind of event bears on it */
-	enum kind kind; /* that brings it out, if only one does; else 0 */
 	bool mutes; /* with it, the event may not open, or have nothing to count */
 };
 

@@ -58,8 +58,8 @@ class PerfCase(GuestCase):
             type(self).outputs = {}
             commands = [(each, command) for each, commands in self.RECORDINGS.items()
                         for command in commands]
-            _, *parts = self.parts(self.MACHINE, UNTHROTTLED, *(f"cd /tmp; {command}; echo status $?"
-                                                                for _, command in commands),
+            lines = [f"cd /tmp; {command}; echo status $?" for _, command in commands]
+            _, *parts = self.parts(self.MACHINE, UNTHROTTLED, *lines,
                                    files=files(self.ARCH), bare=True)
             for (each, command), part in zip(commands, parts, strict=True):
                 self.outputs.setdefault(each, []).append((command, part))
