@@ -188,6 +188,9 @@ void note_patterns(struct model *model, const struct step *step, int actor)
 		event->spoilt |= shares ? SHARED_FIELDS : 0;
 		if (may_swap_in_read(model, event))
 			event->spoilt |= TIME_QUANTITIES | BIT(SEEN_COUNT);
+		if (has_pattern(model, STALE_PRECISE_READ) && event->opening.with[PRECISE_IP] &&
+		    event->may_log_throttling)
+			event->spoilt |= BIT(FLAW_USER_READ) | BIT(SEEN_PAGE_AHEAD);
 		event->is_vague |= counts_when_off(model, event);
 		if (may_miss_uprobe(model, event))
 			event->passes_filter = both(event->passes_filter, MAYBE);

@@ -83,6 +83,11 @@ static bool has_user_access(const struct pmu *pmu)
 	       pmu->machine->identity.arch == ARCH_ARM64;
 }
 
+static bool reads_precise_counter(const struct pmu *pmu)
+{
+	return has_user_access(pmu) && parse_decimal(pmu_file(pmu, "caps/max_precise")) > 0;
+}
+
 static bool is_intel_pt(const struct pmu *pmu)
 {
 	return strcmp(pmu->name, "intel_pt") == 0;
@@ -344,3 +349,14 @@ REGISTERED_RULE(
 		"it was refused.",
 	.source = "perf_event_open(2): EBUSY",
 	.fix = "Drop the reference of perf_get_aux_event() when perf_event_open() fails after it.");
+
+REGISTERED_RULE("cpu", reads_precise_counter, STALE_PRECISE_READ, "throttled-read",
+		"open 1 counter task=1 by=1 sample_period=0x4000000000 precise_ip=1; mmap 1 1; "
+		"open 2 counter task=1 group=1 by=1 sample_period=262144; rate 100; " TEN_TIMES(
+			TEN_TIMES("drain 1; ")),
+		.breach = WRONG_COUNT,
+		.says = "read() gives all that a precise event has counted, while its group is "
+			"throttled too.",
+		.source = "include/uapi/linux/perf_event.h: pmc_width",
+		.fix = "In intel_pmu_read_event(), update an event that reloads itself though it "
+		       "is stopped.");
