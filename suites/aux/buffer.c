@@ -96,16 +96,23 @@ static void check_watermark(const struct pmu *pmu)
 {
 	size_t watermark = area_size() / 8;
 	unsigned long steps = steps_for(pmu, 2 * area_size());
-	struct tracer *tracer = start_tracer(pmu, KEEPS_ALL, watermark);
-	bool is_woken = false;
 
-	while (steps-- && !(is_woken = is_readable(tracer)))
-		take_step(tracer, FIRST_SPOT);
-	require_that(is_woken, "poll()", "it returns once aux_watermark is reached",
-		     "it never does");
-	/* Without one, it would be half of the area. */
-	expect_within("aux_head at a wake-up", aux_head(tracer), watermark, tracer->size / 2 - 1,
-		      .expected = "at aux_watermark, or a little after it");
+	/* A task switch wakes the reader too, and so may hide a driver that does not. */
+	for (int turn = 0; turn < TURNS; turn++) {
+		struct tracer *tracer = start_tracer(pmu, KEEPS_ALL, watermark);
+		bool is_woken = false;
+
+		for (unsigned long step = 0; step < steps && !(is_woken = is_readable(tracer));
+		     step++)
+			take_step(tracer, FIRST_SPOT);
+		require_that(is_woken, "poll()", "it returns once aux_watermark is reached",
+			     "it never does");
+		/* Without one, it would be half of the area. */
+		require_within("aux_head at a wake-up", aux_head(tracer), watermark,
+			       tracer->size / 2 - 1,
+			       .expected = "at aux_watermark, or a little after it");
+		close_tracer(tracer);
+	}
 }
 
 AUX_RULE(.id = "watermark", .check = check_watermark, .applies = is_tracer,

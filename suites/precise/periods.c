@@ -82,6 +82,9 @@ static void check_periods(const struct pmu *pmu)
 	struct probe probe = precise_cycles(pmu);
 
 	probe.attr.sample_type |= PERF_SAMPLE_PERIOD;
+	probe.attr.sample_period = PRECISE_PERIOD;
+	try_period(probe, PRECISE_PERIOD, "at a period that the hardware may reload");
+	/* With a wake-up for each sample, the driver sets each period itself. */
 	probe.attr.wakeup_events = 1;
 	for_each(period, periods, COUNT_OF(periods)) {
 		probe.attr.sample_period = *period;

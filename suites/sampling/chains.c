@@ -11,9 +11,11 @@
 
 static uintptr_t returns[NESTED_CALLS];
 
+/* The loop has no frame, so RISC-V's walker passes over the return address of this one. */
 static void spin_a_while(void)
 {
 	spin(ROUNDS_IN_FRAMES);
+	__asm__ volatile("" : : "r"(__builtin_frame_address(0)) : "memory");
 }
 
 static void spin_in_frames(void)
@@ -38,6 +40,8 @@ static void check_call_chains(const struct pmu *pmu)
 	struct sample sample;
 
 	probe.attr.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_CALLCHAIN;
+	/* Recent kernels ask for privilege without it, even of an event for user mode. */
+	probe.attr.exclude_callchain_kernel = 1;
 	sampler = start_sampler(&probe, spin_in_frames);
 	while (in_loop < SAMPLES_FOR_CHAIN && next_sample(&sampler, &sample)) {
 		in_loop += is_inside_spin(sample.ip);
