@@ -350,8 +350,10 @@ REGISTERED_RULE(
 	.source = "perf_event_open(2): EBUSY",
 	.fix = "Drop the reference of perf_get_aux_event() when perf_event_open() fails after it.");
 
+/* A wake-up at each sample keeps the samples out of batches, with which there is no RDPMC. */
 REGISTERED_RULE("cpu", reads_precise_counter, STALE_PRECISE_READ, "throttled-read",
-		"open 1 counter task=1 by=1 sample_period=0x4000000000 precise_ip=1; mmap 1 1; "
+		"open 1 counter task=1 by=1 sample_period=0x4000000000 precise_ip=1 "
+		"wakeup_events=1; mmap 1 1; "
 		"open 2 counter task=1 group=1 by=1 sample_period=262144; rate 100; " TEN_TIMES(
 			TEN_TIMES("drain 1; ")),
 		.breach = WRONG_COUNT,
