@@ -60,10 +60,13 @@ uint64_t find_patterns(const struct facts *facts)
 	return found;
 }
 
-static void check_pattern(const struct pmu *pmu, const char *steps)
+static void check_pattern(const struct pmu *pmu, enum pattern pattern, const char *steps)
 {
 	struct facts facts = set_stage(pmu);
 
+	/* Any read of a precise event brings that other defect out too. */
+	if (pattern == STALE_PRECISE_READ)
+		facts.patterns = find_patterns(&facts) & BIT(UNSIGNED_OFFSET);
 	/* Some show only if the scheduler plays along, so one clean run is not enough. */
 	for (int run = 0; run < ATTEMPTS_WHEN_DISTURBED; run++)
 		if (!expect_scenario(&facts, scenario_of(steps), NULL, NULL))
@@ -103,7 +106,7 @@ static bool is_intel_pt(const struct pmu *pmu)
 	}                                                             \
 	static void check_##pattern(const struct pmu *pmu)            \
 	{                                                             \
-		check_pattern(pmu, steps);                            \
+		check_pattern(pmu, pattern, steps);                   \
 	}                                                             \
 	RULE({ .id = name,                                            \
 	       .applies = pmus,                                       \
