@@ -18,6 +18,7 @@
 	" faults cpu=first disabled; enable " #own "; work 1 9; read " #own "; close " #own \
 	"; close " #idle "; "
 #define STOP_AFTER(ns) "period 1 " #ns "; refresh 1 1; work 1 1; "
+#define DRAINS TEN_TIMES("drain 1; drain 1; drain 1; drain 1; ")
 #define TAKE_TURNS "read 1; sleep 1; " TEN_TIMES("work 2 1; work 2 1; ") "read 1; "
 
 /* The result that each fails. */
@@ -353,12 +354,12 @@ REGISTERED_RULE(
 	.source = "perf_event_open(2): EBUSY",
 	.fix = "Drop the reference of perf_get_aux_event() when perf_event_open() fails after it.");
 
-/* A wake-up at each sample keeps the samples out of batches, with which there is no RDPMC. */
+/* The page size keeps the samples out of batches, with which there is no RDPMC. */
 REGISTERED_RULE("cpu", reads_precise_counter, STALE_PRECISE_READ, "throttled-read",
-		"open 1 counter task=1 by=1 sample_period=0x4000000000 precise_ip=1 "
-		"wakeup_events=1; mmap 1 1; "
-		"open 2 counter task=1 group=1 by=1 sample_period=262144; rate 100; " TEN_TIMES(
-			TEN_TIMES("drain 1; ")),
+		"open 1 counter task=1 by=1 sample_period=0x4000000000 precise_ip=2 "
+		"sample_type=data_page_size; mmap 1 1; open 2 counter task=1 group=1 by=1 "
+		"sample_period=262144; "
+		"rate 100; " DRAINS "period 2 100000; " DRAINS "period 2 160000; " DRAINS,
 		.breach = WRONG_COUNT,
 		.says = "read() gives all that a precise event has counted, while its group is "
 			"throttled too.",
