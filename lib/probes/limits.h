@@ -37,7 +37,7 @@ struct timeout {
 /* Time alone would run out in a guest whose host is busy; work alone, on a coarse timer. */
 #define TIMEOUT_REGISTER_SAMPLE TIMEOUT(.steps = 20000, .least_us = 1000000)
 /* For all the samples of one event. The caller does the work. */
-#define TIMEOUT_MANY_SAMPLES TIMEOUT(.steps = 200, .least_us = 300000)
+#define TIMEOUT_MANY_SAMPLES TIMEOUT(.steps = 200, .least_us = 1000000)
 /* One run of a program takes milliseconds, for which a busy host may hold back a guest's timer. */
 #define TIMEOUT_PROGRAM_SAMPLE TIMEOUT(.steps = 32)
 /* Only the longest periods on a slow CPU come near this. */

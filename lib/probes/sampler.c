@@ -2,10 +2,12 @@
 #include "sampler.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "workloads/workload.h"
 
-#define ROUNDS_BETWEEN_CALLS 500
+#define MOST_ROUNDS_BETWEEN_CALLS 100
+#define ROUNDS_WITHOUT_CALLS 500000
 
 struct sampler(start_sampler)(const struct probe *probe, void (*work)(void))
 {
@@ -56,10 +58,18 @@ static void require_user_address(uint64_t address, const char *field, const char
 		     "no kernel address", str("%#" PRIx64, address));
 }
 
+/* A stack of 16 branches shows the kernel only just after a call. No period fits these gaps. */
 static void work_in_both_modes(void)
 {
-	spin(ROUNDS_BETWEEN_CALLS);
-	thread_time_us();
+	for (int rounds = 1; rounds < MOST_ROUNDS_BETWEEN_CALLS; rounds += 3) {
+		spin(rounds);
+		getppid();
+	}
+}
+
+static void work_in_user_mode(void)
+{
+	spin(ROUNDS_WITHOUT_CALLS);
 }
 
 /* A counter's interrupt may skid into the kernel, and Linux then keeps the sample, as it is. */
@@ -97,7 +107,12 @@ void require_no_kernel_address(struct probe probe, const char *what)
 	if (probe_errno(&probe))
 		probe.attr.sample_type &= ~(uint64_t)PERF_SAMPLE_REGS_INTR;
 	sampler = start_sampler(&probe, work_in_both_modes);
-	while (judged < SAMPLES_FOR_LEAK && next_sample(&sampler, &sample))
+	for (int taken = 0; taken < SAMPLES_FOR_LEAK && next_sample(&sampler, &sample); taken++)
+		judged += judge_addresses(&probe, &sample, what);
+	/* Where interrupts come late, as in an emulator, all of those may have hit the kernel. */
+	sampler.work = work_in_user_mode;
+	sampler.wait = (struct wait){ TIMEOUT_MANY_SAMPLES, .ring = sampler.ring };
+	while (!judged && next_sample(&sampler, &sample))
 		judged += judge_addresses(&probe, &sample, what);
 	stop_sampler(&sampler);
 	if (!judged)

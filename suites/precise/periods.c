@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* No sample is lost or invented, though the hardware reloads the counter and hoards its records. */
 #include <inttypes.h>
+#include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -76,6 +77,30 @@ static void try_period(struct probe probe, uint64_t period, const char *what)
 	end_run(&run, what);
 }
 
+/* The handler of each then reads the other, and may have to drain the records for that. */
+static void try_pair_with_counts(struct probe probe)
+{
+	struct sampler sibling = { .fd = -1 };
+	struct run run;
+
+	probe.attr.sample_type |= PERF_SAMPLE_READ;
+	probe.attr.read_format = PERF_FORMAT_GROUP;
+	probe.attr.sample_period = PRECISE_PERIOD;
+	run = begin_run(probe, PRECISE_PERIOD);
+	/* Both periods begin at once, so that their records come together. */
+	counter_disable(run.sampler.fd);
+	ioctl(run.sampler.fd, PERF_EVENT_IOC_PERIOD, &run.period);
+	probe.group = run.sampler.fd;
+	probe.attr.pinned = 0;
+	if (!probe_errno(&probe))
+		sibling = start_sampler(&probe, spin_a_period);
+	counter_enable(run.sampler.fd);
+	work_for(&run, (uint64_t)PRECISE_PERIOD * PERIODS_IN_A_RUN);
+	if (sibling.fd >= 0)
+		stop_sampler(&sibling);
+	end_run(&run, "that have their group's counts");
+}
+
 static void check_periods(const struct pmu *pmu)
 {
 	static const uint64_t periods[] = { PRECISE_PERIOD, LONG_PERIOD, HUGE_PERIOD };
@@ -84,16 +109,13 @@ static void check_periods(const struct pmu *pmu)
 	probe.attr.sample_type |= PERF_SAMPLE_PERIOD;
 	probe.attr.sample_period = PRECISE_PERIOD;
 	try_period(probe, PRECISE_PERIOD, "at a period that the hardware may reload");
+	try_pair_with_counts(probe);
 	/* With a wake-up for each sample, the driver sets each period itself. */
 	probe.attr.wakeup_events = 1;
 	for_each(period, periods, COUNT_OF(periods)) {
 		probe.attr.sample_period = *period;
 		try_period(probe, *period, str("at a period of %#" PRIx64, *period));
 	}
-	/* The handler then reads the event, and may have to drain its records for that. */
-	probe.attr.sample_type |= PERF_SAMPLE_READ;
-	probe.attr.sample_period = PRECISE_PERIOD;
-	try_period(probe, PRECISE_PERIOD, "that have their count");
 	/* IBS also takes its period in config, as its register has it. Old ones lack the top bits.
 	 */
 	probe.attr.sample_period = 0;
@@ -121,7 +143,7 @@ static void read_it(const struct run *run)
 		      .expected = "it includes their periods");
 }
 
-/* Every later record is then longer. */
+/* Every later record is then longer, and has an interrupt of its own. */
 static void add_another(const struct run *run)
 {
 	struct probe other = run->sampler.probe;
@@ -130,7 +152,7 @@ static void add_another(const struct run *run)
 	other.attr.pinned = other.attr.disabled = 0;
 	other.attr.sample_period = HUGE_PERIOD;
 	other.attr.sample_type |= PERF_SAMPLE_REGS_INTR;
-	other.attr.sample_regs_intr = 1;
+	other.attr.sample_regs_intr = other.attr.wakeup_events = 1;
 	probe_open(&other);
 }
 

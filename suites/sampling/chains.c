@@ -2,12 +2,13 @@
 /* Which addresses a sample of user mode has, and which it must not have. */
 #include <inttypes.h>
 
+#include "probes/errata.h"
 #include "probes/excuse.h"
 #include "probes/sampler.h"
 #include "workloads/marked.h"
 #include "workloads/workload.h"
 
-#define ROUNDS_IN_FRAMES 50000
+#define ROUNDS_IN_FRAMES 200000
 
 static uintptr_t returns[NESTED_CALLS];
 
@@ -78,6 +79,9 @@ static void check_user_addresses(const struct pmu *pmu)
 {
 	struct probe probe = working_event(pmu, THAT_SAMPLES);
 
+	/* It also leaves SIER empty, so that nearly every sample claims to be of the kernel. */
+	if (!is_software_pmu(pmu))
+		skip_for_erratum(pmu, QEMU_IGNORES_PRIVILEGE);
 	probe.attr.exclude_kernel = probe.attr.exclude_hv = 1;
 	if (lacks_mode_filter(&probe, probe_errno(&probe)))
 		rule_skip("the PMU cannot leave the kernel out");
