@@ -26,9 +26,9 @@ lab-update: lab-python ## regenerate results/ and fixtures/snapshots/ [MACHINE= 
 lab-shell: lab-python ## get a prompt in a lab machine: MACHINE= [LINUX= TREE= KERNEL= SANITIZERS=1 FAULT=]
 	@$(LAB) shell $(lab_kernel) $(call lab_option,--fault,FAULT) '$(MACHINE)'
 
-faults: lab-python ## boot each kernel fault, and expect the named rule to fail [FAULT= GUEST= LINUX= TREE= RUNS=]
+faults: lab-python ## boot each kernel fault, and expect the named rule to fail [FAULT= GUEST= MACHINE= LINUX= TREE= RUNS=]
 	@$(LAB) faults $(lab_kernel) $(call lab_option,--arch,GUEST) $(call lab_option,--runs,RUNS) \
-		$(call lab_globs,FAULT)
+		$(call lab_option,--machine,MACHINE) $(call lab_globs,FAULT)
 
 fixes: lab-python ## try each kernel defect's fix, and write those that pass in build/fixes/ [DRIVER=]
 	@$(LAB) fixes $(call lab_globs,DRIVER)

@@ -4,6 +4,7 @@
 import argparse
 import shlex
 import sys
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from .fixtures import fault, machine
@@ -41,7 +42,8 @@ def _update(options: argparse.Namespace) -> int:
 
 def _faults(options: argparse.Namespace) -> int:
     faults = [each for each in fault.matching(options.globs or ["*"])
-              if options.arch in (None, each.machine.arch.name)]
+              if options.arch in (None, each.machine.arch.name)
+              and fnmatchcase(each.machine.name, options.machine)]
     return batch.run(check_faults.jobs(faults, shared.choice(options), options.linux, options.runs))
 
 
@@ -164,6 +166,7 @@ def _parser() -> argparse.ArgumentParser:
     built = [name for name, arch in ARCHES.items() if arch.kbuild]
     config.add_argument("arch", choices=built)
     faults.add_argument("--arch", choices=built, help="only the faults of this architecture")
+    faults.add_argument("--machine", default="*", help="only the faults of machines like this glob")
     for command in (execute, shell):
         command.add_argument("machine")
         command.add_argument("--fault", help="switch this fault on")
