@@ -159,7 +159,7 @@ struct timeout {
 #define SAMPLES_FOR_CHAIN 3
 #define SAMPLES_FOR_BRANCHES 4
 /* Only some samples follow a system call. */
-#define SAMPLES_FOR_LEAK 16
+#define SAMPLES_FOR_LEAK 8
 /* In a row. A defect may spare the first. */
 #define CLEAN_ROTATIONS 2
 
@@ -242,7 +242,7 @@ struct timeout {
 /* An interrupt at a call may hide it in a trace, or show it twice. */
 #define TRACED_CALLS_PART 100
 /* Each metric is a fraction of 255, which is rounded. */
-#define TOPDOWN_PART 16
+#define ROUNDED_METRICS_PART 16
 
 /* Far beyond any hardware */
 #define MAX_CLOCK_RATIO 20

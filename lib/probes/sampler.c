@@ -6,7 +6,9 @@
 
 #include "workloads/workload.h"
 
-#define MOST_ROUNDS_BETWEEN_CALLS 100
+#define CALLS_IN_A_STEP 32
+/* Little of that work is in user mode. */
+#define PERIOD_FOR_BRANCHES 10000
 #define ROUNDS_WITHOUT_CALLS 500000
 
 struct sampler(start_sampler)(const struct probe *probe, void (*work)(void))
@@ -58,11 +60,11 @@ static void require_user_address(uint64_t address, const char *field, const char
 		     "no kernel address", str("%#" PRIx64, address));
 }
 
-/* A stack of 16 branches shows the kernel only just after a call. No period fits these gaps. */
+/* A stack of 16 branches shows the kernel only just after a call. */
 static void work_in_both_modes(void)
 {
-	for (int rounds = 1; rounds < MOST_ROUNDS_BETWEEN_CALLS; rounds += 3) {
-		spin(rounds);
+	for (int call = 0; call < CALLS_IN_A_STEP; call++) {
+		spin(1 + call % 4);
 		getppid();
 	}
 }
@@ -101,6 +103,8 @@ void require_no_kernel_address(struct probe probe, const char *what)
 
 	if (sizeof(long) < sizeof(uint64_t))
 		rule_skip("a 32-bit program cannot tell where the kernel begins");
+	if (probe.attr.sample_type & PERF_SAMPLE_BRANCH_STACK)
+		probe.attr.sample_period = PERIOD_FOR_BRANCHES;
 	probe.attr.exclude_callchain_kernel = 1;
 	probe.attr.sample_type |= PERF_SAMPLE_IP | PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_INTR;
 	probe.attr.sample_regs_intr = 1ULL << own->instruction | 1ULL << own->stack;

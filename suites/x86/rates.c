@@ -183,12 +183,13 @@ static void check_topdown(const struct pmu *pmu)
 			if (parts[i] >= 0)
 				expect_at_most(str("events/%s", metrics[i].part),
 					       counter_read(parts[i]).count,
-					       whole + slots / TOPDOWN_PART,
+					       whole + slots / ROUNDED_METRICS_PART,
 					       .expected = str("a part of %s", metrics[i].whole));
 		}
 		require_within("the sum of the four metrics", sum,
-			       slots - slots / TOPDOWN_PART ?: 1, slots + slots / TOPDOWN_PART,
-			       .expected = "all of the slots", .leniency = if_guest(pmu));
+			       slots - slots / ROUNDED_METRICS_PART ?: 1,
+			       slots + slots / ROUNDED_METRICS_PART, .expected = "all of the slots",
+			       .leniency = if_guest(pmu));
 	}
 }
 
