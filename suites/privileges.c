@@ -130,6 +130,7 @@ RULE({
 	.fix = "Look at perf_allow_kernel() and perf_allow_cpu(), and at what calls them.",
 	.applies = is_guarded,
 	.needs = LIVE_KERNEL,
+	.is_shared = true,
 	.check = unprivileged,
 });
 
@@ -147,6 +148,7 @@ RULE({
 	.fix = "Test perfmon_capable(), not capable(CAP_SYS_ADMIN).",
 	.applies = is_guarded,
 	.needs = CPU_WIDE_ACCESS,
+	.is_shared = true,
 	.check = cap_perfmon,
 });
 
@@ -164,6 +166,7 @@ RULE({
 	.fix = "Test perfmon_capable(), which accepts both capabilities.",
 	.applies = is_guarded,
 	.needs = CPU_WIDE_ACCESS,
+	.is_shared = true,
 	.check = cap_sys_admin,
 });
 
@@ -195,6 +198,7 @@ RULE({
 	.fix = "Look at the comparisons in perf_allow_kernel() and perf_allow_cpu().",
 	.applies = is_guarded,
 	.needs = CPU_WIDE_ACCESS | DISRUPTIVE,
+	.is_shared = true,
 	.check = every_level,
 });
 

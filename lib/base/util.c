@@ -151,7 +151,10 @@ bool ends_with(const char *text, const char *suffix)
 
 bool glob_matches(const char *glob, const char *text)
 {
-	return fnmatch(glob, text, 0) == 0;
+	/* Each PMU is tried against every driver's row, and nearly all differ at once. */
+	while (*glob == *text && (isalnum((unsigned char)*glob) || *glob == '_'))
+		glob++, text++;
+	return !isalnum((unsigned char)*glob) && fnmatch(glob, text, 0) == 0;
 }
 
 bool scan_digits(const char **cursor, unsigned int base, uint64_t *value)

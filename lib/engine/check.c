@@ -13,6 +13,7 @@
 
 #include "advice.h"
 #include "changes.h"
+#include "lanes.h"
 #include "model/boot.h"
 #include "options.h"
 #include "relay.h"
@@ -35,6 +36,7 @@ static struct {
 
 static void report(struct entry entry)
 {
+	entry.turn = lanes_turn();
 	if (current.ledger)
 		ledger_add(current.ledger, &entry);
 	else
@@ -106,6 +108,18 @@ void rule_measure(const char *name, uint64_t value)
 	check_measure(name, value, 0, UINT64_MAX);
 }
 
+void rule_measure_least(const char *name, uint64_t value)
+{
+	report((struct entry){ .kind = ENTRY_LEAST,
+			       .measurement = { plain_name(name), value, 0, UINT64_MAX } });
+}
+
+void rule_measure_until_wrong(const char *name, uint64_t value, uint64_t least, uint64_t most)
+{
+	report((struct entry){ .kind = ENTRY_UNTIL_WRONG,
+			       .measurement = { plain_name(name), value, least, most } });
+}
+
 void rule_step(const char *line)
 {
 	report((struct entry){ .kind = ENTRY_STEP, .tag = { .subject = line } });
@@ -131,6 +145,7 @@ void rule_end(void)
 {
 	if (!current.ledger)
 		longjmp(current.end, 1);
+	lanes_end_check();
 	if (getpid() == current.pid) {
 		if (current.undo)
 			current.undo();
@@ -224,8 +239,10 @@ struct result check_offline(const struct rule *rule, const struct pmu *pmu, cons
 /* The suite undoes the changes after us, unless its own death is what sent the signal. */
 static void undo_and_die(int number)
 {
-	if (getpid() == current.pid)
+	if (getpid() == current.pid) {
+		lanes_keep_steps();
 		changes_undo();
+	}
 	raise(number);
 }
 
@@ -257,6 +274,7 @@ void check_live(const struct rule *rule, const struct pmu *pmu, const char *name
 	current.ledger = ledger;
 	current.pid = getpid();
 	trace_into(&ledger->trace);
+	lanes_report_to(ledger);
 	sigaction(SIGTERM, &on_term, NULL);
 	shed_inheritance();
 	if ((rule->needs & REAL_HARDWARE) && is_modelled(pmu))

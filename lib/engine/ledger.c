@@ -59,27 +59,77 @@ void ledger_add(struct ledger *ledger, const struct entry *entry)
 	__atomic_store_n(&stored->is_whole, true, __ATOMIC_RELEASE);
 }
 
+bool ledger_keeps(const struct ledger *ledger, unsigned int turn)
+{
+	unsigned int last = __atomic_load_n(&ledger->last_turn, __ATOMIC_RELAXED);
+
+	return !last || turn <= last;
+}
+
+void ledger_end_at(struct ledger *ledger, unsigned int turn)
+{
+	unsigned int last = 0;
+
+	while (!__atomic_compare_exchange_n(&ledger->last_turn, &last, turn, false,
+					    __ATOMIC_RELAXED, __ATOMIC_RELAXED) &&
+	       turn < last)
+		continue;
+}
+
+static int by_turn(const void *left, const void *right)
+{
+	const struct stored *a = *(const struct stored *const *)left;
+	const struct stored *b = *(const struct stored *const *)right;
+
+	if (a->entry.turn != b->entry.turn)
+		return a->entry.turn < b->entry.turn ? -1 : 1;
+	return (a > b) - (a < b);
+}
+
+static void apply_stored(const struct stored *stored, struct result *result)
+{
+	const char *next = stored->texts;
+	struct entry entry = stored->entry;
+	const char **texts[] = TEXTS_OF(&entry);
+
+	for_each(text, texts, COUNT_OF(texts)) {
+		if (!**text)
+			continue;
+		**text = next;
+		next += strlen(next) + 1;
+	}
+	entry_apply(&entry, result);
+}
+
 bool ledger_replay(const struct ledger *ledger, struct result *result)
 {
-	for (size_t place = 0; place < ledger->used;) {
+	const void **kept = NULL;
+	size_t count = 0, place = 0;
+
+	while (place < ledger->used) {
 		const struct stored *stored = (const void *)((const char *)ledger->entries + place);
-		const char *next = stored->texts;
-		struct entry entry;
-		const char **texts[] = TEXTS_OF(&entry);
 
 		if (place + sizeof(*stored) > ROOM ||
 		    !__atomic_load_n(&stored->is_whole, __ATOMIC_ACQUIRE))
-			return false;
-		entry = stored->entry;
-		for_each(text, texts, COUNT_OF(texts)) {
-			if (!**text)
-				continue;
-			**text = next;
-			next += strlen(next) + 1;
-		}
-		entry_apply(&entry, result);
+			break;
+		if (ledger_keeps(ledger, stored->entry.turn))
+			*APPEND(kept, count) = stored;
 		place += stored->size;
 	}
+	if (kept)
+		qsort(kept, count, sizeof(*kept), by_turn);
+	for_each(stored, kept, count)
+		apply_stored(*stored, result);
+	free(kept);
+	return place >= ledger->used;
+}
+
+static bool replaces(const struct entry *entry, const struct measurement *old)
+{
+	if (old && entry->kind == ENTRY_LEAST)
+		return entry->measurement.value < old->value;
+	if (old && entry->kind == ENTRY_UNTIL_WRONG)
+		return old->least <= old->value && old->value <= old->most;
 	return true;
 }
 
@@ -107,8 +157,11 @@ void entry_apply(const struct entry *entry, struct result *result)
 		strings_add(&result->steps, xstrdup(entry->tag.subject));
 		break;
 	case ENTRY_MEASUREMENT:
-		result_measure(result, entry->measurement.name, entry->measurement.value,
-			       entry->measurement.least, entry->measurement.most);
+	case ENTRY_LEAST:
+	case ENTRY_UNTIL_WRONG:
+		if (replaces(entry, result_measurement(result, entry->measurement.name)))
+			result_measure(result, entry->measurement.name, entry->measurement.value,
+				       entry->measurement.least, entry->measurement.most);
 		break;
 	}
 }

@@ -10,6 +10,7 @@
 #include "changes.h"
 #include "check.h"
 #include "kernel_log.h"
+#include "sharing.h"
 #include "stop.h"
 #include "survey.h"
 #include "trace_text.h"
@@ -191,7 +192,7 @@ static void try_again(const struct relay *relay, const struct job *job, struct r
 	tag_set(&note->tag, TAG_TRIES, number);
 }
 
-void run_live(struct relay *relay, const struct job *job)
+static struct result check_anew(const struct relay *relay, const struct job *job)
 {
 	struct result result;
 
@@ -201,5 +202,15 @@ void run_live(struct relay *relay, const struct job *job)
 		result = try_once(relay, job);
 	if (!job->rule->may_damage)
 		try_again(relay, job, &result);
+	sharing_offer(job->rule, job->pmu, &result);
+	return result;
+}
+
+void run_live(struct relay *relay, const struct job *job)
+{
+	struct result result;
+
+	if (stop_cause() || !sharing_take(job->rule, job->pmu, name_due(relay), &result))
+		result = check_anew(relay, job);
 	relay_deliver(relay, &result);
 }

@@ -55,6 +55,10 @@ void rule_note_for(struct tag tag);
  * lower case, with a hyphen for anything but a letter or a digit.
  */
 void rule_measure(const char *name, uint64_t value);
+/* The same, but the lowest stays. */
+void rule_measure_least(const char *name, uint64_t value);
+/* The same with bounds, which it does not judge. The first that is outside them stays. */
+void rule_measure_until_wrong(const char *name, uint64_t value, uint64_t least, uint64_t most);
 /* A line of the steps that led to a finding, in place of the calls that the probes have traced. */
 void rule_step(const char *line);
 /* Has @undo called as the check ends, in its own process. */

@@ -57,6 +57,11 @@ struct rule {
 	enum breach breach;
 	unsigned int needs;
 	bool whole_system; /* one result, named "system"; use only pmu->machine */
+	/*
+	 * It tests the driver's code, and nothing that an instance has for itself. So among many
+	 * like instances, one pass serves all.
+	 */
+	bool is_shared;
 	bool removes_pmu; /* so the PMU's absence afterwards is for the rule to judge */
 	bool may_damage; /* a failure may leave the PMU broken, so it runs last, and once */
 };

@@ -17,7 +17,9 @@ struct cpu_counters {
 
 struct survey {
 	bool has_begun;
-	/* Of a system PMU: an event that takes an ordinary counter, and was seen to move. */
+	/* Of a system PMU */
+	bool runs;
+	/* An event that takes an ordinary counter, and was seen to move. */
 	bool has_moving_event;
 	struct encoding moving_event;
 	/* Of a core PMU */

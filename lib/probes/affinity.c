@@ -3,6 +3,7 @@
 
 #include <sched.h>
 
+#include "engine/lanes.h"
 #include "engine/trace.h"
 
 #define NOT_ALLOWED "this process may not run on the PMU's CPUs; widen its cpuset or affinity"
@@ -56,10 +57,10 @@ struct cpuset cpus_to_visit(const struct pmu *pmu)
 	return own;
 }
 
+static uint64_t visits;
+
 void count_visit(void)
 {
-	static uint64_t visits;
-
 	trace_restart();
 	rule_measure("cpus", ++visits);
 	rule_progress();
@@ -69,4 +70,45 @@ void visit_cpu(int cpu)
 {
 	pin_to_cpu(cpu);
 	count_visit();
+}
+
+struct tour {
+	const struct pmu *pmu;
+	void (*visit)(const struct pmu *pmu, int cpu);
+	int cpus[MAX_CPUS], lanes[MAX_CPUS];
+};
+
+static void take_visit(size_t turn, const void *context)
+{
+	const struct tour *tour = context;
+
+	visits = turn;
+	count_visit();
+	tour->visit(tour->pmu, tour->cpus[turn]);
+}
+
+void visit_each_cpu(const struct pmu *pmu, void (*visit)(const struct pmu *pmu, int cpu))
+{
+	const int *cores = topology_leaders(&pmu->machine->topology, DOMAIN_CORE);
+	struct cpuset cpus = cpus_to_visit(pmu);
+	struct tour *tour = rule_alloc(sizeof(*tour));
+	struct turns turns = { .lanes = tour->lanes, .take = take_visit, .context = tour };
+	int nr_lanes = 0;
+
+	tour->pmu = pmu;
+	tour->visit = visit;
+	for_each_cpu(cpu, &cpus) {
+		size_t sibling = 0;
+
+		/* Where cores are unknown, any two CPUs may be siblings. */
+		while (sibling < turns.count && cores && cores[tour->cpus[sibling]] != cores[cpu])
+			sibling++;
+		tour->cpus[turns.count] = cpu;
+		tour->lanes[turns.count] =
+			sibling < turns.count ? tour->lanes[sibling] : nr_lanes++;
+		turns.count++;
+	}
+	if (!lanes_run(&turns))
+		rule_end();
+	visits = 0;
 }

@@ -17,5 +17,11 @@ struct cpuset cpus_to_visit(const struct pmu *pmu);
 void count_visit(void);
 /* The same, and moves there. */
 void visit_cpu(int cpu);
+/*
+ * Calls @visit for each of cpus_to_visit(), and counts the visit. Cores go side by side, each in a
+ * process of its own, so a visit can hand nothing back. The threads of a core, which may share
+ * counters, take turns. The result is that of a loop over the CPUs.
+ */
+void visit_each_cpu(const struct pmu *pmu, void (*visit)(const struct pmu *pmu, int cpu));
 
 #endif

@@ -242,20 +242,18 @@ const char *counter_text(int index, int cpu)
 void expect_counters_alike(const struct counter_comparison *comparison, int size, int cpu,
 			   const char *what, bool only_warns)
 {
-	/* The measurement is of the first wrong counter, or else of the last. */
-	static bool has_kept_a_wrong_one;
-
 	for (int index = 0; index < size; index++) {
 		uint64_t count = comparison->counts[index], usual = comparison->usual[index];
 		uint64_t slack = usual / ALIKE_COUNTERS_PART;
+		uint64_t least = usual - slack ?: 1, most = usual ? usual + slack : UINT64_MAX;
 
-		has_kept_a_wrong_one |= !expect_measured(
-			has_kept_a_wrong_one ? NULL : "count", counter_text(index, cpu), count,
-			usual - slack ?: 1, usual ? usual + slack : UINT64_MAX,
-			.expected = str("all %d members of a group count alike: %s", size, what),
-			.seen = usual ? str("%" PRIu64 ", where others counted %" PRIu64, count,
-					    usual) :
-					"0, like all the others",
-			.warns = only_warns);
+		rule_measure_until_wrong("count", count, least, most);
+		expect_within(counter_text(index, cpu), count, least, most,
+			      .expected =
+				      str("all %d members of a group count alike: %s", size, what),
+			      .seen = usual ? str("%" PRIu64 ", where others counted %" PRIu64,
+						  count, usual) :
+					      "0, like all the others",
+			      .warns = only_warns);
 	}
 }

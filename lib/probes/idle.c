@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "idle.h"
 
-#include "affinity.h"
+#include "engine/lanes.h"
 #include "workloads/workload.h"
 
 struct sleeper {
 	struct probe probe;
 	int size;
-	struct full_group full;
 };
 
 static struct sleeper prepare(const struct pmu *pmu, int cpu, bool sampling)
@@ -16,7 +15,6 @@ static struct sleeper prepare(const struct pmu *pmu, int cpu, bool sampling)
 	int fitting;
 
 	sleeper.probe = working_event_on(pmu, cpu, sampling ? THAT_SAMPLES : THAT_COUNTS);
-	count_visit();
 	sleeper.size = sound_counters(&sleeper.probe);
 	if (sampling)
 		need_sound_interrupts(&sleeper.probe, sleeper.size);
@@ -35,52 +33,29 @@ static struct sleeper prepare(const struct pmu *pmu, int cpu, bool sampling)
 	return sleeper;
 }
 
-/* Returns whether any CPU has that counter. */
-static bool sleep_once(struct sleeper *sleepers, size_t count, int sampler,
+static void sleep_once(const struct sleeper *sleeper, int sampler,
 		       void (*judge)(const struct full_group *))
 {
-	bool any = false;
+	struct full_group full = open_full_group(&sleeper->probe, sleeper->size, sampler);
 
-	for_each(sleeper, sleepers, count) {
-		if (sampler >= sleeper->size)
-			continue;
-		pin_to_cpu(sleeper->probe.cpu);
-		sleeper->full = open_full_group(&sleeper->probe, sleeper->size, sampler);
-		sleeper->full.idle_us = IDLE_US;
-		if (sampler == NO_SAMPLER)
-			spin(ROUNDS_BEFORE_IDLE);
-		any = true;
-	}
-	if (any)
-		sleep_us(IDLE_US);
-	for_each(sleeper, sleepers, count) {
-		if (sampler >= sleeper->size)
-			continue;
-		pin_to_cpu(sleeper->probe.cpu);
-		judge(&sleeper->full);
-		close_full_group(&sleeper->full);
-		rule_progress();
-	}
-	return any;
+	full.idle_us = IDLE_US;
+	if (sampler == NO_SAMPLER)
+		spin(ROUNDS_BEFORE_IDLE);
+	/* The deepest states are those of a cluster or a package, and need all its cores idle. */
+	lanes_meet();
+	sleep_us(IDLE_US);
+	judge(&full);
+	close_full_group(&full);
+	rule_progress();
 }
 
-void judge_after_idle(const struct pmu *pmu, bool sampling,
+void judge_after_idle(const struct pmu *pmu, int cpu, bool sampling,
 		      void (*judge)(const struct full_group *))
 {
-	struct sleeper *sleepers = rule_alloc(MAX_IDLE_CPUS * sizeof(*sleepers));
-	struct cpuset cpus = cpus_to_visit(pmu);
-	size_t count = 0;
+	struct sleeper sleeper = prepare(pmu, cpu, sampling);
 
-	keep_pmu_set_up(pmu);
-	for_each_cpu(cpu, &cpus) {
-		sleepers[count++] = prepare(pmu, cpu, sampling);
-		if (count < MAX_IDLE_CPUS && cpuset_next(&cpus, cpu) >= 0)
-			continue;
-		if (!sampling)
-			sleep_once(sleepers, count, NO_SAMPLER, judge);
-		for (int sampler = 0; sampling && sleep_once(sleepers, count, sampler, judge);
-		     sampler++)
-			continue;
-		count = 0;
-	}
+	if (!sampling)
+		sleep_once(&sleeper, NO_SAMPLER, judge);
+	for (int sampler = 0; sampling && sampler < sleeper.size; sampler++)
+		sleep_once(&sleeper, sampler, judge);
 }

@@ -10,11 +10,10 @@
 #define ROUNDS_BEFORE_IDLE (1 << 20)
 
 /*
- * Opens a CPU-wide full group on each of the PMU's CPUs, sleeps, and hands it to @judge on that
- * CPU. With
- * @sampling, it does so once for each counter, as the sampler.
+ * For a visit of visit_each_cpu(). Opens a CPU-wide full group on @cpu, sleeps, and hands it to
+ * @judge. With @sampling, it does so once for each counter, as the sampler.
  */
-void judge_after_idle(const struct pmu *pmu, bool sampling,
+void judge_after_idle(const struct pmu *pmu, int cpu, bool sampling,
 		      void (*judge)(const struct full_group *));
 
 #endif

@@ -191,8 +191,6 @@ struct timeout {
 #define MAX_STEPS_FOR_TRACE 8192
 /* Other PMUs to mix a group with. A server has hundreds. */
 #define MAX_PARTNERS 4
-/* CPUs share a sleep, but not so many that their other users wait long for counters. */
-#define MAX_IDLE_CPUS 16
 
 /* Tolerances. A name that ends in _PART allows one part in that many. */
 

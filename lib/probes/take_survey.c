@@ -18,6 +18,7 @@ static bool moves(const struct probe *probe)
 		       PROGRESSED)
 		rises++;
 	probe_close(fd);
+	survey_of(probe->pmu)->runs |= reading.time_running != 0;
 	return rises == RISES_FOR_TRAFFIC;
 }
 

@@ -96,6 +96,9 @@ char *tag_sentence(struct tag tag)
 		return xasprintf("pmucheck never started on this board: %s", tag.detail);
 	case TAG_EXPIRED_WAIVER:
 		return xasprintf("its waiver has expired: %s: %s", tag.subject, tag.detail);
+	case TAG_SHARED:
+		return xasprintf("checked on a like instance, as %s; --thorough checks each",
+				 tag.subject);
 	case TAG_FRAME:
 		return xasprintf("trace: %s", tag.subject);
 	case TAG_VALIDATED:

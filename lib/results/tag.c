@@ -25,6 +25,7 @@ static const char *const names[NR_TAG_KINDS] = {
 	[TAG_MISSING_FIX] = "missing-fix",
 	[TAG_LATER_FIX] = "later-fix",
 	[TAG_UNSURE] = "unsure",
+	[TAG_SHARED] = "shared",
 	[TAG_FRAME] = "frame",
 	[TAG_TRIES] = "tries",
 	[TAG_VALIDATED] = "validated",

@@ -30,6 +30,7 @@ enum tag_kind {
 	TAG_PARTLY_KNOWN,
 	TAG_MISSING_FIX, /* its subject, commit and releases */
 	TAG_LATER_FIX, /* the same, where only a later series has it */
+	TAG_SHARED, /* the result of a like instance, whose verdict this one shares */
 	TAG_FRAME, /* a line of a splat's call trace */
 	TAG_TRIES, /* how many there were; the measurement "failed-tries" has those that failed */
 	TAG_VALIDATED, /* each of these three: names of events, with spaces between */

@@ -12,6 +12,7 @@
 #include <kselftest.h>
 
 #include "base/escape.h"
+#include "folds.h"
 
 static bool colored;
 static int write_error;
@@ -142,18 +143,29 @@ void tap_result(const struct result *result)
 			 styles[result->verdict].directive, colored ? "\033[0m" : "");
 }
 
-static void print_problem(const struct result *result, const char *label)
+static void print_problem(const struct fold *fold, const char *label)
 {
+	const struct result *result = *fold->results;
 	const struct finding *first = result->findings;
+	char *name = fold->count == 1 ?
+			     xstrdup(result->name) :
+			     xasprintf("%s, and on %zu like PMUs", result->name, fold->count - 1);
 
 	if (!first || result->cause)
-		tap_comment("%s %s: %s", label, result->name, result->cause ? result->cause : "");
+		tap_comment("%s %s: %s", label, name, result->cause ? result->cause : "");
 	else if (result->nr_findings == 1)
-		tap_comment("%s %s: %s: %s; expected: %s", label, result->name, first->offender,
+		tap_comment("%s %s: %s: %s; expected: %s", label, name, first->offender,
 			    first->seen, first->expected);
 	else
-		tap_comment("%s %s: %s: %s; expected: %s (and %zu more)", label, result->name,
+		tap_comment("%s %s: %s: %s; expected: %s (and %zu more)", label, name,
 			    first->offender, first->seen, first->expected, result->nr_findings - 1);
+	free(name);
+}
+
+static bool is_problem(const struct result *result, const void *context)
+{
+	(void)context;
+	return result->verdict != VERDICT_PASS && result->verdict != VERDICT_SKIP;
 }
 
 static int by_text(const void *a, const void *b)
@@ -204,10 +216,10 @@ void tap_summary(const struct results *results)
 		[VERDICT_KNOWN] = "Known",
 		[VERDICT_ERROR] = "Error",
 	};
+	struct folds problems = fold_results(results, is_problem, NULL);
 
-	for_each_result(result, results)
-		if (labels[result->verdict])
-			print_problem(result, labels[result->verdict]);
+	for_each_fold(fold, &problems) print_problem(fold, labels[(*fold->results)->verdict]);
+	folds_free(&problems);
 	print_skip_causes(results);
 }
 

@@ -80,19 +80,21 @@ static void expect_counts(struct probe probe, bool is_control, const char *what,
 	}
 }
 
-static void check_counts(const struct pmu *pmu)
+static void counts_on(const struct pmu *pmu, int cpu)
 {
-	struct cpuset cpus = cpus_to_visit(pmu);
 	struct probe instructions;
 
+	pin_to_cpu(cpu);
+	expect_counts(working_event_on(pmu, cpu, THAT_RUNS), true,
+		      is_core_pmu(pmu) ? "cycles" : "cpu-clock", cpu);
+	if (find_instructions(pmu, &instructions))
+		expect_counts(instructions, false, "instructions", cpu);
+}
+
+static void check_counts(const struct pmu *pmu)
+{
 	keep_pmu_set_up(pmu);
-	for_each_cpu(cpu, &cpus) {
-		visit_cpu(cpu);
-		expect_counts(working_event_on(pmu, cpu, THAT_RUNS), true,
-			      is_core_pmu(pmu) ? "cycles" : "cpu-clock", cpu);
-		if (find_instructions(pmu, &instructions))
-			expect_counts(instructions, false, "instructions", cpu);
-	}
+	visit_each_cpu(pmu, counts_on);
 }
 
 RULE({
@@ -154,35 +156,31 @@ static bool expect_alike_in_each_mode(struct probe probe, int size, const char *
 	return true;
 }
 
+static void every_counter_on(const struct pmu *pmu, int cpu)
+{
+	struct probe probe = working_event_on(pmu, cpu, THAT_COUNTS);
+	int size = count_free_counters(&probe, MAX_EVENTS_AT_ONCE);
+
+	rule_measure_least("counters-checked", size);
+	if (!expect_alike_in_each_mode(probe, size, "cycles") || !find_instructions(pmu, &probe))
+		return;
+	/* They may have a fixed counter of their own. */
+	probe.cpu = cpu;
+	if (!probe_counts(&probe).count)
+		rule_note_once("only cycles are checked, as instructions never count");
+	else
+		expect_alike_in_each_mode(probe, count_free_counters(&probe, MAX_EVENTS_AT_ONCE),
+					  "instructions");
+}
+
 static void check_every_counter(const struct pmu *pmu)
 {
-	struct cpuset cpus = cpus_to_visit(pmu);
-	int fewest = MAX_EVENTS_AT_ONCE;
-
 	skip_for_erratum(pmu, QEMU_COUNTS_ON_ONE_COUNTER);
 	keep_pmu_set_up(pmu);
 	note_held_counters(pmu);
 	if (access_denied(ACCESS_KERNEL))
 		rule_note("only user mode is checked: %s", access_denied(ACCESS_KERNEL));
-	for_each_cpu(cpu, &cpus) {
-		struct probe probe = working_event_on(pmu, cpu, THAT_COUNTS);
-		int size = count_free_counters(&probe, MAX_EVENTS_AT_ONCE);
-
-		count_visit();
-		fewest = size < fewest ? size : fewest;
-		rule_measure("counters-checked", fewest);
-		if (!expect_alike_in_each_mode(probe, size, "cycles") ||
-		    !find_instructions(pmu, &probe))
-			continue;
-		/* They may have a fixed counter of their own. */
-		probe.cpu = cpu;
-		if (!probe_counts(&probe).count)
-			rule_note_once("only cycles are checked, as instructions never count");
-		else
-			expect_alike_in_each_mode(probe,
-						  count_free_counters(&probe, MAX_EVENTS_AT_ONCE),
-						  "instructions");
-	}
+	visit_each_cpu(pmu, every_counter_on);
 }
 
 RULE({
@@ -228,9 +226,15 @@ static void expect_alike_after_idle(const struct full_group *full)
 			      false);
 }
 
+static void after_idle_on(const struct pmu *pmu, int cpu)
+{
+	judge_after_idle(pmu, cpu, false, expect_alike_after_idle);
+}
+
 static void check_after_idle(const struct pmu *pmu)
 {
-	judge_after_idle(pmu, false, expect_alike_after_idle);
+	keep_pmu_set_up(pmu);
+	visit_each_cpu(pmu, after_idle_on);
 }
 
 RULE({

@@ -98,6 +98,7 @@ RULE({
 	.applies = has_limited_counters,
 	.needs = LIVE_KERNEL,
 	.may_damage = true,
+	.is_shared = true,
 	.check = check_multiplexing,
 });
 

@@ -169,6 +169,7 @@ RULE({
 	.fix = "Add differences to event->count; never set it from the hardware.",
 	.applies = is_countable,
 	.needs = LIVE_KERNEL,
+	.is_shared = true,
 	.check = reset,
 });
 
@@ -204,6 +205,7 @@ RULE({
 	.fix = "Mask the difference to the counter's width, and add it to event->count.",
 	.applies = only_rises,
 	.needs = LIVE_KERNEL,
+	.is_shared = true,
 	.check = never_backwards,
 });
 
@@ -243,6 +245,7 @@ RULE({
 	       "add().",
 	.applies = is_countable,
 	.needs = LIVE_KERNEL,
+	.is_shared = true,
 	.check = times,
 });
 
@@ -321,5 +324,6 @@ RULE({
 	       "share.",
 	.applies = only_rises,
 	.needs = LIVE_KERNEL,
+	.is_shared = true,
 	.check = independent,
 });

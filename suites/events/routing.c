@@ -70,6 +70,7 @@ RULE({
 	       "driver is asked, so the fault may be in a neighbour.",
 	.applies = is_device_pmu,
 	.needs = LIVE_KERNEL,
+	.is_shared = true,
 	.check = declines_foreign,
 });
 

@@ -80,5 +80,6 @@ RULE({
 	.fix = "Refuse a leader or sibling that is neither software nor of this very PMU.",
 	.applies = has_partner,
 	.needs = CPU_WIDE_ACCESS,
+	.is_shared = true,
 	.check = check_refuses_mixed,
 });

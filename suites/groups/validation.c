@@ -167,6 +167,7 @@ RULE({
 	.fix = "Refuse in event_init() what add() would never accept.",
 	.applies = has_events_to_run,
 	.needs = LIVE_KERNEL,
+	.is_shared = true,
 	.check = events_run,
 });
 
@@ -207,6 +208,7 @@ RULE({
 	       "siblings.",
 	.applies = has_groups,
 	.needs = LIVE_KERNEL,
+	.is_shared = true,
 	.check = software_leader,
 });
 
@@ -245,6 +247,7 @@ RULE({
 	.fix = "Pass over is_software_event() siblings when counting.",
 	.applies = has_groups,
 	.needs = LIVE_KERNEL,
+	.is_shared = true,
 	.check = software_siblings,
 });
 
@@ -285,5 +288,6 @@ RULE({
 	.applies = has_groups,
 	.needs = LIVE_KERNEL,
 	.may_damage = true,
+	.is_shared = true,
 	.check = survives_refusal,
 });

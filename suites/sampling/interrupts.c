@@ -13,23 +13,23 @@ static void expect_samples(const char *offender, struct overflows seen)
 		    overflow_fault(seen));
 }
 
+static void overflows_on(const struct pmu *pmu, int cpu)
+{
+	struct probe probe = working_event_on(pmu, cpu, THAT_COUNTS);
+	int fd;
+
+	probe.attr.sample_period = CONTROL_PERIOD;
+	fd = expect_opens(&probe);
+	if (fd < 0)
+		rule_end();
+	probe_close(fd);
+	expect_samples(str("a sampling event on CPU %d", cpu), probe_overflows(&probe));
+}
+
 static void check_overflows(const struct pmu *pmu)
 {
-	struct cpuset cpus = cpus_to_visit(pmu);
-
 	keep_pmu_set_up(pmu);
-	for_each_cpu(cpu, &cpus) {
-		struct probe probe = working_event_on(pmu, cpu, THAT_COUNTS);
-		int fd;
-
-		count_visit();
-		probe.attr.sample_period = CONTROL_PERIOD;
-		fd = expect_opens(&probe);
-		if (fd < 0)
-			return;
-		probe_close(fd);
-		expect_samples(str("a sampling event on CPU %d", cpu), probe_overflows(&probe));
-	}
+	visit_each_cpu(pmu, overflows_on);
 }
 
 RULE({
@@ -47,23 +47,20 @@ RULE({
 	.check = check_overflows,
 });
 
+static void every_counter_on(const struct pmu *pmu, int cpu)
+{
+	struct probe probe = working_event_on(pmu, cpu, THAT_SAMPLES);
+	int size = sound_counters(&probe);
+
+	rule_measure_least("counters-checked", size);
+	for (int sampler = 0; sampler < size; sampler++)
+		expect_samples(counter_text(sampler, cpu), overflow_counter(&probe, size, sampler));
+}
+
 static void check_every_counter(const struct pmu *pmu)
 {
-	struct cpuset cpus = cpus_to_visit(pmu);
-	int fewest = MAX_EVENTS_AT_ONCE;
-
 	keep_pmu_set_up(pmu);
-	for_each_cpu(cpu, &cpus) {
-		struct probe probe = working_event_on(pmu, cpu, THAT_SAMPLES);
-		int size = sound_counters(&probe);
-
-		count_visit();
-		fewest = size < fewest ? size : fewest;
-		rule_measure("counters-checked", fewest);
-		for (int sampler = 0; sampler < size; sampler++)
-			expect_samples(counter_text(sampler, cpu),
-				       overflow_counter(&probe, size, sampler));
-	}
+	visit_each_cpu(pmu, every_counter_on);
 }
 
 RULE({
@@ -88,9 +85,15 @@ static void expect_samples_after_idle(const struct full_group *full)
 	expect_samples(counter_text(full->sampler, full->probe.cpu), seen);
 }
 
+static void after_idle_on(const struct pmu *pmu, int cpu)
+{
+	judge_after_idle(pmu, cpu, true, expect_samples_after_idle);
+}
+
 static void check_after_idle(const struct pmu *pmu)
 {
-	judge_after_idle(pmu, true, expect_samples_after_idle);
+	keep_pmu_set_up(pmu);
+	visit_each_cpu(pmu, after_idle_on);
 }
 
 RULE({

@@ -31,5 +31,6 @@ RULE({
 	.fix = "Set .module = THIS_MODULE in struct pmu.",
 	.applies = opens_as_system_pmu,
 	.needs = CPU_WIDE_ACCESS,
+	.is_shared = true,
 	.check = check_holds_module,
 });

@@ -43,6 +43,7 @@ RULE({
 	       "blame. Use perf stat.",
 	.applies = is_system_pmu,
 	.needs = CPU_WIDE_ACCESS,
+	.is_shared = true,
 	.check = refuses_sampling,
 });
 
@@ -65,6 +66,7 @@ RULE({
 	.fix = "Refuse is_sampling_event(), which covers both a period and a frequency.",
 	.applies = is_system_pmu,
 	.needs = CPU_WIDE_ACCESS,
+	.is_shared = true,
 	.check = refuses_frequency,
 });
 
@@ -87,6 +89,7 @@ RULE({
 	       "is right: the PMU counts everyone's work. Use perf stat -a.",
 	.applies = is_system_pmu,
 	.needs = CPU_WIDE_ACCESS,
+	.is_shared = true,
 	.check = refuses_task,
 });
 
@@ -108,6 +111,7 @@ RULE({
 	       "enough.",
 	.applies = is_system_pmu,
 	.needs = CPU_WIDE_ACCESS,
+	.is_shared = true,
 	.check = refuses_task_on_cpu,
 });
 
@@ -140,6 +144,7 @@ RULE({
 	.fix = "Set PERF_PMU_CAP_NO_EXCLUDE.",
 	.applies = is_system_pmu,
 	.needs = CPU_WIDE_ACCESS,
+	.is_shared = true,
 	.check = refuses_exclude,
 });
 
@@ -160,6 +165,7 @@ RULE({
 	.fix = "Do not test attr.disabled in event_init(); the core deals with it.",
 	.applies = is_system_pmu,
 	.needs = CPU_WIDE_ACCESS,
+	.is_shared = true,
 	.check = opens_enabled,
 });
 

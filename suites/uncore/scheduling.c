@@ -79,6 +79,7 @@ RULE({
 	       "event_init().",
 	.applies = has_flags,
 	.needs = CPU_WIDE_ACCESS,
+	.is_shared = true,
 	.check = check_flagged_pair_runs,
 });
 
@@ -193,5 +194,6 @@ RULE({
 	.applies = has_filters,
 	.needs = CPU_WIDE_ACCESS,
 	.may_damage = true,
+	.is_shared = true,
 	.check = check_filters_run,
 });

@@ -18,22 +18,24 @@ static int commonest_first(const void *left, const void *right)
 		       strcmp(a->text, b->text);
 }
 
+const char *skip_heading(const struct result *result)
+{
+	/* These name a result, and so would differ for each PMU. */
+	if (result->tag.kind == TAG_PREREQUISITE)
+		return "they build on a check that did not pass";
+	return result->cause ?: "no cause given";
+}
+
 json_t *skips_by_cause(const struct results *results)
 {
 	json_t *found = allocated(json_object()), *sorted = allocated(json_object());
 	struct cause *causes = NULL;
 	size_t count = 0;
 
-	for_each_result(result, results) {
-		const char *cause = result->cause ?: "no cause given";
-
-		/* These name a result, and so would differ for each PMU. */
-		if (result->tag.kind == TAG_PREREQUISITE)
-			cause = "they build on a check that did not pass";
+	for_each_result(result, results)
 		if (result->verdict == VERDICT_SKIP)
-			json_array_append_new(member(found, cause, json_array),
+			json_array_append_new(member(found, skip_heading(result), json_array),
 					      json_integer(result - results->items));
-	}
 	for_each_key(text, found)
 		*APPEND(causes, count) = (struct cause){ text, json_object_get(found, text) };
 	if (causes)
@@ -60,6 +62,7 @@ static void add_limits_of_counts(const struct record *record, struct strings *li
 	uint64_t validated = total_of(&record->results, "validated");
 	uint64_t others =
 		total_of(&record->results, "moved") + total_of(&record->results, "not-validated");
+	size_t shared = 0;
 
 	if (facts_get(&record->facts, NO_CORE_PMU_FACT))
 		strings_add(
@@ -74,6 +77,12 @@ static void add_limits_of_counts(const struct record *record, struct strings *li
 		strings_add(limits, xasprintf("That %" PRIu64 " of the %" PRIu64
 					      " listed events count what their names say.",
 					      others, validated + others));
+	for_each_result(result, &record->results)
+		shared += result_find_note(result, TAG_SHARED) != NULL;
+	if (shared)
+		strings_add(limits, xasprintf("That like instances behave alike: %zu results are "
+					      "another's. --thorough checks each.",
+					      shared));
 	strings_add(limits,
 		    xstrdup("That nothing fails rarely, or under load: a pass is one try."));
 }

@@ -7,6 +7,8 @@
 
 /* A new object: for each cause of a skip, the places of its results. The commonest comes first. */
 json_t *skips_by_cause(const struct results *results);
+/* The cause under which that has a skip. */
+const char *skip_heading(const struct result *result);
 /* What the run cannot show, as heap sentences. */
 struct strings limits_of(const struct record *record);
 /* "suite.rule", as a heap string. */

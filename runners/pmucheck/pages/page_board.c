@@ -6,6 +6,7 @@
 #include "page.h"
 #include "page_pmus.h"
 #include "plot.h"
+#include "results/folds.h"
 
 static void put_head(FILE *out, const struct record *record)
 {
@@ -73,22 +74,63 @@ static void put_events_noted(FILE *out, const struct result *result, enum tag_ki
 	fputs(any ? "</p>\n" : "", out);
 }
 
+/* Many like instances get one line, which opens to show each. In a list, that line is an item. */
+static void put_folded(FILE *out, const struct results *results, bool is_list,
+		       bool (*is_wanted)(const struct result *result, const void *context),
+		       const void *context, void (*put)(FILE *out, const struct result *result))
+{
+	struct folds folds = fold_results(results, is_wanted, context);
+
+	for_each_fold(fold, &folds)
+	{
+		const char *verdict = verdict_name((*fold->results)->verdict);
+
+		if (fold->count == 1) {
+			put(out, *fold->results);
+			continue;
+		}
+		fputs(is_list ? "<li>" : "", out);
+		markup(out,
+		       "<details class=\"%s\"><summary><code>%s</code> <span class=\"tag\">%s on "
+		       "%zu PMUs</span></summary>\n",
+		       verdict, fold->name, verdict, fold->count);
+		fputs(is_list ? "<ul>" : "", out);
+		for_each(result, fold->results, fold->count)
+			put(out, *result);
+		fputs(is_list ? "</ul></details>\n" : "</details>\n", out);
+	}
+	folds_free(&folds);
+}
+
+static bool has_verdict(const struct result *result, const void *verdict)
+{
+	return result->verdict == *(const enum verdict *)verdict;
+}
+
+static bool lists_events(const struct result *result, const void *context)
+{
+	(void)context;
+	return result_measurement(result, "validated");
+}
+
+static void put_events(FILE *out, const struct result *result)
+{
+	markup(out, "<section class=\"pmu\"><h3><code>%s</code></h3>\n",
+	       name_part(result->name, NAME_PMU));
+	put_events_noted(out, result, TAG_VALIDATED, "validated", VERDICT_PASS);
+	put_events_noted(out, result, TAG_ONLY_MOVED, "only seen to move", VERDICT_WARN);
+	put_events_noted(out, result, TAG_NOT_VALIDATED, "not validated", VERDICT_SKIP);
+	fputs("</section>\n", out);
+}
+
 static void put_validated(FILE *out, const struct results *results)
 {
 	bool any = false;
 
 	fputs("<h2>Events validated</h2>\n", out);
-	for_each_result(result, results) {
-		if (!result_measurement(result, "validated"))
-			continue;
-		markup(out, "<section class=\"pmu\"><h3><code>%s</code></h3>\n",
-		       name_part(result->name, NAME_PMU));
-		put_events_noted(out, result, TAG_VALIDATED, "validated", VERDICT_PASS);
-		put_events_noted(out, result, TAG_ONLY_MOVED, "only seen to move", VERDICT_WARN);
-		put_events_noted(out, result, TAG_NOT_VALIDATED, "not validated", VERDICT_SKIP);
-		fputs("</section>\n", out);
-		any = true;
-	}
+	put_folded(out, results, false, lists_events, NULL, put_events);
+	for_each_result(result, results)
+		any |= lists_events(result, NULL);
 	if (!any)
 		fputs("<p>None: no listed event was held to a workload whose counts are "
 		      "known.</p>\n",
@@ -104,20 +146,41 @@ static bool has_plot(const struct result *result)
 }
 
 /* Those of the other results stand beside their findings. */
+static bool is_plotted_pass(const struct result *result, const void *context)
+{
+	(void)context;
+	return result->verdict == VERDICT_PASS && has_plot(result);
+}
+
+static void put_plot(FILE *out, const struct result *result)
+{
+	markup(out, "<section class=\"pmu\"><h3><code>%s</code></h3>\n", result->name);
+	plot_measurements(out, result);
+	fputs("</section>\n", out);
+}
+
 static void put_plots(FILE *out, const struct results *results)
 {
 	bool any = false;
 
-	for_each_result(result, results) {
-		if (result->verdict != VERDICT_PASS || !has_plot(result))
-			continue;
-		if (!any)
-			fputs("<h2>Measurements against their bounds</h2>\n", out);
-		markup(out, "<section class=\"pmu\"><h3><code>%s</code></h3>\n", result->name);
-		plot_measurements(out, result);
-		fputs("</section>\n", out);
-		any = true;
-	}
+	for_each_result(result, results)
+		any |= is_plotted_pass(result, NULL);
+	if (any)
+		fputs("<h2>Measurements against their bounds</h2>\n", out);
+	put_folded(out, results, false, is_plotted_pass, NULL, put_plot);
+}
+
+static bool is_skipped_for(const struct result *result, const void *cause)
+{
+	return result->verdict == VERDICT_SKIP && strcmp(skip_heading(result), cause) == 0;
+}
+
+static void put_skip(FILE *out, const struct result *result)
+{
+	markup(out, "<li><code>%s</code>\n", result->name);
+	if (result->cause && strcmp(result->cause, skip_heading(result)) != 0)
+		markup(out, "<p class=\"dim\">%s</p>\n", result->cause);
+	plot_measurements(out, result);
 }
 
 static void put_unchecked(FILE *out, const struct record *record)
@@ -132,16 +195,7 @@ static void put_unchecked(FILE *out, const struct record *record)
 		       "<details class=\"skip\"><summary><span class=\"tag\">%zu skipped</span> "
 		       "%s</summary><ul class=\"names\">\n",
 		       json_array_size(places), cause);
-		for (size_t i = 0; i < json_array_size(places); i++) {
-			const struct result *result =
-				&record->results
-					 .items[json_integer_value(json_array_get(places, i))];
-
-			markup(out, "<li><code>%s</code>\n", result->name);
-			if (result->cause && strcmp(result->cause, cause) != 0)
-				markup(out, "<p class=\"dim\">%s</p>\n", result->cause);
-			plot_measurements(out, result);
-		}
+		put_folded(out, &record->results, true, is_skipped_for, cause, put_skip);
 		fputs("</ul></details>\n", out);
 	}
 	if (!json_object_size(causes))
@@ -163,12 +217,8 @@ static void put_problems(FILE *out, const struct results *results, const char *t
 {
 	if (results_count(results, first) + results_count(results, second))
 		markup(out, "<h2>%s</h2>\n", title);
-	for_each_result(result, results)
-		if (result->verdict == first)
-			page_result(out, result);
-	for_each_result(result, results)
-		if (result->verdict == second)
-			page_result(out, result);
+	put_folded(out, results, false, has_verdict, &first, page_result);
+	put_folded(out, results, false, has_verdict, &second, page_result);
 }
 
 static void put_facts(FILE *out, const struct facts *facts)
@@ -183,21 +233,22 @@ static void put_facts(FILE *out, const struct facts *facts)
 	fputs("</table>\n", out);
 }
 
+static void put_pass(FILE *out, const struct result *result)
+{
+	markup(out, "<li><code>%s</code>\n", result->name);
+	if (!has_plot(result))
+		plot_measurements(out, result);
+	for_each_note(note, result)
+		markup(out, "<p class=\"dim\">%s</p>\n", note->text);
+}
+
 static void put_passes(FILE *out, const struct results *results)
 {
 	markup(out,
 	       "<h2>Passed</h2>\n<details class=\"pass\"><summary><span class=\"tag\">%zu "
 	       "passed</span> checked, and they hold</summary><ul class=\"names\">\n",
 	       results_count(results, VERDICT_PASS));
-	for_each_result(result, results) {
-		if (result->verdict != VERDICT_PASS)
-			continue;
-		markup(out, "<li><code>%s</code>\n", result->name);
-		if (!has_plot(result))
-			plot_measurements(out, result);
-		for_each_note(note, result)
-			markup(out, "<p class=\"dim\">%s</p>\n", note->text);
-	}
+	put_folded(out, results, true, has_verdict, &(enum verdict){ VERDICT_PASS }, put_pass);
 	fputs("</ul></details>\n", out);
 }
 

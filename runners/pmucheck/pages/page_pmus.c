@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/stem.h"
 #include "formats/markup.h"
 
 #define WORD_BITS 64
@@ -62,6 +63,33 @@ static bool look_alike(const struct pmu *a, const struct pmu *b)
 	return true;
 }
 
+static bool has_stem(const struct pmu *pmu, const char *stem)
+{
+	char *own = stem_of(pmu->name);
+	bool is_same = strcmp(own, stem) == 0;
+
+	free(own);
+	return is_same;
+}
+
+static void put_names(FILE *out, const struct pmu *pmus, size_t count)
+{
+	for (size_t first = 0, next; first < count; first = next) {
+		char *stem = stem_of(pmus[first].name);
+
+		for (next = first; next < count && has_stem(&pmus[next], stem);)
+			next++;
+		if (next - first >= MANY_INSTANCES) {
+			markup(out, "<code>%s</code> (%zu)", stem, next - first);
+		} else {
+			markup(out, "<code>%s</code>", pmus[first].name);
+			next = first + 1;
+		}
+		fputs(next < count ? ", " : " ", out);
+		free(stem);
+	}
+}
+
 /* A server has dozens of copies of each uncore PMU, which share one picture. */
 static void put_pmus(FILE *out, const struct machine *machine, bool hardware)
 {
@@ -73,9 +101,7 @@ static void put_pmus(FILE *out, const struct machine *machine, bool hardware)
 		if (is_hardware_pmu(pmu) != hardware)
 			continue;
 		fputs("<section class=\"pmu\">\n<h3>", out);
-		for_each(copy, pmu, next - first)
-			markup(out, "<code>%s</code>%s ", copy->name,
-			       copy + 1 < machine->pmus + next ? "," : "");
+		put_names(out, pmu, next - first);
 		markup(out, "<span class=\"dim\">%s &middot; %zu event%s%s</span></h3>\n",
 		       pmu_kind_name(pmu), pmu->nr_events, pmu->nr_events == 1 ? "" : "s",
 		       pmu->nr_formats ? "" : ", no formats");

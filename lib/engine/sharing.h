@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A server has dozens of instances of one system PMU. A rule that tests only their driver's code is
+ * tried on one, and the others share its pass. They share a skip once two have given it for one
+ * cause. A breach is never shared, but looked for on each.
+ */
+#ifndef PMUCHECK_SHARING_H
+#define PMUCHECK_SHARING_H
+
+#include "rule.h"
+
+/* Takes note of a result that was really checked. */
+void sharing_offer(const struct rule *rule, const struct pmu *pmu, const struct result *result);
+/* Makes *@result, under @name, if a like instance has one to share. */
+bool sharing_take(const struct rule *rule, const struct pmu *pmu, const char *name,
+		  struct result *result);
+
+#endif
