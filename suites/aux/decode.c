@@ -147,7 +147,9 @@ static size_t spe_packet_size(const uint8_t *bytes, size_t left)
 	};
 	bool is_long = (*bytes & 0xfc) == 0x20;
 
-	if (*bytes <= 1 || (is_long && (left < 2 || !bytes[1])))
+	if (is_long && left < 2)
+		return 2;
+	if (*bytes <= 1 || (is_long && !bytes[1]))
 		return 1; /* padding, or a record's end */
 	for_each(kind, kinds, COUNT_OF(kinds))
 		if ((bytes[is_long] & (*kind)[0]) == (*kind)[1])
@@ -180,7 +182,7 @@ const struct trace_format *trace_format_of(const char *pmu_name)
 {
 	static const struct trace_format formats[] = {
 		{ "intel_pt", .has_every_call = true, .decode = decode_pt },
-		{ "intel_bts", true, .shows_kernel_entries = true, decode_bts },
+		{ "intel_bts", true, .overruns = true, .shows_kernel_entries = true, decode_bts },
 		{ "arm_spe_*", .decode = decode_spe },
 	};
 
