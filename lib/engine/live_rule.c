@@ -192,14 +192,21 @@ static void try_again(const struct relay *relay, const struct job *job, struct r
 	tag_set(&note->tag, TAG_TRIES, number);
 }
 
+static bool takes_share(const struct relay *relay, const struct job *job, struct result *result)
+{
+	return !stop_cause() && sharing_take(job->rule, job->pmu, name_due(relay), result);
+}
+
 static struct result check_anew(const struct relay *relay, const struct job *job)
 {
 	struct result result;
 
 	announce_rule(name_due(relay), relay->supervised);
 	kernel_log_watch();
-	if (ensure_survey(relay, job->pmu, &result))
-		result = try_once(relay, job);
+	/* Only its survey shows whether a PMU is like another. */
+	if (!ensure_survey(relay, job->pmu, &result) || takes_share(relay, job, &result))
+		return result;
+	result = try_once(relay, job);
 	if (!job->rule->may_damage)
 		try_again(relay, job, &result);
 	sharing_offer(job->rule, job->pmu, &result);
@@ -210,7 +217,7 @@ void run_live(struct relay *relay, const struct job *job)
 {
 	struct result result;
 
-	if (stop_cause() || !sharing_take(job->rule, job->pmu, name_due(relay), &result))
+	if (!takes_share(relay, job, &result))
 		result = check_anew(relay, job);
 	relay_deliver(relay, &result);
 }

@@ -13,6 +13,8 @@
 
 /* From a check upwards: it has not hung. This never reaches the real output. */
 #define PROGRESS_LINE "# progress"
+/* From a suite that has given its plan, and waits to run it. */
+#define STANDING_BY_LINE "# standing by"
 
 struct relay {
 	const char *who; /* "the check", "the suite" */

@@ -2,6 +2,7 @@
 /* The command line of a suite, and its plan. */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "access.h"
 #include "drivers/index.h"
@@ -15,7 +16,7 @@
 #include "waive.h"
 #include "worker.h"
 
-static bool list_results, list_rules;
+static bool list_results, list_rules, stands_by;
 static const char *machine_fd, *after;
 
 static const struct cli_option suite_options[] = {
@@ -25,6 +26,8 @@ static const struct cli_option suite_options[] = {
 	{ "rules", NULL, "print the rules, as lines of tab-separated fields", .flag = &list_rules },
 	/* The runner's machine; it also means that the runner relays our output. */
 	{ "machine-fd", "FD", NULL, .value = &machine_fd },
+	/* With --list: a byte on stdin then starts the run, which saves a second start. */
+	{ "stand-by", NULL, NULL, .flag = &stands_by },
 	{ "surveys-fd", "FD", NULL, .value = &options.surveys_fd },
 	{ 0 },
 };
@@ -138,6 +141,20 @@ static int run_plan(const struct plan *plan, const struct suite *suite, const ch
 	return stop_exit_code(code);
 }
 
+/* The runner filters for itself, so that it can tell a glob that matches nothing. */
+static int answer_runner(const struct plan *plan, const struct suite *suite)
+{
+	char go_ahead;
+
+	for_each(name, plan->offered.items, plan->offered.count)
+		puts(*name);
+	if (!stands_by || !plan->names.count)
+		return EXIT_PASSED;
+	puts(STANDING_BY_LINE);
+	tap_flush();
+	return read(STDIN_FILENO, &go_ahead, 1) == 1 ? run_plan(plan, suite, NULL) : EXIT_PASSED;
+}
+
 int suite_main(const struct suite *suite, int argc, char **argv)
 {
 	static const struct cli_option *const tables[] = {
@@ -176,6 +193,8 @@ int suite_main(const struct suite *suite, int argc, char **argv)
 	}
 	validate_driver_options(&machine);
 	make_plan(&plan, suite, &machine);
+	if (list_results && machine_fd)
+		return answer_runner(&plan, suite);
 	if (!list_results && !machine_fd)
 		filter_keep_requirement(&machine, &plan.names);
 	if (!list_results)

@@ -26,6 +26,8 @@ struct survey {
 	int held; /* counters that a group may ask for, but does not get */
 	char holder[64]; /* who has those; empty if nobody was found */
 	struct cpu_counters cpus[MAX_CPUS];
+	/* Of the software PMU: the step that its control has reached on each CPU. */
+	uint8_t proven[MAX_CPUS];
 };
 
 /* A descriptor of the run's surveys, which the runner hands to each suite. */

@@ -24,6 +24,14 @@ static bool runs_live(const struct job *job, const char *name)
 	return job->rule->needs && !why_not_run(job, name).kind;
 }
 
+static struct result skip_for(const char *name, struct tag cause)
+{
+	struct result result = result_new(name, VERDICT_SKIP, NULL);
+
+	result_set_cause(&result, cause);
+	return result;
+}
+
 static NORETURN void work_offline(const struct job *jobs, const struct strings *names, size_t first)
 {
 	for (size_t i = first; i < names->count; i++) {
@@ -31,8 +39,7 @@ static NORETURN void work_offline(const struct job *jobs, const struct strings *
 		struct result result;
 
 		if (unmet.kind) {
-			result = result_new(names->items[i], VERDICT_SKIP, NULL);
-			result_set_cause(&result, unmet);
+			result = skip_for(names->items[i], unmet);
 		} else {
 			tap_flush(); /* so that a crash costs only this result */
 			result = check_offline(jobs[i].rule, jobs[i].pmu, names->items[i]);
@@ -67,6 +74,23 @@ static void run_offline(struct relay *relay, const struct job *jobs)
 	free(cause);
 }
 
+static void run_next(struct relay *relay, const struct job *jobs)
+{
+	const struct job *job = &jobs[relay->done];
+	const char *name = relay->plan->items[relay->done];
+	struct tag unmet = why_not_run(job, name);
+
+	if (unmet.kind && !stop_cause()) {
+		struct result skip = skip_for(name, unmet);
+
+		relay_deliver(relay, &skip);
+	} else if (job->rule->needs && !unmet.kind) {
+		run_live(relay, job);
+	} else {
+		run_offline(relay, jobs);
+	}
+}
+
 static void waive(struct result *result)
 {
 	known_apply(result, !options.strict);
@@ -88,10 +112,7 @@ void run_jobs(const struct job *jobs, const struct strings *names, bool supervis
 	changes_init();
 	defects_look_up(names->count ? jobs->pmu->machine : NULL);
 	while (relay.done < names->count) {
-		if (runs_live(&jobs[relay.done], names->items[relay.done]))
-			run_live(&relay, &jobs[relay.done]);
-		else
-			run_offline(&relay, jobs);
+		run_next(&relay, jobs);
 		/* An interrupted run has one error, for the result that was due. */
 		if (stop_cause() && results_count(results, VERDICT_ERROR))
 			relay_abandon(&relay, VERDICT_SKIP, stop_cause());

@@ -52,8 +52,8 @@ struct cpuset cpus_to_visit(const struct pmu *pmu)
 	if (cpuset_first(&own) < 0)
 		rule_skip(NOT_ALLOWED);
 	if (cpuset_first(&barred) >= 0)
-		rule_note("not checked: CPUs %s, where this process may not run",
-			  cpus_text(&barred));
+		rule_note_once(str("not checked: CPUs %s, where this process may not run",
+				   cpus_text(&barred)));
 	return own;
 }
 

@@ -104,6 +104,18 @@ static void switch_to_instructions(struct probe *probe)
 	need_to_count(probe, "instructions never count");
 }
 
+/* Hardware may die, or be taken, in the middle of a run, so each rule proves that anew. */
+static bool is_proven(const struct probe *probe, unsigned int step)
+{
+	return is_software_pmu(probe->pmu) && survey_of(probe->pmu)->proven[probe->cpu] >= step;
+}
+
+static void note_proven(const struct probe *probe, unsigned int step)
+{
+	if (is_software_pmu(probe->pmu))
+		survey_of(probe->pmu)->proven[probe->cpu] = step;
+}
+
 struct probe working_event_on(const struct pmu *pmu, int cpu, unsigned int wants)
 {
 	unsigned int step = wants & ~(AT_WILL | FOR_INSTRUCTIONS);
@@ -111,10 +123,12 @@ struct probe working_event_on(const struct pmu *pmu, int cpu, unsigned int wants
 
 	if (cpu >= 0)
 		probe.cpu = cpu;
-	if (step >= THAT_RUNS)
+	if (step >= THAT_RUNS && !is_proven(&probe, THAT_RUNS))
 		need_to_run(&probe);
-	if (step >= THAT_COUNTS && counts_our_work(pmu))
+	if (step >= THAT_COUNTS && counts_our_work(pmu) && !is_proven(&probe, THAT_COUNTS)) {
 		need_to_count(&probe, "the control never counts");
+		note_proven(&probe, THAT_COUNTS);
+	}
 	if (wants & FOR_INSTRUCTIONS)
 		switch_to_instructions(&probe);
 	/* The clocks would not do: a limit on their overflows hangs Linux 6.16 and 6.17. */
@@ -124,8 +138,9 @@ struct probe working_event_on(const struct pmu *pmu, int cpu, unsigned int wants
 		probe.attr.sample_period = step == THAT_SAMPLES ? 1 : 0;
 	} else if (step == THAT_SAMPLES) {
 		probe.attr.sample_period = CONTROL_PERIOD;
-		if (overflow_fault(probe_overflows(&probe)))
+		if (!is_proven(&probe, THAT_SAMPLES) && overflow_fault(probe_overflows(&probe)))
 			rule_blame("sampling.overflows", pmu, "the control gives no samples");
+		note_proven(&probe, THAT_SAMPLES);
 	}
 	return probe;
 }

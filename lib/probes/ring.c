@@ -62,7 +62,8 @@ uint64_t ring_head(const struct ring *ring)
 const struct perf_event_header *ring_record_at(const struct ring *ring, uint64_t position,
 					       uint64_t left)
 {
-	static _Thread_local uint64_t joined[(UINT16_MAX + 1) / sizeof(uint64_t)];
+	/* On the heap, since each process clears its thread-local memory as it starts. */
+	static _Thread_local char *joined;
 	size_t offset = position % ring->size, before_wrap = ring->size - offset;
 	const struct perf_event_header *record = (const void *)(ring->data + offset);
 
@@ -74,6 +75,7 @@ const struct perf_event_header *ring_record_at(const struct ring *ring, uint64_t
 	}
 	if (record->size <= before_wrap)
 		return record;
+	joined = joined ?: rule_alloc(UINT16_MAX + 1);
 	memcpy(mempcpy(joined, record, before_wrap), ring->data, record->size - before_wrap);
 	return (const void *)joined;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Each read_format gives what it asks for, in order. */
 #include "scenario/fixed.h"
+#include "scenario/play.h"
 
 static void check_read_formats(const struct pmu *pmu)
 {
@@ -8,6 +9,8 @@ static void check_read_formats(const struct pmu *pmu)
 
 	need_two_counters(&control);
 	begin_steps(control);
+	/* One task serves for all, and no signal is due. */
+	stage->is_hurried = true;
 	with_lost.attr.read_format = PERF_FORMAT_LOST;
 	for (unsigned int format = 0; format < 2 * PERF_FORMAT_LOST; format++) {
 		if (format == PERF_FORMAT_LOST && probe_errno(&with_lost) &&

@@ -104,6 +104,7 @@ RULE({
 	.fix = "In event_init(), refuse a group that needs more counters than exist.",
 	.applies = has_groups,
 	.needs = LIVE_KERNEL,
+	.is_shared = true,
 	.check = can_run,
 });
 

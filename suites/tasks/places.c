@@ -8,6 +8,12 @@
 
 FILE_ORDER(3);
 
+/* A CPU whose control is dead has another rule to answer for it. */
+static void need_control_on(const struct pmu *pmu, int cpu)
+{
+	working_event_on(pmu, cpu, THAT_SAMPLES);
+}
+
 static void check_migration(const struct pmu *pmu)
 {
 	struct probe tied = working_event(pmu, THAT_COUNTS | AT_WILL),
@@ -20,11 +26,8 @@ static void check_migration(const struct pmu *pmu)
 	if (cpuset_count(&cpus) < 2)
 		rule_skip("it needs two of the PMU's CPUs");
 	keep_pmu_set_up(pmu);
-	/* A CPU whose control is dead has another rule to answer for it. */
-	for_each_cpu(cpu, &cpus) {
-		working_event_on(pmu, cpu, THAT_SAMPLES);
-		rule_progress();
-	}
+	visit_each_cpu(pmu, need_control_on);
+	pin_to_cpu(tied.cpu);
 	roaming.cpu = -1;
 	roaming.attr.sample_type = PERF_SAMPLE_CPU;
 	tied_fd = open_control(&tied);

@@ -11,7 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.bench import cpus, power, scenarios, selftests
+from tests.bench import cpus, power, scenarios, selftests, server
 from tests.lab import acme
 from tests.support import BUILD, FIXTURES, PMU_ROOT
 
@@ -43,7 +43,7 @@ def report(work, figures, holds):
 
 def at_most(work, ours, theirs, goal):
     report(work, f"{ours * 1e3:.1f} ms beside {theirs * 1e3:.1f} ms, {ours / theirs:.2f} times "
-           f"its time (goal: at most {goal})", ours / theirs <= goal)
+           f"its time (goal: at most {goal:.3g})", ours / theirs <= goal)
 
 
 def faster(work, ours, theirs, goal):
@@ -69,7 +69,7 @@ def bind_aliases(scratch, count):
 def bench_default(scratch):
     ours, theirs = medians([PMUCHECK, "run"], selftests.command())
     report("a default run", f"{ours * 1e3:.0f} ms (goal: at most 500)", ours <= 0.5)
-    faster("a default run, beside the kernel's perf_events selftests", ours, theirs, 1)
+    faster("a default run, beside the kernel's perf_events selftests", ours, theirs, 5)
 
 
 def bench_opens(scratch):
@@ -164,7 +164,17 @@ def bench_fleet(scratch):
 
 
 def bench_power(scratch):
-    faster("the POWER10 guest, beside the kernel's selftests", *power.measure(), 1)
+    same, whole, theirs = power.measure()
+    at_most("POWER10: the rules for what the kernel's selftests check", same, theirs, 1 / 3)
+    at_most("POWER10: a default run, beside those selftests", whole, theirs, 2)
+
+
+def bench_server(scratch):
+    parts = server.chain(server.measure())
+    total = sum(parts.values())
+    report(f"an estimate for {server.CPUS} CPUs and 208 PMUs",
+           ", ".join(f"{part} {took:.2f} s" for part, took in parts.items())
+           + f"; in all {total:.1f} s (goal: at most 5)", total <= 5)
 
 
 def bench_cpus(scratch):

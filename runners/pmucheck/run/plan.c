@@ -36,7 +36,7 @@ static void keep_selected(struct suite_program *suite)
 		else
 			free((void *)*name);
 	}
-	suite->lines.count = kept;
+	suite->lines.count = suite->nr_selected = kept;
 	if (suite->failure)
 		strings_add(&suite->lines, xasprintf("%s.system.starts", suite->name));
 }
@@ -69,9 +69,11 @@ void plan_make(struct plan *plan, const struct machine *machine)
 	strings_add(&plan->arguments, xasprintf("--surveys-fd=%d", surveys_channel()));
 	cli_repeat(check_options, &plan->arguments);
 	cli_repeat(driver_options, &plan->arguments);
+	cli_repeat(filter_options, &plan->arguments);
 	for_each_suite(suite)
 		suite->is_wanted = filter_may_select_suite(suite->name);
-	/* They answer without the filter, so that we can tell a glob that matches nothing. */
+	if (suites_may_stand_by())
+		strings_add(&plan->arguments, "--stand-by");
 	suites_ask(suite_programs, &plan->arguments, "--list");
 	for_each_suite(suite) {
 		distrust_strange_names(suite);
@@ -95,7 +97,6 @@ void plan_make(struct plan *plan, const struct machine *machine)
 	if (plan->total == (options.require_pmu && filter_skips(CORE_PMU_RESULT)) &&
 	    options.skip.count && !plan->may_be_empty)
 		die("--skip leaves no result to check");
-	cli_repeat(filter_options, &plan->arguments);
 	free(offered.items);
 }
 

@@ -70,23 +70,7 @@ static bool open_files(struct facts *files)
 	return has_outputs || profile || embed_snapshot;
 }
 
-static void start_suite(const struct suite_program *suite, const struct plan *plan, size_t done,
-			struct child *child)
-{
-	struct strings arguments = { 0 };
-
-	for_each(argument, plan->arguments.items, plan->arguments.count)
-		strings_add(&arguments, *argument);
-	if (done) {
-		strings_add(&arguments, "--after");
-		strings_add(&arguments, suite->lines.items[done - 1]);
-	}
-	suite_start(suite, &arguments, child);
-	free(arguments.items);
-}
-
-static void run_suite(const struct suite_program *suite, const struct plan *plan,
-		      struct results *results)
+static void run_suite(struct suite_program *suite, const struct plan *plan, struct results *results)
 {
 	struct relay relay = {
 		.who = "the suite",
@@ -97,7 +81,6 @@ static void run_suite(const struct suite_program *suite, const struct plan *plan
 		.results = results,
 	};
 	struct result lost;
-	struct child child;
 	char *cause;
 
 	resume_replay(&relay);
@@ -112,8 +95,8 @@ static void run_suite(const struct suite_program *suite, const struct plan *plan
 		relay_abandon(&relay, VERDICT_SKIP, stop_cause());
 		return;
 	}
-	start_suite(suite, plan, relay.done, &child);
-	cause = relay_child(&relay, &child);
+	suite_start(suite, &plan->arguments, relay.done);
+	cause = relay_child(&relay, &suite->child);
 	if (!cause)
 		return;
 	lost = result_new(suite->lines.items[relay.done], VERDICT_ERROR, cause);
@@ -241,8 +224,10 @@ const struct record *run_checks(int argc, char **argv, bool may_be_empty)
 		summary_follow(plan.total);
 	else
 		print_head(&record);
-	for_each_suite(suite)
+	for_each_suite(suite) {
 		run_suite(suite, &plan, &record.results);
+		suite_dismiss(suite);
+	}
 	hold_to_profile(&plan, &record);
 	resume_carry_over(&record.results);
 	results_note_denial(&record.results, facts_get(&record.facts, NO_ACCESS_FACT));

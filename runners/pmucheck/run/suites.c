@@ -3,10 +3,12 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/escape.h"
@@ -15,6 +17,8 @@
 #include "engine/worker.h"
 
 #define MAX_ANSWER_LINES (100 * (size_t)MAX_PMUS)
+/* A waiting suite takes a process and three descriptors, which a rule must not come to lack. */
+#define AMPLE_LIMIT 512
 #define SUITE(suite_name) { .name = #suite_name },
 
 /* The Makefile lists them. */
@@ -34,19 +38,21 @@ static char *beside_us(const char *prefix, const char *name)
 	return xasprintf("%s/%s%s", self, prefix, name);
 }
 
-static void start(const struct suite_program *suite, const struct strings *arguments,
-		  const char *question, struct child *child)
+/* Either of the last two arguments may be NULL. */
+static void start(struct suite_program *suite, const struct strings *arguments, const char *option,
+		  const char *value)
 {
 	struct strings argv = { 0 };
 	const char *program;
 
-	if (!child_fork(child))
+	if (!child_fork(&suite->child))
 		return;
 	program = beside_us("pmucheck-", suite->name);
 	strings_add(&argv, program);
 	for_each(argument, arguments->items, arguments->count)
 		strings_add(&argv, *argument);
-	strings_add(&argv, question);
+	strings_add(&argv, option);
+	strings_add(&argv, value);
 	strings_add(&argv, NULL);
 #ifdef ALL_SUITES
 	/* In a bundle one program holds them all, and goes by the name that it is started under. */
@@ -57,10 +63,31 @@ static void start(const struct suite_program *suite, const struct strings *argum
 	_exit(127);
 }
 
-void suite_start(const struct suite_program *suite, const struct strings *arguments,
-		 struct child *child)
+bool suites_may_stand_by(void)
 {
-	start(suite, arguments, NULL, child);
+	struct rlimit files, processes;
+
+	return !getrlimit(RLIMIT_NOFILE, &files) && files.rlim_cur >= AMPLE_LIMIT &&
+	       !getrlimit(RLIMIT_NPROC, &processes) && processes.rlim_cur >= AMPLE_LIMIT;
+}
+
+void suite_dismiss(struct suite_program *suite)
+{
+	if (suite->stands_by)
+		child_end(&suite->child, false, WORKER_GRACE_MS);
+	suite->stands_by = false;
+}
+
+void suite_start(struct suite_program *suite, const struct strings *arguments, size_t first)
+{
+	if (suite->stands_by && !first && suite->lines.count == suite->nr_selected &&
+	    write(suite->child.input[1], "", 1) == 1) {
+		suite->stands_by = false;
+		return;
+	}
+	suite_dismiss(suite);
+	start(suite, arguments, first ? "--after" : NULL,
+	      first ? suite->lines.items[first - 1] : NULL);
 }
 
 static void record_failure(struct suite_program *suite, enum child_event event, int status)
@@ -82,8 +109,9 @@ static void record_failure(struct suite_program *suite, enum child_event event, 
 	strings_free(&suite->lines);
 }
 
-static void take_answer(struct suite_program *suite, struct child *child)
+static void take_answer(struct suite_program *suite)
 {
+	struct child *child = &suite->child;
 	uint64_t deadline = deadline_after(timeout_ms() + WORKER_GRACE_MS);
 	enum child_event event;
 	const char *line;
@@ -96,6 +124,9 @@ static void take_answer(struct suite_program *suite, struct child *child)
 	}
 	while ((event = child_read_line(child, deadline, &line)) == CHILD_LINE &&
 	       suite->lines.count < MAX_ANSWER_LINES) {
+		suite->stands_by = suite->runs_on && strcmp(line, STANDING_BY_LINE) == 0;
+		if (suite->stands_by)
+			return;
 		if (!suite->runs_on && !suite->lines.count && after_prefix(line, "# "))
 			suite->runs_on = printable_copy(line + 2);
 		else
@@ -106,28 +137,36 @@ static void take_answer(struct suite_program *suite, struct child *child)
 		record_failure(suite, event, status);
 }
 
-static struct suite_program *first_wanted(struct suite_program *suite,
-					  const struct suite_program *end)
+static int most_at_a_time(void)
 {
-	while (suite < end && !suite->is_wanted)
-		suite++;
-	return suite;
+	cpu_set_t cpus;
+
+	if (!suites_may_stand_by() || sched_getaffinity(0, sizeof(cpus), &cpus))
+		return 2;
+	return CPU_COUNT(&cpus) + 1;
 }
 
-/* Starting a program is most of the cost, so the next one starts while this one answers. */
+/* Starting a program is most of the cost, so the next ones start while this one answers. */
 void suites_ask(struct suite_program *suites, const struct strings *arguments, const char *question)
 {
-	struct suite_program *end = suites + nr_suite_programs, *next;
-	struct child ahead = { .pid = -1 }, child;
+	struct suite_program *end = suites + nr_suite_programs, *next = suites;
+	int room = most_at_a_time();
 
-	for (struct suite_program *suite = first_wanted(suites, end); suite < end; suite = next) {
-		next = first_wanted(suite + 1, end);
-		child = ahead;
-		/* Short of descriptors or processes, they go one at a time. */
-		if (child.pid < 0)
-			start(suite, arguments, question, &child);
-		if (next < end && child.pid >= 0)
-			start(next, arguments, question, &ahead);
-		take_answer(suite, &child);
+	for_each(suite, suites, nr_suite_programs) {
+		for (; next < end && room; next++) {
+			if (!next->is_wanted)
+				continue;
+			start(next, arguments, question, NULL);
+			/* Short of descriptors or processes, it waits until those before it end. */
+			if (next->child.pid < 0 && next > suite)
+				break;
+			room--;
+			if (next->child.pid < 0)
+				room = 0;
+		}
+		if (suite->is_wanted) {
+			take_answer(suite);
+			room++;
+		}
 	}
 }
