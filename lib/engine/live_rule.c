@@ -209,7 +209,9 @@ static struct result check_anew(const struct relay *relay, const struct job *job
 	result = try_once(relay, job);
 	if (!job->rule->may_damage)
 		try_again(relay, job, &result);
-	sharing_offer(job->rule, job->pmu, &result);
+	/* A splat will turn it into an error. */
+	if (job->rule->is_shared && !kernel_log_has_splat())
+		sharing_offer(job->rule, job->pmu, &result);
 	return result;
 }
 

@@ -21,6 +21,7 @@ static struct precedent {
 	const char *name;
 	const char *cause; /* of a skip; else NULL */
 	bool is_settled;
+	bool has_breach; /* here or earlier: then the instances differ, or the rule is in doubt */
 } *precedents;
 static size_t nr_precedents;
 
@@ -110,12 +111,13 @@ void sharing_offer(const struct rule *rule, const struct pmu *pmu, const struct 
 
 	if (!next.family)
 		return;
-	/* One with a tag points to a result, or a need, of its own. */
-	if (result->verdict == VERDICT_SKIP && !result->tag.kind) {
+	next.has_breach = (last && last->has_breach) ||
+			  (result->verdict != VERDICT_PASS && result->verdict != VERDICT_SKIP);
+	if (result->verdict == VERDICT_SKIP) {
 		next.cause = xstrdup(result->cause);
-		next.is_settled = last && last->cause && strcmp(last->cause, next.cause) == 0;
-	} else if (result->verdict != VERDICT_PASS) {
-		return;
+		/* One with a tag points to a result, or a need, of its own. */
+		next.is_settled = !result->tag.kind && last && last->cause &&
+				  strcmp(last->cause, next.cause) == 0;
 	}
 	next.name = xstrdup(result->name);
 	*APPEND(precedents, nr_precedents) = next;
@@ -126,7 +128,7 @@ bool sharing_take(const struct rule *rule, const struct pmu *pmu, const char *na
 {
 	const struct precedent *precedent = find_precedent(rule, pmu);
 
-	if (!precedent || !precedent->is_settled)
+	if (!precedent || !precedent->is_settled || precedent->has_breach)
 		return false;
 	*result =
 		result_new(name, precedent->cause ? VERDICT_SKIP : VERDICT_PASS, precedent->cause);

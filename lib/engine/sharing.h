@@ -2,7 +2,7 @@
 /*
  * A server has dozens of instances of one system PMU. A rule that tests only their driver's code is
  * tried on one, and the others share its pass. They share a skip once two have given it for one
- * cause. A breach is never shared, but looked for on each.
+ * cause. After a breach, each is checked.
  */
 #ifndef PMUCHECK_SHARING_H
 #define PMUCHECK_SHARING_H
