@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """Turns that run side by side, and like instances in one line."""
 
+import re
+
 from tests import support
 from tests.support import BUILD, PMU_ROOT, pmucheck
 from tests.test_live import needs_events
@@ -10,14 +12,16 @@ from tests.test_live import needs_events
 class Lanes(support.TestCase):
     def result(self, rule, *options):
         name = f"events.system.{rule}"
-        return support.run(BUILD / "tests/abreast", "--only", name, *options).results[name]
+        outcome = support.run(BUILD / "tests/abreast", "--only", name, *options)
+        self.pins = re.findall(r"\bpin (\d+)", outcome.out)
+        return outcome.results[name]
 
     def test_the_result_is_that_of_a_loop(self):
         result = self.result("reports")
         self.assertEqual(result.values("note")[:6], ["before", "0", "1", "2", "3", "after"])
         self.assertEqual(result.values("offender"), ["turn 1", "turn 3"])
         self.assertEqual(result.values("measured")[:3], ["last 3", "least 1", "wrong 1 most 0"])
-        self.assertIn("pin 1", result.values("steps"))
+        self.assertEqual(self.pins, ["1"])
 
     def test_a_turn_that_ends_the_check_takes_the_later_ones_along(self):
         result = self.result("skips")
@@ -25,11 +29,11 @@ class Lanes(support.TestCase):
                          ("skip", ["the second cannot"], ["before"]))
 
     def test_a_lost_lane_is_an_error_with_its_own_steps(self):
-        for result, cause in ((self.result("crashes"), "signal 9"),
-                              (self.result("hangs", "--timeout", "2"), "timed out")):
+        for rule, cause in (("crashes", "signal 9"), ("hangs", "timed out")):
+            result = self.result(rule, "--timeout", "2")
             self.assertEqual(result.verdict, "error")
             self.assertIn(cause, result.text)
-            self.assertIn("pin 3", result.values("steps"))
+            self.assertEqual(self.pins, ["3"])
 
 
 class Folds(support.TestCase):
@@ -55,6 +59,6 @@ class Folds(support.TestCase):
             self.assertIn(f"<code>{name}</code>", text)
 
     def test_a_few_are_shown_each(self):
-        outcome, page = self.check(7)
-        self.assertEqual(outcome.out.count("# Failed "), 6)
+        outcome, page = self.check(3)
+        self.assertEqual(outcome.out.count("# Failed "), 2)
         self.assertNotIn("box_*", page.read_text())

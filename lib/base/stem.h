@@ -6,7 +6,7 @@
 #include "util.h"
 
 /* With fewer like instances than this, each is checked and shown by itself. */
-#define MANY_INSTANCES 8
+#define MANY_INSTANCES 4
 
 /* @name with a * for each number, or address in hex: "uncore_cha_*". A heap string. */
 char *stem_of(const char *name);

@@ -18,10 +18,9 @@ static struct precedent {
 	const struct rule *rule;
 	const struct pmu *pmu;
 	const struct instance *family;
-	const char *name;
-	const char *cause; /* of a skip; else NULL */
+	struct result result;
 	bool is_settled;
-	bool has_breach; /* here or earlier: then the instances differ, or the rule is in doubt */
+	bool is_disputed; /* the instances have been seen to differ, or one has failed */
 } *precedents;
 static size_t nr_precedents;
 
@@ -104,22 +103,36 @@ static const struct precedent *find_precedent(const struct rule *rule, const str
 	return NULL;
 }
 
+static bool is_same_text(const char *one, const char *other)
+{
+	return strcmp(one ?: "", other ?: "") == 0;
+}
+
+static bool say_the_same(const struct result *one, const struct result *other)
+{
+	if (one->verdict != other->verdict || one->nr_findings != other->nr_findings)
+		return false;
+	for (size_t i = 0; i < one->nr_findings; i++)
+		if (!is_same_text(one->findings[i].offender, other->findings[i].offender) ||
+		    !is_same_text(one->findings[i].seen, other->findings[i].seen))
+			return false;
+	return is_same_text(one->cause, other->cause);
+}
+
 void sharing_offer(const struct rule *rule, const struct pmu *pmu, const struct result *result)
 {
 	const struct precedent *last = find_precedent(rule, pmu);
-	struct precedent next = { rule, pmu, family_for(rule, pmu), .is_settled = true };
+	struct precedent next = { .rule = rule, .pmu = pmu, .family = family_for(rule, pmu) };
+	bool is_repeated = last && say_the_same(&last->result, result);
 
 	if (!next.family)
 		return;
-	next.has_breach = (last && last->has_breach) ||
-			  (result->verdict != VERDICT_PASS && result->verdict != VERDICT_SKIP);
-	if (result->verdict == VERDICT_SKIP) {
-		next.cause = xstrdup(result->cause);
-		/* One with a tag points to a result, or a need, of its own. */
-		next.is_settled = !result->tag.kind && last && last->cause &&
-				  strcmp(last->cause, next.cause) == 0;
-	}
-	next.name = xstrdup(result->name);
+	next.result = result_copy(result);
+	/* A skip with a tag points to a result, or a need, of its own. */
+	next.is_settled = result->verdict == VERDICT_PASS || (is_repeated && !result->tag.kind);
+	next.is_disputed =
+		is_failure(result->verdict) ||
+		(last && (last->is_disputed || (last->result.nr_findings && !is_repeated)));
 	*APPEND(precedents, nr_precedents) = next;
 }
 
@@ -127,11 +140,16 @@ bool sharing_take(const struct rule *rule, const struct pmu *pmu, const char *na
 		  struct result *result)
 {
 	const struct precedent *precedent = find_precedent(rule, pmu);
+	const struct result *checked;
 
-	if (!precedent || !precedent->is_settled || precedent->has_breach)
+	if (!precedent || !precedent->is_settled || precedent->is_disputed)
 		return false;
-	*result =
-		result_new(name, precedent->cause ? VERDICT_SKIP : VERDICT_PASS, precedent->cause);
-	result_add_note(result, (struct tag){ TAG_SHARED, .subject = precedent->name });
+	checked = &precedent->result;
+	*result = result_new(name, checked->verdict, checked->cause);
+	if (checked->says)
+		result_set_text(&result->says, checked->says);
+	for_each_finding(finding, checked)
+		result_add(result, finding);
+	result_add_note(result, (struct tag){ TAG_SHARED, .subject = checked->name });
 	return true;
 }

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * A server has dozens of instances of one system PMU. A rule that tests only their driver's code is
- * tried on one, and the others share its pass. They share a skip once two have given it for one
- * cause. After a breach, each is checked.
+ * tried on one, and the others share its pass. They share a skip or a warning once two have
+ * given the same. After a failure, each is checked.
  */
 #ifndef PMUCHECK_SHARING_H
 #define PMUCHECK_SHARING_H

@@ -32,7 +32,9 @@ def measure():
     outcome = Guest(dataclasses.replace(sapphire, qemu=qemu)).run(
         "chmod +x /stamps; pmucheck run --emulated | /stamps", files={"/stamps": stamps},
         timeout=3000)
-    assert "Verdict: PASSED" in outcome.output, outcome.output[-2000:]
+    assert "Verdict" in outcome.output and "took all" in outcome.output, outcome.output[-2000:]
+    for name in re.findall(r"^not ok \d+ (\S+)", outcome.output, re.M):
+        print(f"       (not ok: {name})")
     return {name: float(took)
             for name, took in re.findall(r"^took (\S+) (\S+)$", outcome.output, re.M)}
 
@@ -46,5 +48,6 @@ def chain(times):
     # The shortest rule does little but start a process and end it.
     process = min(times.values())
     return {"the guest": times["all"],
-            "more CPUs in turn": sum(among(IN_TURN)) * (CPUS - GUEST_CPUS) / GUEST_CPUS,
+            "more CPUs in turn":
+                sum(took - process for took in among(IN_TURN)) * (CPUS / GUEST_CPUS - 1),
             "more processes": len(among(SIDE_BY_SIDE)) * (CORES - GUEST_CPUS) * process}

@@ -38,10 +38,13 @@ static void build(void)
 		survey_of(pmu)->runs = true;
 }
 
-static void offer(const struct rule *rule, int place, enum verdict verdict, const char *cause)
+static void offer(const struct rule *rule, int place, enum verdict verdict, const char *text)
 {
-	struct result result = result_new(machine.pmus[place].name, verdict, cause);
+	struct result result = result_new(machine.pmus[place].name, verdict,
+					  verdict == VERDICT_SKIP ? text : NULL);
 
+	if (verdict == VERDICT_WARN)
+		result_add_finding(&result, "the group", "it runs", text);
 	sharing_offer(rule, &machine.pmus[place], &result);
 	result_free(&result);
 }
@@ -85,21 +88,27 @@ TEST(an_instance_with_another_survey_is_checked)
 	EXPECT_STREQ("none", taken(&shared, 2));
 }
 
-TEST(a_breach_is_never_shared)
+TEST(after_a_failure_each_is_checked)
 {
 	build();
 	offer(&shared, 0, VERDICT_FAIL, NULL);
-	offer(&shared, 1, VERDICT_WARN, NULL);
-	offer(&shared, 2, VERDICT_ERROR, "it hung");
+	offer(&shared, 1, VERDICT_FAIL, NULL);
+	EXPECT_STREQ("none", taken(&shared, 2));
+	offer(&shared, 2, VERDICT_PASS, NULL);
 	EXPECT_STREQ("none", taken(&shared, 3));
 }
 
-TEST(a_pass_after_a_breach_is_not_shared)
+TEST(a_warning_is_shared_only_if_the_next_repeats_it)
 {
 	build();
-	offer(&shared, 0, VERDICT_FAIL, NULL);
-	offer(&shared, 1, VERDICT_PASS, NULL);
-	EXPECT_STREQ("none", taken(&shared, 2));
+	offer(&shared, 0, VERDICT_WARN, "stuck");
+	EXPECT_STREQ("none", taken(&shared, 1));
+	offer(&shared, 1, VERDICT_WARN, "stuck");
+	EXPECT_STREQ("warn box_1", taken(&shared, 2));
+	offer(&other, 0, VERDICT_WARN, "stuck");
+	offer(&other, 1, VERDICT_WARN, "slow");
+	offer(&other, 2, VERDICT_PASS, NULL);
+	EXPECT_STREQ("none", taken(&other, 3));
 }
 
 TEST(a_skip_is_shared_once_two_agree)
