@@ -19,6 +19,9 @@ IN_TURN = ("counting.cpu.runs", "counting.software.runs", "counting.msr.runs",
 # four CPUs one after the other, where a core of the server has two.
 SIDE_BY_SIDE = ("counting.*.counts", "*.every-counter", "*.after-idle", "sampling.*.overflows",
                 "tasks.*.migration")
+# The model's LBR takes a timer interrupt every few dozen branches, which no CPU does. In its place
+# stand the rule's own waits: 40 samples, 2^18 cycles apart, at 1 GHz.
+MODELLED, ITS_WAITS = "sampling.cpu.branch-stacks", 40 * 2**18 / 1e9
 
 
 def measure():
@@ -48,6 +51,7 @@ def chain(times):
     # The shortest rule does little but start a process and end it.
     process = min(times.values())
     return {"the guest": times["all"],
+            "less the model of the LBR": ITS_WAITS - times[MODELLED],
             "more CPUs in turn":
                 sum(took - process for took in among(IN_TURN)) * (CPUS / GUEST_CPUS - 1),
             "more processes": len(among(SIDE_BY_SIDE)) * (CORES - GUEST_CPUS) * process}
