@@ -175,12 +175,23 @@ static void every_counter_on(const struct pmu *pmu, int cpu)
 
 static void check_every_counter(const struct pmu *pmu)
 {
+	struct cpuset cpus;
+
 	skip_for_erratum(pmu, QEMU_COUNTS_ON_ONE_COUNTER);
 	keep_pmu_set_up(pmu);
 	note_held_counters(pmu);
 	if (access_denied(ACCESS_KERNEL))
 		rule_note("only user mode is checked: %s", access_denied(ACCESS_KERNEL));
-	visit_each_cpu(pmu, every_counter_on);
+	if (!pmu->machine->identity.emulated) {
+		visit_each_cpu(pmu, every_counter_on);
+		return;
+	}
+	/* An emulator's CPUs stall each other, and a stall can make a wrong filter look right. */
+	cpus = cpus_to_visit(pmu);
+	for_each_cpu(cpu, &cpus) {
+		count_visit();
+		every_counter_on(pmu, cpu);
+	}
 }
 
 RULE({
