@@ -9,6 +9,7 @@
 struct keyed {
 	char *name;
 	const struct result *result;
+	size_t place;
 };
 
 static char *folded_name(const char *name)
@@ -45,7 +46,7 @@ static int by_first_result(const void *left, const void *right)
 {
 	const struct fold *a = left, *b = right;
 
-	return by_place(*a->results, *b->results);
+	return by_place(a->first, b->first);
 }
 
 static void add_fold(struct folds *folds, const char *name, const struct keyed *first, size_t count)
@@ -53,8 +54,9 @@ static void add_fold(struct folds *folds, const char *name, const struct keyed *
 	struct fold *fold = APPEND(folds->items, folds->count);
 
 	fold->name = xstrdup(name);
+	fold->first = first->result;
 	for_each(keyed, first, count)
-		*APPEND(fold->results, fold->count) = keyed->result;
+		*APPEND(fold->places, fold->count) = keyed->place;
 }
 
 struct folds fold_results(const struct results *results,
@@ -67,7 +69,8 @@ struct folds fold_results(const struct results *results,
 
 	for_each_result(result, results)
 		if (is_wanted(result, context))
-			*APPEND(all, count) = (struct keyed){ folded_name(result->name), result };
+			*APPEND(all, count) = (struct keyed){ folded_name(result->name), result,
+							      result - results->items };
 	if (!all)
 		return folds;
 	qsort(all, count, sizeof(*all), by_key);
@@ -93,7 +96,7 @@ void folds_free(struct folds *folds)
 	for_each_fold(fold, folds)
 	{
 		free(fold->name);
-		free(fold->results);
+		free(fold->places);
 	}
 	free(folds->items);
 }

@@ -7,7 +7,8 @@
 
 struct fold {
 	char *name; /* "counting.uncore_cha_*.runs"; with one result, its own name */
-	const struct result **results;
+	const struct result *first;
+	size_t *places; /* of all, among the run's results */
 	size_t count;
 };
 

@@ -145,7 +145,7 @@ void tap_result(const struct result *result)
 
 static void print_problem(const struct fold *fold, const char *label)
 {
-	const struct result *result = *fold->results;
+	const struct result *result = fold->first;
 	const struct finding *first = result->findings;
 	char *name = fold->count == 1 ?
 			     xstrdup(result->name) :
@@ -218,7 +218,7 @@ void tap_summary(const struct results *results)
 	};
 	struct folds problems = fold_results(results, is_problem, NULL);
 
-	for_each_fold(fold, &problems) print_problem(fold, labels[(*fold->results)->verdict]);
+	for_each_fold(fold, &problems) print_problem(fold, labels[fold->first->verdict]);
 	folds_free(&problems);
 	print_skip_causes(results);
 }

@@ -57,7 +57,7 @@ static void crash_last(int turn)
 
 static void hang_last(int turn)
 {
-	while (turn == 3)
+	if (turn == 3)
 		pause();
 }
 

@@ -83,10 +83,10 @@ static void put_folded(FILE *out, const struct results *results, bool is_list,
 
 	for_each_fold(fold, &folds)
 	{
-		const char *verdict = verdict_name((*fold->results)->verdict);
+		const char *verdict = verdict_name(fold->first->verdict);
 
 		if (fold->count == 1) {
-			put(out, *fold->results);
+			put(out, fold->first);
 			continue;
 		}
 		fputs(is_list ? "<li>" : "", out);
@@ -95,8 +95,8 @@ static void put_folded(FILE *out, const struct results *results, bool is_list,
 		       "%zu PMUs</span></summary>\n",
 		       verdict, fold->name, verdict, fold->count);
 		fputs(is_list ? "<ul>" : "", out);
-		for_each(result, fold->results, fold->count)
-			put(out, *result);
+		for_each(place, fold->places, fold->count)
+			put(out, &results->items[*place]);
 		fputs(is_list ? "</ul></details>\n" : "</details>\n", out);
 	}
 	folds_free(&folds);
