@@ -17,13 +17,17 @@ struct cpu_counters {
 
 struct survey {
 	bool has_begun;
-	/* Of a system PMU: an event that takes an ordinary counter, and was seen to move. */
+	/* Of a system PMU */
+	bool runs;
+	/* An event that takes an ordinary counter, and was seen to move. */
 	bool has_moving_event;
 	struct encoding moving_event;
 	/* Of a core PMU */
 	int held; /* counters that a group may ask for, but does not get */
 	char holder[64]; /* who has those; empty if nobody was found */
 	struct cpu_counters cpus[MAX_CPUS];
+	/* Of the software PMU: the step that its control has reached on each CPU. */
+	uint8_t proven[MAX_CPUS];
 };
 
 /* A descriptor of the run's surveys, which the runner hands to each suite. */

@@ -104,6 +104,7 @@ RULE({
 	.fix = "In event_init(), refuse a group that needs more counters than exist.",
 	.applies = has_groups,
 	.needs = LIVE_KERNEL,
+	.is_shared = true,
 	.check = can_run,
 });
 
@@ -167,6 +168,7 @@ RULE({
 	.fix = "Refuse in event_init() what add() would never accept.",
 	.applies = has_events_to_run,
 	.needs = LIVE_KERNEL,
+	.is_shared = true,
 	.check = events_run,
 });
 
@@ -207,6 +209,7 @@ RULE({
 	       "siblings.",
 	.applies = has_groups,
 	.needs = LIVE_KERNEL,
+	.is_shared = true,
 	.check = software_leader,
 });
 
@@ -245,6 +248,7 @@ RULE({
 	.fix = "Pass over is_software_event() siblings when counting.",
 	.applies = has_groups,
 	.needs = LIVE_KERNEL,
+	.is_shared = true,
 	.check = software_siblings,
 });
 
@@ -285,5 +289,6 @@ RULE({
 	.applies = has_groups,
 	.needs = LIVE_KERNEL,
 	.may_damage = true,
+	.is_shared = true,
 	.check = survives_refusal,
 });
