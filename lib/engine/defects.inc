@@ -462,6 +462,27 @@
 	},
 },
 {
+	.summary = "intel_pt warns when a sample asks for the trace of an area that does not overwrite",
+	.pmus = "intel_pt",
+	.evidence.seen = "pt_event_snapshot_aux",
+	.since = POINT_RELEASE(5, 5, 0),
+	.crashes = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.intel_pt.sampled-full-area", "kernel log" },
+		{ 0 },
+	},
+},
+{
+	.summary = "a refused member leaks its intel_pt leader, which then stays taken until a reboot",
+	.pmus = "intel_pt",
+	.since = POINT_RELEASE(5, 5, 0),
+	.crashes = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.intel_pt.refused-member", "kernel log" },
+		{ 0 },
+	},
+},
+{
 	.summary = "each C-box of a client lists a clock that only the first can count",
 	.pmus = "uncore_cbox_[1-9]*",
 	.signs = (const struct sign[]){
@@ -1015,6 +1036,34 @@
 	.pmus = "cpu_*",
 	.signs = (const struct sign[]){
 		{ "events.cpu_*.text-only", "events/*" },
+		{ 0 },
+	},
+},
+{
+	.summary = "read() of a precise event lags behind its counter while its group is throttled",
+	.pmus = "cpu",
+	.since = POINT_RELEASE(6, 16, 0),
+	.arch = ARCH_X86,
+	.signs = (const struct sign[]){
+		{ "scenarios.cpu*.throttled-read", "user-read of counter" },
+		{ 0 },
+	},
+},
+{
+	.summary = "read() of a precise event lags behind its counter while its group is throttled",
+	.pmus = "cpu_core",
+	.since = POINT_RELEASE(6, 16, 0),
+	.signs = (const struct sign[]){
+		{ "scenarios.cpu*.throttled-read", "user-read of counter" },
+		{ 0 },
+	},
+},
+{
+	.summary = "read() of a precise event lags behind its counter while its group is throttled",
+	.pmus = "cpu_atom",
+	.since = POINT_RELEASE(6, 16, 0),
+	.signs = (const struct sign[]){
+		{ "scenarios.cpu*.throttled-read", "user-read of counter" },
 		{ 0 },
 	},
 },
