@@ -13,7 +13,7 @@ GENERIC = ("events.", "uncore.", "groups.", "counting.", "sampling.", "privilege
 ONLY_ON_SYSTEM_PMUS = {"events.code-limit"}  # which need root
 SEEN_IN_A_GUEST_TEST = {"uncore.declares-itself"}  # no lab machine has an unknown driver
 # tests/guest/guest_scenarios.py sees these fail and pass. Only options bring them into a run.
-ASKED_FOR = {"scenarios.fresh", "scenarios.stored", "scenarios.triples"}
+ASKED_FOR = {"scenarios.stored", "scenarios.triples"}
 
 
 def rules_of(wanted):

@@ -15,6 +15,8 @@
 
 FILE_ORDER(1);
 
+/* The one modifier that a fixed counter has too. */
+#define ANY_THREAD (1 << 21)
 #define IS_FIXED (1 << 30)
 #define MANUAL "Intel SDM, volume 3: Architectural Performance Monitoring"
 #define ROUNDS_ON_EACH_CORE 50000
@@ -99,6 +101,7 @@ static void check_fixed_counters(const struct pmu *pmu)
 		number = (ring->page->index - 1) ^ IS_FIXED;
 		if (number < COUNT_OF(owners) && pmu_event(pmu, owners[number])) {
 			owner = as_listed(control, owners[number]);
+			owner.attr.config |= probe.attr.config & ANY_THREAD;
 			expect_that(
 				is_same_event(&probe, &owner), str("events/%s", event->name),
 				"a counter that can count it",
