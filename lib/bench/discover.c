@@ -145,7 +145,7 @@ uint64_t discover_counter(int fd, struct hardware_counter *counter)
 	for_each_block(block, counter->pmu)
 		search_block(&search, block);
 	scale = measure_counter(&search, counter);
-	if (scale && scale < UPPER_HALF_WEIGHT)
+	if (scale && scale < UPPER_HALF_WEIGHT && (counter->width <= 32 || search.nr_words > 1))
 		return scale;
 	search.nr_words = 0;
 	if (search.registers.size >= WORD)

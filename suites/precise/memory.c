@@ -124,7 +124,7 @@ typedef bool judgement(const struct sample *sample, enum access_kind kind);
 static void expect_most(const struct samples *samples, judgement *is_right, const char *what,
 			const char *expected, bool only_warns)
 {
-	const struct sample *wrong = NULL;
+	const struct sample *wrong = samples->items;
 	int right = 0;
 
 	for_each(sample, samples->items, samples->count) {
