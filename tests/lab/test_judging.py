@@ -135,6 +135,12 @@ class Console(unittest.TestCase):
             b"boot\r\npmucheck-lab: begin\r\nhi\r\n\r\npmucheck-lab: status 3\r\nlog\r\n")
         self.assertEqual((outcome.output, outcome.status, outcome.trouble), ("hi\n", 3, ""))
 
+    def test_a_line_that_the_kernel_forces_out_is_no_output(self):
+        outcome = console.parse(b"\npmucheck-lab: begin\nok perf: interrupt took too long (2 > 1)\n"
+                                b"1\n\npmucheck-lab: status 0\n")
+        self.assertEqual(outcome.output, "ok 1\n")
+        self.assertIn("took too long", outcome.console)
+
     def test_a_panic_keeps_the_output_so_far(self):
         outcome = console.parse(b"\npmucheck-lab: begin\n# RUN a\nKernel panic - not syncing: x\n")
         self.assertTrue(outcome.panicked)

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 _BEGIN = "\npmucheck-lab: begin\n"
 _STATUS = re.compile(r"\npmucheck-lab: status (\d+)\n")
 _ABSENT = re.compile(r"^pmucheck-lab: absent (\S+)$", re.MULTILINE)
+# When two CPUs lower the rate at once, Linux prints this whatever the console's level.
+_UNBIDDEN = re.compile(r"perf: interrupt took too long .*\n")
 _END = b"pmucheck-lab: end"
 _MOST_BYTES = 1 << 26  # a broken kernel can print without end
 
@@ -41,7 +43,7 @@ class Outcome:
 
 def parse(raw: bytes, timed_out: bool = False) -> Outcome:
     console = re.sub(r"\r+\n", "\n", raw.decode(errors="replace"))
-    output, *rest = _STATUS.split(console.partition(_BEGIN)[2], maxsplit=1)
+    output, *rest = _STATUS.split(_UNBIDDEN.sub("", console.partition(_BEGIN)[2]), maxsplit=1)
     panicked = not rest and "Kernel panic - not syncing" in console
     return Outcome(output, int(rest[0]) if rest else None, console, panicked, timed_out)
 
