@@ -80,7 +80,8 @@ class Series(SeriesCase):
 
     def test_a_series_that_breaks_a_driver_is_blamed(self):
         status, letter = self.judge((SMMU, "if (hwc->sample_period)", "if (false)"),
-                                    ("drivers/hwtracing/ptt/hisi_ptt.c", "MODULE_LICENSE", " MODULE_LICENSE"))
+                                    ("drivers/hwtracing/ptt/hisi_ptt.c", "MODULE_LICENSE",
+                                     " MODULE_LICENSE"))
         self.assertEqual(status, 1)
         self.assertRegex(letter, r"Newly broken: 4\n(  uncore.smmuv3_\w+.refuses-.*\n){4}")
         self.assertIn("Fixed: none", letter)
