@@ -81,7 +81,7 @@ static bool is_wanted(const struct pmu *pmu, const struct sample *sample, enum a
 {
 	const char *own = kind == LOAD ? touch_marks.load : touch_marks.store;
 
-	if (sample->ip < (uintptr_t)touch_marks.start || sample->ip >= (uintptr_t)touch_marks.end)
+	if (!is_inside_touch(sample->ip))
 		return false;
 	/* It samples every kind of instruction. */
 	return !is_ibs(pmu) || operation_of(sample) == operations[kind] ||

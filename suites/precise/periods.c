@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* No sample is lost or invented, though the hardware reloads the counter and hoards its records. */
 #include <inttypes.h>
-#include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -89,7 +88,7 @@ static void try_pair_with_counts(struct probe probe)
 	run = begin_run(probe, PRECISE_PERIOD);
 	/* Both periods begin at once, so that their records come together. */
 	counter_disable(run.sampler.fd);
-	ioctl(run.sampler.fd, PERF_EVENT_IOC_PERIOD, &run.period);
+	counter_steer(run.sampler.fd, PERF_EVENT_IOC_PERIOD, (uintptr_t)&run.period);
 	probe.group = run.sampler.fd;
 	probe.attr.pinned = 0;
 	if (!probe_errno(&probe))
@@ -225,8 +224,7 @@ static void check_batch_owners(const struct pmu *pmu)
 	while (ring_next_sample(sampler.ring, &probe.attr, &sample)) {
 		/* Another run of pmucheck has the same addresses. */
 		bool is_ours = (pid_t)sample.tid == child || (pid_t)sample.tid == getpid();
-		bool is_childs = sample.ip >= (uintptr_t)touch_marks.start &&
-				 sample.ip < (uintptr_t)touch_marks.end;
+		bool is_childs = is_inside_touch(sample.ip);
 
 		if (!is_ours || !(is_childs || is_inside_spin(sample.ip)))
 			continue;

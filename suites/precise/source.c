@@ -5,6 +5,7 @@
 
 #include "engine/access.h"
 #include "probes/affinity.h"
+#include "workloads/marked.h"
 #include "workloads/workload.h"
 
 #define EXACT_LEVEL 2
@@ -34,6 +35,11 @@ int max_precise(const struct pmu *pmu)
 void spin_a_period(void)
 {
 	spin(PRECISE_PERIOD / 8);
+}
+
+bool is_inside_touch(uint64_t ip)
+{
+	return ip >= (uintptr_t)touch_marks.start && ip < (uintptr_t)touch_marks.end;
 }
 
 /* IBS cannot leave the kernel out, and before Linux 6.2 it cannot follow a task. */

@@ -21,5 +21,6 @@ struct probe precise_cycles(const struct pmu *pmu);
 /* The same, untried, with that level. */
 struct probe cycles_at_level(const struct pmu *pmu, int level);
 void spin_a_period(void);
+bool is_inside_touch(uint64_t ip);
 
 #endif
