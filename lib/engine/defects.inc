@@ -483,6 +483,17 @@
 	},
 },
 {
+	.summary = "an event that pauses a trace warns if it is enabled after its intel_pt leader is closed",
+	.pmus = "intel_pt",
+	.evidence.seen = "perf_event_aux_pause",
+	.since = POINT_RELEASE(6, 12, 0),
+	.crashes = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.intel_pt.pause-without-tracer", "kernel log" },
+		{ 0 },
+	},
+},
+{
 	.summary = "each C-box of a client lists a clock that only the first can count",
 	.pmus = "uncore_cbox_[1-9]*",
 	.signs = (const struct sign[]){

@@ -258,6 +258,23 @@ static bool may_sample_full_area(const struct model *model, const struct step *s
 	return samples && has_full_area && model->facts->samples_trace;
 }
 
+static bool steers_trace(const struct step *opening)
+{
+	return opening->with[AUX_ACTION] > STARTS_PAUSED;
+}
+
+static bool may_lose_tracer(const struct model *model, const struct step *step)
+{
+	if (step->verb == DO_OPEN)
+		return steers_trace(step) &&
+		       FLAGGED(&model->events[step->with[GROUP]], REMOVED_ON_EXEC);
+	for_each_live(member, model)
+		if (step->verb == DO_CLOSE && member->leader == (int)step->with[EVENT] &&
+		    steers_trace(&member->opening))
+			return true;
+	return false;
+}
+
 /* A new period can bring two overflows at once. */
 static bool may_throttle_tracer(const struct model *model, const struct step *step)
 {
@@ -283,6 +300,7 @@ bool would_harm(const struct model *model, const struct step *step)
 	if (has_pattern(model, STOP_IN_STEP) && may_stop_in_step(model, step, kind))
 		return true;
 	if ((has_pattern(model, SAMPLED_FULL_AREA) && may_sample_full_area(model, step)) ||
+	    (has_pattern(model, LOST_TRACER) && may_lose_tracer(model, step)) ||
 	    (has_pattern(model, THROTTLED_TRACER) && may_throttle_tracer(model, step)))
 		return true;
 	if (step->verb == DO_PERIOD)
@@ -314,7 +332,7 @@ bool would_harm(const struct model *model, const struct step *step)
 	/* These fail only when they have been tied to their leader. */
 	if (has_pattern(model, LEAKED_TRACER) &&
 	    is_tracer_event(&model->events[step->with[GROUP]]) &&
-	    (step->with[AUX_SAMPLE_SIZE] || step->with[AUX_ACTION] > STARTS_PAUSED) &&
+	    (step->with[AUX_SAMPLE_SIZE] || steers_trace(step)) &&
 	    (kind == KIND_TRACER || step->with[FAILING]))
 		return true;
 	if (has_pattern(model, SIGNAL_IN_STEP) && may_signal_in_step(model, step))

@@ -86,6 +86,7 @@ enum pattern {
 	SAMPLED_FULL_AREA,
 	THROTTLED_TRACER,
 	LEAKED_TRACER,
+	LOST_TRACER,
 	STALE_PRECISE_READ,
 	/* Linux has fixed these, so they are allowed for only in series that may never get the fix.
 	 */

@@ -354,6 +354,17 @@ REGISTERED_RULE(
 	.source = "perf_event_open(2): EBUSY",
 	.fix = "Drop the reference of perf_get_aux_event() when perf_event_open() fails after it.");
 
+REGISTERED_RULE(
+	"intel_pt", is_intel_pt, LOST_TRACER, "pause-without-tracer",
+	"open 1 tracer task=1 exclude_kernel; "
+	"open 2 faults task=1 group=1 exclude_kernel sample_period=1 aux_action=aux_pause; "
+	"close 1; enable 2; work 1 1",
+	.breach = SPLAT, .may_damage = true,
+	.says = "An event that pauses a trace does no harm if it is enabled again after the "
+		"tracer's close.",
+	.source = "Documentation/process/coding-style.rst: Do not crash the kernel",
+	.fix = "Let perf_event_aux_pause() return quietly if there is no tracer.");
+
 /* The page size keeps the samples out of batches, with which there is no RDPMC. */
 REGISTERED_RULE("cpu", reads_precise_counter, STALE_PRECISE_READ, "throttled-read",
 		"open 1 counter task=1 by=1 sample_period=0x4000000000 precise_ip=2 "
