@@ -451,6 +451,24 @@
 	},
 },
 {
+	.summary = "Intel's IOMMU PMU walks a new leader's siblings without their lock",
+	.pmus = "dmar*",
+	.evidence.seen = "iommu_pmu_event_init",
+	.signs = (const struct sign[]){
+		{ "*.dmar*.*", "kernel log" },
+		{ 0 },
+	},
+},
+{
+	.summary = "Intel's IOMMU PMU walks a new leader's siblings without their lock",
+	.pmus = "dmar*",
+	.evidence.seen = "iommu_pmu_validate_group",
+	.signs = (const struct sign[]){
+		{ "*.dmar*.*", "kernel log" },
+		{ 0 },
+	},
+},
+{
 	.summary = "intel_bts warns, and stops tracing, when its group has been throttled",
 	.pmus = "intel_bts",
 	.evidence.seen = "perf_aux_output_begin",
@@ -490,6 +508,16 @@
 	.crashes = true,
 	.signs = (const struct sign[]){
 		{ "scenarios.intel_pt.pause-without-tracer", "kernel log" },
+		{ 0 },
+	},
+},
+{
+	.summary = "an address filter for a file in /proc/PID takes two locks in the wrong order",
+	.pmus = "intel_pt",
+	.evidence.seen = "call_proc_get_link",
+	.since = POINT_RELEASE(6, 12, 0),
+	.signs = (const struct sign[]){
+		{ "*.intel_pt.*", "kernel log" },
 		{ 0 },
 	},
 },
@@ -1075,6 +1103,40 @@
 	.since = POINT_RELEASE(6, 16, 0),
 	.signs = (const struct sign[]){
 		{ "scenarios.cpu*.throttled-read", "user-read of counter" },
+		{ 0 },
+	},
+},
+{
+	.summary = "an inherited event with sigtrap warns if it overflows while parent and child swap events",
+	.pmus = "cpu",
+	.evidence.seen = "task_work_add",
+	.since = POINT_RELEASE(6, 12, 0),
+	.crashes = true,
+	.arch = ARCH_X86,
+	.signs = (const struct sign[]){
+		{ "scenarios.cpu.signal-in-switch", "kernel log" },
+		{ 0 },
+	},
+},
+{
+	.summary = "an inherited event with sigtrap warns if it overflows while parent and child swap events",
+	.pmus = "cpu_core",
+	.evidence.seen = "task_work_add",
+	.since = POINT_RELEASE(6, 12, 0),
+	.crashes = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.cpu_core.signal-in-switch", "kernel log" },
+		{ 0 },
+	},
+},
+{
+	.summary = "an inherited event with sigtrap warns if it overflows while parent and child swap events",
+	.pmus = "cpu_atom",
+	.evidence.seen = "task_work_add",
+	.since = POINT_RELEASE(6, 12, 0),
+	.crashes = true,
+	.signs = (const struct sign[]){
+		{ "scenarios.cpu_atom.signal-in-switch", "kernel log" },
 		{ 0 },
 	},
 },

@@ -335,6 +335,9 @@ bool would_harm(const struct model *model, const struct step *step)
 	    (step->with[AUX_SAMPLE_SIZE] || steers_trace(step)) &&
 	    (kind == KIND_TRACER || step->with[FAILING]))
 		return true;
+	if (has_pattern(model, SIGNAL_IN_SWAP) && kind == KIND_COUNTER && step->with[PERIOD] &&
+	    HAS(step, SENDS_SIGTRAP) && HAS(step, INHERIT))
+		return true;
 	if (has_pattern(model, SIGNAL_IN_STEP) && may_signal_in_step(model, step))
 		return true;
 	/* The return from each signal would bring the next. */

@@ -88,6 +88,7 @@ enum pattern {
 	LEAKED_TRACER,
 	LOST_TRACER,
 	STALE_PRECISE_READ,
+	SIGNAL_IN_SWAP,
 	/* Linux has fixed these, so they are allowed for only in series that may never get the fix.
 	 */
 	FIRST_FIXED_PATTERN,

@@ -8,14 +8,32 @@
 FILE_ORDER(1);
 
 #define HIGHEST_LEVEL 3
+#define LONGER 8
+
+struct hits {
+	int in_loop, exact;
+};
+
+static struct hits sample_loop(const struct probe *probe)
+{
+	struct sampler sampler = start_sampler(probe, spin_a_period);
+	struct hits hits = { 0 };
+	struct sample sample;
+
+	while (hits.in_loop < SAMPLES_FOR_PRECISION && next_sample(&sampler, &sample)) {
+		hits.in_loop += is_inside_spin(sample.ip);
+		hits.exact += is_inside_spin(sample.ip) && sample.is_exact;
+	}
+	stop_sampler(&sampler);
+	return hits;
+}
 
 static void expect_level(const struct pmu *pmu, int level)
 {
 	struct probe probe = cycles_at_level(pmu, level);
 	const char *what = is_ibs(pmu) ? "an event" : str("precise_ip=%d", level);
-	int error = probe_errno(&probe), in_loop = 0, exact = 0;
-	struct sampler sampler;
-	struct sample sample;
+	int error = probe_errno(&probe);
+	struct hits hits;
 
 	skip_if_excused(&probe, error);
 	/* perf then tries the next lower level. */
@@ -23,18 +41,18 @@ static void expect_level(const struct pmu *pmu, int level)
 		return;
 	/* Else samples wait in the hardware's buffer until the event stops. */
 	probe.attr.wakeup_events = 1;
-	sampler = start_sampler(&probe, spin_a_period);
-	while (in_loop < SAMPLES_FOR_PRECISION && next_sample(&sampler, &sample)) {
-		in_loop += is_inside_spin(sample.ip);
-		exact += is_inside_spin(sample.ip) && sample.is_exact;
-	}
-	stop_sampler(&sampler);
-	if (expect_at_least(what, in_loop, 1, .expected = "samples in the loop that did the work",
+	hits = sample_loop(&probe);
+	/* A debug kernel's handler may outlast the period, and then samples only itself. */
+	probe.attr.sample_period *= LONGER;
+	if (!hits.in_loop)
+		hits = sample_loop(&probe);
+	if (expect_at_least(what, hits.in_loop, 1,
+			    .expected = "samples in the loop that did the work",
 			    .seen = "none comes", .leniency = if_guest(pmu)) &&
 	    (level > 1 || is_ibs(pmu)))
-		expect_at_least(what, exact, in_loop / 2 + 1,
+		expect_at_least(what, hits.exact, hits.in_loop / 2 + 1,
 				.expected = "most samples have PERF_RECORD_MISC_EXACT_IP",
-				.seen = str("%d of %d have", exact, in_loop));
+				.seen = str("%d of %d have", hits.exact, hits.in_loop));
 }
 
 static void check_levels(const struct pmu *pmu)

@@ -92,6 +92,11 @@ static bool reads_precise_counter(const struct pmu *pmu)
 	return has_user_access(pmu) && parse_decimal(pmu_file(pmu, "caps/max_precise")) > 0;
 }
 
+static bool interrupts_by_nmi(const struct pmu *pmu)
+{
+	return has_core_counters(pmu) && pmu->machine->identity.arch == ARCH_X86;
+}
+
 static bool is_intel_pt(const struct pmu *pmu)
 {
 	return strcmp(pmu->name, "intel_pt") == 0;
@@ -364,6 +369,16 @@ REGISTERED_RULE(
 		"tracer's close.",
 	.source = "Documentation/process/coding-style.rst: Do not crash the kernel",
 	.fix = "Let perf_event_aux_pause() return quietly if there is no tracer.");
+
+REGISTERED_RULE(
+	"cpu", interrupts_by_nmi, SIGNAL_IN_SWAP, "signal-in-switch",
+	"open 1 counter task=1 inherit inherit_stat remove_on_exec sigtrap sample_period=262144; "
+	"move 1 second; thread 1 2; busy 1 yielding; busy 2 yielding; sleep 100",
+	.breach = SPLAT, .may_damage = true,
+	.says = "An overflow that sends SIGTRAP does no harm while parent and child swap their "
+		"events.",
+	.source = "Documentation/process/coding-style.rst: Do not crash the kernel",
+	.fix = "In __perf_event_overflow(), allow for a context that is already the next task's.");
 
 /* The page size keeps the samples out of batches, with which there is no RDPMC. */
 REGISTERED_RULE("cpu", reads_precise_counter, STALE_PRECISE_READ, "throttled-read",

@@ -11,9 +11,9 @@ from ..fixtures.machine import Machine
 from ..host.results import FAILING, Result, Run
 
 # Lockdep names its lock a few lines below the heading, and another CPU's messages may come in
-# between. QEMU's blank NVRAM is no report.
+# between. QEMU's blank NVRAM is no report, and nor is the pace of this kernel's NMIs.
 _REPORT = re.compile(
-    r"^(?=(\[[ \d.]+\] (?:(?:\[ )?BUG|WARNING|UBSAN|ODEBUG|INFO): (?!nvram )"
+    r"^(?=(\[[ \d.]+\] (?:(?:\[ )?BUG|WARNING|UBSAN|ODEBUG|INFO): (?!nvram |NMI handler )"
     r"(?:possible circular(?:.*\n?){10}|(?:.*\n?){5})))",
     re.MULTILINE)
 _BANNER = re.compile(r"^\[[ \d.]+\] Linux version ", re.MULTILINE)
@@ -29,7 +29,8 @@ def without_repeats(machines: Sequence[Machine]) -> Iterator[Machine]:
         repeats = set()
         if each in whole and first.get(each.arch, each) != each:
             repeats = {"software"} | (set() if each in plain else _usual_core_pmus(each))
-        yield replace(each, args=[*each.args, *(f"--skip=*.{pmu}.*" for pmu in sorted(repeats))])
+        yield replace(each, as_user=False,
+                      args=[*each.args, *(f"--skip=*.{pmu}.*" for pmu in sorted(repeats))])
 
 
 def _usual_core_pmus(machine: Machine) -> set[str]:
