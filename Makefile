@@ -31,7 +31,8 @@ ALL_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Ilib -Irunners/pmucheck -is
 	'-DSUITES=$(foreach suite,$(SUITES),SUITE($(suite)))' \
 	'-DDRIVER_FILES=$(subst $() ,$(COMMA),$(DRIVERS:%=%_driver))' $(CPPFLAGS)
 ALL_CFLAGS = -std=gnu11 -Wall -Wextra -ffunction-sections -fdata-sections $(CFLAGS)
-ALL_LDFLAGS = -pthread -Wl,--gc-sections -Wl,--as-needed $(LDFLAGS)
+# With lazy binding, each rule's process would look its symbols up again.
+ALL_LDFLAGS = -pthread -Wl,--gc-sections -Wl,--as-needed -Wl,-z,now $(LDFLAGS)
 objects = $(patsubst %.c,$(O)/obj/%.o,$(wildcard $(1)))
 LIBRARY := $(O)/obj/libpmucheck.a
 KSELFTEST_H := $(O)/include/kselftest.h

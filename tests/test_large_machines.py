@@ -1,7 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Turns that run side by side, and like instances in one line."""
+"""Turns and rules that run side by side, and like instances in one line."""
 
+import os
 import re
+import signal
+import subprocess
+import time
+import unittest
+from pathlib import Path
 
 from tests import support
 from tests.support import BUILD, PMU_ROOT, pmucheck
@@ -34,6 +40,75 @@ class Lanes(support.TestCase):
             self.assertEqual(result.verdict, "error")
             self.assertIn(cause, result.text)
             self.assertEqual(self.pins, ["3"])
+
+
+@needs_events
+@unittest.skipIf(len(os.sched_getaffinity(0)) < 2, "a batch needs two CPUs")
+class Batches(support.TestCase):
+    def setUp(self):
+        self.marks = self.folder()
+        self.environment = {**os.environ, "MARKS": str(self.marks)}
+
+    def check(self, *options):
+        outcome = support.run(BUILD / "tests/batched", *options, env=self.environment)
+        return outcome, {name.split(".")[2]: result for name, result in outcome.results.items()}
+
+    def tries(self):
+        return {mark.name: len(mark.read_text().split()) for mark in self.marks.iterdir()}
+
+    def assert_ends(self, rule):
+        stat = Path("/proc", (self.marks / rule).read_text().strip(), "stat")
+        self.await_that(lambda: not stat.exists() or " Z " in stat.read_text())
+
+    def await_that(self, holds):
+        deadline = time.monotonic() + 20
+        while not holds():
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.01)
+
+    def test_order_and_verdicts_are_those_of_one_at_a_time(self):
+        alone, in_turn = self.check("--skip", "*.hangs", "--one-at-a-time")
+        self.setUp()
+        beside, results = self.check("--skip", "*.hangs")
+        self.assertEqual(list(beside.verdicts.items()), list(alone.verdicts.items()))
+        self.assertEqual((in_turn["waits"].values("note"), results["waits"].values("note")),
+                         (["alone"], ["met"]))
+        self.assertNotIn("# BESIDE", alone.out)
+        self.assertRegex(beside.out, r"(# BESIDE \S+\n){5}# RUN events.software.waits\n")
+
+    def test_what_company_may_have_caused_is_tried_again_alone(self):
+        outcome, results = self.check("--skip", "*.hangs")
+        self.assertEqual(self.tries(), {"waits": 1, "passes": 1, "minds-company": 2, "leaves": 2,
+                                        "fails": 4, "crashes": 1})
+        self.assertEqual(outcome.named("fail", "error"),
+                         ["events.software.fails", "events.software.crashes"])
+        self.assertIn("it failed beside other rules", results["minds-company"].values("note")[0])
+        self.assertIn("# RUN events.software.fails\n", outcome.out)
+
+    def test_a_hang_costs_one_result(self):
+        _, results = self.check("--only", "*.passes", "--only", "*.hangs", "--timeout", "1")
+        self.assertEqual(results["passes"].verdict, "pass")
+        self.assertIn("timed out", results["hangs"].text)
+        self.assert_ends("hangs")
+
+    def test_a_signal_leaves_no_process(self):
+        with subprocess.Popen([BUILD / "tests/batched", "--only", "*.passes", "--only", "*.hangs"],
+                              env=self.environment, stdout=subprocess.PIPE, text=True) as suite:
+            self.await_that(lambda: self.tries().get("hangs"))
+            suite.terminate()
+            self.assertIn("interrupted by SIGTERM", suite.stdout.read())
+        self.assertEqual(suite.returncode, -signal.SIGTERM)
+        self.assert_ends("hangs")
+
+    def test_a_log_that_stops_in_a_batch_says_so_and_the_rest_goes_one_at_a_time(self):
+        command, first = ("run", "--only", "counting.software"), "counting.software.runs"
+        head, line, _ = pmucheck(*command).out.partition(f"# RUN {first}\n")
+        log = self.file(head + line)
+        for resumed in (pmucheck(*command, "--resume", log), pmucheck(*command, "--after", first)):
+            self.assertEqual(resumed.named("fail", "error"), [first])
+            self.assertNotRegex(resumed.out, "(?m)^# BESIDE")
+        self.assertIn(f"the {head.count('# BESIDE')} rules on the",
+                      pmucheck(*command, "--resume", log).results[first].values("note")[0])
 
 
 class Folds(support.TestCase):

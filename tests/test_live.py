@@ -59,7 +59,7 @@ class ThisMachine(support.TestCase):
         self.assertEqual(outcome.named("fail", "error"), [])
         for name in ("events.system.unused-type", "counting.software.counts",
                      "sampling.software.period"):
-            self.assertIn(f"# RUN {name}\n", outcome.out)
+            self.assertRegex(outcome.out, f"# (RUN|BESIDE) {name}\n")
             self.assertEqual(outcome.verdicts[name], "pass")
 
     @needs_events

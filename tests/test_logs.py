@@ -233,7 +233,7 @@ class Resume(BoardCase):
     RUN = ("run", "--only", "sysfs.software", "--only", "events", "--only", "counting.software")
 
     def setUp(self):
-        self.first = pmucheck(*self.RUN)
+        self.first = pmucheck(*self.RUN, "--one-at-a-time")
         self.live = re.findall("# RUN (.*)", self.first.out)
         if len(self.live) < 3:
             self.skipTest("perf_event_open is not allowed here")

@@ -74,9 +74,12 @@ bool cpuset_has(const struct cpuset *set, int cpu)
 
 int cpuset_next(const struct cpuset *set, int cpu)
 {
-	while (++cpu < MAX_CPUS)
-		if (cpuset_has(set, cpu))
+	while (++cpu < MAX_CPUS) {
+		if (cpu % CPU_SETSIZE == 0 && !CPU_COUNT(&set->mask[cpu / CPU_SETSIZE]))
+			cpu += CPU_SETSIZE - 1;
+		else if (cpuset_has(set, cpu))
 			return cpu;
+	}
 	return -1;
 }
 

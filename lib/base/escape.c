@@ -11,8 +11,15 @@ char *printable_copy(const char *text)
 {
 	char *copy = NULL;
 	size_t size;
-	FILE *out = allocated(open_memstream(&copy, &size));
+	const char *end = text;
+	FILE *out;
 
+	/* Nearly all text is plain, and a stream is slow to set up. */
+	while (*end >= ' ' && *end <= '~')
+		end++;
+	if (!*end)
+		return xstrdup(text);
+	out = allocated(open_memstream(&copy, &size));
 	put_printable(out, text);
 	fclose(out);
 	return allocated(copy);

@@ -98,6 +98,14 @@ static const struct driver *find_driver(const char *pmu_name, enum arch arch)
 	return best;
 }
 
+static const struct driver_file *file_of(const struct driver *row)
+{
+	for_each(file, driver_files, nr_driver_files)
+		if ((uintptr_t)row - (uintptr_t)(*file)->rows < (*file)->nr_rows * sizeof(*row))
+			return *file;
+	return NULL;
+}
+
 bool look_up_driver(struct pmu *pmu)
 {
 	const struct driver *row = find_driver(pmu->name, pmu->machine->identity.arch);
@@ -108,6 +116,7 @@ bool look_up_driver(struct pmu *pmu)
 					       .as_new = new_driver() };
 	else if (row)
 		pmu->driver = *row;
+	pmu->driver.file = file_of(row);
 	if (pmu->driver.refine)
 		pmu->driver.refine(pmu);
 	if (is_in_file(pmu))

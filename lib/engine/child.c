@@ -15,7 +15,8 @@
 #include "stop.h"
 
 /* Room for the longest value, with every byte escaped. A longer line is split. */
-#define BUFFER_SIZE (1 << 21)
+#define LONGEST_LINE (1 << 21)
+#define FIRST_BUFFER_SIZE (1 << 14)
 #define KILL_GRACE_MS 1000
 #define NS_PER_MS 1000000
 
@@ -28,6 +29,12 @@ static void close_pipe(const int ends[2])
 {
 	close(ends[0]);
 	close(ends[1]);
+}
+
+static void resize_buffer(struct child *child, size_t size)
+{
+	child->buffer = allocated(realloc(child->buffer, size + 1));
+	child->size = size;
 }
 
 /* Pipes, because a small kernel may have no sockets. */
@@ -67,7 +74,7 @@ bool child_fork(struct child *child)
 		return false;
 	}
 	child->output = ends[0];
-	child->buffer = allocated(malloc(BUFFER_SIZE + 1));
+	resize_buffer(child, FIRST_BUFFER_SIZE);
 	return false;
 }
 
@@ -84,8 +91,12 @@ static const char *take_line(struct child *child)
 	child->end -= child->start;
 	child->start = 0;
 	memmove(child->buffer, line, child->end);
-	if (child->end < BUFFER_SIZE)
+	if (child->end < child->size)
 		return NULL;
+	if (child->size < LONGEST_LINE) {
+		resize_buffer(child, 2 * child->size);
+		return NULL;
+	}
 	child->buffer[child->end] = '\0';
 	child->end = 0;
 	return child->buffer;
@@ -98,6 +109,8 @@ enum child_event child_read_line(struct child *child, uint64_t deadline_ns, cons
 		bool stopping = stop_cause();
 		ssize_t got;
 
+		/* Whoever waits for our output must not wait for the child's too. */
+		tap_flush();
 		/* What has arrived is read first, but a babbling child cannot hold us. */
 		if (left_ms < -KILL_GRACE_MS ||
 		    !stop_poll(child->output, stopping || left_ms < 0 ? 0 : (int)left_ms + 1)) {
@@ -107,7 +120,7 @@ enum child_event child_read_line(struct child *child, uint64_t deadline_ns, cons
 				return CHILD_TIMED_OUT;
 			continue;
 		}
-		got = read(child->output, child->buffer + child->end, BUFFER_SIZE - child->end);
+		got = read(child->output, child->buffer + child->end, child->size - child->end);
 		if (got <= 0)
 			return CHILD_CLOSED;
 		child->end += got;
@@ -129,6 +142,8 @@ static bool await_exit(const struct child *child, int grace_ms)
 	sigset_t exits, before;
 	bool exited;
 
+	if (child_has_exited(child))
+		return true;
 	sigemptyset(&exits);
 	sigaddset(&exits, SIGCHLD);
 	sigprocmask(SIG_BLOCK, &exits, &before);

@@ -12,7 +12,7 @@ struct child {
 	int output; /* its stdout and stderr */
 	int input[2]; /* its stdin; we keep both ends, so that writing never raises SIGPIPE */
 	char *buffer;
-	size_t start, end;
+	size_t size, start, end;
 };
 
 enum child_event { CHILD_LINE, CHILD_CLOSED, CHILD_TIMED_OUT, CHILD_STOP_REQUESTED };

@@ -10,6 +10,8 @@
 
 #include "splat_report.h"
 
+#define DURING_RULE "during this rule"
+#define DURING_BATCH "during this rule, or one that ran beside it"
 #define FIRST_USER_PRIORITY 8
 /* Another CPU may still be printing its report, though not without end. */
 #define QUIET_MS 100
@@ -36,6 +38,14 @@ static int log_fd = -1;
 static const char *phase; /* NULL unless we are watching */
 static struct splat_report report;
 static struct strings troubles;
+/* The rules beside the one that runs now, and those beside the next. */
+static struct strings company, next_company;
+/* A splat whose task was of a rule whose result is not yet due. */
+static struct waiting_report {
+	char *name;
+	struct splat_report report;
+} *waiting;
+static size_t nr_waiting;
 
 int kernel_log_open(void)
 {
@@ -111,6 +121,22 @@ static bool read_log(bool expects_splat)
 	return began;
 }
 
+static void end_batch(void)
+{
+	if (report.splat && report.signer && report.signer <= company.count) {
+		*APPEND(waiting, nr_waiting) =
+			(struct waiting_report){ xstrdup(company.items[report.signer - 1]),
+						 report };
+		report = (struct splat_report){ 0 };
+	}
+	strings_free(&company);
+}
+
+void kernel_log_add_company(const char *name)
+{
+	strings_add(&next_company, xstrdup(name));
+}
+
 void kernel_log_poll(const char *next_phase)
 {
 	const struct gauge *moved;
@@ -125,6 +151,14 @@ void kernel_log_poll(const char *next_phase)
 	phase = next_phase;
 }
 
+void kernel_log_begin_rule(void)
+{
+	kernel_log_poll(next_company.count ? DURING_BATCH : DURING_RULE);
+	end_batch();
+	company = next_company;
+	next_company = (struct strings){ 0 };
+}
+
 bool kernel_log_has_splat(void)
 {
 	kernel_log_poll(phase);
@@ -136,9 +170,15 @@ void kernel_log_add_trouble(char *cause)
 	strings_add(&troubles, cause);
 }
 
-void kernel_log_judge(struct result *result)
+void kernel_log_judge(struct result *result, bool is_last)
 {
-	kernel_log_poll(BETWEEN_RULES);
+	/* Thousands of results may follow each other with no live rule between them. */
+	if (is_last || (phase && strcmp(phase, BETWEEN_RULES) != 0))
+		kernel_log_poll(BETWEEN_RULES);
+	end_batch();
+	for_each(each, waiting, nr_waiting)
+		if (strcmp(each->name, result->name) == 0)
+			splat_report_move(&each->report, result);
 	for_each(cause, troubles.items, troubles.count)
 		result_make_error(result, *cause);
 	strings_free(&troubles);

@@ -7,7 +7,6 @@
 
 #define WHILE_READING "while sysfs was read"
 #define BETWEEN_RULES "between rules"
-#define DURING_RULE "during this rule"
 
 /* A descriptor for the log from its start, or -1 and errno. */
 int kernel_log_open(void);
@@ -18,11 +17,18 @@ const char *kernel_log_next(int log);
 void kernel_log_watch(void);
 /* Takes note of what has happened so far. What happens from now on does so in @phase. */
 void kernel_log_poll(const char *phase);
+/* Names a rule that will run beside the next. The first is task 1 to splat_sign_task(). */
+void kernel_log_add_company(const char *name);
+/* Like kernel_log_poll(), as a live rule starts. */
+void kernel_log_begin_rule(void);
 /* Whether there has been one that no result has yet been given. */
 bool kernel_log_has_splat(void);
 /* Takes note of other harm that the kernel did outside any rule. Takes over @cause. */
 void kernel_log_add_trouble(char *cause);
-/* If anything has been noted since the last call, makes @result an error that describes it. */
-void kernel_log_judge(struct result *result);
+/*
+ * If anything has been noted since the last call, makes @result an error that describes it.
+ * What happens between live rules is noted before the next, or at a result that @is_last.
+ */
+void kernel_log_judge(struct result *result, bool is_last);
 
 #endif

@@ -10,26 +10,35 @@
 #include "changes.h"
 #include "check.h"
 #include "kernel_log.h"
+#include "needs.h"
 #include "sharing.h"
 #include "stop.h"
 #include "survey.h"
 #include "trace_text.h"
+#include "waive.h"
 
 /* A check's children may keep its output open after its death, so that is looked for too. */
 #define POLL_MS 100
 #define TRIES 3
 
 void (*surveyor)(const struct pmu *pmu);
+static bool has_lacked_process;
 
 static const char *name_due(const struct relay *relay)
 {
 	return relay->plan->items[relay->done];
 }
 
-static void report_progress(const struct relay *relay)
+struct tag why_not_run(const struct job *job, const char *name)
 {
-	if (relay->supervised)
-		dprintf(STDOUT_FILENO, PROGRESS_LINE "\n");
+	struct tag unmet = unmet_need(job->rule, job->pmu);
+
+	return unmet.kind ? unmet : known_crash(name);
+}
+
+bool runs_live(const struct job *job, const char *name)
+{
+	return job->rule->needs && !why_not_run(job, name).kind;
 }
 
 static enum child_event await_check(const struct relay *relay, struct child *child, char **noise)
@@ -48,7 +57,7 @@ static enum child_event await_check(const struct relay *relay, struct child *chi
 			return CHILD_CLOSED;
 		if (event == CHILD_LINE && strcmp(line, PROGRESS_LINE) == 0) {
 			deadline = deadline_after(relay->timeout_ms);
-			report_progress(relay);
+			relay_progress(relay);
 		} else if (event == CHILD_LINE) {
 			result_set_text(noise, line);
 		}
@@ -69,6 +78,7 @@ static char *supervise(const struct relay *relay, const struct job *job, struct 
 		return xstrdup(stop_cause());
 	if (child_fork(&child))
 		check_live(job->rule, job->pmu, name_due(relay), ledger);
+	has_lacked_process |= child.pid < 0;
 	if (child.pid < 0)
 		return xasprintf("%s cannot be started: %s; see ulimit -n and -u", relay->who,
 				 strerror(errno));
@@ -157,11 +167,12 @@ static bool ensure_survey(const struct relay *relay, const struct pmu *pmu, stru
 	survey->has_begun = true;
 	*result = try_once(relay, &(struct job){ &rule, pmu });
 	if (result->verdict == VERDICT_ERROR) {
+		survey->has_begun = !has_lacked_process;
 		result_note(result, "it happened as the PMU was surveyed");
 		return false;
 	}
 	result_free(result);
-	report_progress(relay);
+	relay_progress(relay);
 	return true;
 }
 
@@ -175,7 +186,7 @@ static void try_again(const struct relay *relay, const struct job *job, struct r
 	while (tries < TRIES && result->verdict == VERDICT_FAIL && !kernel_log_has_splat()) {
 		struct result again;
 
-		report_progress(relay);
+		relay_progress(relay);
 		again = try_once(relay, job);
 		tries++;
 		failures += is_failure(again.verdict);
@@ -197,12 +208,20 @@ static bool takes_share(const struct relay *relay, const struct job *job, struct
 	return !stop_cause() && sharing_take(job->rule, job->pmu, name_due(relay), result);
 }
 
-static struct result check_anew(const struct relay *relay, const struct job *job)
+bool try_first(const struct relay *relay, const struct job *job, struct result *result)
+{
+	if (ensure_survey(relay, job->pmu, result))
+		*result = try_once(relay, job);
+	return !has_lacked_process;
+}
+
+struct result check_alone(const struct relay *relay, const struct job *job)
 {
 	struct result result;
 
+	if (takes_share(relay, job, &result))
+		return result;
 	announce_rule(name_due(relay), relay->supervised);
-	kernel_log_watch();
 	/* Only its survey shows whether a PMU is like another. */
 	if (!ensure_survey(relay, job->pmu, &result) || takes_share(relay, job, &result))
 		return result;
@@ -213,13 +232,4 @@ static struct result check_anew(const struct relay *relay, const struct job *job
 	if (job->rule->is_shared && !kernel_log_has_splat())
 		sharing_offer(job->rule, job->pmu, &result);
 	return result;
-}
-
-void run_live(struct relay *relay, const struct job *job)
-{
-	struct result result;
-
-	if (!takes_share(relay, job, &result))
-		result = check_anew(relay, job);
-	relay_deliver(relay, &result);
 }

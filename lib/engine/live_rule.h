@@ -11,7 +11,12 @@ struct job {
 	const struct pmu *pmu;
 };
 
-/* Delivers the result that is due. */
-void run_live(struct relay *relay, const struct job *job);
+/* The cause of its skip, or a tag of no kind. */
+struct tag why_not_run(const struct job *job, const char *name);
+bool runs_live(const struct job *job, const char *name);
+/* One try of the job that is due, unannounced. Returns false if no process could be started. */
+bool try_first(const struct relay *relay, const struct job *job, struct result *result);
+/* Its final result, while no other rule runs. */
+struct result check_alone(const struct relay *relay, const struct job *job);
 
 #endif

@@ -24,6 +24,8 @@ const struct cli_option check_options[] = {
 	{ "strict", NULL, "treat warnings as failures", .flag = &options.strict },
 	{ "timeout", "S", "seconds that one rule may take, on each CPU (default 30)",
 	  .value = &options.timeout },
+	{ "one-at-a-time", NULL, "run no rule beside another, so that a crash names its rule",
+	  .flag = &options.one_at_a_time },
 	{ "seed", "N", "with --disruptive, also play the fresh scenarios of this seed",
 	  .value = &options.seed },
 	{ "duration", "S", "play fresh scenarios, and any triples, for so many seconds on each PMU",

@@ -11,7 +11,7 @@ struct options {
 	bool disruptive, emulated, exclusive, require_pmu, strict, thorough;
 	const char *timeout, *assume_release, *surveys_fd;
 	const char *seed, *duration, *scenario;
-	bool first_failure;
+	bool first_failure, one_at_a_time;
 };
 
 extern struct options options;

@@ -15,6 +15,19 @@
 #include "sample_rate.h"
 #include "stop.h"
 
+void relay_progress(const struct relay *relay)
+{
+	if (relay->supervised)
+		dprintf(STDOUT_FILENO, PROGRESS_LINE "\n");
+}
+
+void announce_beside(const char *name, bool supervised)
+{
+	tap_beside(name);
+	if (!supervised)
+		kernel_log_add_company(name);
+}
+
 void announce_rule(const char *name, bool supervised)
 {
 	char go_ahead;
@@ -22,7 +35,7 @@ void announce_rule(const char *name, bool supervised)
 	tap_announce(name);
 	if (!supervised) {
 		tap_drain();
-		kernel_log_poll(DURING_RULE);
+		kernel_log_begin_rule();
 		sample_rate_remember();
 	} else if (read(STDIN_FILENO, &go_ahead, 1) != 1) {
 		raise(SIGTERM); /* the parent is gone, or is stopping us */
@@ -34,7 +47,7 @@ void relay_deliver(struct relay *relay, struct result *result)
 	if (!relay->supervised) {
 		sample_rate_restore(result);
 		prerequisites_judge(result, relay->results);
-		kernel_log_judge(result);
+		kernel_log_judge(result, !relay->plan || relay->done + 1 == relay->plan->count);
 		advise_on_splat(result);
 	}
 	if (relay->adjust)
@@ -63,13 +76,13 @@ static enum child_event await_result(const struct relay *relay, struct child *ch
 	uint64_t deadline = deadline_after(relay->timeout_ms);
 	struct tap_parser parser = { 0 };
 	enum child_event event;
-	bool announced = false;
-	const char *line;
+	const char *line, *beside;
 
 	while ((event = child_read_line(child, deadline, &line)) == CHILD_LINE &&
 	       !tap_parse_line(&parser, line, result)) {
-		if (after_prefix(line, TAP_RUN_PREFIX) && !announced) {
-			announced = true;
+		if ((beside = after_prefix(line, TAP_BESIDE_PREFIX))) {
+			announce_beside(beside, relay->supervised);
+		} else if (after_prefix(line, TAP_RUN_PREFIX)) {
 			announce_rule(relay->plan->items[relay->done], relay->supervised);
 			if (!stop_cause() && write(child->input[1], "", 1) != 1)
 				die("cannot write to a child: %s", strerror(errno));

@@ -36,6 +36,10 @@ char *relay_child(struct relay *relay, struct child *child);
 void relay_deliver(struct relay *relay, struct result *result);
 /* Gives all the results that remain this verdict and cause. */
 void relay_abandon(struct relay *relay, enum verdict verdict, const char *cause);
+/* Tells our parent, if it relays us, that nothing has hung. */
+void relay_progress(const struct relay *relay);
+/* Names a rule that will run beside the one that is announced next. */
+void announce_beside(const char *name, bool supervised);
 /* Names a live rule, and waits for the go-ahead if there is a parent to give it. */
 void announce_rule(const char *name, bool supervised);
 

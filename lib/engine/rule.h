@@ -62,6 +62,7 @@ struct rule {
 	 * like instances, one pass serves all.
 	 */
 	bool is_shared;
+	bool runs_alone; /* events on the driver's other PMUs could hide a breach */
 	bool removes_pmu; /* so the PMU's absence afterwards is for the rule to judge */
 	bool may_damage; /* a failure may leave the PMU broken, so it runs last, and once */
 };

@@ -14,6 +14,8 @@ struct instance {
 	int likes; /* in the first: how many there are */
 };
 
+static struct instance *instances; /* one for each PMU */
+
 static struct precedent {
 	const struct rule *rule;
 	const struct pmu *pmu;
@@ -48,11 +50,11 @@ static bool have_same_files(const struct pmu *one, const struct pmu *other)
 	return true;
 }
 
-static struct instance *sort_into_families(const struct machine *machine)
+static void sort_into_families(const struct machine *machine)
 {
-	struct instance *instances = allocated(calloc(machine->nr_pmus, sizeof(*instances)));
 	const struct pmu *pmus = machine->pmus;
 
+	instances = allocated(calloc(machine->nr_pmus, sizeof(*instances)));
 	for (size_t i = 0; i < machine->nr_pmus; i++) {
 		size_t first = 0;
 
@@ -64,21 +66,26 @@ static struct instance *sort_into_families(const struct machine *machine)
 		instances[i].first = &instances[first];
 		instances[first].likes++;
 	}
-	return instances;
 }
 
 /* NULL if @pmu must be checked by itself. */
 static const struct instance *family_for(const struct rule *rule, const struct pmu *pmu)
 {
-	static struct instance *instances;
 	const struct instance *first;
 
 	if (!rule->is_shared || options.thorough || !is_system_pmu(pmu) || is_new_pmu(pmu))
 		return NULL;
 	if (!instances)
-		instances = sort_into_families(pmu->machine);
+		sort_into_families(pmu->machine);
 	first = instances[pmu - pmu->machine->pmus].first;
 	return first->likes >= MANY_INSTANCES ? first : NULL;
+}
+
+bool sharing_may_serve(const struct rule *rule, const struct pmu *pmu)
+{
+	const struct instance *family = family_for(rule, pmu);
+
+	return family && family != &instances[pmu - pmu->machine->pmus];
 }
 
 /* Each instance has its own survey, so one that is dead or taken does not pass for a sound one. */

@@ -9,6 +9,8 @@
 
 #include "rule.h"
 
+/* Whether @pmu may get its result from an earlier instance. */
+bool sharing_may_serve(const struct rule *rule, const struct pmu *pmu);
 /* Takes note of a result that was really checked. */
 void sharing_offer(const struct rule *rule, const struct pmu *pmu, const struct result *result);
 /* Makes *@result, under @name, if a like instance has one to share. */

@@ -61,7 +61,7 @@ int report_reading(void)
 	struct result result = result_new("", VERDICT_PASS, NULL);
 	int code;
 
-	kernel_log_judge(&result);
+	kernel_log_judge(&result, true);
 	code = result.cause ? EXIT_FAILED : EXIT_PASSED;
 	if (result.cause)
 		fprintf(stderr, "pmucheck: %s\n", result.cause);

@@ -1,13 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "splat_report.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 
 #include "base/escape.h"
 
 #define MAX_OPENINGS 8
 #define MAX_FRAMES 24
+#define SIGNATURE "pmucheck-"
+
+void splat_sign_task(size_t number)
+{
+	char name[32];
+
+	snprintf(name, sizeof(name), SIGNATURE "%zu", number);
+	prctl(PR_SET_NAME, name);
+}
 
 /* Where "function+0x1c/0x40" starts in @message, as every architecture prints it; or NULL. */
 static const char *find_symbol(const char *message)
@@ -32,8 +43,10 @@ static void begin(struct splat_report *report, enum splat splat, const char *pha
 
 static void follow(struct splat_report *report, const char *message)
 {
-	const char *symbol = find_symbol(message);
+	const char *symbol = find_symbol(message), *task = strstr(message, " Comm: " SIGNATURE);
 
+	if (task && report->place == IN_HEAD)
+		report->signer = strtoul(task + strlen(" Comm: " SIGNATURE), NULL, 10);
 	if (symbol && !report->function)
 		report->function = allocated(strndup(symbol, strcspn(symbol, "+")));
 	if (strstr(message, "---[ end trace") || report->frames.count == MAX_FRAMES)

@@ -11,10 +11,13 @@ struct splat_report {
 	enum splat splat;
 	const char *phase, *witness;
 	char *function;
+	size_t signer; /* the number of the task that it names, from splat_sign_task(); else 0 */
 	struct strings openings, frames;
 	enum { REPORT_ENDED, IN_HEAD, IN_TRACE } place;
 };
 
+/* Renames this task, and so those that it starts, in a way that a splat shows. */
+void splat_sign_task(size_t number);
 /* Takes the log's next line. Returns whether that opens a splat. */
 bool splat_report_read(struct splat_report *report, const char *message, const char *phase);
 /* Takes a splat that only the file @witness shows. */

@@ -6,6 +6,8 @@
 
 #include "results/tap.h"
 
+#define LOOK_INTERVAL_NS 1000000
+
 static const struct {
 	int number;
 	const char *cause;
@@ -61,17 +63,26 @@ bool stop_poll(int fd, int timeout_ms)
 
 const char *stop_cause(void)
 {
-	stop_poll(-1, 0);
+	static uint64_t next_look_ns;
+	static int write_error;
+
+	/* It is asked several times for each of thousands of results. */
+	if (monotonic_ns() >= next_look_ns) {
+		stop_poll(-1, 0);
+		write_error = tap_flush();
+		next_look_ns = monotonic_ns() + LOOK_INTERVAL_NS;
+	}
 	for_each(stop, stop_signals, COUNT_OF(stop_signals))
 		if (stop->number == received)
 			return stop->cause;
-	return tap_flush() ? "the output cannot be written" : NULL;
+	return write_error ? "the output cannot be written" : NULL;
 }
 
 int stop_exit_code(int code)
 {
 	int error = tap_flush();
 
+	stop_poll(-1, 0);
 	if (error)
 		die("cannot write the results to standard output: %s", strerror(error));
 	if (stop_cause()) {

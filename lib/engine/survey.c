@@ -50,6 +50,6 @@ struct survey *survey_of(const struct pmu *pmu)
 
 	if (!surveys)
 		surveys = map_surveys(machine->nr_pmus + 1);
-	/* The last is the whole machine's, and stays empty. */
+	/* The last is the whole machine's. */
 	return &surveys[pmu == &machine->whole ? machine->nr_pmus : place_of(pmu)];
 }

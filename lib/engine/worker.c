@@ -4,25 +4,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "batch.h"
 #include "changes.h"
 #include "check.h"
-#include "needs.h"
 #include "options.h"
 #include "results/tap.h"
 #include "stop.h"
 #include "waive.h"
-
-static struct tag why_not_run(const struct job *job, const char *name)
-{
-	struct tag unmet = unmet_need(job->rule, job->pmu);
-
-	return unmet.kind ? unmet : known_crash(name);
-}
-
-static bool runs_live(const struct job *job, const char *name)
-{
-	return job->rule->needs && !why_not_run(job, name).kind;
-}
 
 static struct result skip_for(const char *name, struct tag cause)
 {
@@ -85,7 +73,7 @@ static void run_next(struct relay *relay, const struct job *jobs)
 
 		relay_deliver(relay, &skip);
 	} else if (job->rule->needs && !unmet.kind) {
-		run_live(relay, job);
+		run_in_batch(relay, jobs);
 	} else {
 		run_offline(relay, jobs);
 	}

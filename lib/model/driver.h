@@ -103,6 +103,7 @@ struct driver {
 	const char *memory_reads; /* the same, for what a memory controller reads */
 	unsigned int bytes_per_read; /* if that has no scale in sysfs */
 
+	const struct driver_file *file; /* set by the look-up */
 	const struct new_driver *as_new; /* if the user's file stands in for its row */
 
 	/* If this CPU should have such a PMU: the module and the option that give it. Else NULL. */

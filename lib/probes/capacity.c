@@ -11,9 +11,10 @@ bool is_scheduled(int fd)
 /* Each new event restarts all the others, and firmware may be called for each of them. */
 int most_at_once(const struct pmu *pmu)
 {
-	bool is_costly = has_quirk(pmu, FIRMWARE_DECIDES) && !has_limited_counters(pmu);
-
-	return is_costly ? MAX_COSTLY_EVENTS_AT_ONCE : MAX_EVENTS_AT_ONCE;
+	if (has_quirk(pmu, FIRMWARE_DECIDES) && !has_limited_counters(pmu))
+		return MAX_COSTLY_EVENTS_AT_ONCE;
+	return has_quirk(pmu, UNLIMITED_COUNTERS) ? MAX_UNLIMITED_EVENTS_AT_ONCE :
+						    MAX_EVENTS_AT_ONCE;
 }
 
 int usable_counters(const struct probe *probe)

@@ -141,6 +141,8 @@ struct probe working_event_on(const struct pmu *pmu, int cpu, unsigned int wants
 		if (!is_proven(&probe, THAT_SAMPLES) && overflow_fault(probe_overflows(&probe)))
 			rule_blame("sampling.overflows", pmu, "the control gives no samples");
 		note_proven(&probe, THAT_SAMPLES);
+		if (is_software_pmu(pmu) && !pmu->machine->identity.emulated)
+			probe.attr.sample_period = CONTROL_CLOCK_NS;
 	}
 	return probe;
 }

@@ -13,6 +13,8 @@
 
 /* A multiple of 16, and large, because some PMUs refuse small or odd periods. */
 #define CONTROL_PERIOD (1 << 18)
+/* For the software clock: about as long as that lasts on a fast CPU. */
+#define CONTROL_CLOCK_NS (CONTROL_PERIOD / 4)
 
 /* What an event has been seen to do. Each step includes those before it. */
 enum {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "counter.h"
 
+#include <poll.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -96,4 +97,16 @@ uint64_t counter_id(int fd)
 
 	counter_steer(fd, PERF_EVENT_IOC_ID, (uintptr_t)&id);
 	return id;
+}
+
+void counter_set_period(int fd, uint64_t period)
+{
+	counter_steer(fd, PERF_EVENT_IOC_PERIOD, (uintptr_t)&period);
+}
+
+bool counter_is_readable(int fd, int timeout_ms)
+{
+	struct pollfd readable = { .fd = fd, .events = POLLIN };
+
+	return poll(&readable, 1, timeout_ms) > 0 && (readable.revents & POLLIN);
 }

@@ -23,6 +23,9 @@ void counter_enable(int fd);
 void counter_disable(int fd);
 void counter_restart(int fd);
 void counter_reset(int fd);
+void counter_set_period(int fd, uint64_t period);
 uint64_t counter_id(int fd);
+/* Whether poll() says so within @timeout_ms. */
+bool counter_is_readable(int fd, int timeout_ms);
 
 #endif

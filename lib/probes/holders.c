@@ -8,7 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "engine/batch.h"
 #include "engine/options.h"
+#include "engine/survey.h"
 #include "limits.h"
 #include "lines.h"
 #include "workloads/workload.h"
@@ -68,11 +70,14 @@ static struct open_events count_open_events(void)
 	return found;
 }
 
-static struct open_events search_for_events(int wanted)
+static struct open_events search_for_events(const struct machine *machine, int wanted)
 {
+	uint64_t *vacant_until = &survey_of(&machine->whole)->vacant_until_ns;
 	uint64_t end = monotonic_ns() + HOLDER_SEARCH_NS;
 	struct open_events best = count_open_events();
 
+	if (!best.events && monotonic_ns() < *vacant_until)
+		return best;
 	while (best.events < wanted && monotonic_ns() < end) {
 		struct open_events next;
 
@@ -81,6 +86,7 @@ static struct open_events search_for_events(int wanted)
 		if (next.events > best.events)
 			best = next;
 	}
+	*vacant_until = best.events ? 0 : monotonic_ns() + NO_HOLDER_NS;
 	return best;
 }
 
@@ -121,7 +127,9 @@ static struct holders weigh(const struct pmu *pmu, int missing)
 		missing--;
 	if (!missing)
 		return (struct holders){ HOLDS, "the NMI watchdog (kernel.nmi_watchdog)" };
-	found = search_for_events(missing);
+	/* The other rules of a batch would pass for holders, and so excuse a defect. */
+	need_to_be_alone();
+	found = search_for_events(pmu->machine, missing);
 	if (found.events)
 		return (struct holders){ found.events >= missing ? HOLDS : MAY_HOLD,
 					 str("process %d", found.busiest) };

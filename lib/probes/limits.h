@@ -67,6 +67,8 @@ struct timeout {
 /* A process that keeps reopening its events has none open at times. */
 #define HOLDER_SEARCH_NS 200000000
 #define HOLDER_SEARCH_PAUSE_US 2000
+/* After a search that found no event at all, one look will do for this long. */
+#define NO_HOLDER_NS 1000000000
 
 /* A throttled event gives nothing until the next tick, so this many such steps are free. */
 #define FREE_THROTTLED_STEPS 1500
@@ -137,8 +139,8 @@ struct timeout {
 /* See QEMU_LOSES_PENDING_INTERRUPT. */
 #define RESTARTS_FOR_LOST_INTERRUPT 3
 /* A context switch restarts every counter, and so hides the harm that a neighbour did. */
-#define NEIGHBOURS_ON_TASK 24
-#define NEIGHBOURS_ON_CPU 3
+#define NEIGHBOURS_ON_CORE 24
+#define NEIGHBOURS_ELSEWHERE 3
 /* POWER samples an address now and then, so any one sample may hold an older one. */
 #define SAMPLES_FOR_ADDRESS 32
 /* Samples that are still queued, or are of our own first touches of a page. */
@@ -179,6 +181,8 @@ struct timeout {
 #define MAX_SCENARIO_FAILURES 3
 /* Where the search for a PMU's last counter stops: some have none. */
 #define MAX_EVENTS_AT_ONCE 64
+/* The same where it is known to have none. The search takes quadratic time. */
+#define MAX_UNLIMITED_EVENTS_AT_ONCE 20
 /* The same where each new event restarts all the others through firmware. */
 #define MAX_COSTLY_EVENTS_AT_ONCE 4
 /* Of the listed events, of which there may be thousands: to open, and to run. */

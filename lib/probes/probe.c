@@ -4,9 +4,15 @@
 
 #include "affinity.h"
 #include "engine/access.h"
+#include "engine/batch.h"
 #include "engine/options.h"
 
 #define SAFE_PERIOD 0x100000
+
+static int own_cpu(const struct cpuset *cpus)
+{
+	return cpuset_has(cpus, batch_cpu()) ? batch_cpu() : first_allowed_cpu(cpus);
+}
 
 static bool place(struct probe *probe, const struct pmu *pmu)
 {
@@ -23,7 +29,7 @@ static bool place(struct probe *probe, const struct pmu *pmu)
 	probe->attr.exclude_kernel = on_task && access_denied(ACCESS_KERNEL);
 	probe->attr.exclude_guest = has_quirk(pmu, NEEDS_EXCLUDE_GUEST);
 	probe->attr.sample_period = has_quirk(pmu, NEEDS_SAMPLING) ? SAFE_PERIOD : 0;
-	probe->cpu = on_task ? first_allowed_cpu(&cpus) : -1;
+	probe->cpu = on_task ? own_cpu(&cpus) : -1;
 	if (probe->cpu < 0)
 		probe->cpu = cpuset_first(&cpus);
 	/* The sysfs suite reports a bad cpumask; the driver can still be asked. */

@@ -58,6 +58,15 @@ void tap_comment(const char *format, ...)
 	free(text);
 }
 
+void tap_beside(const char *name)
+{
+	if (follower)
+		return;
+	fputs(TAP_BESIDE_PREFIX, stdout);
+	put_printable(stdout, name);
+	putchar('\n');
+}
+
 void tap_announce(const char *name)
 {
 	if (follower)

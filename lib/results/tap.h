@@ -7,11 +7,14 @@
 
 #define TAP_FORMAT_VERSION 1
 #define TAP_RUN_PREFIX "# RUN "
+#define TAP_BESIDE_PREFIX "# BESIDE "
 
 /* Prints the header and the plan. */
 void tap_begin(size_t planned, bool color);
 /* One comment line, whatever bytes the arguments hold. */
 PRINTF_LIKE(1) void tap_comment(const char *format, ...);
+/* Names a rule that runs beside the one that is announced next. */
+void tap_beside(const char *name);
 /* Names the live rule about to run, and flushes. */
 void tap_announce(const char *name);
 /* Returns once what was flushed would survive a kernel panic. */

@@ -616,13 +616,19 @@ const struct answer *play_step(const struct step *step)
 	return &stage->answer;
 }
 
+/* Its fork and exit cost more than most scenarios. A failure that is shrunk needs a new one. */
+static bool keeps_first_task(void)
+{
+	return stage->is_hurried || !stage->setting.may_disrupt;
+}
+
 bool play_begin(void)
 {
 	static pid_t prepared;
 	bool is_first = prepared != getpid();
 	struct played_task kept;
 
-	if (tasks[1].is_alive && !stage->is_hurried && !end_all_tasks())
+	if (tasks[1].is_alive && !keeps_first_task() && !end_all_tasks())
 		return false;
 	kept = tasks[1];
 	memset(&stage->play, 0, sizeof(stage->play));
@@ -654,7 +660,7 @@ enum quantity play_end(void)
 			close_event(event);
 		}
 	}
-	have_ended = (stage->is_hurried && !stage->play.has_marked_task && !stage->play.is_over) ||
+	have_ended = (keeps_first_task() && !stage->play.has_marked_task && !stage->play.is_over) ||
 		     end_all_tasks();
 	sigprocmask(SIG_BLOCK, NULL, &blocked);
 	while (sigtimedwait(&blocked, NULL, &no_wait) > 0)

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The AUX area, as it fills, wraps, runs out and is overwritten. */
 #include <inttypes.h>
-#include <poll.h>
 #include <string.h>
 
 #include "model/boot.h"
@@ -87,11 +86,6 @@ AUX_RULE(.id = "wraps", .check = check_wraps, .applies = is_tracer,
 	 .fix = "Check the offset at which the handler goes on, and its size across the area's "
 		"end.");
 
-static bool is_readable(const struct tracer *tracer)
-{
-	return poll(&(struct pollfd){ tracer->fd, POLLIN, 0 }, 1, 0) > 0;
-}
-
 static void check_watermark(const struct pmu *pmu)
 {
 	size_t watermark = area_size() / 8;
@@ -102,8 +96,8 @@ static void check_watermark(const struct pmu *pmu)
 		struct tracer *tracer = start_tracer(pmu, KEEPS_ALL, watermark);
 		bool is_woken = false;
 
-		for (unsigned long step = 0; step < steps && !(is_woken = is_readable(tracer));
-		     step++)
+		for (unsigned long step = 0;
+		     step < steps && !(is_woken = counter_is_readable(tracer->fd, 0)); step++)
 			take_step(tracer, FIRST_SPOT);
 		require_that(is_woken, "poll()", "it returns once aux_watermark is reached",
 			     "it never does");

@@ -207,7 +207,7 @@ static void check_throttling(const struct pmu *pmu)
 		ring_drain(ring);
 		take_records(tracer);
 	}
-	counter_steer(ring->fd, PERF_EVENT_IOC_PERIOD, (unsigned long)&calm);
+	counter_set_period(ring->fd, calm);
 	take_steps(tracer, SECOND_SPOT, steps);
 	counter_disable(tracer->fd);
 	if (!ring->was_throttled && !tracer->ring->was_throttled)

@@ -58,7 +58,7 @@ static int change_period(struct probe probe, uint64_t from, uint64_t to, struct 
 	fd = open_control(&probe);
 	*ring = ring_map(fd);
 	counter_enable(fd);
-	counter_steer(fd, PERF_EVENT_IOC_PERIOD, (uintptr_t)&to);
+	counter_set_period(fd, to);
 	ring_drain(*ring);
 	return fd;
 }
@@ -115,9 +115,9 @@ static size_t run_out(const struct probe *probe, int fd, struct ring *ring)
 
 		samples += new_ones;
 		/* A software event stops only at a later interrupt, or when its task sleeps. */
-		if (new_ones)
+		if (new_ones && samples >= LIMIT)
 			sleep_us(LIMIT_NAP_US);
-		else if (!counts && !awaits_tick)
+		else if (!new_ones && !counts && !awaits_tick)
 			break;
 	}
 	return samples;

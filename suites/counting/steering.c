@@ -286,7 +286,7 @@ static void independent(const struct pmu *pmu)
 	struct probe probe = working_event(pmu, THAT_COUNTS), neighbour;
 	struct reading first, before, after;
 	int fd = start(&probe, &first), stalls = 0;
-	int rounds = counts_our_work(pmu) ? NEIGHBOURS_ON_TASK : NEIGHBOURS_ON_CPU;
+	int rounds = is_core_pmu(pmu) ? NEIGHBOURS_ON_CORE : NEIGHBOURS_ELSEWHERE;
 
 	before = work_on(&probe, fd, first);
 	need_movement(pmu, before.count != first.count);

@@ -55,6 +55,14 @@ static void expect_signal(const struct probe *probe, int fd, int code, const cha
 	require_equal(str("si_code of %s", offender), code, info.si_code);
 }
 
+static bool work_brings_signal(const struct probe *probe)
+{
+	siginfo_t info;
+
+	wait_until(false, TIMEOUT_STILL, .probe = probe);
+	return take_signal(&info);
+}
+
 static void check_signals(const struct pmu *pmu)
 {
 	struct probe probe = working_event(pmu, THAT_SAMPLES | AT_WILL);
@@ -75,7 +83,7 @@ static void check_signals(const struct pmu *pmu)
 	/* A slow kernel has queued many by now. */
 	while (take_signal(&info))
 		;
-	for (int late = 0; wait_until(take_signal(&info), TIMEOUT_STILL, .probe = &probe); late++)
+	for (int late = 0; work_brings_signal(&probe); late++)
 		require_that(late < MAX_STRAY_SAMPLES, "a disabled event", "its signals end",
 			     "they go on");
 	counter_steer(fd, PERF_EVENT_IOC_REFRESH, 1);

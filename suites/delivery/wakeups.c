@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* When poll() returns. */
-#include <poll.h>
-
 #include "scenario/fixed.h"
 
 FILE_ORDER(2);
@@ -10,13 +8,6 @@ FILE_ORDER(2);
 #define SAMPLES_APART 32
 /* A header and an identifier. */
 #define SAMPLE_BYTES 16
-
-static bool is_readable(int fd, int timeout_ms)
-{
-	struct pollfd readable = { .fd = fd, .events = POLLIN };
-
-	return poll(&readable, 1, timeout_ms) > 0 && (readable.revents & POLLIN);
-}
 
 /* A throttled event writes other records too, which only the watermark counts. */
 static void expect_wakeup(const struct probe *probe, const char *offender)
@@ -31,13 +22,13 @@ static void expect_wakeup(const struct probe *probe, const char *offender)
 	while (progress < SAMPLES_APART && wait_step(&wait)) {
 		require_that(!woke, offender, str("a wake-up after %d samples", SAMPLES_APART),
 			     str("one after %d", (int)progress));
-		woke = is_readable(fd, 0);
+		woke = counter_is_readable(fd, 0);
 		samples += ring_drain(ring);
 		progress = probe->attr.watermark ? ring->position / SAMPLE_BYTES : samples;
 	}
 	pinned_read(probe, fd);
 	counter_disable(fd);
-	require_that(woke || is_readable(fd, WAKEUP_TIMEOUT_MS), offender,
+	require_that(woke || counter_is_readable(fd, WAKEUP_TIMEOUT_MS), offender,
 		     str("a wake-up after %d samples", SAMPLES_APART),
 		     str("none after %d", (int)progress));
 	ring_unmap(ring);

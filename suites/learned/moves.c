@@ -70,11 +70,6 @@ static void make_refused_open(struct play *play, const struct move *move)
 const struct kind_of_move refused_open = { "a refused open of", .make = make_refused_open,
 					   .is_about_another = true };
 
-static void set_period(int leader, uint64_t period)
-{
-	counter_steer(leader, PERF_EVENT_IOC_PERIOD, (unsigned long)&period);
-}
-
 static bool is_throttled(struct ring *ring)
 {
 	ring_drain(ring);
@@ -87,14 +82,14 @@ static struct ring *throttle(struct play *play)
 	struct ring *ring = ring_map_as(play->leader, 1, PROT_READ | PROT_WRITE);
 
 	change_setting(SAMPLE_RATE, "1");
-	set_period(play->leader, HECTIC_PERIOD_NS);
+	counter_set_period(play->leader, HECTIC_PERIOD_NS);
 	play->is_void |= !wait_until(is_throttled(ring), TIMEOUT_THROTTLING);
 	return ring;
 }
 
 static void calm_down(const struct play *play, struct ring *ring)
 {
-	set_period(play->leader, CALM_PERIOD_NS);
+	counter_set_period(play->leader, CALM_PERIOD_NS);
 	ring_unmap(ring);
 }
 

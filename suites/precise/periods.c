@@ -88,7 +88,7 @@ static void try_pair_with_counts(struct probe probe)
 	run = begin_run(probe, PRECISE_PERIOD);
 	/* Both periods begin at once, so that their records come together. */
 	counter_disable(run.sampler.fd);
-	counter_steer(run.sampler.fd, PERF_EVENT_IOC_PERIOD, (uintptr_t)&run.period);
+	counter_set_period(run.sampler.fd, run.period);
 	probe.group = run.sampler.fd;
 	probe.attr.pinned = 0;
 	if (!probe_errno(&probe))

@@ -36,7 +36,7 @@ static void collect(struct profile *profile, struct ring *ring)
 static struct profile *take_profile(const struct probe *control, int attempt)
 {
 	struct profile *profile = rule_alloc(sizeof(*profile));
-	uint64_t period = (uint64_t)CONTROL_PERIOD << attempt;
+	uint64_t period = control->attr.sample_period << attempt;
 	struct wait wait = { .timeout = TIMEOUT_PROFILE };
 	struct ring *ring;
 	int fd;

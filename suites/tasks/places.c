@@ -8,25 +8,18 @@
 
 FILE_ORDER(3);
 
-/* A CPU whose control is dead has another rule to answer for it. */
-static void need_control_on(const struct pmu *pmu, int cpu)
+static void migrate_to(const struct pmu *pmu, int cpu)
 {
-	working_event_on(pmu, cpu, THAT_SAMPLES);
-}
-
-static void check_migration(const struct pmu *pmu)
-{
-	struct probe tied = working_event(pmu, THAT_COUNTS | AT_WILL),
-		     roaming = working_event(pmu, THAT_SAMPLES | AT_WILL);
-	struct cpuset cpus = cpus_to_visit(pmu);
+	struct probe tied = working_event(pmu, THAT_IS_PINNED | AT_WILL), roaming;
+	const char *offender = str("an event for any CPU, on CPU %d", cpu);
 	int tied_fd, roaming_fd;
 	struct sample sample;
 	struct ring *ring;
 
-	if (cpuset_count(&cpus) < 2)
-		rule_skip("it needs two of the PMU's CPUs");
-	keep_pmu_set_up(pmu);
-	visit_each_cpu(pmu, need_control_on);
+	if (cpu == tied.cpu)
+		return;
+	/* A CPU whose control is dead has another rule to answer for it. */
+	roaming = working_event_on(pmu, cpu, THAT_SAMPLES | AT_WILL);
 	pin_to_cpu(tied.cpu);
 	roaming.cpu = -1;
 	roaming.attr.sample_type = PERF_SAMPLE_CPU;
@@ -35,19 +28,29 @@ static void check_migration(const struct pmu *pmu)
 	ring = ring_map(roaming_fd);
 	counter_enable(tied_fd);
 	counter_enable(roaming_fd);
-	cpuset_remove(&cpus, tied.cpu);
-	for_each_cpu(cpu, &cpus) {
-		const char *offender = str("an event for any CPU, on CPU %d", cpu);
-
-		visit_cpu(cpu);
-		ring_drain(ring);
-		require_counting(&roaming, roaming_fd, offender);
-		require_sample(&roaming, roaming_fd, ring, &sample, offender);
-		require_equal("a sample's CPU", cpu, sample.cpu);
-		require_still(&tied, tied_fd, str("an event for CPU %d, on CPU %d", tied.cpu, cpu));
-	}
+	pin_to_cpu(cpu);
+	ring_drain(ring);
+	require_counting(&roaming, roaming_fd, offender);
+	require_sample(&roaming, roaming_fd, ring, &sample, offender);
+	require_equal("a sample's CPU", cpu, sample.cpu);
+	require_still(&tied, tied_fd, str("an event for CPU %d, on CPU %d", tied.cpu, cpu));
 	pin_to_cpu(tied.cpu);
 	require_counting(&tied, tied_fd, "an event for one CPU, when its task is back");
+	ring_unmap(ring);
+	probe_close(roaming_fd);
+	probe_close(tied_fd);
+}
+
+static void check_migration(const struct pmu *pmu)
+{
+	struct cpuset cpus;
+
+	working_event(pmu, THAT_SAMPLES | AT_WILL);
+	cpus = cpus_to_visit(pmu);
+	if (cpuset_count(&cpus) < 2)
+		rule_skip("it needs two of the PMU's CPUs");
+	keep_pmu_set_up(pmu);
+	visit_each_cpu(pmu, migrate_to);
 }
 
 RULE({

@@ -32,5 +32,6 @@ RULE({
 	.applies = opens_as_system_pmu,
 	.needs = CPU_WIDE_ACCESS,
 	.is_shared = true,
+	.runs_alone = true,
 	.check = check_holds_module,
 });

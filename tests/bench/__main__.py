@@ -170,7 +170,7 @@ def bench_power(scratch):
 
 
 def bench_server(scratch):
-    parts = server.chain(server.measure())
+    parts = server.chain(*server.measure())
     total = sum(parts.values())
     report(f"an estimate for {server.CPUS} CPUs and 208 PMUs",
            ", ".join(f"{part} {took:.2f} s" for part, took in parts.items())

@@ -127,9 +127,9 @@ void facts_describe_options(struct facts *facts)
 
 	cli_repeat(check_options, &words);
 	cli_repeat(driver_options, &words);
-	/* A slow board may be given longer. */
+	/* These change no verdict. */
 	for_each(word, words.items, words.count)
-		if (!after_prefix(*word, "--timeout"))
+		if (!after_prefix(*word, "--timeout") && strcmp(*word, "--one-at-a-time") != 0)
 			fprintf(out, "%s%s", ftell(out) ? " " : "", *word);
 	fclose(out);
 	facts_add(facts, OPTIONS_FACT, size ? text : "none");

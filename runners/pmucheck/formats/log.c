@@ -182,8 +182,12 @@ static void read_comment(struct reader *reader, const char *line)
 		strings_add(&run->record.stale, printable_copy(rest));
 	} else if (run->summed_up) {
 		return;
+	} else if (after_prefix(line, TAP_BESIDE_PREFIX)) {
+		run->next_company++;
 	} else if ((rest = after_prefix(line, TAP_RUN_PREFIX)) && is_result_name(rest)) {
 		result_set_text(&run->running, rest);
+		run->company = run->next_company;
+		run->next_company = 0;
 		run->past_head = true;
 	} else if ((rest = after_prefix(line, "# Totals: pass:")) &&
 		   scan_digits(&rest, 10, &passed)) {

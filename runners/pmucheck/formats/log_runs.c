@@ -170,6 +170,11 @@ static void add_running_rule(struct run *run)
 					 "the log stops while this rule was running: the kernel "
 					 "crashed or hung, or the run was killed");
 	blame_crash(&result, run->crash);
+	if (run->company)
+		result_note(&result,
+			    "the %zu rules on the \"# BESIDE\" lines before it were running too; "
+			    "--one-at-a-time tells which is at fault",
+			    run->company);
 	run_put(run, &result);
 }
 
@@ -198,6 +203,7 @@ static void append_run(struct run *sum, struct run *later)
 	if (after && sum->running && record_find(record, sum->running))
 		blame_crash((struct result *)record_find(record, sum->running), sum->crash);
 	result_set_text(&sum->running, later->running);
+	sum->company = later->company;
 	result_set_text(&sum->crash, later->crash);
 	if (!sum->damage)
 		result_set_text(&sum->damage, later->damage);

@@ -14,6 +14,7 @@ struct run {
 	bool tells_of_failure; /* some line does, which need not be a result */
 	char *damage; /* how it contradicts itself; else NULL */
 	char *running; /* the rule that was announced and gave no result */
+	size_t company, next_company; /* how many rules run beside it, and beside the next */
 	char *crash; /* the kernel's splat after the last result */
 	char *snapshot; /* if it is whole */
 };

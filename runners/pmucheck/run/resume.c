@@ -29,6 +29,11 @@ const char *resume_journal(void)
 	return journal_path;
 }
 
+bool is_resumable(void)
+{
+	return journal_path || after;
+}
+
 /* `--resume log >> log` on the first boot: the same command then serves every boot. */
 static bool is_new_journal(void)
 {
@@ -57,7 +62,7 @@ static void require_same_command(void)
 		bool had = strstr(command, word);
 
 		free(word);
-		if (option->flag && had != *option->flag)
+		if (option->flag && option->flag != &options.one_at_a_time && had != *option->flag)
 			die("%s is the journal of a run %s --%s; resume with the same options, or "
 			    "delete it to start again",
 			    journal_path, had ? "with" : "without", option->name);

@@ -12,6 +12,8 @@ extern const struct cli_option resume_options[];
 
 /* Its path, or NULL. */
 const char *resume_journal(void);
+/* Whether the run has --resume or --after, and so must know which rule a crash is in. */
+bool is_resumable(void);
 /* Reads the journal, and dies unless it was made under these @facts. Adds how this run starts. */
 void resume_load(struct facts *facts, bool prints_tap);
 /*

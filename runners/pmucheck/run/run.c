@@ -210,6 +210,7 @@ const struct record *run_checks(int argc, char **argv, bool may_be_empty)
 	load_machine(&machine, whole);
 	describe_run(&record, &files, argc, argv);
 	stop_watch();
+	options.one_at_a_time |= is_resumable();
 	plan.may_be_empty = may_be_empty;
 	qualify_plan(profile, &plan.own, &plan.required);
 	plan_make(&plan, &machine);
