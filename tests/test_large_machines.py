@@ -67,22 +67,23 @@ class Batches(support.TestCase):
             time.sleep(0.01)
 
     def test_order_and_verdicts_are_those_of_one_at_a_time(self):
-        alone, in_turn = self.check("--skip", "*.hangs", "--one-at-a-time")
+        steady = ("--skip", "*.hangs", "--skip", "*.fails-once")
+        alone, in_turn = self.check(*steady, "--one-at-a-time")
         self.setUp()
-        beside, results = self.check("--skip", "*.hangs")
+        beside, results = self.check(*steady)
         self.assertEqual(list(beside.verdicts.items()), list(alone.verdicts.items()))
         self.assertEqual((in_turn["waits"].values("note"), results["waits"].values("note")),
                          (["alone"], ["met"]))
         self.assertNotIn("# BESIDE", alone.out)
-        self.assertRegex(beside.out, r"(# BESIDE \S+\n){5}# RUN events.software.waits\n")
+        self.assertRegex(beside.out, r"(# BESIDE \S+\n){4}# RUN events.software.waits\n")
 
-    def test_what_company_may_have_caused_is_tried_again_alone(self):
+    def test_a_failure_is_tried_again_alone_and_is_never_lost(self):
         outcome, results = self.check("--skip", "*.hangs")
-        self.assertEqual(self.tries(), {"waits": 1, "passes": 1, "minds-company": 2, "leaves": 2,
+        self.assertEqual(self.tries(), {"waits": 1, "passes": 1, "fails-once": 2, "leaves": 2,
                                         "fails": 4, "crashes": 1})
         self.assertEqual(outcome.named("fail", "error"),
-                         ["events.software.fails", "events.software.crashes"])
-        self.assertIn("it failed beside other rules", results["minds-company"].values("note")[0])
+                         [f"events.software.{rule}" for rule in ("fails-once", "fails", "crashes")])
+        self.assertIn("not in a try alone", results["fails-once"].values("note")[0])
         self.assertIn("# RUN events.software.fails\n", outcome.out)
 
     def test_a_hang_costs_one_result(self):

@@ -32,8 +32,8 @@ enum standing {
 static struct member {
 	enum standing standing;
 	bool is_considered;
-	struct result result; /* from the batch; it has no name if it must be tried again */
-	bool has_failed; /* in the batch */
+	struct result result; /* from the batch; it has no name if there is none */
+	bool is_final;
 } *members;
 
 struct batch {
@@ -72,8 +72,7 @@ static bool may_have_company(const struct job *job, const char *name)
 	       runs_live(job, name);
 }
 
-/* One file may describe several of a vendor's drivers, whose PMUs then differ in their first word.
- */
+/* One file may describe several drivers, whose PMUs then differ in their first word. */
 static bool have_one_driver(const struct pmu *one, const struct pmu *other)
 {
 	size_t length = strcspn(one->name, WORD_ENDS);
@@ -134,8 +133,8 @@ static NORETURN void help(const struct batch *batch, int cpu)
 	_exit(EXIT_PASSED);
 }
 
-/* Company may spoil a count, or use up the memory for rings. It makes no check crash or hang. */
-static bool stands(const struct result *result, const struct pmu *pmu)
+/* Findings would name the helper's CPU, and company may use up the memory for rings. */
+static bool is_final(const struct result *result, const struct pmu *pmu)
 {
 	if (result->verdict == VERDICT_SKIP)
 		return is_system_pmu(pmu) && !result->tag.kind;
@@ -147,10 +146,8 @@ static void keep(const struct batch *batch, struct result *result)
 	for_each(place, batch->places, batch->count) {
 		if (strcmp(batch->relay->plan->items[*place], result->name) != 0)
 			continue;
-		members[*place].has_failed = result->verdict == VERDICT_FAIL;
-		if (!stands(result, batch->jobs[*place].pmu))
-			break;
 		members[*place].result = *result;
+		members[*place].is_final = is_final(result, batch->jobs[*place].pmu);
 		return;
 	}
 	result_free(result);
@@ -214,19 +211,32 @@ static void run_batch(const struct relay *relay, const struct job *jobs, const c
 	announce_rule(relay->plan->items[relay->done], relay->supervised);
 	try_side_by_side(&batch, cpus);
 	/* Each is then tried alone, so that a splat which comes again is pinned on its rule. */
-	for_each(place, batch.places, kernel_log_has_splat() ? batch.count : 0) {
-		if (members[*place].result.verdict == VERDICT_ERROR)
-			continue;
-		result_free(&members[*place].result);
-		members[*place].result = (struct result){ 0 };
-	}
+	for_each(place, batch.places, kernel_log_has_splat() ? batch.count : 0)
+		members[*place].is_final &= members[*place].result.verdict == VERDICT_ERROR;
 	free(batch.places);
 }
 
-static bool has_room(cpu_set_t *cpus)
+/* A race need not come twice. But unknown hardware may share counters between its PMUs. */
+static struct result choose(struct result beside, struct result alone, const struct pmu *pmu)
+{
+	bool is_worse = beside.nr_findings && !is_failure(alone.verdict) &&
+			(!alone.nr_findings || is_failure(beside.verdict));
+
+	if (is_worse && has_room_for_all(pmu)) {
+		result_note(&beside, "this was seen beside other rules, and not in a try alone");
+		result_free(&alone);
+		return beside;
+	}
+	if (is_worse)
+		result_note(&alone, "it did worse while the driver's other PMUs were in use");
+	result_free(&beside);
+	return alone;
+}
+
+static bool may_start_batch(cpu_set_t *cpus)
 {
 	return !options.one_at_a_time && !sched_getaffinity(0, sizeof(*cpus), cpus) &&
-	       CPU_COUNT(cpus) > 1;
+	       CPU_COUNT(cpus) > 1 && !stop_cause() && !kernel_log_has_splat();
 }
 
 void run_in_batch(struct relay *relay, const struct job *jobs)
@@ -240,16 +250,13 @@ void run_in_batch(struct relay *relay, const struct job *jobs)
 	kernel_log_watch();
 	if (has_room_for_all(job->pmu))
 		consider(relay, jobs, due, 0);
-	if (members[due].standing == READY && has_room(&cpus) && !stop_cause() &&
-	    !kernel_log_has_splat())
+	if (members[due].standing == READY && may_start_batch(&cpus))
 		run_batch(relay, jobs, &cpus);
 	result = members[due].result;
-	if (result.name)
+	if (members[due].is_final)
 		sharing_offer(job->rule, job->pmu, &result);
 	else
-		result = check_alone(relay, job);
-	if (members[due].has_failed && !is_failure(result.verdict))
-		result_note(&result, "it failed beside other rules, and so was checked alone");
+		result = choose(result, check_alone(relay, job), job->pmu);
 	/* The first of a driver's PMUs goes alone, since a crash is most likely there. */
 	if (is_system_pmu(job->pmu) && !is_failure(result.verdict))
 		consider(relay, jobs, due + 1, PMUS_FOR_BATCH);

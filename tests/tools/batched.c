@@ -41,10 +41,10 @@ static void passes(const struct pmu *pmu)
 	leave_mark("passes");
 }
 
-static void minds_company(const struct pmu *pmu)
+static void fails_once(const struct pmu *pmu)
 {
 	(void)pmu;
-	leave_mark("minds-company");
+	leave_mark("fails-once");
 	expect_equal("its CPU in a batch", false, batch_cpu() >= 0);
 }
 
@@ -88,7 +88,7 @@ static void hangs(const struct pmu *pmu)
 
 SOFTWARE_RULE("waits", waits);
 SOFTWARE_RULE("passes", passes);
-SOFTWARE_RULE("minds-company", minds_company);
+SOFTWARE_RULE("fails-once", fails_once);
 SOFTWARE_RULE("leaves", leaves);
 SOFTWARE_RULE("fails", fails);
 SOFTWARE_RULE("crashes", crashes);
