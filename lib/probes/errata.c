@@ -19,8 +19,6 @@ static const struct {
 	[QEMU_COUNTS_ON_ONE_COUNTER] = { ARCH_RISCV,
 					 "QEMU's RISC-V PMU counts an event on only one of its "
 					 "programmable counters; it needs real hardware" },
-	[QEMU_MARKS_NOTHING] = { ARCH_POWERPC,
-				 "QEMU's POWER PMU marks no instruction; it needs real hardware" },
 	[QEMU_LOSES_PENDING_INTERRUPT] = { ANY_ARCH, "QEMU does not raise an interrupt that became "
 						     "pending while the PMU was stopped" },
 };

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "drivers/power.h"
-#include "probes/errata.h"
 #include "probes/excuse.h"
 #include "source.h"
 #include "workloads/marked.h"
@@ -54,7 +53,6 @@ static struct probe memory_event(const struct pmu *pmu, enum access_kind kind)
 	struct probe probe;
 	struct encoding encoding;
 
-	skip_for_erratum(pmu, QEMU_MARKS_NOTHING);
 	probe = has_pebs_or_ibs(pmu) ? precise_cycles(pmu) : working_event(pmu, THAT_SAMPLES);
 	probe.attr.sample_period = is_ibs(pmu)	? IBS_PERIOD :
 				   kind == LOAD ? LOAD_PERIOD :

@@ -192,6 +192,7 @@ void processor_watch(struct translation *translation, enum target target)
 	kernel_started |= address >> 63;
 	if (!nr_levels || !kernel_started || address < LOWEST_USER_ADDRESS || address >> 63)
 		return;
+	records_registers = target == X86;
 	block = zeroed(sizeof(*block) + (count + 1) * sizeof(*block->addresses));
 	*block = (struct block){ .instructions = count, .ending = ending_of(last, target) };
 	block->addresses[0] = address;

@@ -5,6 +5,8 @@
 
 #define NAMED(text) { .name = #text }
 
+bool records_registers;
+
 /* An instruction that was picked as its block began, and has yet to touch memory. */
 static struct logged_sample *picked;
 
@@ -30,7 +32,7 @@ static void take_x86_registers(struct logged_sample *sample)
 		NAMED(r12), NAMED(r13), NAMED(r14), NAMED(r15),
 	};
 
-	for (size_t i = 0; i < sizeof(registers) / sizeof(*registers); i++)
+	for (size_t i = 0; records_registers && i < sizeof(registers) / sizeof(*registers); i++)
 		sample->registers[i] = read_register(&registers[i]);
 }
 

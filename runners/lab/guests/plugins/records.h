@@ -21,4 +21,7 @@ void log_ending(struct processor_log *log, const struct block *block);
 void log_access(struct processor_log *log, const struct totals *totals, const uint64_t *instruction,
 		uint64_t data, bool is_store, int missed_caches);
 
+/* Only on x86. */
+extern bool records_registers;
+
 #endif
