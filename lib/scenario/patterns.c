@@ -265,9 +265,12 @@ static bool steers_trace(const struct step *opening)
 
 static bool may_lose_tracer(const struct model *model, const struct step *step)
 {
+	const struct event_state *leader = &model->events[step->with[GROUP]];
+
+	/* Any task but the first may close its events by an exec or an exit. */
 	if (step->verb == DO_OPEN)
 		return steers_trace(step) &&
-		       FLAGGED(&model->events[step->with[GROUP]], REMOVED_ON_EXEC);
+		       (FLAGGED(leader, REMOVED_ON_EXEC) || leader->opening.with[BY]);
 	for_each_live(member, model)
 		if (step->verb == DO_CLOSE && member->leader == (int)step->with[EVENT] &&
 		    steers_trace(&member->opening))
