@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "stem.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define DIGITS "0123456789"
@@ -26,4 +27,14 @@ char *stem_of(const char *name)
 	}
 	*end = '\0';
 	return stem;
+}
+
+bool have_one_stem(const char *one, const char *other)
+{
+	char *stem = stem_of(one), *other_stem = stem_of(other);
+	bool is_same = strcmp(stem, other_stem) == 0;
+
+	free(stem);
+	free(other_stem);
+	return is_same;
 }

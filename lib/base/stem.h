@@ -10,5 +10,6 @@
 
 /* @name with a * for each number, or address in hex: "uncore_cha_*". A heap string. */
 char *stem_of(const char *name);
+bool have_one_stem(const char *one, const char *other);
 
 #endif

@@ -8,6 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/stem.h"
 #include "kernel_log.h"
 #include "options.h"
 #include "results/tap.h"
@@ -15,6 +16,7 @@
 #include "sharing.h"
 #include "splat_report.h"
 #include "stop.h"
+#include "survey.h"
 
 /* The owner of a system PMU serves all their calls, so more would gain little. */
 #define MAX_HELPERS 16
@@ -121,9 +123,12 @@ static NORETURN void help(const struct batch *batch, int cpu)
 	stop_watch();
 	while ((taken = __atomic_fetch_add(batch->next, 1, __ATOMIC_RELAXED)) < batch->count &&
 	       !stop_cause()) {
+		struct survey *survey;
 		struct result result;
 
 		relay.done = batch->places[taken];
+		survey = survey_of(batch->jobs[relay.done].pmu);
+		survey->had_company |= !survey->has_begun;
 		splat_sign_task(taken);
 		if (try_first(&relay, &batch->jobs[relay.done], &result) && !stop_cause())
 			tap_result(&result);
@@ -233,6 +238,33 @@ static struct result choose(struct result beside, struct result alone, const str
 	return alone;
 }
 
+/*
+ * Instances that share counters spoil each other's surveys, and then skip. So either is believed
+ * only if the instance before gave the same, and that goes back to one that ran alone.
+ */
+static void doubt_what_differs(const struct relay *relay, const struct job *jobs)
+{
+	const struct job *job = &jobs[relay->done], *before = job;
+	struct member *member = &members[relay->done];
+	struct survey *survey = survey_of(job->pmu);
+	bool has_like;
+
+	while (before > jobs && (--before)->rule != job->rule)
+		continue;
+	has_like = before != job && before->rule == job->rule &&
+		   have_one_stem(before->pmu->name, job->pmu->name);
+	if (member->result.verdict == VERDICT_SKIP)
+		member->is_final &=
+			has_like && relay->results->items[before - jobs].verdict == VERDICT_SKIP;
+	if (survey->had_company && member->result.verdict != VERDICT_ERROR &&
+	    !(has_like && surveys_agree(before->pmu, job->pmu))) {
+		survey->has_begun = survey->runs = survey->has_moving_event = false;
+		survey->moving_event = (struct encoding){ 0 };
+		member->is_final = false;
+	}
+	survey->had_company = false;
+}
+
 static bool may_start_batch(cpu_set_t *cpus)
 {
 	return !options.one_at_a_time && !sched_getaffinity(0, sizeof(*cpus), cpus) &&
@@ -252,6 +284,8 @@ void run_in_batch(struct relay *relay, const struct job *jobs)
 		consider(relay, jobs, due, 0);
 	if (members[due].standing == READY && may_start_batch(&cpus))
 		run_batch(relay, jobs, &cpus);
+	if (members[due].standing == TRIED && is_system_pmu(job->pmu))
+		doubt_what_differs(relay, jobs);
 	result = members[due].result;
 	if (members[due].is_final)
 		sharing_offer(job->rule, job->pmu, &result);

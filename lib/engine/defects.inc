@@ -538,6 +538,24 @@
 	},
 },
 {
+	.summary = "all of a Sapphire Rapids socket's UPI PMUs use the counters of its first link",
+	.pmus = "uncore_upi_*",
+	.since = POINT_RELEASE(6, 11, 0),
+	.signs = (const struct sign[]){
+		{ "counting.uncore_*upi_*.independent", "an event after one on a like PMU is stopped" },
+		{ 0 },
+	},
+},
+{
+	.summary = "all of a Sapphire Rapids socket's UPI PMUs use the counters of its first link",
+	.pmus = "uncore_m3upi_*",
+	.since = POINT_RELEASE(6, 11, 0),
+	.signs = (const struct sign[]){
+		{ "counting.uncore_*upi_*.independent", "an event after one on a like PMU is stopped" },
+		{ 0 },
+	},
+},
+{
 	.summary = "marvell_pem walks a new leader's siblings without their lock",
 	.pmus = "mrvl_pcie_rc_pmu_*",
 	.evidence.seen = "pem_perf_event_init",
@@ -581,6 +599,7 @@
 	.pmus = "software",
 	.since = POINT_RELEASE(6, 2, 0),
 	.fixed = POINT_RELEASE(7, 3, 10),
+	.backported = (const int[]){ POINT_RELEASE(6, 12, 124), 0 },
 	.in_core = true,
 	.signs = (const struct sign[]){
 		{ "scenarios.software.own-samples", "record-id of faults" },
@@ -620,7 +639,7 @@
 	.summary = "a group read gives no lost samples while a child lives",
 	.pmus = "software",
 	.fixed = POINT_RELEASE(7, 3, 10),
-	.backported = (const int[]){ POINT_RELEASE(6, 1, 196), 0 },
+	.backported = (const int[]){ POINT_RELEASE(6, 1, 196), POINT_RELEASE(6, 12, 124), 0 },
 	.in_core = true,
 	.signs = (const struct sign[]){
 		{ "scenarios.software.group-lost", "lost of faults" },

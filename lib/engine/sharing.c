@@ -88,24 +88,14 @@ bool sharing_may_serve(const struct rule *rule, const struct pmu *pmu)
 	return family && family != &instances[pmu - pmu->machine->pmus];
 }
 
-/* Each instance has its own survey, so one that is dead or taken does not pass for a sound one. */
-static bool behave_alike(const struct pmu *one, const struct pmu *other)
-{
-	const struct survey *a = survey_of(one), *b = survey_of(other);
-
-	return a->runs && b->runs && a->has_moving_event == b->has_moving_event &&
-	       !memcmp(a->moving_event.config, b->moving_event.config,
-		       sizeof(a->moving_event.config));
-}
-
-/* The latest of @rule on an instance like @pmu, or NULL. */
+/* The latest of @rule on an instance like @pmu, or NULL. A dead one is like no other. */
 static const struct precedent *find_precedent(const struct rule *rule, const struct pmu *pmu)
 {
 	const struct instance *family = family_for(rule, pmu);
 
 	for (size_t i = family ? nr_precedents : 0; i--;)
 		if (precedents[i].rule == rule && precedents[i].family == family &&
-		    behave_alike(precedents[i].pmu, pmu))
+		    survey_of(pmu)->runs && surveys_agree(precedents[i].pmu, pmu))
 			return &precedents[i];
 	return NULL;
 }

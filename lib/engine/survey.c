@@ -53,3 +53,12 @@ struct survey *survey_of(const struct pmu *pmu)
 	/* The last is the whole machine's. */
 	return &surveys[pmu == &machine->whole ? machine->nr_pmus : place_of(pmu)];
 }
+
+bool surveys_agree(const struct pmu *one, const struct pmu *other)
+{
+	const struct survey *a = survey_of(one), *b = survey_of(other);
+
+	return a->runs == b->runs && a->has_moving_event == b->has_moving_event &&
+	       !memcmp(a->moving_event.config, b->moving_event.config,
+		       sizeof(a->moving_event.config));
+}

@@ -17,6 +17,7 @@ struct cpu_counters {
 
 struct survey {
 	bool has_begun;
+	bool had_company; /* it was taken in a batch */
 	/* Of a system PMU */
 	bool runs;
 	/* An event that takes an ordinary counter, and was seen to move. */
@@ -36,5 +37,7 @@ struct survey {
 int surveys_channel(void);
 /* In memory that all the processes of a run share. */
 struct survey *survey_of(const struct pmu *pmu);
+/* Whether two system PMUs were seen to do the same. */
+bool surveys_agree(const struct pmu *one, const struct pmu *other);
 
 #endif

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/stem.h"
 #include "engine/survey.h"
 #include "probes/affinity.h"
 #include "probes/control.h"
@@ -281,47 +282,77 @@ static struct probe find_neighbour(const struct probe *probe)
 	return neighbour;
 }
 
-static void independent(const struct pmu *pmu)
+/* Returns whether the event @fd has borne it. @other completes "an event while ... stops". */
+static bool bears_neighbour(const struct probe *probe, int fd, struct probe neighbour,
+			    const char *other)
 {
-	struct probe probe = working_event(pmu, THAT_COUNTS), neighbour;
-	struct reading first, before, after;
-	int fd = start(&probe, &first), stalls = 0;
-	int rounds = is_core_pmu(pmu) ? NEIGHBOURS_ON_CORE : NEIGHBOURS_ELSEWHERE;
+	const char *afterwards = str("an event after %s is stopped", other);
+	int rounds = is_core_pmu(probe->pmu) ? NEIGHBOURS_ON_CORE : NEIGHBOURS_ELSEWHERE,
+	    stalls = 0;
+	struct reading before = pinned_read(probe, fd), after;
 
-	before = work_on(&probe, fd, first);
-	need_movement(pmu, before.count != first.count);
-	neighbour = find_neighbour(&probe);
 	/* The core stops and restarts every pinned event to make room for another. */
 	neighbour.attr.pinned = 0;
 	for (int round = 0; round < rounds; round++) {
-		int other = open_control(&neighbour);
+		int its_fd = open_control(&neighbour);
 
-		counter_enable(other);
-		counter_reset(other);
-		counter_disable(other);
-		after = pinned_read(&probe, fd);
-		if (!expect_at_least("an event while another starts and stops", after.count,
+		counter_enable(its_fd);
+		counter_reset(its_fd);
+		counter_disable(its_fd);
+		after = pinned_read(probe, fd);
+		if (!expect_at_least(str("an event while %s starts and stops", other), after.count,
 				     before.count, .expected = "its count never falls",
 				     .seen = change_text(before.count, after.count)))
-			return;
-		before = work_on(&probe, fd, after);
-		if (!expect_progress(&probe, after, before, "an event after another is stopped"))
-			return;
-		stalls += before.count == after.count && was_stalled(&probe, fd, before);
-		probe_close(other);
+			return false;
+		before = work_on(probe, fd, after);
+		if (!expect_progress(probe, after, before, afterwards))
+			return false;
+		stalls += before.count == after.count && was_stalled(probe, fd, before);
+		probe_close(its_fd);
 	}
-	expect_that(stalls < rounds, "an event after another is stopped",
-		    "its count goes on rising", "each time, it stands still until it is restarted");
+	return expect_that(stalls < rounds, afterwards, "its count goes on rising",
+			   "each time, it stands still until it is restarted");
+}
+
+/* The same event on another instance, whose registers the driver may have mixed up with ours. */
+static bool find_twin(const struct probe *probe, struct probe *twin)
+{
+	for_each_pmu(other, probe->pmu->machine) {
+		struct cpuset cpus;
+
+		if (other == probe->pmu || !have_one_stem(other->name, probe->pmu->name))
+			continue;
+		cpus = pmu_cpus(other);
+		*twin = *probe;
+		twin->pmu = other;
+		twin->attr.type = other->type;
+		twin->cpu = cpuset_has(&cpus, probe->cpu) ? probe->cpu : cpuset_first(&cpus);
+		return is_system_pmu(other) && !probe_errno(twin);
+	}
+	return false;
+}
+
+static void independent(const struct pmu *pmu)
+{
+	struct probe probe = working_event(pmu, THAT_COUNTS), twin;
+	struct reading first;
+	int fd = start(&probe, &first);
+
+	need_movement(pmu, work_on(&probe, fd, first).count != first.count);
+	if (bears_neighbour(&probe, fd, find_neighbour(&probe), "another") && is_system_pmu(pmu) &&
+	    find_twin(&probe, &twin))
+		bears_neighbour(&probe, fd, twin, "one on a like PMU");
 }
 
 RULE({
 	.id = "independent",
-	.says = "Starting, resetting and closing one event does not disturb another.",
+	.says = "Starting, resetting and closing one event does not disturb another, on its PMU or "
+		"on a like one.",
 	.source = MAN_PAGE,
 	.oracle = BY_ABI,
 	.breach = WRONG_COUNT,
 	.fix = "Start and stop only the event's own counter, not a register that all "
-	       "share.",
+	       "share, and give each instance its own registers.",
 	.applies = only_rises,
 	.needs = LIVE_KERNEL,
 	.is_shared = true,
