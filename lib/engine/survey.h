@@ -29,8 +29,9 @@ struct survey {
 	struct cpu_counters cpus[MAX_CPUS];
 	/* Of the software PMU: the step that its control has reached on each CPU. */
 	uint8_t proven[MAX_CPUS];
-	/* Of the whole machine: see NO_HOLDER_NS. */
-	uint64_t vacant_until_ns;
+	/* Of the whole machine, from slow searches */
+	uint64_t vacant_until_ns; /* see NO_HOLDER_NS */
+	bool knows_watchdog, watchdog_uses_perf;
 };
 
 /* A descriptor of the run's surveys, which the runner hands to each suite. */

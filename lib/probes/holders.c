@@ -101,22 +101,23 @@ static bool may_share_with_sibling(const struct pmu *pmu)
 }
 
 /* The setting is also that of POWER's own detector and of the buddy one, which need no counter. */
-static bool watchdog_uses_perf(void)
+static bool watchdog_uses_perf(const struct machine *machine)
 {
-	static bool is_known, uses_perf;
+	struct survey *survey = survey_of(&machine->whole);
 
-	if (!is_known)
-		uses_perf = access("/proc/kallsyms", R_OK) ||
-			    find_line("/proc/kallsyms", "* watchdog_overflow_callback*");
-	is_known = true;
-	return uses_perf;
+	if (!survey->knows_watchdog)
+		survey->watchdog_uses_perf =
+			access("/proc/kallsyms", R_OK) ||
+			find_line("/proc/kallsyms", "* watchdog_overflow_callback*");
+	survey->knows_watchdog = true;
+	return survey->watchdog_uses_perf;
 }
 
 static bool has_watchdog(const struct pmu *pmu)
 {
 	const char *setting = capture_get(&pmu->machine->capture, "/proc/sys/kernel/nmi_watchdog");
 
-	return is_core_pmu(pmu) && parse_decimal(setting) > 0 && watchdog_uses_perf();
+	return is_core_pmu(pmu) && parse_decimal(setting) > 0 && watchdog_uses_perf(pmu->machine);
 }
 
 static struct holders weigh(const struct pmu *pmu, int missing)
