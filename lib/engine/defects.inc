@@ -167,6 +167,17 @@
 	},
 },
 {
+	.summary = "SPE warns, and stops tracing, when its group has been throttled",
+	.pmus = "arm_spe_*",
+	.evidence.seen = "perf_aux_output_begin",
+	.since = POINT_RELEASE(6, 16, 0),
+	.crashes = true,
+	.signs = (const struct sign[]){
+		{ "aux.arm_spe_*.throttling", "kernel log" },
+		{ 0 },
+	},
+},
+{
 	.summary = "cn10k_ddr loses a counter to each invalid code",
 	.pmus = "mrvl_ddr_pmu_*",
 	.evidence.measured = "lost-counters 1",
@@ -1138,7 +1149,7 @@
 	},
 },
 {
-	.summary = "an inherited event with sigtrap warns if it overflows while parent and child swap events",
+	.summary = "a hybrid CPU's inherited event with sigtrap warns if it overflows in a swap of events",
 	.pmus = "cpu_core",
 	.evidence.seen = "task_work_add",
 	.since = POINT_RELEASE(6, 12, 0),
@@ -1149,7 +1160,7 @@
 	},
 },
 {
-	.summary = "an inherited event with sigtrap warns if it overflows while parent and child swap events",
+	.summary = "a hybrid CPU's inherited event with sigtrap warns if it overflows in a swap of events",
 	.pmus = "cpu_atom",
 	.evidence.seen = "task_work_add",
 	.since = POINT_RELEASE(6, 12, 0),

@@ -24,7 +24,6 @@
 /* The result that each fails. */
 static const char *results[NR_PATTERNS] = {
 	[NO_EXIT_READ] = "tasks.software.inherit-stat",
-	[THROTTLED_TRACER] = "aux.intel_bts.throttling",
 };
 
 static const char *const fixed_bugs[NR_PATTERNS] = {
@@ -52,12 +51,11 @@ uint64_t find_patterns(const struct facts *facts)
 {
 	uint64_t found = 0;
 
+	results[THROTTLED_TRACER] = str("aux.%s.throttling", stage->setting.counter.pmu);
 	for (enum pattern pattern = 0; pattern < NR_PATTERNS; pattern++)
 		if (fixed_bugs[pattern] ? series_lacks_fix(facts->release, fixed_bugs[pattern]) :
 					  has_registered_defect(results[pattern]))
 			found |= BIT(pattern);
-	if (strcmp(stage->setting.counter.pmu, "intel_bts") != 0)
-		found &= ~BIT(THROTTLED_TRACER);
 	return found;
 }
 
