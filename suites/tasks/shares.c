@@ -11,6 +11,8 @@ FILE_ORDER(5);
 
 #define TURNS 20
 #define ELDERS_FAULTS 25
+/* The status of a child that has not ended the rule. */
+#define TOOK_TURNS 7
 
 struct read_record {
 	struct perf_event_header header;
@@ -45,7 +47,7 @@ static NORETURN void take_turns(const struct pmu *pmu)
 			break;
 	}
 	wait(NULL);
-	_exit(0);
+	_exit(TOOK_TURNS);
 }
 
 static void check_inherit_stat(const struct pmu *pmu)
@@ -55,7 +57,7 @@ static void check_inherit_stat(const struct pmu *pmu)
 	struct probe bystander = software_beside(&probe, PERF_COUNT_SW_DUMMY);
 	struct ring *ring;
 	pid_t elder;
-	int fd;
+	int fd, status = 0;
 
 	open_control(&bystander);
 	probe.attr.inherit = probe.attr.inherit_stat = 1;
@@ -65,7 +67,9 @@ static void check_inherit_stat(const struct pmu *pmu)
 	elder = must_fork();
 	if (!elder)
 		take_turns(pmu);
-	waitpid(elder, NULL, 0);
+	waitpid(elder, &status, 0);
+	if (!status)
+		rule_end();
 	for (int exits = 0; exits < 2; exits++) {
 		const struct read_record *record =
 			ring_require(ring, PERF_RECORD_READ, sizeof(*record),
