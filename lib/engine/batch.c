@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "batch.h"
 
-#include <errno.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/shared_memory.h"
 #include "base/stem.h"
 #include "kernel_log.h"
 #include "options.h"
@@ -185,10 +185,7 @@ static void try_side_by_side(struct batch *batch, const cpu_set_t *cpus)
 	struct child helpers[MAX_HELPERS];
 	size_t count = 0;
 
-	batch->next = mmap(NULL, sizeof(*batch->next), PROT_READ | PROT_WRITE,
-			   MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	if (batch->next == MAP_FAILED)
-		die("mmap: %s", strerror(errno));
+	batch->next = shared_memory(sizeof(*batch->next));
 	for (int cpu = 0; cpu < CPU_SETSIZE && count < batch->count && count < MAX_HELPERS; cpu++) {
 		if (!CPU_ISSET(cpu, cpus))
 			continue;

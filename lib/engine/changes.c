@@ -5,10 +5,10 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/cpuset.h"
+#include "base/shared_memory.h"
 
 struct change {
 	char path[96], old_value[64]; /* writing the one to the other undoes it */
@@ -22,10 +22,7 @@ static struct {
 
 void changes_init(void)
 {
-	record = mmap(NULL, sizeof(*record), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1,
-		      0);
-	if (record == MAP_FAILED)
-		die("mmap: %s", strerror(errno));
+	record = shared_memory(sizeof(*record));
 }
 
 int read_setting(const char *path, char *value, size_t size)

@@ -11,6 +11,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/shared_memory.h"
+
 #define MEETING_POLL_US 200
 
 struct lane {
@@ -149,20 +151,10 @@ static void await_lanes(void)
 	}
 }
 
-static void *share(size_t size)
-{
-	void *start = mmap(NULL, size, PROT_READ | PROT_WRITE,
-			   MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-
-	if (start == MAP_FAILED)
-		die("mmap: %s", strerror(errno));
-	return start;
-}
-
 static void run_apart(const struct turns *turns, int count, unsigned int first)
 {
-	lanes = share(count * sizeof(*lanes));
-	traces = share(count * sizeof(*traces));
+	lanes = shared_memory(count * sizeof(*lanes));
+	traces = shared_memory(count * sizeof(*traces));
 	nr_lanes = count;
 	for (int lane = 0; lane < count; lane++)
 		start_lane(turns, lane, first);

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "ledger.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+
+#include "base/shared_memory.h"
 
 /* Room for a finding on every event of a PMU. Only what is written takes memory. */
 #define LEDGER_BYTES (64 << 20)
@@ -23,12 +24,7 @@ struct stored {
 
 struct ledger *ledger_new(void)
 {
-	struct ledger *ledger = mmap(NULL, LEDGER_BYTES, PROT_READ | PROT_WRITE,
-				     MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-
-	if (ledger == MAP_FAILED)
-		die("mmap: %s", strerror(errno));
-	return ledger;
+	return shared_memory(LEDGER_BYTES);
 }
 
 void ledger_free(struct ledger *ledger)
