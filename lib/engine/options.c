@@ -22,10 +22,6 @@ const struct cli_option check_options[] = {
 	{ "assume-release", "X.Y", "demand what Linux X.Y has, of a kernel with backports",
 	  .value = &options.assume_release },
 	{ "strict", NULL, "treat warnings as failures", .flag = &options.strict },
-	{ "timeout", "S", "seconds that one rule may take, on each CPU (default 30)",
-	  .value = &options.timeout },
-	{ "one-at-a-time", NULL, "run no rule beside another, so that a crash names its rule",
-	  .flag = &options.one_at_a_time },
 	{ "seed", "N", "with --disruptive, also play the fresh scenarios of this seed",
 	  .value = &options.seed },
 	{ "duration", "S", "play fresh scenarios, and any triples, for so many seconds on each PMU",
@@ -34,6 +30,14 @@ const struct cli_option check_options[] = {
 	  .value = &options.scenario },
 	{ "first-failure", NULL, "end each search among generated scenarios at its first failure",
 	  .flag = &options.first_failure },
+	{ 0 },
+};
+
+const struct cli_option pace_options[] = {
+	{ "timeout", "S", "seconds that one rule may take, on each CPU (default 30)",
+	  .value = &options.timeout },
+	{ "one-at-a-time", NULL, "run no rule beside another, so that a crash names its rule",
+	  .flag = &options.one_at_a_time },
 	{ 0 },
 };
 

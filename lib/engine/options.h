@@ -17,6 +17,8 @@ struct options {
 extern struct options options;
 /* What the runner passes on to a suite, besides the filter. */
 extern const struct cli_option check_options[];
+/* These change no verdict, so a result does not record them. */
+extern const struct cli_option pace_options[];
 
 /* Dies at a bad value, so that it is refused before any output. */
 void validate_check_options(void);

@@ -157,10 +157,10 @@ static int answer_runner(const struct plan *plan, const struct suite *suite)
 
 int suite_main(const struct suite *suite, int argc, char **argv)
 {
-	static const struct cli_option *const tables[] = {
-		source_options, filter_options, check_options, driver_options,
-		known_options,	suite_options,	NULL
-	};
+	static const struct cli_option *const tables[] = { source_options, filter_options,
+							   check_options,  pace_options,
+							   driver_options, known_options,
+							   suite_options,  NULL };
 	static struct machine machine;
 	static struct plan plan;
 	char *usage = xasprintf(

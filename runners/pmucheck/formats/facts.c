@@ -127,10 +127,8 @@ void facts_describe_options(struct facts *facts)
 
 	cli_repeat(check_options, &words);
 	cli_repeat(driver_options, &words);
-	/* These change no verdict. */
 	for_each(word, words.items, words.count)
-		if (!after_prefix(*word, "--timeout") && strcmp(*word, "--one-at-a-time") != 0)
-			fprintf(out, "%s%s", ftell(out) ? " " : "", *word);
+		fprintf(out, "%s%s", ftell(out) ? " " : "", *word);
 	fclose(out);
 	facts_add(facts, OPTIONS_FACT, size ? text : "none");
 	strings_free(&words);

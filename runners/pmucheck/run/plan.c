@@ -68,6 +68,7 @@ void plan_make(struct plan *plan, const struct machine *machine)
 		xasprintf("--machine-fd=%d", capture_send(&machine->capture, capture_channel())));
 	strings_add(&plan->arguments, xasprintf("--surveys-fd=%d", surveys_channel()));
 	cli_repeat(check_options, &plan->arguments);
+	cli_repeat(pace_options, &plan->arguments);
 	cli_repeat(driver_options, &plan->arguments);
 	cli_repeat(filter_options, &plan->arguments);
 	for_each_suite(suite)

@@ -62,7 +62,7 @@ static void require_same_command(void)
 		bool had = strstr(command, word);
 
 		free(word);
-		if (option->flag && option->flag != &options.one_at_a_time && had != *option->flag)
+		if (option->flag && had != *option->flag)
 			die("%s is the journal of a run %s --%s; resume with the same options, or "
 			    "delete it to start again",
 			    journal_path, had ? "with" : "without", option->name);

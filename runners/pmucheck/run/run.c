@@ -42,8 +42,9 @@ static const struct cli_option run_options[] = {
 };
 
 const struct cli_option *const run_option_tables[] = {
-	source_options, filter_options,	 check_options,	 driver_options, known_options,
-	run_options,	summary_options, resume_options, output_options, NULL
+	source_options, filter_options, check_options, pace_options,
+	driver_options, known_options,	run_options,   summary_options,
+	resume_options, output_options, NULL
 };
 
 /* Returns whether the run needs the whole machine, whatever --only says. */
