@@ -86,6 +86,12 @@ class Batches(support.TestCase):
         self.assertIn("not in a try alone", results["fails-once"].values("note")[0])
         self.assertIn("# RUN events.software.fails\n", outcome.out)
 
+    def test_under_an_emulator_only_a_failure_alone_stands(self):
+        outcome, results = self.check("--skip", "*.hangs", "--emulated")
+        self.assertEqual(outcome.named("fail", "error"),
+                         ["events.software.fails", "events.software.crashes"])
+        self.assertIn("QEMU can miss a change", results["fails-once"].values("note")[0])
+
     def test_a_hang_costs_one_result(self):
         _, results = self.check("--only", "*.passes", "--only", "*.hangs", "--timeout", "1")
         self.assertEqual(results["passes"].verdict, "pass")

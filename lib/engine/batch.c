@@ -1,25 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "batch.h"
 
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-#include "base/shared_memory.h"
 #include "base/stem.h"
+#include "crew.h"
 #include "kernel_log.h"
 #include "options.h"
-#include "results/tap.h"
-#include "results/tap_parse.h"
 #include "sharing.h"
-#include "splat_report.h"
 #include "stop.h"
 #include "survey.h"
 
-/* The owner of a system PMU serves all their calls, so more would gain little. */
-#define MAX_HELPERS 16
 /* Further PMUs of one driver. With fewer, the gain is not worth any doubt about a crash. */
 #define PMUS_FOR_BATCH 16
 #define WORD_ENDS "_-0123456789"
@@ -37,26 +29,6 @@ static struct member {
 	struct result result; /* from the batch; it has no name if there is none */
 	bool is_final;
 } *members;
-
-struct batch {
-	const struct relay *relay;
-	const struct job *jobs;
-	size_t *places, count;
-	size_t *next; /* of the places, in memory that the helpers share */
-};
-
-static int own_cpu = -1;
-
-int batch_cpu(void)
-{
-	return own_cpu;
-}
-
-void need_to_be_alone(void)
-{
-	if (own_cpu >= 0)
-		rule_skip_for((struct tag){ TAG_UNMET_NEED, "alone", "needs to run alone" });
-}
 
 /* Its events do not compete for counters. */
 static bool has_room_for_all(const struct pmu *pmu)
@@ -113,31 +85,6 @@ static void consider(const struct relay *relay, const struct job *jobs, size_t f
 	free(places);
 }
 
-static NORETURN void help(const struct batch *batch, int cpu)
-{
-	struct relay relay = *batch->relay;
-	size_t taken;
-
-	own_cpu = cpu;
-	relay.supervised = true;
-	stop_watch();
-	while ((taken = __atomic_fetch_add(batch->next, 1, __ATOMIC_RELAXED)) < batch->count &&
-	       !stop_cause()) {
-		struct survey *survey;
-		struct result result;
-
-		relay.done = batch->places[taken];
-		survey = survey_of(batch->jobs[relay.done].pmu);
-		survey->had_company |= !survey->has_begun;
-		splat_sign_task(taken);
-		if (try_first(&relay, &batch->jobs[relay.done], &result) && !stop_cause())
-			tap_result(&result);
-		result_free(&result);
-	}
-	tap_flush();
-	_exit(EXIT_PASSED);
-}
-
 /* Findings would name the helper's CPU, and company may use up the memory for rings. */
 static bool is_final(const struct result *result, const struct pmu *pmu)
 {
@@ -146,91 +93,62 @@ static bool is_final(const struct result *result, const struct pmu *pmu)
 	return result->verdict == VERDICT_PASS || result->verdict == VERDICT_ERROR;
 }
 
-static void keep(const struct batch *batch, struct result *result)
+static void run_batch(const struct relay *relay, const struct job *jobs)
 {
-	for_each(place, batch->places, batch->count) {
-		if (strcmp(batch->relay->plan->items[*place], result->name) != 0)
-			continue;
-		members[*place].result = *result;
-		members[*place].is_final = is_final(result, batch->jobs[*place].pmu);
-		return;
-	}
-	result_free(result);
-}
-
-static void hear_out(const struct batch *batch, struct child *helper)
-{
-	const struct relay *relay = batch->relay;
-	int grace_ms = 2 * relay->grace_ms;
-	struct tap_parser parser = { 0 };
-	enum child_event event;
-	struct result result;
-	const char *line;
-
-	while ((event = child_read_line(helper, deadline_after(relay->timeout_ms + grace_ms),
-					&line)) == CHILD_LINE) {
-		if (strcmp(line, PROGRESS_LINE) == 0) {
-			relay_progress(relay);
-		} else if (tap_parse_line(&parser, line, &result)) {
-			keep(batch, &result);
-			relay_progress(relay);
-		}
-	}
-	tap_parser_free(&parser);
-	child_end(helper, event == CHILD_CLOSED, grace_ms);
-}
-
-static void try_side_by_side(struct batch *batch, const cpu_set_t *cpus)
-{
-	struct child helpers[MAX_HELPERS];
-	size_t count = 0;
-
-	batch->next = shared_memory(sizeof(*batch->next));
-	for (int cpu = 0; cpu < CPU_SETSIZE && count < batch->count && count < MAX_HELPERS; cpu++) {
-		if (!CPU_ISSET(cpu, cpus))
-			continue;
-		if (child_fork(&helpers[count]))
-			help(batch, cpu);
-		count += helpers[count].pid > 0;
-	}
-	for_each(helper, helpers, count)
-		hear_out(batch, helper);
-	munmap(batch->next, sizeof(*batch->next));
-}
-
-static void run_batch(const struct relay *relay, const struct job *jobs, const cpu_set_t *cpus)
-{
-	struct batch batch = { relay, jobs, NULL, 0, NULL };
+	size_t *places = NULL, count = 0;
+	struct result *results;
+	bool has_splat;
 
 	for (size_t i = relay->done; i < relay->plan->count; i++) {
 		if (members[i].standing != READY || !go_together(&jobs[relay->done], &jobs[i]))
 			continue;
 		members[i].standing = TRIED;
-		*APPEND(batch.places, batch.count) = i;
+		*APPEND(places, count) = i;
 		if (i != relay->done)
 			announce_beside(relay->plan->items[i], relay->supervised);
 	}
 	announce_rule(relay->plan->items[relay->done], relay->supervised);
-	try_side_by_side(&batch, cpus);
+	results = crew_try(relay, jobs, places, count);
 	/* Each is then tried alone, so that a splat which comes again is pinned on its rule. */
-	for_each(place, batch.places, kernel_log_has_splat() ? batch.count : 0)
-		members[*place].is_final &= members[*place].result.verdict == VERDICT_ERROR;
-	free(batch.places);
+	has_splat = kernel_log_has_splat();
+	for (size_t i = 0; i < count; i++) {
+		struct member *member = &members[places[i]];
+
+		member->result = results[i];
+		member->is_final = results[i].name && is_final(&results[i], jobs[places[i]].pmu) &&
+				   (!has_splat || results[i].verdict == VERDICT_ERROR);
+	}
+	free(results);
+	free(places);
 }
 
-/* A race need not come twice. But unknown hardware may share counters between its PMUs. */
+/* Why company may spoil a try though the kernel is sound; or NULL. */
+static const char *excuse_for_company(const struct pmu *pmu)
+{
+	/* Unknown hardware may share counters between its PMUs. */
+	if (!has_room_for_all(pmu))
+		return "it did worse while the driver's other PMUs were in use";
+	/* The kernel patches itself for these PMUs' events, maybe as another CPU runs that code. */
+	if (pmu->machine->identity.emulated)
+		return "it did worse beside other rules, where QEMU can miss a change to the "
+		       "kernel's code";
+	return NULL;
+}
+
+/* A race need not come twice. */
 static struct result choose(struct result beside, struct result alone, const struct pmu *pmu)
 {
 	bool is_worse = beside.nr_findings && !is_failure(alone.verdict) &&
 			(!alone.nr_findings || is_failure(beside.verdict));
+	const char *excuse = excuse_for_company(pmu);
 
-	if (is_worse && has_room_for_all(pmu)) {
+	if (is_worse && !excuse) {
 		result_note(&beside, "this was seen beside other rules, and not in a try alone");
 		result_free(&alone);
 		return beside;
 	}
 	if (is_worse)
-		result_note(&alone, "it did worse while the driver's other PMUs were in use");
+		result_note(&alone, "%s", excuse);
 	result_free(&beside);
 	return alone;
 }
@@ -262,10 +180,10 @@ static void doubt_what_differs(const struct relay *relay, const struct job *jobs
 	survey->had_company = false;
 }
 
-static bool may_start_batch(cpu_set_t *cpus)
+static bool may_start_batch(void)
 {
-	return !options.one_at_a_time && !sched_getaffinity(0, sizeof(*cpus), cpus) &&
-	       CPU_COUNT(cpus) > 1 && !stop_cause() && !kernel_log_has_splat();
+	return !options.one_at_a_time && crew_has_room() && !stop_cause() &&
+	       !kernel_log_has_splat();
 }
 
 void run_in_batch(struct relay *relay, const struct job *jobs)
@@ -273,14 +191,13 @@ void run_in_batch(struct relay *relay, const struct job *jobs)
 	size_t due = relay->done;
 	const struct job *job = &jobs[due];
 	struct result result;
-	cpu_set_t cpus;
 
 	members = members ?: allocated(calloc(relay->plan->count, sizeof(*members)));
 	kernel_log_watch();
 	if (has_room_for_all(job->pmu))
 		consider(relay, jobs, due, 0);
-	if (members[due].standing == READY && may_start_batch(&cpus))
-		run_batch(relay, jobs, &cpus);
+	if (members[due].standing == READY && may_start_batch())
+		run_batch(relay, jobs);
 	if (members[due].standing == TRIED && is_system_pmu(job->pmu))
 		doubt_what_differs(relay, jobs);
 	result = members[due].result;

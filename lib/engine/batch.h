@@ -10,9 +10,5 @@
 
 /* Delivers the result that is due. The other @jobs of the plan may be tried beside it. */
 void run_in_batch(struct relay *relay, const struct job *jobs);
-/* The CPU that this process should keep to, so as to leave the others theirs; or -1. */
-int batch_cpu(void);
-/* In a batch, ends this try, so that the rule gets another by itself. */
-void need_to_be_alone(void);
 
 #endif

@@ -22,7 +22,7 @@
 #define TRIES 3
 
 void (*surveyor)(const struct pmu *pmu);
-static bool has_lacked_process;
+static bool lacks_process; /* the last try could not be started */
 
 static const char *name_due(const struct relay *relay)
 {
@@ -78,7 +78,7 @@ static char *supervise(const struct relay *relay, const struct job *job, struct 
 		return xstrdup(stop_cause());
 	if (child_fork(&child))
 		check_live(job->rule, job->pmu, name_due(relay), ledger);
-	has_lacked_process |= child.pid < 0;
+	lacks_process = child.pid < 0;
 	if (child.pid < 0)
 		return xasprintf("%s cannot be started: %s; see ulimit -n and -u", relay->who,
 				 strerror(errno));
@@ -167,7 +167,7 @@ static bool ensure_survey(const struct relay *relay, const struct pmu *pmu, stru
 	survey->has_begun = true;
 	*result = try_once(relay, &(struct job){ &rule, pmu });
 	if (result->verdict == VERDICT_ERROR) {
-		survey->has_begun = !has_lacked_process;
+		survey->has_begun = !lacks_process;
 		result_note(result, "it happened as the PMU was surveyed");
 		return false;
 	}
@@ -212,7 +212,7 @@ bool try_first(const struct relay *relay, const struct job *job, struct result *
 {
 	if (ensure_survey(relay, job->pmu, result))
 		*result = try_once(relay, job);
-	return !has_lacked_process;
+	return !lacks_process;
 }
 
 struct result check_alone(const struct relay *relay, const struct job *job)

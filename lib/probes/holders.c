@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "engine/batch.h"
+#include "engine/crew.h"
 #include "engine/options.h"
 #include "engine/survey.h"
 #include "limits.h"

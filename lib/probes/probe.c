@@ -4,14 +4,14 @@
 
 #include "affinity.h"
 #include "engine/access.h"
-#include "engine/batch.h"
+#include "engine/crew.h"
 #include "engine/options.h"
 
 #define SAFE_PERIOD 0x100000
 
 static int own_cpu(const struct cpuset *cpus)
 {
-	return cpuset_has(cpus, batch_cpu()) ? batch_cpu() : first_allowed_cpu(cpus);
+	return cpuset_has(cpus, crew_cpu()) ? crew_cpu() : first_allowed_cpu(cpus);
 }
 
 static bool place(struct probe *probe, const struct pmu *pmu)

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "engine/batch.h"
+#include "engine/crew.h"
 #include "engine/rule.h"
 
 #define NAPS 2000
@@ -30,7 +30,7 @@ static void waits(const struct pmu *pmu)
 {
 	(void)pmu;
 	leave_mark("waits");
-	for (int nap = 0; nap < NAPS && batch_cpu() >= 0 && access(mark_of("passes"), F_OK); nap++)
+	for (int nap = 0; nap < NAPS && crew_cpu() >= 0 && access(mark_of("passes"), F_OK); nap++)
 		usleep(1000);
 	rule_note("%s", access(mark_of("passes"), F_OK) ? "alone" : "met");
 }
@@ -45,7 +45,7 @@ static void fails_once(const struct pmu *pmu)
 {
 	(void)pmu;
 	leave_mark("fails-once");
-	expect_equal("its CPU in a batch", false, batch_cpu() >= 0);
+	expect_equal("its CPU in a batch", false, crew_cpu() >= 0);
 }
 
 static void leaves(const struct pmu *pmu)
