@@ -192,3 +192,11 @@ class Machines(support.TestCase):
         with contextlib.redirect_stdout(io.StringIO()) as printed:
             self.assertEqual((batch.run([skip]), batch.run([skip, good])), (1, 0))
         self.assertIn("1 passed, 0 failed, 1 skipped", printed.getvalue())
+
+    def test_a_batch_ends_with_its_failures(self):
+        bad = batch.Job("bad", Path("/nonexistent"), lambda: batch.Report(["why"]))
+        good = batch.Job("good", Path(), lambda: batch.Report([]))
+        with contextlib.redirect_stdout(io.StringIO()) as printed:
+            self.assertEqual(batch.run([bad, good]), 1)
+        self.assertEqual(printed.getvalue().splitlines()[-2:],
+                         ["failed: bad: why", "1 passed, 1 failed, 0 skipped"])

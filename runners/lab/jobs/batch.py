@@ -48,7 +48,7 @@ def job(name: str, log: Path, make: Callable[[], Guest], check: Callable[[Guest]
     return Job(name, log, lambda: check(guest))
 
 
-def _perform(job: Job) -> str:
+def _perform(job: Job) -> Report:
     started = time.monotonic()
     try:
         report = job.check()
@@ -61,13 +61,18 @@ def _perform(job: Job) -> str:
         details.append(f"console: {job.log.relative_to(ROOT)}")
     lines += [textwrap.indent(detail, "    ") for detail in details]
     print("\n".join(lines) + "\n", end="", flush=True)
-    return report.verdict
+    return report
 
 
 def run(jobs: list[Job], conclude: Callable[[], list[str]] = list) -> int:
     """A batch that only skipped has shown nothing, so it fails."""
     with ThreadPoolExecutor(GUESTS) as pool:
-        totals = Counter(pool.map(_perform, jobs))
+        reports = list(pool.map(_perform, jobs))
+    totals = Counter(report.verdict for report in reports)
+    # Among hundreds of lines a failure is easily missed, or cut from a CI's log.
+    for each, report in zip(jobs, reports):
+        if report.problems:
+            print(f"failed: {each.name}: {' '.join(report.problems[:2])}")
     for line in conclude():
         print(line)
     print(f"{totals['PASS']} passed, {totals['FAIL']} failed, {totals['SKIP']} skipped")
