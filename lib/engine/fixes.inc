@@ -283,6 +283,12 @@
 	.in_core = true,
 },
 {
+	.name = "contexts-in-opening-order",
+	.citation = "\"perf/core: Order the PMU list to fix warning about unordered pmu_ctx_list\" (in 6.12.18)",
+	.oldest_series = RELEASE(6, 12),
+	.in_core = true,
+},
+{
 	.name = "unregister-waits-under-lock",
 	.citation = "\"perf/core: Fix pmus_lock vs. pmus_srcu ordering\" (in 6.12.19)",
 	.oldest_series = RELEASE(6, 12),
@@ -315,6 +321,18 @@
 {
 	.name = "failed-mmap-allows-rdpmc",
 	.citation = "\"perf/core: Exit early on perf_mmap() fail\" (in 6.12.42)",
+	.oldest_series = RELEASE(6, 12),
+	.in_core = true,
+},
+{
+	.name = "filter-misses-overlay",
+	.citation = "\"perf/core: Fix address filter match with backing files\" (in 6.12.55)",
+	.oldest_series = RELEASE(6, 12),
+	.in_core = true,
+},
+{
+	.name = "task-events-stop-draining",
+	.citation = "\"perf/core: Run sched_task() for PMUs with only CPU-wide events\" (in 6.12.112)",
 	.oldest_series = RELEASE(6, 12),
 	.in_core = true,
 },
@@ -405,6 +423,12 @@
 	.scenario = "open 1 counter task=1 inherit read_format=total_time_enabled,total_time_running; open 2 counter task=1 inherit; open 3 counter task=1 inherit; open 4 counter task=1 inherit; open 5 counter task=1 inherit; open 6 counter task=1 inherit; open 7 counter task=1 inherit; open 8 counter task=1 inherit; open 9 counter task=1 inherit; open 10 counter task=1 inherit; open 11 counter task=1 inherit; open 12 counter task=1 inherit; open 13 counter task=1 inherit; open 14 counter task=1 inherit read_format=total_time_enabled,total_time_running; fork 1 2 failing=20; read 1; read 14; spin 1 60; read 1; read 14; expect running 0 most=0",
 	.sign.results = "scenarios.*.*fixes",
 	.sign.offender = "failed-fork-stops-rotation",
+	.oldest_series = RELEASE(7, 3),
+	.in_core = true,
+},
+{
+	.name = "empty-branch-stack-lacks-index",
+	.citation = "\"perf/core: Preserve the hardware index field for missing branch stacks\" (in 7.3.11)",
 	.oldest_series = RELEASE(7, 3),
 	.in_core = true,
 },

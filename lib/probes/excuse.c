@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "excuse.h"
 
+#include <unistd.h>
+
 #include "engine/access.h"
 #include "holders.h"
 #include "lines.h"
@@ -101,4 +103,13 @@ struct leniency if_guest(const struct pmu *pmu)
 	if (hypervisor_decides(pmu))
 		rule_note_once("in a guest, the hypervisor decides which events exist");
 	return (struct leniency){ .warns = hypervisor_decides(pmu) };
+}
+
+pid_t fork_or_skip(void)
+{
+	pid_t child = fork();
+
+	if (child < 0)
+		rule_skip("fork failed (%s); it takes room for more tasks", errno_name(errno));
+	return child;
 }

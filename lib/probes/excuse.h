@@ -15,5 +15,7 @@ bool lacks_mode_filter(const struct probe *probe, int error);
 bool hypervisor_decides(const struct pmu *pmu);
 /* For an event, other than the control, that is refused or silent: in a guest it only warns. */
 struct leniency if_guest(const struct pmu *pmu);
+/* Like fork(), but the rule skips if there is no room for a task. */
+pid_t fork_or_skip(void);
 
 #endif

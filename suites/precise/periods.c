@@ -208,9 +208,8 @@ static pid_t take_turns(void)
 	return child;
 }
 
-static void check_batch_owners(const struct pmu *pmu)
+static void judge_owners(struct probe probe, const char *offender)
 {
-	struct probe probe = precise_cycles(pmu);
 	struct sampler sampler;
 	struct sample sample;
 	int judged = 0;
@@ -228,12 +227,25 @@ static void check_batch_owners(const struct pmu *pmu)
 
 		if (!is_ours || !(is_childs || is_inside_spin(sample.ip)))
 			continue;
-		require_that(is_childs == ((pid_t)sample.tid == child), "a sample's task",
+		require_that(is_childs == ((pid_t)sample.tid == child), offender,
 			     "the one that ran its instruction", "the one that ran later");
 		judged++;
 	}
 	if (!judged)
 		rule_skip("no sample is in either task's loop");
+	stop_sampler(&sampler);
+}
+
+static void check_batch_owners(const struct pmu *pmu)
+{
+	struct probe probe = precise_cycles(pmu);
+	struct probe bystander = software_beside(&probe, PERF_COUNT_SW_DUMMY);
+
+	judge_owners(probe, "a sample's task");
+	/* The core has another way through a context switch for tasks with events of their own. */
+	bystander.attr.inherit = 1;
+	counter_enable(open_control(&bystander));
+	judge_owners(probe, "a sample's task, if that has an event of its own");
 }
 
 RULE({

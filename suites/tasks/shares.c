@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "probes/await.h"
+#include "probes/excuse.h"
 #include "workloads/workload.h"
 
 FILE_ORDER(5);
@@ -20,15 +21,6 @@ struct read_record {
 	uint64_t count;
 };
 
-static pid_t must_fork(void)
-{
-	pid_t child = fork();
-
-	if (child < 0)
-		rule_skip("fork failed (%s); it takes room for two more tasks", errno_name(errno));
-	return child;
-}
-
 /* A child and a grandchild take turns on one CPU, where the kernel lets them swap their events. */
 static NORETURN void take_turns(const struct pmu *pmu)
 {
@@ -38,7 +30,7 @@ static NORETURN void take_turns(const struct pmu *pmu)
 
 	if (pipe(pipes[0]) || pipe(pipes[1]))
 		rule_skip(OUT_OF_DESCRIPTORS);
-	is_elder = must_fork();
+	is_elder = fork_or_skip();
 	for (int turn = 0; turn < TURNS; turn++) {
 		for (int i = 0; i < (is_elder ? ELDERS_FAULTS : 1); i++)
 			do_work(pmu);
@@ -64,7 +56,7 @@ static void check_inherit_stat(const struct pmu *pmu)
 	fd = open_control(&probe);
 	ring = ring_map(fd);
 	counter_enable(fd);
-	elder = must_fork();
+	elder = fork_or_skip();
 	if (!elder)
 		take_turns(pmu);
 	waitpid(elder, &status, 0);

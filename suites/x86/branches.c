@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What LBR and BRS record of each kind of branch, and of the calls that have not returned. */
 #include <inttypes.h>
+#include <sched.h>
+#include <unistd.h>
 
 #include "common.h"
 #include "probes/excuse.h"
@@ -165,25 +167,51 @@ static bool has_calls(const struct sample *sample)
 	return found == NESTED_CALLS && sample->nr_branches < 4 * NESTED_CALLS;
 }
 
-static void check_call_stacks(const struct pmu *pmu)
+static void expect_call_stacks(struct sampler *sampler, const char *offender)
 {
-	struct probe probe = recording_event(pmu, PERF_SAMPLE_BRANCH_CALL_STACK);
 	int in_loop = 0, whole = 0;
-	struct sampler sampler;
 	struct sample sample;
 
-	if (probe_errno(&probe))
-		rule_skip("this recorder keeps no call stack, or a tracer has it");
-	sampler = start_sampler(&probe, spin_in_frames);
-	while (in_loop < SAMPLES_FOR_CHAIN && next_sample(&sampler, &sample)) {
+	while (in_loop < SAMPLES_FOR_CHAIN && next_sample(sampler, &sample)) {
 		in_loop += is_inside_spin(sample.ip);
 		whole += is_inside_spin(sample.ip) && has_calls(&sample);
 	}
 	if (!in_loop)
 		rule_skip("no sample is in the loop; see sampling.address");
-	expect_at_least("the call stacks", whole, in_loop / 2 + 1,
+	expect_at_least(offender, whole, in_loop / 2 + 1,
 			.expected = "most have the calls that have not returned, and few others",
-			.seen = str("%d of %d have", whole, in_loop), .leniency = if_guest(pmu));
+			.seen = str("%d of %d have", whole, in_loop),
+			.leniency = if_guest(sampler->probe.pmu));
+	stop_sampler(sampler);
+}
+
+static void start_yielding_child(void)
+{
+	pid_t parent = getpid();
+
+	if (fork_or_skip())
+		return;
+	while (getppid() == parent)
+		sched_yield();
+	_exit(0);
+}
+
+static void check_call_stacks(const struct pmu *pmu)
+{
+	struct probe probe = recording_event(pmu, PERF_SAMPLE_BRANCH_CALL_STACK);
+	struct probe bystander = software_beside(&probe, PERF_COUNT_SW_DUMMY);
+	struct sampler sampler;
+
+	if (probe_errno(&probe))
+		rule_skip("this recorder keeps no call stack, or a tracer has it");
+	sampler = start_sampler(&probe, spin_in_frames);
+	expect_call_stacks(&sampler, "the call stacks");
+	/* Parent and child may swap their events, of every PMU, and must each keep their stack. */
+	bystander.attr.inherit = probe.attr.inherit = 1;
+	open_control(&bystander);
+	sampler = start_sampler(&probe, spin_in_frames);
+	start_yielding_child();
+	expect_call_stacks(&sampler, "the call stacks of a task with a child");
 }
 
 static bool may_keep_call_stack(const struct pmu *pmu)
@@ -193,7 +221,8 @@ static bool may_keep_call_stack(const struct pmu *pmu)
 
 RULE({
 	.id = "call-stacks",
-	.says = "The LBR's call stack has the calls that have not returned, also after a sleep.",
+	.says = "The LBR's call stack has the calls that have not returned, also after a sleep, "
+		"and beside a child.",
 	.source = "perf_event_open(2): PERF_SAMPLE_BRANCH_CALL_STACK",
 	.oracle = BY_ABI,
 	.breach = WRONG_RECORD,
