@@ -20,14 +20,28 @@ static bool is_guarded(const struct pmu *pmu)
 	return is_device_pmu(pmu) || is_software_pmu(pmu);
 }
 
+/* Drops every other capability, for good. */
+static bool keep_only(cap_value_t capability)
+{
+	cap_t wanted = cap_init();
+	bool done;
+
+	if (capability != NO_CAPABILITY) {
+		cap_set_flag(wanted, CAP_PERMITTED, 1, &capability, CAP_SET);
+		cap_set_flag(wanted, CAP_EFFECTIVE, 1, &capability, CAP_SET);
+	}
+	done = cap_set_proc(wanted) == 0;
+	cap_free(wanted);
+	return done;
+}
+
 static int errno_holding(const struct probe *probe, cap_value_t capability)
 {
 	pid_t child = fork();
 	int status;
 
 	if (child == 0) {
-		if (!keep_only_capabilities(capability == NO_CAPABILITY ? 0 :
-									  CAPABILITY(capability)))
+		if (!keep_only(capability))
 			_exit(CANNOT_DROP);
 		_exit(probe_syscall(probe) < 0 ? errno : 0);
 	}

@@ -36,30 +36,14 @@ int paranoid_level(void)
 								 (int)strtol(text, NULL, 10);
 }
 
+/* Without libcap, which would slow the start of every suite, and each of its forks. */
 bool has_capability(cap_value_t capability)
 {
-	cap_flag_value_t value = CAP_CLEAR;
-	cap_t held = cap_get_proc();
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_data_struct held[_LINUX_CAPABILITY_U32S_3];
 
-	cap_get_flag(held, capability, CAP_EFFECTIVE, &value);
-	cap_free(held);
-	return value == CAP_SET;
-}
-
-bool keep_only_capabilities(uint64_t kept)
-{
-	cap_t wanted = cap_init();
-	bool done;
-
-	for (cap_value_t capability = 0; capability < 64; capability++) {
-		if (kept & CAPABILITY(capability)) {
-			cap_set_flag(wanted, CAP_PERMITTED, 1, &capability, CAP_SET);
-			cap_set_flag(wanted, CAP_EFFECTIVE, 1, &capability, CAP_SET);
-		}
-	}
-	done = cap_set_proc(wanted) == 0;
-	cap_free(wanted);
-	return done;
+	return !capget(&header, held) &&
+	       (held[CAP_TO_INDEX(capability)].effective & CAP_TO_MASK(capability));
 }
 
 static int try_open(enum access access)

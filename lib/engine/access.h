@@ -12,7 +12,6 @@
 #endif
 
 #define PARANOID_PATH "/proc/sys/kernel/perf_event_paranoid"
-#define CAPABILITY(capability) (1ULL << (capability))
 
 enum access { ACCESS_OWN_TASK, ACCESS_KERNEL, ACCESS_CPU_WIDE, NR_ACCESSES };
 
@@ -27,7 +26,5 @@ int paranoid_level(void);
 bool has_capability(cap_value_t capability);
 /* The same, where it counts: outside any user namespace. */
 bool is_privileged(cap_value_t capability);
-/* Drops every capability but those in the CAPABILITY() mask @kept, for good. */
-bool keep_only_capabilities(uint64_t kept);
 
 #endif
