@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include "base/shared_memory.h"
@@ -14,8 +15,8 @@
 #include "stop.h"
 #include "survey.h"
 
-/* The owner of a system PMU serves all their calls, so more would gain little. */
-#define MAX_HELPERS 16
+/* Beside the suite. The owner of a system PMU serves all their calls, so more would gain little. */
+#define MAX_HELPERS 15
 
 struct crew {
 	const struct relay *relay;
@@ -54,29 +55,60 @@ bool crew_has_room(void)
 	return CPU_COUNT(&cpus) > 1;
 }
 
+/* Returns false once no try is left. Else *@taken is its number, and it may have a @result. */
+static bool try_next(const struct crew *crew, struct relay *relay, size_t *taken,
+		     struct result *result)
+{
+	struct survey *survey;
+
+	*taken = __atomic_fetch_add(crew->next, 1, __ATOMIC_RELAXED);
+	if (*taken >= crew->count || stop_cause())
+		return false;
+	relay->done = crew->places[*taken];
+	survey = survey_of(crew->jobs[relay->done].pmu);
+	survey->had_company |= !survey->has_begun;
+	splat_sign_task(*taken);
+	if (!try_first(relay, &crew->jobs[relay->done], result) || stop_cause()) {
+		result_free(result);
+		*result = (struct result){ 0 };
+	}
+	return true;
+}
+
 static NORETURN void help(const struct crew *crew, int cpu)
 {
 	struct relay relay = *crew->relay;
+	struct result result;
 	size_t taken;
 
 	own_cpu = cpu;
 	relay.supervised = true;
 	stop_watch();
-	while ((taken = __atomic_fetch_add(crew->next, 1, __ATOMIC_RELAXED)) < crew->count &&
-	       !stop_cause()) {
-		struct survey *survey;
-		struct result result;
-
-		relay.done = crew->places[taken];
-		survey = survey_of(crew->jobs[relay.done].pmu);
-		survey->had_company |= !survey->has_begun;
-		splat_sign_task(taken);
-		if (try_first(&relay, &crew->jobs[relay.done], &result) && !stop_cause())
+	while (try_next(crew, &relay, &taken, &result)) {
+		if (result.name)
 			tap_result(&result);
 		result_free(&result);
 	}
 	tap_flush();
 	_exit(EXIT_PASSED);
+}
+
+/* That saves a process, which costs as much as most rules. */
+static void join_in(const struct crew *crew, int cpu)
+{
+	struct relay relay = *crew->relay;
+	struct result result;
+	char own_name[16] = "";
+	size_t taken;
+
+	prctl(PR_GET_NAME, own_name);
+	own_cpu = cpu;
+	while (try_next(crew, &relay, &taken, &result)) {
+		crew->results[taken] = result;
+		relay_progress(&relay);
+	}
+	own_cpu = -1;
+	prctl(PR_SET_NAME, own_name);
 }
 
 /* A helper takes its places in order, so the search goes on from the last one that it took. */
@@ -126,14 +158,17 @@ struct result *crew_try(const struct relay *relay, const struct job *jobs, const
 	struct child helpers[MAX_HELPERS];
 	cpu_set_t cpus = usable_cpus();
 	size_t started = 0;
+	int here = sched_getcpu();
 
-	for (int cpu = 0; cpu < CPU_SETSIZE && started < count && started < MAX_HELPERS; cpu++) {
-		if (!CPU_ISSET(cpu, &cpus))
+	for (int cpu = 0; cpu < CPU_SETSIZE && started + 1 < count && started < MAX_HELPERS;
+	     cpu++) {
+		if (!CPU_ISSET(cpu, &cpus) || cpu == here)
 			continue;
 		if (child_fork(&helpers[started]))
 			help(&crew, cpu);
 		started += helpers[started].pid > 0;
 	}
+	join_in(&crew, here);
 	for_each(helper, helpers, started)
 		hear_out(&crew, helper);
 	munmap(crew.next, sizeof(*crew.next));

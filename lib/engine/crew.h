@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A helper process for each CPU. They share out the first tries of a batch's rules. */
+/* A helper for each CPU, of which the suite is one. They share out the first tries of a batch's
+ * rules. */
 #ifndef PMUCHECK_CREW_H
 #define PMUCHECK_CREW_H
 
