@@ -40,7 +40,7 @@ int paranoid_level(void)
 bool has_capability(cap_value_t capability)
 {
 	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
-	struct __user_cap_data_struct held[_LINUX_CAPABILITY_U32S_3];
+	struct __user_cap_data_struct held[_LINUX_CAPABILITY_U32S_3] = { 0 };
 
 	return !capget(&header, held) &&
 	       (held[CAP_TO_INDEX(capability)].effective & CAP_TO_MASK(capability));

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A helper for each CPU, of which the suite is one. They share out the first tries of a batch's
- * rules. */
+/* A helper for each CPU, of which the suite is one. They share out a batch's first tries. */
 #ifndef PMUCHECK_CREW_H
 #define PMUCHECK_CREW_H
 
