@@ -160,8 +160,24 @@ RULE({
 	.check = period,
 });
 
+/*
+ * Some kernels add to a late sample of a timer the periods that it missed. The count must bear out
+ * all the periods that the samples have @claimed so far.
+ */
+static bool makes_up_for_missed(const struct profile *profile, const struct sample *sample,
+				uint64_t claimed)
+{
+	uint64_t period = period_of(profile);
+
+	return is_software_pmu(profile->probe.pmu) && sample->period > period &&
+	       sample->period % period == 0 &&
+	       claimed <= (sample->reading.count + period / PERIOD_PART) / period;
+}
+
 static const char *check_records(const struct profile *profile)
 {
+	uint64_t claimed = 0;
+
 	for (size_t i = 0; i < profile->nr_samples; i++) {
 		const struct sample *sample = &profile->samples[i],
 				    *earlier = &profile->samples[i ? i - 1 : 0];
@@ -170,7 +186,9 @@ static const char *check_records(const struct profile *profile)
 		require_equal("a sample's tid", getpid(), sample->tid);
 		require_equal("a sample's id", profile->id, sample->id);
 		require_equal("a sample's CPU", profile->probe.cpu, sample->cpu);
-		require_equal("a sample's period", period_of(profile), sample->period);
+		claimed += sample->period / period_of(profile);
+		if (!makes_up_for_missed(profile, sample, claimed))
+			require_equal("a sample's period", period_of(profile), sample->period);
 		expect_at_least(
 			"a sample's time", sample->time, earlier->time ?: 1,
 			.expected = "it rises from sample to sample",

@@ -57,6 +57,11 @@ class Owners(GuestCase):
         self.assertEqual((run.code, run.verdicts["events.uncore_l3c_0.opens"]), (0, "pass"))
         self.assertIn("CPUs is online", run.results["events.uncore_l3c_1.opens"].text)
 
+    def test_a_clock_may_give_one_sample_for_several_periods_that_have_passed(self):
+        name = "sampling.software.records"
+        [run] = self.runs("max-source", f"pmucheck run --only {name}", fault="clock-skips-periods")
+        self.assertEqual(run.verdicts[name], "pass")
+
     def test_a_clock_that_moves_only_at_a_tick_raises_no_false_alarm(self):
         guest = Guest(dataclasses.replace(machine.load("x86_64"), cpu="qemu64,-tsc"))
         outcome = guest.run("pmucheck run --only calls --only sampling")
