@@ -313,8 +313,19 @@ static uint64_t some_size(const struct step *opening)
 		       PICK(1, 1, 2, 4, 4);
 }
 
+/* Such a theme comes once, and its mistake shows only if nothing else is wrong with the call. */
+static bool theme_mismaps_area(void)
+{
+	for_each(feature, now.theme->features, now.theme->count)
+		if ((*feature)->verb == DO_MAP_AUX && (*feature)->is_by_kind)
+			return true;
+	return false;
+}
+
 static uint64_t some_area(void)
 {
+	if (theme_mismaps_area())
+		return 4;
 	return one_in(8) ? PICK(0, 1, 3, 16) : PICK(2, 4, 8);
 }
 
@@ -326,7 +337,7 @@ static size_t open_event(int event)
 
 	now.is_open[event] = true;
 	if ((has_records || event == MAIN) && !(opening->with[OPEN_FLAGS] & PERF_FLAG_FD_OUTPUT) &&
-	    !(event == MAIN && theme_has(DO_MAP)) && !one_in(12)) {
+	    !(event == MAIN && theme_has(DO_MAP)) && (!one_in(12) || theme_mismaps_area())) {
 		EMIT(DO_MAP, [EVENT] = event, [AMOUNT] = some_size(opening),
 		     [OPTIONS] = HAS(opening, WRITE_BACKWARD) && one_in(2) ? BIT(READ_ONLY) : 0);
 		now.is_mapped[event] = true;
